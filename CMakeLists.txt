@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25...4.1)
+project(heddle VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "One loop, run on a CPU core, CPU threads or a GPU chosen at run time")
+
+option(HEDDLE_BUILD_COMMAND "Build the heddle command" ${PROJECT_IS_TOP_LEVEL})
+option(HEDDLE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(HEDDLE_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(HEDDLE_BUILD_TESTS "Build the tests, where GoogleTest is installed" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set_property(CACHE CMAKE_BUILD_TYPE PROPERTY VALUE Release)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/kernels.cmake)
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion)
+# Clang's -Wconversion includes this and GCC's doesn't. Indices are signed and the standard's sizes aren't.
+add_compile_options(-Wno-sign-conversion)
+
+add_subdirectory(src)
+if(HEDDLE_BUILD_COMMAND)
+  add_subdirectory(apps/heddle)
+endif()
+if(HEDDLE_BUILD_EXAMPLES AND EXISTS "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
+  add_subdirectory(examples)
+endif()
+if(HEDDLE_BUILD_BENCH AND EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt")
+  add_subdirectory(bench)
+endif()
+if(HEDDLE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(cmake/install.cmake)

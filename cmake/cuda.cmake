@@ -1,0 +1,108 @@
+# Finds the CUDA toolkit, and builds a target's C++ sources with nvcc.
+
+# Sets <out> to nvcc's options for a list in the syntax of CMAKE_CUDA_ARCHITECTURES.
+function(_heddle_nvcc_architecture_options out)
+  set(options "")
+  foreach(entry IN LISTS ARGN)
+    if(entry MATCHES "^(native|all|all-major)$")
+      list(APPEND options -arch=${entry})
+    elseif(entry MATCHES "^([0-9]+[af]?)(-real|-virtual)?$")
+      if(NOT CMAKE_MATCH_2 STREQUAL "-virtual")
+        list(APPEND options --generate-code=arch=compute_${CMAKE_MATCH_1},code=sm_${CMAKE_MATCH_1})
+      endif()
+      if(NOT CMAKE_MATCH_2 STREQUAL "-real")
+        list(APPEND options --generate-code=arch=compute_${CMAKE_MATCH_1},code=compute_${CMAKE_MATCH_1})
+      endif()
+    else()
+      message(FATAL_ERROR "Heddle: \"${entry}\" in CMAKE_CUDA_ARCHITECTURES is not an architecture. "
+        "Write, for example, 90, \"80-real;90\" or native.")
+    endif()
+  endforeach()
+  set(${out} ${options} PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to the user's architectures, or else to current cards, with PTX for those that come later.
+function(_heddle_cuda_architectures out)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}" CACHE STRING "CUDA architectures")
+  endif()
+  if(CMAKE_CUDA_ARCHITECTURES)
+    set(${out} ${CMAKE_CUDA_ARCHITECTURES} PARENT_SCOPE)
+    return()
+  endif()
+  get_property(version GLOBAL PROPERTY HEDDLE_NVCC_VERSION)
+  set(architectures 75-real 80-real 90)
+  if(version VERSION_LESS 13)
+    list(PREPEND architectures 70-real)
+  endif()
+  if(version VERSION_GREATER_EQUAL 12.8)
+    list(APPEND architectures 100-real 120)
+  endif()
+  set(${out} ${architectures} PARENT_SCOPE)
+endfunction()
+
+# Records the toolkit in global properties, which a parent project's calls to heddle_kernels can see.
+function(_heddle_find_cuda)
+  if(DEFINED HEDDLE_CUDA AND NOT HEDDLE_CUDA)
+    message(STATUS "Heddle: HEDDLE_CUDA is off, so kernels are built for the CPU only")
+    return()
+  endif()
+
+  # FindCUDAToolkit heeds these two only when the CUDA language is enabled.
+  foreach(nvcc IN ITEMS "${CMAKE_CUDA_COMPILER}" "$ENV{CUDACXX}")
+    if(IS_ABSOLUTE "${nvcc}")
+      set(CUDAToolkit_NVCC_EXECUTABLE "${nvcc}" CACHE FILEPATH "nvcc")
+    endif()
+  endforeach()
+  find_package(CUDAToolkit QUIET GLOBAL)
+
+  set(oldest 12.4)
+  if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
+    set(obstacle "no CUDA toolkit was found (CUDAToolkit_ROOT names one)")
+  elseif(CUDAToolkit_VERSION VERSION_LESS oldest)
+    set(obstacle "${CUDAToolkit_NVCC_EXECUTABLE} is CUDA ${CUDAToolkit_VERSION}, older than ${oldest}")
+  else()
+    set_property(GLOBAL PROPERTY HEDDLE_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
+    set_property(GLOBAL PROPERTY HEDDLE_NVCC_VERSION "${CUDAToolkit_VERSION}")
+    _heddle_cuda_architectures(architectures)
+    message(STATUS "Heddle: kernels are built for the CPU and, by CUDA ${CUDAToolkit_VERSION}, "
+      "for architectures ${architectures}")
+    return()
+  endif()
+
+  if(HEDDLE_CUDA)
+    message(FATAL_ERROR "Heddle: HEDDLE_CUDA is on, but ${obstacle}.")
+  endif()
+  message(STATUS "Heddle: ${obstacle}, so kernels are built for the CPU only")
+endfunction()
+
+function(_heddle_use_nvcc target)
+  get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
+  _heddle_cuda_architectures(architectures)
+  _heddle_nvcc_architecture_options(architecture_options ${architectures})
+  separate_arguments(user_options UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
+  set(options
+    --extended-lambda
+    --expt-relaxed-constexpr # std::min and the like, in a kernel
+    --diag-error=2908 # an implicit capture of `this` would hand the GPU a host pointer
+    --Werror=cross-execution-space-call
+    ${architecture_options}
+    ${user_options})
+
+  # An earlier launcher, such as ccache, now runs nvcc.
+  get_property(earlier TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nvcc-launcher" ${earlier} "${nvcc}" ${options} --)
+  set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON CXX_SCAN_FOR_MODULES OFF)
+
+  # Make rebuilds an object when its definitions change, but not when its launcher does.
+  string(MD5 fingerprint "${nvcc};${options}")
+  target_compile_definitions(${target} PRIVATE HEDDLE_NVCC_OPTIONS_HASH=0x${fingerprint})
+
+  _heddle_link(${target} CUDA::cudart_static "$<LINK_ONLY:CUDA::cudart_static>")
+endfunction()
+
+# An installed package without the plug-in has no CUDA device to launch on.
+if(NOT DEFINED heddle_HAS_CUDA OR heddle_HAS_CUDA)
+  _heddle_find_cuda()
+endif()

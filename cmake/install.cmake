@@ -1,0 +1,34 @@
+# The installed package. Every path in it is relative, so it can be moved.
+
+include(CMakePackageConfigHelpers)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/heddle")
+
+install(TARGETS heddle EXPORT heddle INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY include/heddle TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+set(has_cuda FALSE)
+if(TARGET heddle_cuda)
+  set(has_cuda TRUE)
+  install(TARGETS heddle_cuda LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+endif()
+
+if(HEDDLE_BUILD_COMMAND)
+  file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  set_target_properties(heddle_command PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+  install(TARGETS heddle_command)
+endif()
+
+install(EXPORT heddle NAMESPACE heddle:: FILE heddle-targets.cmake DESTINATION "${package_dir}")
+configure_file(cmake/heddle-config.cmake.in package/heddle-config.cmake @ONLY)
+write_basic_package_version_file(package/heddle-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(
+  FILES
+    "${PROJECT_BINARY_DIR}/package/heddle-config.cmake"
+    "${PROJECT_BINARY_DIR}/package/heddle-config-version.cmake"
+    cmake/cuda.cmake
+    cmake/kernel-compiler.cmake
+    cmake/kernels.cmake
+  DESTINATION "${package_dir}")
+install(PROGRAMS cmake/nvcc-launcher DESTINATION "${package_dir}")

@@ -1,0 +1,46 @@
+# heddle_kernels(), shared by the source tree and the installed package.
+
+include("${CMAKE_CURRENT_LIST_DIR}/kernel-compiler.cmake")
+
+# heddle_kernels(<target> [REPRODUCIBLE] [CHECKED])
+#
+# Links Heddle, and builds the target's C++ sources with the compiler and flags that kernels need.
+function(heddle_kernels target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "REPRODUCIBLE;CHECKED" "" "")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "heddle_kernels(${target}): unknown argument \"${arg_UNPARSED_ARGUMENTS}\". "
+      "The options are REPRODUCIBLE and CHECKED.")
+  endif()
+  if(NOT TARGET ${target})
+    message(FATAL_ERROR "heddle_kernels(${target}): no such target. "
+      "Call it after add_executable or add_library.")
+  endif()
+  get_target_property(called ${target} HEDDLE_KERNELS)
+  if(called)
+    message(FATAL_ERROR "heddle_kernels(${target}) was called twice. Give all the options in one call.")
+  endif()
+  set_target_properties(${target} PROPERTIES HEDDLE_KERNELS TRUE)
+
+  # errno keeps sqrt out of vector loops.
+  set(options -fno-math-errno)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # At -O2 g++ won't vectorise a loop that needs a remainder, or a test that its views don't overlap.
+    list(APPEND options
+      -ftree-vectorize -fvect-cost-model=dynamic --param=vect-max-version-for-alias-checks=64)
+  endif()
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+    message(STATUS "Heddle: no build type is set, so ${target} is built with -O2")
+    target_compile_options(${target} BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2>")
+  endif()
+  if(arg_REPRODUCIBLE)
+    target_compile_definitions(${target} PRIVATE HEDDLE_REPRODUCIBLE)
+    list(APPEND options -ffp-contract=off)
+  endif()
+  if(arg_CHECKED)
+    target_compile_definitions(${target} PRIVATE HEDDLE_CHECKED)
+  endif()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")
+
+  _heddle_link(${target} heddle::heddle heddle::heddle)
+  _heddle_use_kernel_compiler(${target})
+endfunction()

@@ -1,0 +1,39 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+include("${PROJECT_SOURCE_DIR}/cmake/fmt.cmake")
+
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp backends/host/*.cpp backends/sim/*.cpp)
+add_library(heddle SHARED ${core_sources})
+add_library(heddle::heddle ALIAS heddle)
+target_compile_features(heddle PUBLIC cxx_std_20)
+target_compile_definitions(heddle PRIVATE HEDDLE_VERSION_STRING="${PROJECT_VERSION}")
+target_include_directories(heddle PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE .)
+target_link_libraries(heddle PUBLIC Threads::Threads PRIVATE heddle_fmt OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+# The core holds all global state and is never torn down, so dlclose must leave it mapped.
+target_link_options(heddle PRIVATE LINKER:-z,nodelete)
+set_target_properties(heddle PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# A vendor back end: a module beside the core, which reaches the core only through its table.
+function(heddle_add_plugin target)
+  set(exports "${PROJECT_SOURCE_DIR}/cmake/plugin-exports.map")
+  add_library(${target} MODULE ${ARGN})
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/include" .)
+  target_link_libraries(${target} PRIVATE heddle_fmt)
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS "${exports}")
+  # Nothing links a plug-in, yet whoever builds one program expects it to find its devices.
+  add_dependencies(heddle ${target})
+endfunction()
+
+get_property(cuda GLOBAL PROPERTY HEDDLE_NVCC SET)
+if(cuda)
+  file(GLOB gpu_sources CONFIGURE_DEPENDS backends/gpu/*.cpp)
+  heddle_add_plugin(heddle_cuda ${gpu_sources})
+  _heddle_use_nvcc(heddle_cuda)
+endif()
