@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# What the scripts share: messages, and configuring and building a preset.
+
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+# shellcheck disable=SC2034  # scripts/lint exits with it, and scripts/test looks for it
+tools_unavailable=77
+
+say() { echo "heddle: $*" >&2; }
+
+die() {
+  say "$@"
+  exit 2
+}
+
+# shellcheck source=scripts/lib/packages.sh
+source "$root/scripts/lib/packages.sh"
+
+# configure PRESET: for this machine's card alone, since each further architecture compiles every kernel again.
+configure() {
+  local options=(-DCMAKE_COMPILE_WARNING_AS_ERROR="${CI:-OFF}")
+  options+=(-DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)")
+  CUDAARCHS=${CUDAARCHS:-native} cmake -S "$root" --preset "$1" "${options[@]}"
+}
+
+# build PRESET [TARGET...]
+build() {
+  cmake --build "$root/build/$1" --parallel "$jobs" --target "${2:-all}" "${@:3}"
+}
