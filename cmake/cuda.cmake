@@ -130,7 +130,8 @@ function(_heddle_use_nvcc target)
   _heddle_link(${target} CUDA::cudart_static "$<LINK_ONLY:CUDA::cudart_static>")
 endfunction()
 
-# An installed package without the plug-in has no CUDA device to launch on.
-if(NOT DEFINED heddle_HAS_CUDA OR heddle_HAS_CUDA)
+if(DEFINED heddle_HAS_CUDA AND NOT heddle_HAS_CUDA)
+  message(STATUS "Heddle: this package has no CUDA plug-in, so kernels are built for the CPU only")
+else()
   _heddle_find_cuda()
 endif()

@@ -1,0 +1,26 @@
+# Tests of what users get: the package, the CMake function, the headers and the libraries' links.
+# They drive the compiler or inspect its output, so the sanitizer run leaves their label out.
+
+function(add_script_test name script)
+  add_test(NAME package.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  set(environment
+    "CMAKE=${CMAKE_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+    "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}" "CUDACXX=${nvcc}" "CUDAARCHS=native"
+    "CHECKOUT=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}")
+  set_tests_properties(package.${name} PROPERTIES LABELS toolchain ENVIRONMENT "${environment}")
+endfunction()
+
+get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
+
+add_script_test(headers_compile_alone headers.sh)
+add_script_test(links links.sh)
+add_script_test(add_subdirectory subdirectory.sh)
+add_script_test(cmake_mistakes mistakes.sh)
+if(HEDDLE_BUILD_COMMAND)
+  add_script_test(installed installed.sh)
+endif()
+
+# Never built here: it tells clang-tidy and editors how the consumer's sources compile.
+add_executable(package_consumer EXCLUDE_FROM_ALL consumer/main.cpp consumer/kernels.cpp)
+target_compile_definitions(package_consumer PRIVATE [[AWKWARD_TEXT=""]])
+heddle_kernels(package_consumer)

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Every public header compiles alone, with nothing but C++20.
+# shellcheck source=tests/package/common.sh
+source "$(dirname "$0")/common.sh"
+
+cd "$CHECKOUT/include"
+shopt -s globstar failglob
+for header in heddle/**/*.hpp; do
+  echo "#include <$header>" >"$scratch/alone.cpp"
+  if [[ $header != heddle/launch/gpu* ]]; then
+    "$CXX" -std=c++20 -I. -fsyntax-only "$scratch/alone.cpp" || fail "$header"
+  elif [[ $CUDACXX ]]; then
+    "$CUDACXX" -ccbin "$CXX" -std=c++20 -I. -x cu --extended-lambda --expt-relaxed-constexpr \
+      --ptx -o "$scratch/alone.ptx" "$scratch/alone.cpp" || fail "$header"
+  fi
+done
