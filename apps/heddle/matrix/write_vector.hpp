@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace command {
+
+/// Throws `input_error` if `write_vector` would be refused at `path`. Leaves nothing behind.
+void check_writable(const std::string& path);
+
+/// Writes an n x 1 Matrix Market array, with a one-line comment, in digits that read back exactly.
+/// A file is replaced whole or not at all. A link, a pipe or a device is written through instead.
+void write_vector(const std::string& path, std::span<const double> values, std::string_view comment);
+
+}  // namespace command
