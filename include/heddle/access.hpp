@@ -1,0 +1,115 @@
+// Making views: `in`, `out` and `inout`.
+#pragma once
+
+#include <string_view>
+#include <type_traits>
+
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+#include "heddle/detail/storage.hpp"
+#include "heddle/error.hpp"
+#include "heddle/queue.hpp"
+#include "heddle/view.hpp"
+
+namespace heddle {
+namespace detail {
+
+/// Throws unless kernels on `q` can reach `data`, and tells the pool that `q` uses it.
+HEDDLE_API void bind(const queue& q, const void* data, std::string_view name, access mode,
+                     source_location where);
+/// The same, and throws if the scalar is a default or moved-from one.
+HEDDLE_API void bind_scalar(const queue& q, const void* data, std::string_view name, access mode,
+                            source_location where);
+
+template <class S>
+consteval layout layout_of() {
+  if constexpr (is_view<S>) {
+    return S::layout;
+  } else {
+    return layout::unit_stride;
+  }
+}
+
+inline namespace HEDDLE_DETAIL_CHECKING {
+
+template <class T, layout Layout, int Rank>
+view<T, Rank, Layout> make_view(const queue& q, T* data, const box<Rank>& bounds,
+                                const indices<Rank>& strides, std::string_view name, access mode,
+                                source_location where) {
+  static_assert(std::is_trivially_copyable_v<T>, "heddle: elements must be trivially copyable");
+  if (checked_size(bounds, where) > 0) {
+    if (data == nullptr)
+      raise(errc::invalid_argument, "a view that isn't empty has a null pointer", "", where);
+    bind(q, data, name, mode, where);
+  }
+  return {trusted{}, data, bounds, strides, view_checks{data, name, mode, where}};
+}
+
+template <class T, class S>
+using view_of = view<T, rank_of<S>, layout_of<std::remove_cvref_t<S>>()>;
+
+template <class T, class S>
+view_of<T, S> view_storage(const queue& q, S& source, access mode, source_location where) {
+  if constexpr (requires { source.require_access(mode, where); }) source.require_access(mode, where);
+  return make_view<T, view_of<T, S>::layout>(q, std::data(source), bounds_of(source), strides_of(source),
+                                             name_of(source), mode, where);
+}
+
+}  // namespace HEDDLE_DETAIL_CHECKING
+
+}  // namespace detail
+
+inline namespace HEDDLE_DETAIL_CHECKING {
+
+/// A read-only view, for kernels on `q`, of an array, scalar, mirror, view, span or vector. Throws if `q`'s
+/// device can't reach the memory. The view binds the storage, not the variable, and doesn't own it.
+template <detail::storage S>
+  requires detail::not_a_temporary<S>
+detail::view_of<const detail::value_of<S>, S> in(const queue& q, S&& source,
+                                                 source_location where = source_location::current()) {
+  return detail::view_storage<const detail::value_of<S>>(q, source, access::in, where);
+}
+
+/// A view for writing. Elements that the kernel doesn't write keep their values.
+template <detail::writable_storage S>
+  requires detail::not_a_temporary<S>
+detail::view_of<detail::value_of<S>, S> out(const queue& q, S&& source,
+                                            source_location where = source_location::current()) {
+  return detail::view_storage<detail::value_of<S>>(q, source, access::out, where);
+}
+
+/// A view for reading and writing.
+template <detail::writable_storage S>
+  requires detail::not_a_temporary<S>
+detail::view_of<detail::value_of<S>, S> inout(const queue& q, S&& source,
+                                              source_location where = source_location::current()) {
+  return detail::view_storage<detail::value_of<S>>(q, source, access::inout, where);
+}
+
+// The same three from a pointer to the element at the lower corner: packed, or with strides in elements.
+#define HEDDLE_DETAIL_POINTER_VIEWS(mode, qualifier)                                                       \
+  template <class T, index_range R>                                                                        \
+    requires(!std::is_const_v<T>)                                                                          \
+  view<qualifier T, detail::box_for<R>::rank> mode(const queue& q, qualifier T* data, const R& range,      \
+                                                   source_location where = source_location::current()) {   \
+    const detail::box_for<R> bounds{range};                                                                \
+    detail::checked_size(bounds, where);                                                                   \
+    return detail::make_view<qualifier T, layout::unit_stride>(                                            \
+        q, data, bounds, detail::packed_strides(bounds), {}, access::mode, where);                         \
+  }                                                                                                        \
+  template <class T, index_range R>                                                                        \
+    requires(!std::is_const_v<T>)                                                                          \
+  strided_view<qualifier T, detail::box_for<R>::rank> mode(                                                \
+      const queue& q, qualifier T* data, const R& range, const indices<detail::box_for<R>::rank>& strides, \
+      source_location where = source_location::current()) {                                                \
+    return detail::make_view<qualifier T, layout::any_stride>(q, data, detail::box_for<R>{range}, strides, \
+                                                              {}, access::mode, where);                    \
+  }
+
+HEDDLE_DETAIL_POINTER_VIEWS(in, const)
+HEDDLE_DETAIL_POINTER_VIEWS(out, )
+HEDDLE_DETAIL_POINTER_VIEWS(inout, )
+#undef HEDDLE_DETAIL_POINTER_VIEWS
+
+}  // namespace HEDDLE_DETAIL_CHECKING
+}  // namespace heddle

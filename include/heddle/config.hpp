@@ -1,0 +1,70 @@
+// The index type, and the macros that mark code for devices.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#define HEDDLE_API __attribute__((visibility("default")))
+#define HEDDLE_INLINE inline __attribute__((always_inline))
+
+#if defined(__CUDACC__)
+#define HEDDLE_DETAIL_COMPILER cuda
+#define HEDDLE_DETAIL_GPU_COMPILER
+#else
+#define HEDDLE_DETAIL_COMPILER host
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define HEDDLE_DETAIL_GPU_PASS
+#endif
+
+/// Marks a function that both kernels and the host can call.
+#ifdef HEDDLE_DETAIL_GPU_COMPILER
+#define HEDDLE_FUNCTION __host__ __device__
+#else
+#define HEDDLE_FUNCTION
+#endif
+
+/// Asks for the loop that follows to be unrolled on a GPU. Host compilers decide for themselves.
+#ifdef HEDDLE_DETAIL_GPU_PASS
+#define HEDDLE_UNROLL _Pragma("unroll")
+#else
+#define HEDDLE_UNROLL
+#endif
+
+// Code whose meaning depends on how a file is compiled sits in an inline namespace named after those
+// settings. Otherwise the linker would keep one file's copy of a template and drop the other's.
+#ifdef HEDDLE_CHECKED
+#define HEDDLE_DETAIL_CHECKING checked
+#else
+#define HEDDLE_DETAIL_CHECKING unchecked
+#endif
+#ifdef HEDDLE_REPRODUCIBLE
+#define HEDDLE_DETAIL_ROUNDING reproducible
+#else
+#define HEDDLE_DETAIL_ROUNDING contracted
+#endif
+#define HEDDLE_DETAIL_PASTE(a, b, c) a##_##b##_##c
+#define HEDDLE_DETAIL_JOIN(a, b, c) HEDDLE_DETAIL_PASTE(a, b, c)
+#define HEDDLE_DETAIL_BUILD \
+  HEDDLE_DETAIL_JOIN(HEDDLE_DETAIL_COMPILER, HEDDLE_DETAIL_CHECKING, HEDDLE_DETAIL_ROUNDING)
+
+namespace heddle {
+
+/// The type of every index, extent and stride.
+using index_t = std::int64_t;
+
+/// The most dimensions that a box, array or view can have.
+inline constexpr int max_rank = 4;
+
+namespace detail {
+inline namespace HEDDLE_DETAIL_CHECKING {
+#ifdef HEDDLE_CHECKED
+inline constexpr bool is_checked = true;
+#else
+inline constexpr bool is_checked = false;
+#endif
+}  // namespace HEDDLE_DETAIL_CHECKING
+}  // namespace detail
+
+}  // namespace heddle

@@ -1,0 +1,50 @@
+// How a kernel tells its queue that a check has failed.
+#pragma once
+
+#include <cstddef>
+
+#include "heddle/config.hpp"
+#include "heddle/error.hpp"
+
+namespace heddle::detail {
+
+/// A place that launches a kernel. Sites live as long as the process.
+struct site {
+  const char* name;
+  source_location where;
+};
+
+/// An index that a view refused. `array` is a host address that lives as long as the process.
+struct bad_index {
+  const char* array;
+  int rank;
+  index_t index[max_rank];
+  index_t lower[max_rank];
+  index_t upper[max_rank];
+};
+
+/// The first failure since a queue was last waited for, in memory that both sides can reach.
+struct failure_report {
+  static constexpr std::size_t text_size = 240;
+
+  unsigned complete;
+  int line;
+  const site* kernel;
+  bad_index bounds;  ///< Its rank is zero for a failed condition.
+  char file[text_size];
+  char condition[text_size];
+};
+
+/// Passed to every GPU kernel.
+struct kernel_context {
+  failure_report* report;
+  unsigned* claim;  ///< In device memory, so that a million failing threads don't queue up on the bus.
+  const site* kernel;
+};
+
+/// In a kernel, keeps the failure for the next wait. Elsewhere, throws it.
+[[gnu::cold]] HEDDLE_API void host_check_failed(const char* condition, source_location where);
+/// Throws. In a kernel, that ends the loop and the error arrives at the next wait.
+[[noreturn, gnu::cold]] HEDDLE_API void host_index_failed(const bad_index& bounds, source_location where);
+
+}  // namespace heddle::detail

@@ -1,0 +1,90 @@
+// Turning a position in a box into the indices that a kernel takes.
+#pragma once
+
+#include <cstdint>
+
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+
+namespace heddle::detail {
+
+HEDDLE_FUNCTION constexpr index_t divide_up(index_t n, index_t divisor) {
+  return n / divisor + (n % divisor != 0 ? 1 : 0);
+}
+
+// std::min takes references, which device code can't bind to constants.
+HEDDLE_FUNCTION constexpr index_t lesser(index_t a, index_t b) { return a < b ? a : b; }
+
+/// Divides non-negative indices by a fixed positive one, with a multiplication and a shift. A GPU has no
+/// instruction for integer division.
+class divider {
+  __extension__ using wide = unsigned __int128;
+
+ public:
+  divider() = default;
+  explicit divider(index_t divisor) {
+    const auto d = static_cast<std::uint64_t>(divisor);
+    if (d > 1) shift_ = 64 - __builtin_clzll(d - 1);
+    multiplier_ = static_cast<std::uint64_t>((wide{1} << (63 + shift_)) / d) + 1;
+  }
+
+  HEDDLE_FUNCTION HEDDLE_INLINE index_t divide(index_t n) const {
+    const std::uint64_t doubled = static_cast<std::uint64_t>(n) << 1U;
+#ifdef HEDDLE_DETAIL_GPU_PASS
+    const std::uint64_t high = __umul64hi(doubled, multiplier_);
+#else
+    const auto high = static_cast<std::uint64_t>(wide{doubled} * multiplier_ >> 64U);
+#endif
+    return static_cast<index_t>(high >> shift_);
+  }
+
+ private:
+  std::uint64_t multiplier_ = 0;
+  int shift_ = 0;
+};
+
+/// A box whose indices are numbered from zero, with the last dimension the fastest.
+template <int Rank>
+class numbered_box {
+ public:
+  explicit numbered_box(const box<Rank>& bounds) : bounds_{bounds} {
+    if (bounds.empty()) return;
+    for (int d = 1; d < Rank; ++d) dividers_[d] = divider{bounds.extent(d)};
+  }
+
+  HEDDLE_FUNCTION const box<Rank>& bounds() const { return bounds_; }
+
+  HEDDLE_FUNCTION HEDDLE_INLINE indices<Rank> operator[](index_t position) const {
+    indices<Rank> index;
+    HEDDLE_UNROLL
+    for (int d = Rank - 1; d > 0; --d) {
+      const index_t outer = dividers_[d].divide(position);
+      index[d] = bounds_.lower(d) + (position - outer * bounds_.extent(d));
+      position = outer;
+    }
+    index[0] = bounds_.lower(0) + position;
+    return index;
+  }
+
+ private:
+  box<Rank> bounds_;
+  divider dividers_[Rank];
+};
+
+}  // namespace heddle::detail
+
+/// Defines `call(kernel, index)`. A GPU compiler needs a copy for each side: a function for both would be
+/// allowed to call a kernel that exists on only one.
+#define HEDDLE_DETAIL_DEFINE_CALL(side)                                                  \
+  template <class Kernel, int Rank>                                                      \
+  side HEDDLE_INLINE decltype(auto) call(const Kernel& kernel, const indices<Rank>& i) { \
+    if constexpr (Rank == 1) {                                                           \
+      return kernel(i[0]);                                                               \
+    } else if constexpr (Rank == 2) {                                                    \
+      return kernel(i[0], i[1]);                                                         \
+    } else if constexpr (Rank == 3) {                                                    \
+      return kernel(i[0], i[1], i[2]);                                                   \
+    } else {                                                                             \
+      return kernel(i[0], i[1], i[2], i[3]);                                             \
+    }                                                                                    \
+  }

@@ -1,0 +1,64 @@
+// The order in which a reduction combines values. Every device follows it.
+#pragma once
+
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+#include "heddle/detail/indexing.hpp"
+#include "heddle/future.hpp"
+#include "heddle/op.hpp"
+
+namespace heddle::detail {
+
+inline constexpr int reduction_lanes = 256;
+
+/// The range, in index order, is cut into chunks of `rows` rows of 256 lanes. Each lane starts from the
+/// identity and takes its column from the top. Then lane `l` takes lane `l + 128`, then `l + 64`, and so on,
+/// which leaves the chunk's value in lane 0. If there are several chunks, their values go through the same
+/// steps as one more chunk.
+struct reduction_plan {
+  explicit reduction_plan(index_t count)
+      : size{count}, chunks{count > 0 ? divide_up(count, chunk_size()) : 1} {
+    // Short columns keep a GPU busy on small ranges. Few chunks keep the last step short on large ones.
+    while (chunks > (rows < 8 ? 1024 : 8192)) {
+      rows *= 2;
+      chunks = divide_up(count, chunk_size());
+    }
+  }
+
+  HEDDLE_FUNCTION index_t chunk_size() const { return rows * reduction_lanes; }
+
+  index_t size;
+  index_t rows = 1;
+  index_t chunks;
+};
+
+/// All of a reduction but its kernel and range.
+template <class Op>
+struct reduction {
+  using value_type = typename Op::value_type;
+
+  reduction_plan plan;
+  Op op;
+  value_type identity;
+  destination<value_type> result;
+
+  std::size_t scratch_bytes() const {
+    return plan.chunks > 1 ? static_cast<std::size_t>(plan.chunks) * sizeof(value_type) : 0;
+  }
+};
+
+/// The index that `argmin` and `argmax` report for the element at `position`.
+template <int Rank>
+HEDDLE_FUNCTION HEDDLE_INLINE index_t reported_index(const indices<Rank>& index, index_t position) {
+  return Rank == 1 ? index[0] : position;
+}
+
+/// Room for values whose type may have no default constructor.
+template <class T, int Count>
+struct uninitialised {
+  HEDDLE_FUNCTION T* data() { return reinterpret_cast<T*>(bytes); }
+
+  alignas(alignof(T) > 64 ? alignof(T) : 64) unsigned char bytes[sizeof(T) * Count];
+};
+
+}  // namespace heddle::detail

@@ -1,0 +1,106 @@
+// One description for everything that can be viewed, copied or filled.
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+
+namespace heddle::detail {
+
+/// An array, scalar, mirror or view.
+template <class S>
+concept bounded = requires(S& s) {
+  s.data();
+  s.bounds().lower();
+};
+
+template <class S>
+concept is_view = bounded<S> && requires(S& s) { s.stride(0); };
+
+/// Those, or a standard container or span that holds its elements side by side.
+template <class S>
+concept storage = bounded<S> || requires(S& s) {
+  std::data(s);
+  std::size(s);
+};
+
+/// The element type, const if the storage can't be written.
+template <class S>
+using element_of = std::remove_pointer_t<decltype(std::data(std::declval<S&>()))>;
+
+template <class S>
+using value_of = std::remove_const_t<element_of<S>>;
+
+template <class S>
+concept writable_storage = storage<S> && !std::is_const_v<element_of<S>>;
+
+/// For a forwarding reference: its elements outlive the expression. A temporary container's don't.
+template <class S>
+concept not_a_temporary =
+    std::is_lvalue_reference_v<S> || is_view<S> || std::ranges::enable_borrowed_range<std::remove_cv_t<S>>;
+
+template <storage S>
+auto bounds_of(const S& s) {
+  if constexpr (bounded<S>) {
+    return s.bounds();
+  } else {
+    return box{std::size(s)};
+  }
+}
+
+template <class S>
+inline constexpr int rank_of = decltype(bounds_of(std::declval<S&>()))::rank;
+
+template <storage S>
+indices<rank_of<S>> strides_of(const S& s) {
+  if constexpr (is_view<S>) {
+    indices<S::rank> strides;
+    for (int d = 0; d < S::rank; ++d) strides[d] = s.stride(d);
+    return strides;
+  } else {
+    return packed_strides(bounds_of(s));
+  }
+}
+
+template <storage S>
+std::string_view name_of(const S& s) {
+  if constexpr (bounded<S> && !is_view<S>) {
+    return s.name();
+  } else {
+    return {};
+  }
+}
+
+/// Storage with its type erased. Strides are in bytes.
+struct region {
+  void* data = nullptr;
+  std::size_t element_size = 0;
+  int rank = 0;
+  index_t extents[max_rank]{};
+  index_t strides[max_rank]{};
+  std::string_view name{};
+};
+
+template <class T, int Rank>
+region region_of(const T* data, const box<Rank>& bounds, const indices<Rank>& strides,
+                 std::string_view name) {
+  static_assert(std::is_trivially_copyable_v<T>, "heddle: elements must be trivially copyable");
+  region result{.data = const_cast<T*>(data), .element_size = sizeof(T), .rank = Rank, .name = name};
+  for (int d = 0; d < Rank; ++d) {
+    result.extents[d] = bounds.extent(d);
+    result.strides[d] = strides[d] * static_cast<index_t>(sizeof(T));
+  }
+  return result;
+}
+
+template <storage S>
+region region_of(const S& s) {
+  return region_of(std::data(s), bounds_of(s), strides_of(s), name_of(s));
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,72 @@
+// A launch with its types erased: what the loop headers hand to the core.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "heddle/config.hpp"
+#include "heddle/detail/failure.hpp"
+#include "heddle/device.hpp"
+#include "heddle/error.hpp"
+#include "heddle/queue.hpp"
+
+namespace heddle::detail {
+
+/// What every task has. The core may copy the closure's bytes and run them later, or many times.
+struct task_info {
+  const void* closure = nullptr;
+  std::size_t closure_size = 0;
+  std::size_t scratch_bytes = 0;  ///< Uninitialised device memory that lasts for one run.
+  std::string_view name{};
+  int block_size = 0;
+  source_location where{};
+};
+
+/// Closures are copied to addresses that are multiples of this.
+inline constexpr std::size_t closure_alignment = 256;
+
+struct host_context {
+  using piece_function = void (*)(void* state, index_t first, index_t last);
+
+  void* scratch = nullptr;
+  /// Set by a device that chooses the order of indices. A unit that spans many indices then has them run
+  /// through this: it covers [first, last) with calls to `piece`, and any index runs before the one `period`
+  /// further on.
+  void (*visit)(const host_context& self, index_t first, index_t last, index_t period, piece_function piece,
+                void* state) = nullptr;
+};
+
+/// Work for a device that runs host code: `count` independent units, and then `finish`.
+struct host_task {
+  task_info info;
+  void (*run)(const void* closure, index_t first, index_t last, const host_context& context) = nullptr;
+  void (*finish)(const void* closure, const host_context& context) = nullptr;
+  index_t count = 0;
+  /// Threads split the units at multiples of this, where there are enough.
+  index_t alignment = 1;
+  /// Nanoseconds that a unit took last time, kept for each kernel. Short loops then skip waking the threads.
+  float* cost = nullptr;
+  /// The task's views check their accesses.
+  bool checked = false;
+};
+
+struct native_context {
+  void* stream;
+  void* scratch;
+  unsigned* ticket;  ///< A device counter that is zero before every kernel, and must be zero after it.
+  kernel_context kernel;
+};
+
+/// Work for a vendor's device. `launch` runs in the user's file with the device current, and returns the
+/// vendor's status.
+struct native_task {
+  task_info info;
+  int (*launch)(const void* closure, const native_context& context) = nullptr;
+  const char* architectures = "";
+};
+
+/// Throws `errc::no_kernel_image` on a vendor's queue, since the caller wasn't compiled for it.
+HEDDLE_API void submit(const queue& q, const host_task& task);
+HEDDLE_API void submit(const queue& q, const native_task& task);
+
+}  // namespace heddle::detail

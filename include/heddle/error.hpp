@@ -1,0 +1,88 @@
+// The one exception type that Heddle throws.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "heddle/config.hpp"
+
+namespace heddle {
+
+/// A file and line in the caller's source. Unlike the standard's, it works in kernels, and a binding for
+/// another language can fill it in.
+class source_location {
+ public:
+  source_location() = default;
+  HEDDLE_FUNCTION constexpr source_location(const char* file, int line) : file_{file}, line_{line} {}
+
+  HEDDLE_FUNCTION static constexpr source_location current(const char* file = __builtin_FILE(),
+                                                           int line = __builtin_LINE()) {
+    return {file, line};
+  }
+
+  HEDDLE_FUNCTION constexpr const char* file_name() const { return file_; }
+  /// Zero where the place is unknown.
+  HEDDLE_FUNCTION constexpr int line() const { return line_; }
+
+ private:
+  const char* file_ = "";
+  int line_ = 0;
+};
+
+/// What went wrong. The numbers never change.
+enum class errc : std::uint8_t {
+  invalid_argument = 1,
+  device_unavailable = 2,  ///< The device or back end asked for isn't there.
+  out_of_memory = 3,
+  not_accessible = 4,  ///< Memory was used where it can't be reached.
+  shape_mismatch = 5,
+  out_of_bounds = 6,
+  check_failed = 7,     ///< A HEDDLE_CHECK failed in a kernel.
+  no_kernel_image = 8,  ///< The kernel wasn't compiled for this device.
+  device_lost = 9,      ///< A fault has made the device unusable until the process restarts.
+  forked = 10,          ///< The device belongs to the parent of this process.
+  capturing = 11,       ///< The call can't be recorded into a graph.
+  unsupported = 12,     ///< The device lacks the feature.
+  vendor = 13,          ///< Any other failure of the vendor's runtime.
+};
+
+HEDDLE_API std::string_view to_string(errc code);
+HEDDLE_API std::ostream& operator<<(std::ostream& out, errc code);
+
+/// What an error knows besides its message. Fields that don't apply are empty.
+struct error_context {
+  source_location where{};
+  std::string kernel{};
+  std::string array{};
+  std::string vendor_name{};
+  std::string vendor_text{};
+};
+
+/// `what()` says what happened, to what and where, and then what to do about it.
+class HEDDLE_API error : public std::runtime_error {
+ public:
+  error(errc code, std::string_view problem, std::string_view remedy = {}, error_context context = {});
+
+  errc code() const noexcept { return code_; }
+  /// The call in the user's source that the error concerns.
+  source_location where() const noexcept { return context_.where; }
+  const std::string& kernel() const noexcept { return context_.kernel; }
+  const std::string& array() const noexcept { return context_.array; }
+  /// The vendor's name for its status, such as "cudaErrorIllegalAddress".
+  const std::string& vendor_name() const noexcept { return context_.vendor_name; }
+  const std::string& vendor_text() const noexcept { return context_.vendor_text; }
+
+ private:
+  errc code_;
+  error_context context_;
+};
+
+namespace detail {
+/// Throws from the library, so that headers carry no code for building messages.
+[[noreturn]] HEDDLE_API void raise(errc code, const char* problem, const char* remedy, source_location where);
+}  // namespace detail
+
+}  // namespace heddle

@@ -1,0 +1,38 @@
+// Loops.
+#pragma once
+
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+#include "heddle/error.hpp"
+#include "heddle/kernel.hpp"
+#include "heddle/launch/dispatch.hpp"
+#include "heddle/launch/host_loop.hpp"
+#include "heddle/queue.hpp"
+
+#ifdef HEDDLE_DETAIL_GPU_COMPILER
+#include "heddle/launch/gpu_loop.hpp"
+#endif
+
+namespace heddle {
+inline namespace HEDDLE_DETAIL_BUILD {
+
+/// Calls `kernel` once for each index of `range`, in no set order. Iterations are independent, atomics aside.
+template <index_range R, kernel_of_rank<detail::box_for<R>::rank> Kernel>
+void for_each(const queue& q, const R& range, const Kernel& kernel, const launch_options& options = {},
+              source_location where = source_location::current()) {
+  const detail::box_for<R> bounds{range};
+  detail::checked_size(bounds, where);
+  HEDDLE_DETAIL_IF_NATIVE(q, detail::native::for_each(q, bounds, detail::on_device(kernel), options, where));
+  detail::host::for_each(q, bounds, detail::on_host(kernel), options, where);
+}
+
+/// Calls `kernel()` once on the device, in `q`'s order.
+template <kernel_of_rank<0> Kernel>
+void single(const queue& q, const Kernel& kernel, const launch_options& options = {},
+            source_location where = source_location::current()) {
+  HEDDLE_DETAIL_IF_NATIVE(q, detail::native::single(q, detail::on_device(kernel), options, where));
+  detail::host::single(q, detail::on_host(kernel), options, where);
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle

@@ -1,0 +1,23 @@
+// The runtime: devices, queues, memory, loops, reductions and graphs.
+#pragma once
+
+#include "heddle/access.hpp"
+#include "heddle/array.hpp"
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+#include "heddle/copy.hpp"
+#include "heddle/device.hpp"
+#include "heddle/error.hpp"
+#include "heddle/for_each.hpp"
+#include "heddle/future.hpp"
+#include "heddle/graph.hpp"
+#include "heddle/kernel.hpp"
+#include "heddle/memory.hpp"
+#include "heddle/mirror.hpp"
+#include "heddle/op.hpp"
+#include "heddle/ops.hpp"
+#include "heddle/pointer.hpp"
+#include "heddle/queue.hpp"
+#include "heddle/reduce.hpp"
+#include "heddle/scalar.hpp"
+#include "heddle/view.hpp"

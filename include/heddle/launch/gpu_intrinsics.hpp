@@ -1,0 +1,72 @@
+// What views and checks need from a GPU compiler.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "heddle/detail/failure.hpp"
+#include "heddle/launch/vendor.hpp"
+
+namespace heddle::detail::gpu {
+
+/// Loads through the read-only path, which lets the compiler move the load above earlier stores. Unlike
+/// `__ldg`, this isn't volatile, so neighbouring points of a stencil share their loads.
+template <class T>
+__device__ HEDDLE_INLINE T load_read_only(const T* address) {
+  if constexpr (sizeof(T) == sizeof(std::uint64_t)) {
+    std::uint64_t bits = 0;
+    asm("ld.global.nc.b64 %0, [%1];" : "=l"(bits) : "l"(address));
+    return __builtin_bit_cast(T, bits);
+  } else {
+    std::uint32_t bits = 0;
+    if constexpr (sizeof(T) == sizeof(std::uint32_t)) {
+      asm("ld.global.nc.b32 %0, [%1];" : "=r"(bits) : "l"(address));
+      return __builtin_bit_cast(T, bits);
+    } else if constexpr (sizeof(T) == sizeof(std::uint16_t)) {
+      asm("ld.global.nc.u16 %0, [%1];" : "=r"(bits) : "l"(address));
+      return __builtin_bit_cast(T, static_cast<std::uint16_t>(bits));
+    } else {
+      asm("ld.global.nc.u8 %0, [%1];" : "=r"(bits) : "l"(address));
+      return __builtin_bit_cast(T, static_cast<std::uint8_t>(bits));
+    }
+  }
+}
+
+/// A kernel's body has no parameter for its context, and a GPU has no thread-local storage. So every thread
+/// stores the same address here before it starts, and needs no barrier to read it back.
+__device__ HEDDLE_INLINE const kernel_context*& current_context() {
+  __shared__ const kernel_context* context;
+  return context;
+}
+
+/// Keeps the end of a long text, which for a path is the part that matters.
+__device__ inline void copy_text(const char* from, char* to) {
+  std::size_t length = 0;
+  while (from[length] != '\0') ++length;
+  if (length >= failure_report::text_size) from += length - (failure_report::text_size - 1);
+  while ((*to++ = *from++) != '\0') {
+  }
+}
+
+__device__ __noinline__ inline void report_failure(const kernel_context* context, const char* condition,
+                                                   const bad_index* bounds, source_location where) {
+  if (*static_cast<volatile unsigned*>(context->claim) != 0 || atomicExch(context->claim, 1U) != 0) return;
+  failure_report& report = *context->report;
+  report.line = where.line();
+  report.kernel = context->kernel;
+  report.bounds = bounds != nullptr ? *bounds : bad_index{};
+  copy_text(where.file_name(), report.file);
+  copy_text(condition, report.condition);
+  __threadfence_system();
+  *static_cast<volatile unsigned*>(&report.complete) = 1;
+  __threadfence_system();
+}
+
+/// Stands in for an element that is out of bounds, so that the kernel can finish and the device survives.
+template <class T>
+__device__ T* spare_element() {
+  alignas(T) static unsigned char bytes[sizeof(T)];
+  return reinterpret_cast<T*>(bytes);
+}
+
+}  // namespace heddle::detail::gpu

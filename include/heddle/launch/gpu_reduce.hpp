@@ -1,0 +1,124 @@
+// The reduction tree on a GPU: one kernel, with a block for each chunk and a thread for each lane.
+#pragma once
+
+#include <cstring>
+
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+#include "heddle/detail/indexing.hpp"
+#include "heddle/detail/reduction_plan.hpp"
+#include "heddle/detail/task.hpp"
+#include "heddle/launch/gpu_launch.hpp"
+#include "heddle/op.hpp"
+
+namespace heddle::detail {
+inline namespace HEDDLE_DETAIL_BUILD {
+namespace native {
+
+/// The value held by the thread `distance` further on, within groups of 32 threads.
+template <class T>
+__device__ HEDDLE_INLINE T shuffle_down(T value, unsigned distance) {
+  unsigned words[(sizeof(T) + sizeof(unsigned) - 1) / sizeof(unsigned)]{};
+  memcpy(words, &value, sizeof(T));
+  HEDDLE_UNROLL
+  for (unsigned& word : words) word = gpu::shuffle_word_down(word, distance);
+  memcpy(&value, words, sizeof(T));
+  return value;
+}
+
+/// Combines the block's 256 lanes pairwise. Thread 0 gets the result. A barrier must separate two calls.
+template <class Op, class T>
+__device__ HEDDLE_INLINE T fold_lanes(const Op& op, T value) {
+  __shared__ uninitialised<T, reduction_lanes / 2> room;
+  T* lanes = room.data();
+  const unsigned lane = threadIdx.x;
+  if (lane >= 128) lanes[lane - 128] = value;
+  __syncthreads();
+  if (lane < 128) lanes[lane] = value = op(value, lanes[lane]);
+  __syncthreads();
+  if (lane < 32) {
+    value = op(op(value, lanes[lane + 64]), op(lanes[lane + 32], lanes[lane + 96]));
+    HEDDLE_UNROLL
+    for (unsigned half = 16; half > 0; half /= 2) {
+      const T other = shuffle_down(value, half);
+      if (lane < half) value = op(value, other);
+    }
+  }
+  return value;
+}
+
+/// Whether this block is the last of `blocks` to get here. That block sees all that the others wrote.
+__device__ inline bool arrives_last(unsigned* ticket, index_t blocks) {
+  bool last = false;
+  if (threadIdx.x == 0) {
+    const auto limit = static_cast<unsigned>(blocks - 1);
+    __threadfence();
+    last = atomicInc(ticket, limit) == limit;  // Wraps to zero, ready for the next kernel.
+    if (last) __threadfence();
+  }
+  return __syncthreads_or(static_cast<int>(last)) != 0;
+}
+
+template <class Op, class Kernel, int Rank>
+struct reducer {
+  using value_type = typename Op::value_type;
+  /// Rows whose loads are in flight together.
+  static constexpr int batch = 4;
+
+  Kernel kernel;
+  numbered_box<Rank> range;
+  reduction<Op> job;
+
+  __device__ HEDDLE_INLINE value_type add(const value_type& sum, index_t position) const {
+    const indices<Rank> index = range[position];
+    return job.op(sum, lift(job.op, call(kernel, index), reported_index(index, position)));
+  }
+
+  __device__ void operator()(index_t chunk, const native_context& context) const {
+    const index_t begin = chunk * job.plan.chunk_size();
+    const index_t end = begin + lesser(job.plan.chunk_size(), job.plan.size - begin);
+    value_type value = job.identity;
+    index_t position = begin + threadIdx.x;
+#pragma unroll 1
+    for (; position + (batch - 1) * reduction_lanes < end; position += batch * reduction_lanes) {
+      HEDDLE_UNROLL
+      for (int row = 0; row < batch; ++row) value = add(value, position + row * reduction_lanes);
+    }
+#pragma unroll 1
+    for (; position < end; position += reduction_lanes) value = add(value, position);
+    value = fold_lanes(job.op, value);
+
+    if (job.plan.chunks > 1) {
+      auto* partials = static_cast<value_type*>(context.scratch);
+      if (threadIdx.x == 0) partials[chunk] = value;
+      if (!arrives_last(context.ticket, job.plan.chunks)) return;
+      value = job.identity;
+      const auto chunks = static_cast<unsigned>(job.plan.chunks);
+#pragma unroll 4
+      for (unsigned c = threadIdx.x; c < chunks; c += reduction_lanes) value = job.op(value, partials[c]);
+      value = fold_lanes(job.op, value);
+    }
+
+    if (threadIdx.x != 0) return;
+    *job.result.value = value;
+    if (job.result.ready != nullptr) {
+      __threadfence_system();
+      *static_cast<volatile unsigned*>(job.result.ready) = 1;
+    }
+  }
+
+  int start(const native_context& context) const {
+    return launch(*this, job.plan.chunks, reduction_lanes, context);
+  }
+};
+
+template <class Op, class Kernel, int Rank>
+void reduce(const queue& q, const box<Rank>& range, const reduction<Op>& job, const Kernel& kernel,
+            const launch_options& options, source_location where) {
+  submit_closure(q, reducer<Op, Kernel, Rank>{kernel, numbered_box<Rank>{range}, job}, job.scratch_bytes(),
+                 options, where);
+}
+
+}  // namespace native
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle::detail

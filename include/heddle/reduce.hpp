@@ -1,0 +1,67 @@
+// Reductions, in an order that depends on the range alone.
+#pragma once
+
+#include <utility>
+
+#include "heddle/access.hpp"
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+#include "heddle/detail/reduction_plan.hpp"
+#include "heddle/error.hpp"
+#include "heddle/future.hpp"
+#include "heddle/kernel.hpp"
+#include "heddle/launch/dispatch.hpp"
+#include "heddle/launch/host_reduce.hpp"
+#include "heddle/op.hpp"
+#include "heddle/queue.hpp"
+#include "heddle/scalar.hpp"
+
+#ifdef HEDDLE_DETAIL_GPU_COMPILER
+#include "heddle/launch/gpu_reduce.hpp"
+#endif
+
+namespace heddle {
+namespace detail {
+inline namespace HEDDLE_DETAIL_BUILD {
+
+template <int Rank, class Op, class Kernel>
+void reduce_to(const queue& q, const box<Rank>& range, const Op& op,
+               destination<typename Op::value_type> result, const Kernel& kernel,
+               const launch_options& options, source_location where) {
+  using value_type = typename Op::value_type;
+  static_assert(sizeof(value_type) <= 256, "heddle: a reduction's value is at most 256 bytes");
+  const reduction<Op> job{reduction_plan{checked_size(range, where)}, op,
+                          static_cast<value_type>(op.identity()), result};
+  HEDDLE_DETAIL_IF_NATIVE(q, native::reduce(q, range, job, on_device(kernel), options, where));
+  host::reduce(q, range, job, on_host(kernel), options, where);
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace detail
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+/// Calls `kernel` exactly once for each index, and combines what it returns with `op`, which is associative
+/// and commutative. An empty range gives the identity. The kernel may write to memory.
+template <index_range R, operation Op, kernel_of_rank<detail::box_for<R>::rank> Kernel>
+[[nodiscard]] future<typename Op::value_type> reduce(const queue& q, const R& range, const Op& op,
+                                                     const Kernel& kernel, const launch_options& options = {},
+                                                     source_location where = source_location::current()) {
+  using value_type = typename Op::value_type;
+  detail::pending_value pending{q, sizeof(value_type), where};
+  detail::reduce_to(q, detail::box_for<R>{range}, op, pending.target<value_type>(), kernel, options, where);
+  pending.mark_submitted(where);
+  return future<value_type>{std::move(pending)};
+}
+
+/// As `reduce`, but the value replaces that of `result` and stays on the device.
+template <index_range R, operation Op, kernel_of_rank<detail::box_for<R>::rank> Kernel>
+void reduce_into(const queue& q, const R& range, const Op& op, scalar<typename Op::value_type>& result,
+                 const Kernel& kernel, const launch_options& options = {},
+                 source_location where = source_location::current()) {
+  detail::bind_scalar(q, result.data(), result.name(), access::out, where);
+  detail::reduce_to(q, detail::box_for<R>{range}, op, {result.data(), nullptr}, kernel, options, where);
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle

@@ -1,0 +1,180 @@
+// What a kernel holds to reach memory.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+#include "heddle/detail/view_checks.hpp"
+#include "heddle/error.hpp"
+#include "heddle/kernel.hpp"
+
+namespace heddle {
+
+/// What the compiler knows about a view's last stride.
+enum class layout : std::uint8_t {
+  unit_stride,  ///< It is 1, so loops along the last dimension vectorise.
+  any_stride,
+};
+
+namespace detail {
+/// Marks the constructor that trusts its arguments. Users get views from `in`, `out` and `inout`.
+struct trusted {};
+}  // namespace detail
+
+inline namespace HEDDLE_DETAIL_CHECKING {
+
+/// Elements that something else owns, indexed by the coordinates of `bounds()`. A view of `const T` promises
+/// that nothing writes the elements it reads during the same launch, so it doesn't convert from a view of
+/// `T`.
+template <class T, int Rank = 1, layout Layout = layout::unit_stride>
+class view {
+  static constexpr bool by_value = std::is_const_v<T> && std::is_scalar_v<T> && sizeof(T) <= sizeof(index_t);
+
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+  /// Read-only numbers come back by value, which lets a GPU load them through its read-only path.
+  using reference = std::conditional_t<by_value, value_type, T&>;
+  static constexpr int rank = Rank;
+  static constexpr heddle::layout layout = Layout;
+
+  view() = default;
+
+  HEDDLE_FUNCTION view(detail::trusted /*tag*/, T* first, const box<Rank>& bounds,
+                       const indices<Rank>& strides, const detail::view_checks& checks = {})
+      : data_{first}, bounds_{bounds}, strides_{strides}, checks_{checks} {
+    origin_ = -distance(bounds.lower());
+  }
+
+  template <heddle::layout From>
+    requires(From == heddle::layout::unit_stride && Layout == heddle::layout::any_stride)
+  HEDDLE_FUNCTION view(const view<T, Rank, From>& other)
+      : view{detail::trusted{}, other.data_, other.bounds_, other.strides_, other.checks_} {}
+
+  HEDDLE_FUNCTION HEDDLE_INLINE reference operator[](detail::subscript i) const
+    requires(Rank == 1)
+  {
+    return (*this)(i);
+  }
+
+  template <std::integral... I>
+    requires(sizeof...(I) + 1 == Rank)
+  HEDDLE_FUNCTION HEDDLE_INLINE reference operator()(detail::subscript first, I... rest) const {
+    const indices<Rank> index{first.value, rest...};
+    T* element = checks_.element(data_, origin_ + distance(index), index, bounds_, first);
+#ifdef HEDDLE_DETAIL_GPU_PASS
+    if constexpr (by_value) {
+      return detail::gpu::load_read_only(element);
+    } else
+#endif
+      return *element;
+  }
+
+  /// The first element: the value, in a view of a scalar.
+  HEDDLE_FUNCTION HEDDLE_INLINE reference operator*() const
+    requires(Rank == 1)
+  {
+    return (*this)(detail::unlocated(bounds_.lower(0)));
+  }
+
+  HEDDLE_FUNCTION T* operator->() const
+    requires(Rank == 1 && std::is_class_v<T>)
+  {
+    return &**this;
+  }
+
+  /// The address of the element at the lower corner.
+  HEDDLE_FUNCTION T* data() const { return data_; }
+  HEDDLE_FUNCTION const box<Rank>& bounds() const { return bounds_; }
+  HEDDLE_FUNCTION index_t extent(int dim) const { return bounds_.extent(dim); }
+  HEDDLE_FUNCTION index_t size() const { return bounds_.size(); }
+  HEDDLE_FUNCTION bool empty() const { return bounds_.empty(); }
+  /// In elements.
+  HEDDLE_FUNCTION index_t stride(int dim) const {
+    return Layout == heddle::layout::unit_stride && dim == Rank - 1 ? 1 : strides_[dim];
+  }
+
+  /// The elements in `part`, which keep their coordinates.
+  HEDDLE_FUNCTION view sub(const box<Rank>& part, source_location where = source_location::current()) const {
+    indices<Rank> last = part.upper();
+    bool negative = false;
+    for (int d = 0; d < Rank; ++d) negative |= last[d]-- < part.lower(d);
+    if (part.empty() && !negative) return {detail::trusted{}, data_, part, strides_, checks_};
+    if (!holds(part.lower(), where) || !holds(last, where) || negative) return {};
+    return {detail::trusted{}, data_ + origin_ + distance(part.lower()), part, strides_, checks_};
+  }
+
+  template <int Dim>
+  using slice_type = view<T, Rank - 1, Dim == Rank - 1 ? heddle::layout::any_stride : Layout>;
+
+  /// The elements whose index in dimension `Dim` is `k`.
+  template <int Dim>
+    requires(Rank > 1 && Dim >= 0 && Dim < Rank)
+  HEDDLE_FUNCTION slice_type<Dim> slice(index_t k, source_location where = source_location::current()) const {
+    indices<Rank> corner = bounds_.lower();
+    corner[Dim] = k;
+    if (k < bounds_.lower(Dim) || k >= bounds_.upper(Dim)) {
+      detail::index_failed(checks_.name(), corner, bounds_, where);
+      return {};
+    }
+    indices<Rank - 1> lower;
+    indices<Rank - 1> upper;
+    indices<Rank - 1> strides;
+    for (int d = 0; d < Rank - 1; ++d) {
+      const int from = d < Dim ? d : d + 1;
+      lower[d] = bounds_.lower(from);
+      upper[d] = bounds_.upper(from);
+      strides[d] = stride(from);
+    }
+    return {detail::trusted{}, empty() ? data_ : data_ + origin_ + distance(corner),
+            box<Rank - 1>::between(lower, upper), strides, checks_};
+  }
+
+  /// Whether the elements lie in index order with no gaps.
+  HEDDLE_FUNCTION bool contiguous() const {
+    const indices<Rank> packed = detail::packed_strides(bounds_);
+    for (int d = 0; d < Rank; ++d) {
+      if (extent(d) > 1 && stride(d) != packed[d]) return empty();
+    }
+    return true;
+  }
+
+  /// All elements of a contiguous view, indexed from zero.
+  HEDDLE_FUNCTION view<T> flat(source_location where = source_location::current()) const {
+    if (!detail::check(contiguous(), "flat() needs a contiguous view", where)) return {};
+    return {detail::trusted{}, data_, size(), 1, checks_};
+  }
+
+ private:
+  template <class, int, heddle::layout>
+  friend class view;
+
+  HEDDLE_FUNCTION HEDDLE_INLINE index_t distance(const indices<Rank>& index) const {
+    index_t sum = 0;
+    HEDDLE_UNROLL
+    for (int d = 0; d < Rank; ++d) sum += index[d] * stride(d);
+    return sum;
+  }
+
+  HEDDLE_FUNCTION bool holds(const indices<Rank>& index, source_location where) const {
+    if (bounds_.contains(index)) return true;
+    detail::index_failed(checks_.name(), index, bounds_, where);
+    return false;
+  }
+
+  // A real address, not that of index zero: the pool finds the blocks that a kernel uses by these words.
+  T* data_ = nullptr;
+  index_t origin_ = 0;
+  box<Rank> bounds_;
+  indices<Rank> strides_;
+  detail::view_checks checks_;
+};
+
+template <class T, int Rank = 1>
+using strided_view = view<T, Rank, layout::any_stride>;
+
+}  // namespace HEDDLE_DETAIL_CHECKING
+}  // namespace heddle

@@ -1,0 +1,19 @@
+// The back ends that are part of the core library.
+#pragma once
+
+#include "backends/table.hpp"
+#include "heddle/config.hpp"
+
+namespace heddle::detail {
+
+const backend_table& sequential_backend();
+const backend_table& threads_backend();
+
+/// Copies the elements at positions [first, last) on this thread.
+void copy_on_host(const transfer& what, index_t first, index_t last);
+/// The same on all threads, where that pays.
+void copy_on_threads(const transfer& what, index_t first, index_t last);
+/// A fill, as the copy that reads its pattern again and again. It refers to `fill`.
+transfer as_copy(const transfer& fill);
+
+}  // namespace heddle::detail

@@ -1,0 +1,63 @@
+// What the files of the GPU plug-in share. One source serves every vendor, through HEDDLE_GPU.
+#pragma once
+
+#include "backends/table.hpp"
+#include "heddle/launch/vendor.hpp"
+
+/// Makes a runtime call, and returns its status from the enclosing function if it fails.
+#define HEDDLE_GPU_TRY(name, ...)                                                        \
+  do {                                                                                   \
+    const int tried = ::heddle::detail::gpu::take_status(HEDDLE_GPU(name)(__VA_ARGS__)); \
+    if (tried != 0) return tried;                                                        \
+  } while (false)
+
+namespace heddle::detail::gpu {
+
+using stream_type = HEDDLE_GPU(Stream_t);
+using event_type = HEDDLE_GPU(Event_t);
+
+inline stream_type as_stream(void* stream) { return static_cast<stream_type>(stream); }
+
+/// Calls `work()` with `device` current, and then puts the caller's back.
+template <class Work>
+int on_device(int device, const Work& work) {
+  int previous = 0;
+  HEDDLE_GPU_TRY(GetDevice, &previous);
+  if (previous == device) return work();
+  HEDDLE_GPU_TRY(SetDevice, device);
+  const int status = work();
+  const int restored = take_status(HEDDLE_GPU(SetDevice)(previous));
+  return status != 0 ? status : restored;
+}
+
+template <auto Function>
+struct with_device_current;
+
+template <class... Parameters, int (*Function)(Parameters...)>
+struct with_device_current<Function> {
+  static int call(int device, Parameters... arguments) {
+    return on_device(device, [&] { return Function(arguments...); });
+  }
+};
+
+/// `entry<f>` is `f(arguments...)` as a table entry: it takes a device first, and makes it current.
+template <auto Function>
+inline constexpr auto entry = &with_device_current<Function>::call;
+
+template <class... Parameters>
+int launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads, void* stream,
+           Parameters... arguments) {
+  void* addresses[] = {&arguments...};
+  HEDDLE_GPU_TRY(LaunchKernel, reinterpret_cast<const void*>(kernel), dim3{blocks}, dim3{threads}, addresses,
+                 0, as_stream(stream));
+  return 0;
+}
+
+// Each file fills in its own part of the table.
+void add_devices(backend_table& table);
+void add_memory(backend_table& table);
+void add_streams(backend_table& table);
+void add_transfers(backend_table& table);
+void add_graphs(backend_table& table);
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,77 @@
+// Streams and events.
+#include "backends/gpu/runtime.hpp"
+
+namespace heddle::detail::gpu {
+namespace {
+
+event_type as_event(void* event) { return static_cast<event_type>(event); }
+
+/// For a query, "not ready" is an answer and not a failure.
+int answer(HEDDLE_GPU(Error_t) status, bool* done) {
+  *done = status == HEDDLE_GPU(Success);
+  const int taken = take_status(status);
+  return status == HEDDLE_GPU(ErrorNotReady) ? 0 : taken;
+}
+
+int stream_create(bool high_priority, void** stream) {
+  int lowest = 0;
+  int highest = 0;
+  HEDDLE_GPU_TRY(DeviceGetStreamPriorityRange, &lowest, &highest);
+  stream_type made{};
+  HEDDLE_GPU_TRY(StreamCreateWithPriority, &made, HEDDLE_GPU(StreamNonBlocking), high_priority ? highest : 0);
+  *stream = made;
+  return 0;
+}
+
+int stream_destroy(void* stream) { return take_status(HEDDLE_GPU(StreamDestroy)(as_stream(stream))); }
+int stream_query(void* stream, bool* idle) {
+  return answer(HEDDLE_GPU(StreamQuery)(as_stream(stream)), idle);
+}
+int stream_wait(void* stream) { return take_status(HEDDLE_GPU(StreamSynchronize)(as_stream(stream))); }
+
+int stream_wait_event(void* stream, void* event) {
+  return take_status(HEDDLE_GPU(StreamWaitEvent)(as_stream(stream), as_event(event), 0));
+}
+
+int event_destroy(void* event) { return take_status(HEDDLE_GPU(EventDestroy)(as_event(event))); }
+int event_query(void* event, bool* reached) {
+  return answer(HEDDLE_GPU(EventQuery)(as_event(event)), reached);
+}
+int event_wait(void* event) { return take_status(HEDDLE_GPU(EventSynchronize)(as_event(event))); }
+
+int event_record(void* stream, bool timed, void** event) {
+  event_type made{};
+  HEDDLE_GPU_TRY(EventCreateWithFlags, &made,
+                 timed ? HEDDLE_GPU(EventDefault) : HEDDLE_GPU(EventDisableTiming));
+  const int status = take_status(HEDDLE_GPU(EventRecord)(made, as_stream(stream)));
+  if (status == 0) {
+    *event = made;
+  } else {
+    event_destroy(made);
+  }
+  return status;
+}
+
+int event_elapsed(void* start, void* stop, double* seconds) {
+  float milliseconds = 0;
+  HEDDLE_GPU_TRY(EventElapsedTime, &milliseconds, as_event(start), as_event(stop));
+  *seconds = static_cast<double>(milliseconds) / 1000;
+  return 0;
+}
+
+}  // namespace
+
+void add_streams(backend_table& table) {
+  table.stream_create = entry<stream_create>;
+  table.stream_destroy = entry<stream_destroy>;
+  table.stream_query = entry<stream_query>;
+  table.stream_wait = entry<stream_wait>;
+  table.stream_wait_event = entry<stream_wait_event>;
+  table.event_record = entry<event_record>;
+  table.event_destroy = entry<event_destroy>;
+  table.event_query = entry<event_query>;
+  table.event_wait = entry<event_wait>;
+  table.event_elapsed = entry<event_elapsed>;
+}
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,105 @@
+// Copies and fills. Their kernels live here, so that a user's file needs no GPU compiler for them.
+#include <algorithm>
+#include <cstdint>
+
+#include "backends/gpu/runtime.hpp"
+#include "heddle/detail/indexing.hpp"
+
+namespace heddle::detail::gpu {
+namespace {
+
+constexpr unsigned block_size = 256;
+constexpr index_t most_blocks = index_t{1} << 20;
+
+/// A transfer as a run of words, several to an element where its size or alignment needs that.
+struct word_transfer {
+  transfer what;
+  numbered_box<max_rank> shape;
+  index_t words_per_element;
+  divider by_words_per_element;
+  index_t words;
+  bool is_fill;
+};
+
+template <class Word>
+__global__ void move_words(const HEDDLE_GPU_IN_PLACE word_transfer job) {
+  const index_t threads = index_t{gridDim.x} * blockDim.x;
+  for (index_t at = index_t{blockIdx.x} * blockDim.x + threadIdx.x; at < job.words; at += threads) {
+    const index_t element = job.by_words_per_element.divide(at);
+    const index_t word = at - element * job.words_per_element;
+    const indices<max_rank> index = job.shape[element];
+    const std::byte* from = job.is_fill ? job.what.pattern : job.what.from.data;
+    std::byte* to = job.what.to.data;
+    for (int d = 0; d < max_rank; ++d) {
+      if (!job.is_fill) from += index[d] * job.what.from.strides[d];
+      to += index[d] * job.what.to.strides[d];
+    }
+    reinterpret_cast<Word*>(to)[word] = reinterpret_cast<const Word*>(from)[word];
+  }
+}
+
+__global__ void fill_vectors(uint4* to, index_t count, uint4 value) {
+  const index_t threads = index_t{gridDim.x} * blockDim.x;
+  for (index_t at = index_t{blockIdx.x} * blockDim.x + threadIdx.x; at < count; at += threads) to[at] = value;
+}
+
+unsigned blocks_for(index_t threads) {
+  return static_cast<unsigned>(lesser(most_blocks, divide_up(threads, block_size)));
+}
+
+int move_by_kernel(void* stream, const transfer& what, bool is_fill) {
+  // The widest word that divides the element's size and every address.
+  std::uintptr_t bits = what.element_size | sizeof(uint4);
+  for (const strided* side : {&what.to, is_fill ? &what.to : &what.from}) {
+    bits |= reinterpret_cast<std::uintptr_t>(side->data);
+    for (const index_t stride : side->strides) bits |= static_cast<std::uintptr_t>(stride);
+  }
+  const int log_width = __builtin_ctzll(bits);
+  const auto per_element = static_cast<index_t>(what.element_size >> log_width);
+  const word_transfer job{
+      what,
+      numbered_box<max_rank>{{what.extents[0], what.extents[1], what.extents[2], what.extents[3]}},
+      per_element,
+      divider{per_element},
+      what.count() * per_element,
+      is_fill};
+  void (*const kernels[])(word_transfer) = {move_words<std::uint8_t>, move_words<std::uint16_t>,
+                                            move_words<std::uint32_t>, move_words<std::uint64_t>,
+                                            move_words<uint4>};
+  return launch(kernels[log_width], blocks_for(job.words), block_size, stream, job);
+}
+
+int copy(void* stream, const transfer* what) {
+  if (!what->is_packed(what->from) || !what->is_packed(what->to)) return move_by_kernel(stream, *what, false);
+  HEDDLE_GPU_TRY(MemcpyAsync, what->to.data, what->from.data, what->bytes(), HEDDLE_GPU(MemcpyDefault),
+                 as_stream(stream));
+  return 0;
+}
+
+int fill(void* stream, const transfer* what) {
+  if (!what->is_packed(what->to)) return move_by_kernel(stream, *what, true);
+  const std::byte* pattern = what->pattern;
+  if (std::equal(pattern + 1, pattern + what->element_size, pattern)) {
+    HEDDLE_GPU_TRY(MemsetAsync, what->to.data, static_cast<int>(*pattern), what->bytes(), as_stream(stream));
+    return 0;
+  }
+  const bool whole_vectors =
+      sizeof(uint4) % what->element_size == 0 &&
+      (reinterpret_cast<std::uintptr_t>(what->to.data) | what->bytes()) % sizeof(uint4) == 0;
+  if (!whole_vectors) return move_by_kernel(stream, *what, true);
+  uint4 value{};
+  for (std::size_t i = 0; i < sizeof value; ++i)
+    reinterpret_cast<std::byte*>(&value)[i] = pattern[i % what->element_size];
+  const auto count = static_cast<index_t>(what->bytes() / sizeof value);
+  return launch(fill_vectors, blocks_for(count), block_size, stream, reinterpret_cast<uint4*>(what->to.data),
+                count, value);
+}
+
+}  // namespace
+
+void add_transfers(backend_table& table) {
+  table.copy = entry<copy>;
+  table.fill = entry<fill>;
+}
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,149 @@
+// The one interface between the core and a back end. Only plain data crosses it, and no exception.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "heddle/config.hpp"
+
+namespace heddle {
+// Declared again here, so that a plug-in needs none of the public headers that define them.
+enum class memory : std::uint8_t;
+enum class advice : std::uint8_t;
+enum class errc : std::uint8_t;
+}  // namespace heddle
+
+namespace heddle::detail {
+
+/// Changes with every change to this file. The core loads only plug-ins of its own version.
+inline constexpr std::uint32_t backend_version = 1;
+
+struct status_description {
+  errc code;
+  const char* name;
+  const char* text;
+};
+
+/// The parts of `device_info` that never change.
+struct device_properties {
+  char name[256];
+  char uuid[48];
+  char architecture[64];
+  int compute_capability[2];
+  int multiprocessors;
+  int warp_size;
+  int max_block_size;
+  index_t max_grid_size[3];
+  std::size_t shared_memory_per_block;
+  std::size_t max_shared_memory_per_block;
+  bool unified_memory;
+  bool concurrent_unified_access;
+  bool pageable_memory_access;
+};
+
+struct pointer_properties {
+  bool known;  ///< If false, the back end has nothing to say about the pointer.
+  memory kind;
+  int device;
+  void* host_alias;
+  void* device_alias;
+};
+
+/// One side of a transfer. Strides are in bytes.
+struct strided {
+  std::byte* data;
+  index_t strides[max_rank];
+};
+
+/// A copy or a fill. Its sides don't overlap, it isn't empty, and dimensions that can be merged have been, so
+/// that a transfer without gaps has extents {1, 1, 1, n}.
+struct transfer {
+  static constexpr std::size_t max_pattern = 64;
+
+  strided from;  ///< Unused by a fill.
+  strided to;
+  index_t extents[max_rank];
+  std::size_t element_size;
+  alignas(16) std::byte pattern[max_pattern];  ///< A fill's element.
+
+  index_t count() const { return extents[0] * extents[1] * extents[2] * extents[3]; }
+  std::size_t bytes() const { return static_cast<std::size_t>(count()) * element_size; }
+  bool is_packed(const strided& side) const {
+    auto expected = static_cast<index_t>(element_size);
+    for (int d = max_rank - 1; d >= 0; expected *= extents[d--]) {
+      if (extents[d] > 1 && side.strides[d] != expected) return false;
+    }
+    return true;
+  }
+};
+
+/// The addresses that drive a loop in a native graph. `rounds` is device memory, the last two are pinned.
+struct graph_loop {
+  const bool* condition;
+  index_t limit;
+  index_t* rounds;
+  index_t* result;
+  unsigned* ready;
+};
+
+struct host_job;
+
+/// Every entry returns a status: zero, or a value that `describe` explains. An entry uses the device that it
+/// is given, and leaves the thread's current device as it was. Entries that a back end has no use for are
+/// null.
+struct backend_table {
+  std::uint32_t version;
+  /// The texts last until the thread's next call.
+  void (*describe)(int status, status_description* description);
+
+  int (*device_count)(int* count);
+  int (*properties)(int device, device_properties* properties);
+  int (*memory_size)(int device, std::size_t* free, std::size_t* total);
+  int (*query_pointer)(const void* pointer, pointer_properties* properties);
+
+  /// Never asked for `memory::host`. The result is aligned to 256 bytes.
+  int (*allocate)(int device, memory kind, std::size_t bytes, void** pointer);
+  int (*deallocate)(int device, memory kind, void* pointer, std::size_t bytes);
+
+  // A back end without streams finishes all work before it returns, and has no events either.
+  int (*stream_create)(int device, bool high_priority, void** stream);
+  int (*stream_destroy)(int device, void* stream);
+  int (*stream_query)(int device, void* stream, bool* idle);
+  int (*stream_wait)(int device, void* stream);
+  /// The event is of the same back end, and may be destroyed as soon as this returns.
+  int (*stream_wait_event)(int device, void* stream, void* event);
+
+  int (*event_record)(int device, void* stream, bool timed, void** event);
+  int (*event_destroy)(int device, void* event);
+  int (*event_query)(int device, void* event, bool* reached);
+  int (*event_wait)(int device, void* event);
+  int (*event_elapsed)(int device, void* start, void* stop, double* seconds);
+
+  /// If both sides are packed, they may be host memory or on any of the back end's devices. Otherwise the
+  /// device can reach both.
+  int (*copy)(int device, void* stream, const transfer* what);
+  int (*fill)(int device, void* stream, const transfer* what);
+  /// A target of -1 is the host.
+  int (*prefetch)(int device, void* stream, const void* pointer, std::size_t bytes, int target);
+  int (*advise)(int device, const void* pointer, std::size_t bytes, advice how);
+
+  // A back end has one of these two: it runs host code, or it lets the user's file launch native kernels.
+  int (*run)(int device, void* stream, const host_job* job);
+  int (*with_device)(int device, int (*call)(void* argument), void* argument);
+
+  // Native graphs. Without them, the core replays the recorded calls.
+  int (*capture_begin)(int device, void* stream, void** capture);
+  /// Always ends the capture. A null `graph` throws the recording away.
+  int (*capture_end)(int device, void* capture, void** graph);
+  /// What is captured between these two is the loop's body. Loops nest.
+  int (*capture_loop_begin)(int device, void* capture, const graph_loop* loop);
+  int (*capture_loop_end)(int device, void* capture);
+  int (*capture_graph)(int device, void* capture, void* graph);
+  int (*graph_launch)(int device, void* stream, void* graph);
+  int (*graph_destroy)(int device, void* graph);
+};
+
+}  // namespace heddle::detail
+
+/// The only symbol that a plug-in exports.
+extern "C" HEDDLE_API const heddle::detail::backend_table* heddle_backend_entry();

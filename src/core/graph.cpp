@@ -1,0 +1,43 @@
+#include "heddle/graph.hpp"
+
+#include <utility>
+
+#include "core/graph_state.hpp"
+#include "core/internals.hpp"
+#include "heddle/access.hpp"
+
+namespace heddle {
+
+void graph::launch(const queue& q, source_location where) const {
+  if (state_) state_->launch(detail::state_of(q), where);
+}
+
+graph detail::capture(const queue& q, body_reference body, source_location where) {
+  auto made = std::make_shared<graph_state>(state_of(q).device);
+  made->record(state_of(q), body, where);
+  return internals::wrap<graph>(std::move(made));
+}
+
+future<index_t> detail::repeat_while(const queue& q, const scalar<bool>& condition, index_t limit,
+                                     body_reference body, source_location where) {
+  if (limit < 0) raise(errc::invalid_argument, "repeat_while's limit is negative", "", where);
+  queue_state& state = state_of(q);
+  const auto held = state.lock();
+  pending_value rounds{q, sizeof(index_t), where};
+  auto add_loop = [&] {
+    const destination<index_t> result = rounds.target<index_t>();
+    bind_scalar(q, condition.data(), condition.name(), access::in, where);
+    state.use_all_in(&result, sizeof result, where);
+    state.recording()->add_loop(state, {condition.data(), limit, nullptr, result.value, result.ready}, body,
+                                where);
+  };
+  if (state.recording() != nullptr) {
+    add_loop();
+  } else {
+    capture(q, body_reference{add_loop}, where).launch(q, where);
+  }
+  rounds.mark_submitted(where);
+  return future<index_t>{std::move(rounds)};
+}
+
+}  // namespace heddle

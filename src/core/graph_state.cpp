@@ -1,0 +1,161 @@
+#include "core/graph_state.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/pool.hpp"
+#include "core/transfers.hpp"
+
+namespace heddle::detail {
+namespace {
+
+/// Runs a function when its scope ends, however that happens.
+template <class F>
+class at_exit {
+ public:
+  explicit at_exit(F f) : f_{std::move(f)} {}
+  at_exit(const at_exit&) = delete;
+  at_exit& operator=(const at_exit&) = delete;
+  ~at_exit() { f_(); }
+
+ private:
+  F f_;
+};
+
+void replay(const std::vector<command>& commands, queue_state& q) {
+  for (const command& each : commands) each(q);
+}
+
+bool read_condition(queue_state& q, const bool* condition, source_location where) {
+  if (q.line() == nullptr) return *condition;
+  const block_hold landing = q.allocate(memory::pinned, sizeof(bool), {}, where);
+  q.copy(packed_copy(condition, landing->address, 1, sizeof(bool)), where);
+  q.drain(where);
+  return *landing->address != std::byte{0};
+}
+
+void replay_loop(const graph_loop& loop, const std::vector<command>& body, queue_state& q,
+                 source_location where) {
+  index_t rounds = 0;
+  // A kernel that fails may never get as far as clearing the condition.
+  for (; read_condition(q, loop.condition, where) && rounds < loop.limit && !q.failed(); ++rounds)
+    replay(body, q);
+  *loop.result = rounds;
+  __atomic_store_n(loop.ready, 1U, __ATOMIC_RELEASE);
+}
+
+}  // namespace
+
+graph_state::~graph_state() {
+  if (native_ != nullptr) device_.try_call(&backend_table::graph_destroy, native_);
+}
+
+void graph_state::hold(block& used) {
+  if (blocks_.contains(&used)) return;
+  if (block_hold held = used.owner.hold(used)) blocks_.emplace(&used, std::move(held));
+}
+
+void graph_state::record(queue_state& q, body_reference body, source_location where) {
+  const auto held = q.lock();
+  q.require_not_capturing({"start another capture", where});
+  device_.require_usable({"capture", where});
+  if (device_.table.capture_begin != nullptr) return record_native(q, body, where);
+  q.set_recording(this);
+  const at_exit stop{[&] { q.set_recording(nullptr); }};
+  body.call(body.self);
+}
+
+void graph_state::record_native(queue_state& q, body_reference body, source_location where) {
+  const attempt what{"capture", where};
+  hold(monitor_.emplace(q, where).counters());
+  latest_ = q.line()->now();
+  const auto alone = q.exclude_waiters();
+  q.line()->begin_capture(where);
+  const at_exit stop{[&] {
+    if (capture_ != nullptr)
+      device_.try_call(&backend_table::capture_end, std::exchange(capture_, nullptr), nullptr);
+    q.set_recording(nullptr);
+    q.line()->end_capture();
+  }};
+  device_.call(what, &backend_table::capture_begin, q.stream(), &capture_);
+  q.set_recording(this);
+  body.call(body.self);
+  device_.call(what, &backend_table::capture_end, std::exchange(capture_, nullptr), &native_);
+}
+
+void graph_state::add_loop(queue_state& q, graph_loop loop, body_reference body, source_location where) {
+  has_loop_ = true;
+  if (capture_ != nullptr) {
+    const attempt what{"capture a loop", where};
+    // The graph holds all that is allocated while it records.
+    loop.rounds = reinterpret_cast<index_t*>(q.allocate(memory::device, sizeof(index_t), {}, where)->address);
+    device_.call(what, &backend_table::capture_loop_begin, capture_, &loop);
+    try {
+      body.call(body.self);
+    } catch (...) {
+      device_.try_call(&backend_table::capture_loop_end, capture_);
+      throw;
+    }
+    return device_.call(what, &backend_table::capture_loop_end, capture_);
+  }
+  std::vector<command> inner;
+  {
+    commands_.swap(inner);
+    const at_exit restore{[&] { commands_.swap(inner); }};
+    body.call(body.self);
+  }
+  keep([loop, inner = std::move(inner), where](queue_state& on) { replay_loop(loop, inner, on, where); });
+}
+
+void graph_state::add_child(queue_state& q, const std::shared_ptr<graph_state>& child,
+                            source_location where) {
+  if (child->has_loop_) {
+    raise(errc::capturing, "a graph that holds a repeat_while can't be launched inside a capture",
+          "Call repeat_while in the capture itself.", where);
+  }
+  for (const auto& [used, held] : child->blocks_) hold(*used);
+  children_.push_back(child);
+  if (capture_ == nullptr) return q.keep([child](queue_state& on) { replay(child->commands_, on); });
+  device_.call({"capture a graph's launch", where}, &backend_table::capture_graph, capture_, child->native_);
+}
+
+void graph_state::launch(queue_state& q, source_location where) {
+  if (&q.device != &device_) {
+    throw error{errc::invalid_argument,
+                fmt::format("a graph captured on {} can't be launched on {}", device_.name, q.device.name),
+                "Capture it again on a queue of that device.",
+                {.where = where}};
+  }
+  const auto held = q.lock();
+  if (q.recording() != nullptr) return q.recording()->add_child(q, shared_from_this(), where);
+
+  std::unique_lock alone{mutex_};
+  if (timeline* line = q.line(); line != registered_) {
+    for (const auto& [used, hold] : blocks_) q.use(*used, where);
+    for (const auto& child : children_) {
+      const std::scoped_lock still{child->mutex_};
+      if (child->latest_.line != nullptr) child->latest_.line->precede(child->latest_.step, *line, where);
+    }
+    if (latest_.line != nullptr) latest_.line->precede(latest_.step, *line, where);
+    registered_ = line;
+  }
+  {
+    const at_exit note_end{[&] { latest_ = q.line() != nullptr ? q.line()->now() : fence{}; }};
+    if (native_ == nullptr) return replay(commands_, q);
+    device_.call({"launch a graph", where}, &backend_table::graph_launch, q.stream(), native_);
+    q.count_work();
+  }
+  alone.unlock();
+  q.watch(shared_from_this());
+}
+
+void graph_state::collect_failures(queue_state& q) {
+  if (monitor_ && monitor_->failed()) {
+    const std::scoped_lock alone{mutex_};
+    q.defer(monitor_->take_failure(q));
+  }
+  for (const auto& child : children_) child->collect_failures(q);
+}
+
+}  // namespace heddle::detail

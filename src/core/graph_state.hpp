@@ -1,0 +1,60 @@
+// Recorded work: the back end's own graph where it has them, and otherwise commands to replay.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "core/block.hpp"
+#include "core/monitor.hpp"
+#include "core/queue_state.hpp"
+#include "heddle/graph.hpp"
+
+namespace heddle::detail {
+
+class graph_state : public std::enable_shared_from_this<graph_state> {
+ public:
+  explicit graph_state(device_state& on) : device_{on} {}
+  graph_state(const graph_state&) = delete;
+  graph_state& operator=(const graph_state&) = delete;
+  ~graph_state();
+
+  /// Fills the graph with what `body` adds to `q`.
+  void record(queue_state& q, body_reference body, source_location where);
+  void launch(queue_state& q, source_location where);
+
+  // While recording.
+  void hold(block& used);
+  void keep(command recorded) { commands_.push_back(std::move(recorded)); }
+  void add_loop(queue_state& q, graph_loop loop, body_reference body, source_location where);
+  /// Null unless the graph is native.
+  const monitor* own_monitor() const { return monitor_ ? &*monitor_ : nullptr; }
+
+  /// Hands checks that failed in a native graph to the queue that launched it.
+  void collect_failures(queue_state& q);
+
+ private:
+  void record_native(queue_state& q, body_reference body, source_location where);
+  void add_child(queue_state& q, const std::shared_ptr<graph_state>& child, source_location where);
+
+  device_state& device_;
+  std::unordered_map<block*, block_hold> blocks_;
+  std::vector<std::shared_ptr<graph_state>> children_;
+  bool has_loop_ = false;
+
+  std::vector<command> commands_;
+
+  void* capture_ = nullptr;
+  void* native_ = nullptr;
+  std::optional<monitor> monitor_;
+
+  std::recursive_mutex mutex_;
+  /// The end of the latest launch, which the next one follows, since they share temporaries.
+  fence latest_;
+  /// The timeline that all of `blocks_` know as a user.
+  timeline* registered_ = nullptr;
+};
+
+}  // namespace heddle::detail

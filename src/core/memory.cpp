@@ -1,0 +1,68 @@
+#include "heddle/memory.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "core/internals.hpp"
+#include "core/pool.hpp"
+#include "core/upstream.hpp"
+#include "heddle/detail/buffer.hpp"
+
+namespace heddle {
+namespace {
+
+class pool_resource final : public std::pmr::memory_resource {
+ public:
+  explicit pool_resource(detail::pool& source) : pool_{source} {}
+
+ private:
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+    std::size_t padded = 0;
+    const std::size_t padding = alignment > detail::buffer_alignment ? alignment : 0;
+    if (__builtin_add_overflow(std::max<std::size_t>(bytes, 1), padding, &padded) ||
+        padded > detail::largest_allocation) {
+      throw detail::out_of_memory(pool_.device, pool_.kind, bytes, {}, {});
+    }
+    void* address = pool_.allocate({.bytes = padded, .for_any_queue = true}).release()->address;
+    return std::align(alignment, bytes, address, padded);
+  }
+
+  void do_deallocate(void* pointer, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    const detail::block_hold released{detail::block_index::find(pointer)};
+  }
+
+  bool do_is_equal(const std::pmr::memory_resource& other) const noexcept override { return this == &other; }
+
+  detail::pool& pool_;
+};
+
+}  // namespace
+
+pool_statistics statistics(const device& of, memory kind, source_location where) {
+  return detail::state_of(of, where).pool_for(kind).statistics();
+}
+
+void trim(const device& of, memory kind, source_location where) {
+  detail::state_of(of, where).pool_for(kind).trim(where);
+}
+
+void trim(const device& of, source_location where) {
+  for (const memory kind : detail::all_memory_kinds) trim(of, kind, where);
+}
+
+std::pmr::memory_resource* memory_resource(const device& of, memory kind, source_location where) {
+  if (kind == memory::device) {
+    detail::raise(errc::invalid_argument,
+                  "device memory has no std::pmr resource, since the host can't reach it",
+                  "Use memory::unified or memory::pinned.", where);
+  }
+  static std::mutex mutex;
+  static auto* const resources = new std::map<detail::pool*, pool_resource>;
+  detail::pool& source = detail::state_of(of, where).pool_for(kind);
+  const std::scoped_lock lock{mutex};
+  return &resources->try_emplace(&source, source).first->second;
+}
+
+}  // namespace heddle

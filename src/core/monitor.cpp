@@ -1,0 +1,39 @@
+#include "core/monitor.hpp"
+
+#include "core/checks.hpp"
+#include "core/pool.hpp"
+#include "core/queue_state.hpp"
+#include "core/transfers.hpp"
+
+namespace heddle::detail {
+
+monitor::monitor(queue_state& q, source_location where)
+    : counters_{q.device.private_pool_for(memory::device)
+                    .allocate({.bytes = 2 * sizeof(unsigned), .line = q.line(), .where = where})},
+      report_{q.device.private_pool_for(memory::pinned)
+                  .allocate({.bytes = sizeof(failure_report), .for_any_queue = true, .where = where})} {
+  report() = {};
+  q.fill(zeroing(claim(), 2 * sizeof(unsigned)), where);
+}
+
+native_context monitor::context(void* stream, void* scratch, const site& kernel) const {
+  return {.stream = stream,
+          .scratch = scratch,
+          .ticket = claim() + 1,
+          .kernel = {.report = &report(), .claim = claim(), .kernel = &kernel}};
+}
+
+std::exception_ptr monitor::take_failure(queue_state& q) {
+  if (!failed()) return nullptr;
+  failure_report& found = report();
+  const running_kernel in{.queue = &q, .kernel = found.kernel};
+  const source_location where{lasting_text(found.file), found.line};
+  const std::exception_ptr failure =
+      std::make_exception_ptr(found.bounds.rank > 0 ? index_error(found.bounds, &in, where)
+                                                    : check_error(found.condition, &in, where));
+  found.complete = 0;
+  if (q.device.usable()) q.fill(zeroing(claim(), sizeof(unsigned)), where);
+  return failure;
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,83 @@
+#include "core/os.hpp"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+namespace heddle::detail::os {
+namespace {
+
+/// The value of the first "key : value" line with this key.
+std::string proc_field(const char* path, std::string_view key) {
+  std::ifstream file{path};
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with(key)) continue;
+    const std::size_t start = line.find_first_not_of(" \t:", key.size());
+    return start == std::string::npos ? "" : line.substr(start);
+  }
+  return {};
+}
+
+std::size_t meminfo_bytes(std::string_view key) {
+  return std::strtoull(proc_field("/proc/meminfo", key).c_str(), nullptr, 10) * 1024;
+}
+
+// The loader's path may be relative, so resolve it before the program can change directory.
+[[gnu::constructor]] void find_library_folder() { library_folder(); }
+
+}  // namespace
+
+void* map_pages(std::size_t bytes) {
+  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) return nullptr;
+  madvise(pages, bytes, MADV_HUGEPAGE);
+  return pages;
+}
+
+void unmap_pages(void* pages, std::size_t bytes) { munmap(pages, bytes); }
+
+memory_size host_memory() {
+  return {.free = meminfo_bytes("MemAvailable"), .total = meminfo_bytes("MemTotal")};
+}
+
+std::string processor_name() {
+  const std::string name = proc_field("/proc/cpuinfo", "model name");
+  return name.empty() ? processor_architecture() : name;
+}
+
+std::string processor_architecture() {
+  utsname system{};
+  uname(&system);
+  return system.machine;
+}
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return value != nullptr ? value : "";
+}
+
+const std::string& library_folder() {
+  static const auto* const folder = [] {
+    Dl_info self{};
+    dladdr(reinterpret_cast<void*>(&map_pages), &self);
+    std::error_code ignored;
+    return new std::string{std::filesystem::canonical(self.dli_fname, ignored).parent_path()};
+  }();
+  return *folder;
+}
+
+void* load_symbol(const std::string& path, const char* symbol, std::string& complaint) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* address = library != nullptr ? dlsym(library, symbol) : nullptr;
+  if (address == nullptr) complaint = dlerror();  // NOLINT(concurrency-mt-unsafe)
+  return address;
+}
+
+void after_fork(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
+
+}  // namespace heddle::detail::os

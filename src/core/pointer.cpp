@@ -1,0 +1,60 @@
+#include "heddle/pointer.hpp"
+
+#include "core/internals.hpp"
+#include "core/place.hpp"
+#include "core/queue_state.hpp"
+#include "core/registry.hpp"
+#include "core/sites.hpp"
+#include "heddle/access.hpp"
+
+namespace heddle {
+namespace {
+
+void bind_for(const queue& q, const void* pointer, std::string_view name, const detail::attempt& what) {
+  detail::queue_state& state = detail::state_of(q);
+  const detail::place found = detail::locate(pointer, &state.device);
+  detail::require_reachable(found, state.device, name, what);
+  if (found.held != nullptr) state.use(*found.held, what.where);
+}
+
+}  // namespace
+
+pointer_attributes pointer_info(const void* pointer) {
+  // The memory may come from a vendor's runtime that Heddle hasn't used yet.
+  if (pointer != nullptr && detail::block_index::find(pointer) == nullptr) devices();
+  const detail::place found = detail::locate(pointer, nullptr);
+  return {.kind = found.kind,
+          .device = found.owner != nullptr ? found.owner->handle() : device{},
+          .host_alias = found.host_alias,
+          .device_alias = found.device_alias};
+}
+
+accessible accessibility(const device& from, const void* pointer) {
+  if (pointer == nullptr) return accessible::yes;
+  const detail::device_state* state = detail::internals::state(from);
+  if (state == nullptr) return accessible::unknown;
+  return detail::locate(pointer, state).reachable_from(*state) ? accessible::yes : accessible::no;
+}
+
+void require_accessible(const queue& q, const void* pointer, std::string_view name, source_location where) {
+  if (pointer != nullptr) bind_for(q, pointer, name, {"reach", where});
+}
+
+void detail::bind(const queue& q, const void* data, std::string_view name, access mode,
+                  source_location where) {
+  bind_for(q, data, name, {mode == access::in ? "read" : "write", where});
+}
+
+void detail::bind_scalar(const queue& q, const void* data, std::string_view name, access mode,
+                         source_location where) {
+  if (data == nullptr) {
+    raise(errc::invalid_argument, "this scalar has no storage", "Construct it with a queue.", where);
+  }
+  bind(q, data, name, mode, where);
+}
+
+const char* detail::lasting_name(const void* data, std::string_view name) {
+  return lasting_text(place{.held = block_index::find(data)}.name(name));
+}
+
+}  // namespace heddle

@@ -1,0 +1,188 @@
+#include "core/pool.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/upstream.hpp"
+#include "heddle/detail/buffer.hpp"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
+namespace heddle::detail {
+namespace {
+
+constexpr std::size_t most_recent = 16;
+/// A pool grows freely up to twice its peak use plus this, and then gives idle slabs back to make room.
+constexpr std::size_t cache_allowance = std::size_t{64} << 20U;
+
+std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+/// Tells AddressSanitizer that only the first `bytes` of a CPU device's block may be touched.
+void mark_valid([[maybe_unused]] const block& marked, [[maybe_unused]] std::size_t bytes) {
+#ifdef __SANITIZE_ADDRESS__
+  if (!marked.owner.device.synchronous()) return;
+  ASAN_POISON_MEMORY_REGION(marked.address, marked.size);
+  ASAN_UNPOISON_MEMORY_REGION(marked.address, bytes);
+#endif
+}
+
+void fence_users(block& freed) {
+  freed.fences.clear();
+  const auto add = [&](timeline& line) {
+    const fence last = line.now();
+    if (!line.reached(last.step)) freed.fences.push_back(last);
+  };
+  for (timeline* line : freed.users) add(*line);
+  const policy family = freed.owner.device.policy;
+  for (timeline* line = timeline::newest(); line != nullptr; line = line->previous()) {
+    const bool unseen_use = (freed.used_by_all || line->exposed()) && line->device().policy == family;
+    if (unseen_use && std::ranges::find(freed.users, line) == freed.users.end()) add(*line);
+  }
+}
+
+}  // namespace
+
+void release_block::operator()(block* held) const noexcept { held->owner.release(*held); }
+
+block_hold pool::allocate(const allocation_request& request) {
+  device.require_usable({"allocate", request.where});
+  const std::size_t size = round_up(request.bytes, buffer_alignment);
+  const timeline* ordered = on_host() ? nullptr : request.line;
+  lock_type lock{mutex_};
+  block* taken = take_recent(size, ordered);
+  if (taken == nullptr) {
+    taken = &take_free(lock, size, ordered, request);
+    block_index::insert(*taken, taken->address);
+  }
+  taken->name.assign(request.name);
+  taken->users.clear();
+  if (request.line != nullptr) taken->users.push_back(request.line);
+  taken->latest_user.store(request.line, std::memory_order_relaxed);
+  taken->used_by_all = request.for_any_queue;
+  taken->holders.store(1, std::memory_order_relaxed);
+  mark_valid(*taken, request.bytes);
+  statistics_.in_use += size;
+  statistics_.peak = std::max(statistics_.peak, statistics_.in_use);
+  return block_hold{taken};
+}
+
+block* pool::take_recent(std::size_t size, const timeline* ordered) {
+  for (auto next = recent_.end(); next != recent_.begin();) {
+    block* candidate = *--next;
+    if (candidate->size == size && reusable(*candidate, ordered)) {
+      recent_.erase(next);
+      return candidate;
+    }
+  }
+  return nullptr;
+}
+
+block& pool::take_free(lock_type& lock, std::size_t size, const timeline* ordered,
+                       const allocation_request& request) {
+  const auto take_settled = [&] {
+    retire_recent();
+    free_.settle(ordered);
+    return free_.take(size, ordered);
+  };
+  if (block* found = free_.take(size, ordered)) return *found;
+  if (block* found = take_settled()) return *found;
+
+  slab added{.address = nullptr, .size = round_up(size, free_blocks::slab_unit)};
+  const std::size_t limit = 2 * std::max(statistics_.peak, statistics_.in_use + size) + cache_allowance;
+  if (reserved_ + added.size > limit) shed(lock, reserved_ + added.size - limit);
+
+  for (bool trimmed = false;; trimmed = true) {
+    ++statistics_.upstream_calls;
+    lock.unlock();
+    added.address = upstream_allocate(device, kind, added.size, request.where);
+    if (added.address == nullptr) {
+      if (trimmed) throw out_of_memory(device, kind, request.bytes, request.name, request.where);
+      for (const memory each : all_memory_kinds) device.pool_for(each).trim(request.where);
+    }
+    lock.lock();
+    if (added.address != nullptr) break;
+    // Trimming waited for queued work, which may have made room in a slab that is partly in use.
+    if (block* found = take_settled()) return *found;
+  }
+  reserved_ += added.size;
+  return free_.take_from(added, size);
+}
+
+block_hold pool::hold(block& held) {
+  const lock_type lock{mutex_};
+  if (held.holders == 0) return nullptr;
+  ++held.holders;
+  return block_hold{&held};
+}
+
+void pool::release(block& held) noexcept {
+  const lock_type lock{mutex_};
+  const int holders = held.holders.load(std::memory_order_relaxed) - 1;
+  held.holders.store(holders, std::memory_order_relaxed);
+  if (holders > 0) return;
+  statistics_.in_use -= held.size;
+  fence_users(held);
+  mark_valid(held, 0);
+  if (recent_.size() == most_recent) {
+    retire(*recent_.front());
+    recent_.erase(recent_.begin());
+  }
+  recent_.push_back(&held);
+}
+
+void pool::retire(block& freed) {
+  block_index::erase(freed.address);
+  mark_valid(freed, freed.size);
+  free_.put(freed);
+}
+
+void pool::retire_recent() {
+  for (block* freed : recent_) retire(*freed);
+  recent_.clear();
+}
+
+void pool::add_user(block& used, timeline& line, source_location where) {
+  lock_type lock{mutex_};
+  if (used.holders == 0) return;
+  used.latest_user = &line;
+  if (std::ranges::find(used.users, &line) == used.users.end()) used.users.push_back(&line);
+  std::erase_if(used.fences, [](const fence& f) { return f.line->reached(f.step); });
+  const std::vector<fence> inherited = used.fences;
+  lock.unlock();
+  for (const fence& earlier : inherited) earlier.line->precede(earlier.step, line, where);
+}
+
+std::string pool::name_of(const block& named) {
+  const lock_type lock{mutex_};
+  return named.name;
+}
+
+void pool::shed(lock_type& lock, std::size_t bytes) {
+  const std::vector<slab> idle = free_.remove_idle_slabs(bytes);
+  for (const slab& each : idle) reserved_ -= each.size;
+  lock.unlock();
+  for (const slab& each : idle) upstream_deallocate(device, kind, each.address, each.size);
+  lock.lock();
+}
+
+void pool::trim(source_location where) {
+  lock_type lock{mutex_};
+  retire_recent();
+  const std::vector<fence> pending = free_.fences();
+  lock.unlock();
+  for (const fence& each : pending) each.line->wait(each.step, where);
+  lock.lock();
+  free_.settle(nullptr);
+  shed(lock, std::numeric_limits<std::size_t>::max());
+}
+
+pool_statistics pool::statistics() {
+  const lock_type lock{mutex_};
+  pool_statistics result = statistics_;
+  result.cached = reserved_ - statistics_.in_use;
+  return result;
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,74 @@
+// One device's memory of one kind, reused in the order of its queues.
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/block.hpp"
+#include "core/device_state.hpp"
+#include "core/free_blocks.hpp"
+#include "core/timeline.hpp"
+#include "heddle/memory.hpp"
+
+namespace heddle::detail {
+
+/// Far past any machine, and far enough below 2^64 that a pool's sums can't wrap.
+inline constexpr std::size_t largest_allocation = std::size_t{1} << 60U;
+
+struct allocation_request {
+  std::size_t bytes = 0;
+  /// The asking queue's timeline. Null for a CPU device's queue.
+  timeline* line = nullptr;
+  /// No queue is asking, and any may use the memory unseen.
+  bool for_any_queue = false;
+  std::string_view name{};
+  source_location where{};
+};
+
+/// A freed block remembers how much work each of its users had been given. Device memory goes straight back
+/// to the same queue, whose later work follows. Everyone else, the host too, gets it only once that work is
+/// done.
+class pool {
+ public:
+  pool(device_state& of, memory which) : device{of}, kind{which} {}
+
+  block_hold allocate(const allocation_request& request);
+  /// Another hold on a block, or null if it has been freed.
+  block_hold hold(block& held);
+  void release(block& held) noexcept;
+
+  /// Notes that a queue uses the block, and orders it after work that the block's earlier owners left behind.
+  void add_user(block& used, timeline& line, source_location where);
+  std::string name_of(const block& named);
+
+  void trim(source_location where);
+  pool_statistics statistics();
+
+  /// Whether the host can use this memory.
+  bool on_host() const { return kind != memory::device || device.synchronous(); }
+
+  device_state& device;
+  const memory kind;
+
+ private:
+  using lock_type = std::unique_lock<std::mutex>;
+
+  block* take_recent(std::size_t size, const timeline* ordered);
+  block& take_free(lock_type& lock, std::size_t size, const timeline* ordered,
+                   const allocation_request& request);
+  void retire(block& freed);
+  void retire_recent();
+  void shed(lock_type& lock, std::size_t bytes);
+
+  std::mutex mutex_;
+  /// Freed last and not yet merged, so that a loop which repeats its sizes finds them in a few steps.
+  std::vector<block*> recent_;
+  free_blocks free_{*this};
+  std::size_t reserved_ = 0;
+  pool_statistics statistics_;
+};
+
+}  // namespace heddle::detail

@@ -1,0 +1,169 @@
+#include "core/queue_state.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+#include "core/graph_state.hpp"
+#include "core/pool.hpp"
+
+namespace heddle::detail {
+
+std::shared_ptr<queue_state> queue_state::create(device_state& on, heddle::priority urgency,
+                                                 std::optional<void*> adopted, source_location where) {
+  auto made = std::make_shared<queue_state>(on, urgency);
+  if (!on.synchronous()) {
+    if (adopted) {
+      made->stream_ = *adopted;
+    } else {
+      on.call({"create a queue", where}, &backend_table::stream_create, urgency == priority::high,
+              &made->stream_);
+      made->owns_stream_ = true;
+    }
+    made->line_ = &timeline::open(on, made->stream_);
+    if (adopted) made->line_->expose();
+    if (!on.runs_host_code()) made->monitor_.emplace(*made, where);
+  }
+  on.add_queue(made);
+  return made;
+}
+
+queue_state::~queue_state() {
+  const bool was_usable = device.usable();
+  try {
+    if (line_ != nullptr) device.try_call(&backend_table::stream_wait, stream_);
+    if (was_usable) device.require_usable({"finish a queue's work", {}});
+    if (was_usable) throw_failure();
+  } catch (const std::exception& unseen) {
+    std::fprintf(stderr, "%s\nheddle: nothing waited for the queue after this error.\n", unseen.what());
+  } catch (...) {
+    std::fputs("heddle: a kernel threw, and nothing waited for its queue.\n", stderr);
+  }
+  if (line_ == nullptr) return;
+  // Collecting a failure adds work.
+  if (!line_->reached(line_->now().step)) device.try_call(&backend_table::stream_wait, stream_);
+  line_->close();
+  if (owns_stream_) device.try_call(&backend_table::stream_destroy, stream_);
+}
+
+block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name,
+                                 source_location where) {
+  block_hold taken =
+      device.pool_for(kind).allocate({.bytes = bytes, .line = line_, .name = name, .where = where});
+  if (recording() != nullptr) use(*taken, where);
+  return taken;
+}
+
+void queue_state::use(block& used, source_location where) {
+  if (recording() == nullptr && (line_ == nullptr || used.latest_user == line_)) return;
+  const auto held = lock();
+  if (recording() != nullptr) {
+    recording()->hold(used);
+  } else if (line_ != nullptr) {
+    used.owner.add_user(used, *line_, where);
+  }
+}
+
+void queue_state::use_all_in(const void* object, std::size_t size, source_location where) {
+  if (line_ == nullptr && recording() == nullptr) return;
+  scanned_.clear();
+  block_index::scan(object, size, recording() != nullptr ? nullptr : line_, scanned_);
+  for (block* used : scanned_) use(*used, where);
+}
+
+void queue_state::enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
+                          const attempt& doing) {
+  const auto held = lock();
+  if (keeps_commands()) return keep([=](queue_state& q) { q.enqueue(entry, what, doing); });
+  device.call(doing, entry, stream_, &what);
+  count_work();
+}
+
+void queue_state::copy(const transfer& what, source_location where) {
+  enqueue(&backend_table::copy, what, {"copy", where});
+}
+
+void queue_state::fill(const transfer& what, source_location where) {
+  enqueue(&backend_table::fill, what, {"fill", where});
+}
+
+void queue_state::count_work() noexcept {
+  if (line_ != nullptr && recording() == nullptr) line_->count_work();
+}
+
+void queue_state::drain(source_location where) {
+  auto held = lock();
+  require_not_capturing({"wait", where});
+  if (line_ == nullptr) return;
+  const std::shared_lock waiting{waiters_};
+  held.unlock();
+  const fence all = line_->now();
+  device.call({"wait", where}, &backend_table::stream_wait, stream_);
+  line_->note_reached(all.step);
+}
+
+void queue_state::collect_failures() {
+  const auto held = lock();
+  if (recording() != nullptr) return;
+  if (monitor_) defer(monitor_->take_failure(*this));
+  std::erase_if(launched_, [&](const launched_graph& launch) {
+    const bool over = line_->reached(launch.step);
+    launch.graph->collect_failures(*this);
+    return over;
+  });
+}
+
+void queue_state::throw_failure() {
+  if (monitor_) collect_failures();
+  if (!has_deferred()) return;
+  std::exception_ptr failure;
+  {
+    const std::scoped_lock held{deferred_mutex_};
+    failure = std::exchange(deferred_, nullptr);
+    has_deferred_ = false;
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+void queue_state::defer(std::exception_ptr failure) noexcept {
+  if (!failure) return;
+  const std::scoped_lock held{deferred_mutex_};
+  if (!deferred_) deferred_ = std::move(failure);
+  has_deferred_ = true;
+}
+
+bool queue_state::failed() const { return has_deferred() || (monitor_ && monitor_->failed()); }
+
+const monitor& queue_state::current_monitor() const {
+  const monitor* of_graph = recording() != nullptr ? recording()->own_monitor() : nullptr;
+  return of_graph != nullptr ? *of_graph : monitor_.value();
+}
+
+void queue_state::keep(command recorded) const { recording()->keep(std::move(recorded)); }
+
+void queue_state::require_not_capturing(const attempt& what) const {
+  if (recording() == nullptr) return;
+  throw error{
+      errc::capturing,
+      fmt::format("can't {} on {} while its queue is capturing", what.action, device.name),
+      "Recorded work hasn't run yet. Keep values on the device in a heddle::scalar or array, and move "
+      "this call out of the capture.",
+      {.where = what.where}};
+}
+
+void queue_state::watch(std::shared_ptr<graph_state> launched) {
+  const std::uint64_t step = line_->now().step;
+  const auto known = std::ranges::find(launched_, launched, &launched_graph::graph);
+  if (known != launched_.end()) {
+    known->step = step;
+    return;
+  }
+  // A program that launches ever new graphs and never waits must not keep them all.
+  if (!launched_.empty()) line_->poll(launched_.front().step);
+  collect_failures();
+  launched_.push_back({std::move(launched), step});
+}
+
+}  // namespace heddle::detail

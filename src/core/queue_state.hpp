@@ -1,0 +1,120 @@
+// What the copies of a queue share, and the one path by which work reaches a back end.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+#include <string_view>
+#include <vector>
+
+#include "core/block.hpp"
+#include "core/device_state.hpp"
+#include "core/monitor.hpp"
+#include "core/sites.hpp"
+#include "core/timeline.hpp"
+#include "heddle/queue.hpp"
+
+namespace heddle::detail {
+
+class graph_state;
+
+/// A recorded call, which adds its work to the queue that replays it.
+using command = std::function<void(queue_state&)>;
+
+class queue_state {
+ public:
+  /// Makes a stream, unless it is given one to adopt.
+  static std::shared_ptr<queue_state> create(device_state& on, heddle::priority urgency,
+                                             std::optional<void*> adopted, source_location where);
+
+  queue_state(device_state& on, heddle::priority urgency) : device{on}, priority{urgency} {}
+  queue_state(const queue_state&) = delete;
+  queue_state& operator=(const queue_state&) = delete;
+  ~queue_state();
+
+  void* stream() const { return stream_; }
+  /// Null on a CPU device.
+  timeline* line() const { return line_; }
+
+  /// Held while adding work, and for the whole of a capture.
+  std::unique_lock<std::recursive_mutex> lock() { return std::unique_lock{mutex_}; }
+
+  block_hold allocate(memory kind, std::size_t bytes, std::string_view name, source_location where);
+  /// Keeps a block from being reused until this queue, or the graph that it is recording, is done with it.
+  void use(block& used, source_location where);
+
+  void copy(const transfer& what, source_location where);
+  void fill(const transfer& what, source_location where);
+
+  /// Waits for all work, and leaves failed checks to `throw_failure`.
+  void drain(source_location where);
+  void throw_failure();
+  void wait(source_location where) {
+    drain(where);
+    throw_failure();
+  }
+
+  /// Keeps an error for the next wait, unless one is already kept.
+  void defer(std::exception_ptr failure) noexcept;
+  bool has_deferred() const noexcept { return has_deferred_.load(std::memory_order_acquire); }
+  /// Whether a wait would throw, as far as finished work shows.
+  bool failed() const;
+
+  // The rest need the lock.
+
+  /// `use` for every block that the object's words point into.
+  void use_all_in(const void* object, std::size_t size, source_location where);
+  const site& site_for(std::string_view name, source_location where) { return sites_.find(name, where); }
+  /// The monitor for the next native kernel.
+  const monitor& current_monitor() const;
+  /// Call after giving the stream work.
+  void count_work() noexcept;
+
+  graph_state* recording() const { return recording_.load(std::memory_order_relaxed); }
+  void set_recording(graph_state* graph) { recording_ = graph; }
+  /// Whether work must be kept as a command, and not given to the back end.
+  bool keeps_commands() const { return recording() != nullptr && device.table.capture_begin == nullptr; }
+  void keep(command recorded) const;
+  void require_not_capturing(const attempt& what) const;
+  /// Excludes threads that are blocked on the stream, which a native capture would disturb.
+  std::unique_lock<std::shared_mutex> exclude_waiters() { return std::unique_lock{waiters_}; }
+
+  /// Keeps a native graph until its launch is over, and reports its failed checks.
+  void watch(std::shared_ptr<graph_state> launched);
+
+  device_state& device;
+  const heddle::priority priority;
+
+ private:
+  struct launched_graph {
+    std::shared_ptr<graph_state> graph;
+    std::uint64_t step;
+  };
+
+  void enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
+               const attempt& doing);
+  void collect_failures();
+
+  void* stream_ = nullptr;
+  bool owns_stream_ = false;
+  timeline* line_ = nullptr;
+
+  std::recursive_mutex mutex_;
+  std::shared_mutex waiters_;
+  std::atomic<graph_state*> recording_{nullptr};
+  std::optional<monitor> monitor_;
+  std::vector<launched_graph> launched_;
+  site_cache sites_;
+  std::vector<block*> scanned_;
+
+  std::mutex deferred_mutex_;
+  std::exception_ptr deferred_;
+  std::atomic<bool> has_deferred_{false};
+};
+
+}  // namespace heddle::detail

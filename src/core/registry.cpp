@@ -1,0 +1,107 @@
+#include "core/registry.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <filesystem>
+#include <mutex>
+
+#include "backends/builtin.hpp"
+#include "core/device_state.hpp"
+#include "core/os.hpp"
+
+namespace heddle::detail {
+namespace {
+
+struct slot {
+  std::once_flag once;
+  std::atomic<const backend*> filled{nullptr};
+};
+
+slot& slot_of(policy which) {
+  static std::array<slot, all_policies.size() + 1> slots;
+  return slots.at(static_cast<std::size_t>(which));
+}
+
+const backend_table* load_plugin(policy which, std::string& reason) {
+  const std::string file = fmt::format("libheddle_{}.so", to_string(which));
+  const std::string path = fmt::format("{}/{}", os::library_folder(), file);
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+    reason = fmt::format("Heddle was built without it (there is no {} in {})", file, os::library_folder());
+    return nullptr;
+  }
+  std::string complaint;
+  void* entry = os::load_symbol(path, "heddle_backend_entry", complaint);
+  if (entry == nullptr) {
+    reason = "its plug-in doesn't load: " + complaint;
+    return nullptr;
+  }
+  const backend_table* table = reinterpret_cast<decltype(&heddle_backend_entry)>(entry)();
+  if (table->version == backend_version) return table;
+  reason = fmt::format("{} is from another release of Heddle (version {} of the interface, not {})", path,
+                       table->version, backend_version);
+  return nullptr;
+}
+
+const backend_table* find_table(policy which, std::string& reason) {
+  switch (which) {
+    case policy::none:
+      reason = "it stands for no device";
+      return nullptr;
+    case policy::sequential:
+      return &sequential_backend();
+    case policy::threads:
+      return &threads_backend();
+    default:
+      return load_plugin(which, reason);
+  }
+}
+
+void find_devices(policy which, backend& found) {
+  int count = 0;
+  int status = found.table->device_count(&count);
+  std::vector<device_properties> described(status == 0 ? static_cast<std::size_t>(count) : 0);
+  for (std::size_t i = 0; status == 0 && i < described.size(); ++i) {
+    status = found.table->properties(static_cast<int>(i), &described[i]);
+  }
+  if (status != 0) {
+    status_description description{};
+    found.table->describe(status, &description);
+    found.reason = fmt::format("{} ({})", description.text, description.name);
+    return;
+  }
+  for (const device_properties& properties : described) {
+    const auto index = static_cast<int>(found.devices.size());
+    found.devices.push_back(new device_state{which, index, *found.table, properties});
+  }
+  if (found.devices.empty()) found.reason = "it found no device";
+}
+
+void disown_devices() {
+  for (const policy which : all_policies) {
+    const backend* loaded = loaded_backend(which);
+    if (loaded == nullptr) continue;
+    for (device_state* each : loaded->devices) {
+      if (!each->synchronous()) each->disown();
+    }
+  }
+}
+
+[[gnu::constructor]] void watch_forks() { os::after_fork(disown_devices); }
+
+}  // namespace
+
+const backend* loaded_backend(policy which) { return slot_of(which).filled.load(std::memory_order_acquire); }
+
+const backend& load_backend(policy which) {
+  slot& own = slot_of(which);
+  std::call_once(own.once, [&] {
+    auto* found = new backend;
+    found->table = find_table(which, found->reason);
+    if (found->table != nullptr) find_devices(which, *found);
+    own.filled.store(found, std::memory_order_release);
+  });
+  return *own.filled;
+}
+
+}  // namespace heddle::detail

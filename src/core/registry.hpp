@@ -1,0 +1,27 @@
+// The back ends of the process: a slot for each, filled on first use.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "backends/table.hpp"
+#include "heddle/device.hpp"
+
+namespace heddle::detail {
+
+struct backend {
+  const backend_table* table = nullptr;
+  std::vector<device_state*> devices;
+  std::string reason;  ///< Why there are no devices.
+};
+
+inline constexpr std::array all_policies{policy::sequential, policy::threads, policy::cuda,
+                                         policy::hip,        policy::sycl,    policy::sim};
+
+const backend& load_backend(policy which);
+
+/// Null unless something has loaded it. Asking never starts a driver.
+const backend* loaded_backend(policy which);
+
+}  // namespace heddle::detail

@@ -1,0 +1,170 @@
+// From a task to a back end.
+#include <fmt/core.h>
+
+#include <exception>
+
+#include "core/checks.hpp"
+#include "core/internals.hpp"
+#include "core/queue_state.hpp"
+#include "core/stored_task.hpp"
+#include "core/text.hpp"
+#include "heddle/detail/task.hpp"
+
+namespace heddle::detail {
+namespace {
+
+error_context context_of(const site& kernel) { return {.where = kernel.where, .kernel = kernel.name}; }
+
+/// "sm_80, sm_90" for nvcc's "800,900". Other compilers' lists are already names.
+std::string architecture_names(policy family, std::string_view list) {
+  if (family != policy::cuda) return std::string{list};
+  std::string names;
+  while (!list.empty()) {
+    const std::string_view number = list.substr(0, list.find(','));
+    names += fmt::format("{}sm_{}", names.empty() ? "" : ", ", number.substr(0, number.size() - 1));
+    list.remove_prefix(std::min(list.size(), number.size() + 1));
+  }
+  return names;
+}
+
+error launch_failure(device_state& device, int status, const site& kernel, const char* architectures) {
+  std::string remedy;
+  if (device.code_of(status) == errc::no_kernel_image) {
+    const std::string_view own = device.properties.architecture;
+    const bool cuda = device.policy == policy::cuda;
+    remedy = fmt::format("The card is {}, and this file was built for {}. Add {} to {} and rebuild.", own,
+                         architecture_names(device.policy, architectures), cuda ? own.substr(3) : own,
+                         cuda ? "CMAKE_CUDA_ARCHITECTURES" : "HEDDLE_HIP_ARCHITECTURES");
+  }
+  return device.failure(status, {"launch " + kernel_text(kernel), kernel.where}, remedy, context_of(kernel));
+}
+
+int start(queue_state& q, const host_task& task, const site& kernel, void* scratch) {
+  const host_job job{.task = &task, .scratch = scratch, .running = {.queue = &q, .kernel = &kernel}};
+  return q.device.try_call(&backend_table::run, q.stream(), &job);
+}
+
+int start(queue_state& q, const native_task& task, const site& kernel, void* scratch) {
+  struct launch {
+    const native_task& task;
+    native_context context;
+  } pending{task, q.current_monitor().context(q.stream(), scratch, kernel)};
+  const auto call = +[](void* argument) {
+    const launch& self = *static_cast<launch*>(argument);
+    return self.task.launch(self.task.info.closure, self.context);
+  };
+  return q.device.try_call(&backend_table::with_device, call, static_cast<void*>(&pending));
+}
+
+const char* architectures_of(const host_task& /*task*/) { return ""; }
+const char* architectures_of(const native_task& task) { return task.architectures; }
+
+template <class Task>
+void run(queue_state& q, const Task& task, const site& kernel) {
+  if (q.keeps_commands()) {
+    return q.keep([stored = stored_task{task}, &kernel](queue_state& on) { run(on, stored.task(), kernel); });
+  }
+  block_hold scratch;
+  if (task.info.scratch_bytes > 0)
+    scratch = q.allocate(memory::device, task.info.scratch_bytes, {}, kernel.where);
+  if (q.line() != nullptr && q.device.usable()) q.device.note_launch(kernel);
+  const int status = start(q, task, kernel, scratch ? scratch->address : nullptr);
+  q.count_work();  // A task of several kernels may have started some before it failed.
+  if (status != 0) throw launch_failure(q.device, status, kernel, architectures_of(task));
+}
+
+/// Checks what every launch must satisfy, and notes the memory that it uses.
+const site& admit(queue_state& q, const task_info& info) {
+  const site& kernel = q.site_for(info.name, info.where);
+  const int most = q.device.properties.max_block_size;
+  if (info.block_size < 0 || info.block_size > most) {
+    throw error{errc::invalid_argument,
+                fmt::format("{} asks for blocks of {} threads, and {} allows 1 to {}", kernel_text(kernel),
+                            info.block_size, q.device.name, most),
+                "Leave block_size at 0 to let Heddle choose.", context_of(kernel)};
+  }
+  q.use_all_in(info.closure, info.closure_size, info.where);
+  return kernel;
+}
+
+void refuse_nesting(const task_info& info) {
+  if (current_kernel() == nullptr) return;
+  raise(errc::invalid_argument, "a kernel can't launch another",
+        "Use a plain loop, or a box with one more dimension.", info.where);
+}
+
+/// The user's own calls to the vendor, as a task.
+struct native_call {
+  void* closure;
+  void (*call)(void*, void*);
+  std::exception_ptr* thrown;
+
+  void operator()(void* stream) const noexcept {
+    // This isn't a kernel, even where a back end runs it as one.
+    const running_kernel* outer = std::exchange(current_kernel(), nullptr);
+    try {
+      call(closure, stream);
+    } catch (...) {
+      *thrown = std::current_exception();
+    }
+    current_kernel() = outer;
+  }
+};
+
+void call_now(queue_state& q, void* closure, void (*call)(void*, void*), const site& caller) {
+  std::exception_ptr thrown;
+  const native_call work{closure, call, &thrown};
+  const task_info info{.closure = &work, .closure_size = sizeof work};
+  if (q.device.runs_host_code()) {
+    const auto body = [](const void* self, index_t, index_t, const host_context&) {
+      (*static_cast<const native_call*>(self))(nullptr);
+    };
+    run(q, host_task{.info = info, .run = body, .count = 1}, caller);
+    q.drain(caller.where);  // The closure may refer to the caller's variables.
+  } else {
+    const auto body = [](const void* self, const native_context& context) {
+      (*static_cast<const native_call*>(self))(context.stream);
+      return 0;
+    };
+    run(q, native_task{.info = info, .launch = body}, caller);
+  }
+  if (thrown) std::rethrow_exception(thrown);
+}
+
+}  // namespace
+
+void submit(const queue& q, const host_task& task) {
+  refuse_nesting(task.info);
+  queue_state& state = state_of(q);
+  const auto held = state.lock();
+  const site& kernel = admit(state, task.info);
+  if (!state.device.runs_host_code()) {
+    throw error{errc::no_kernel_image,
+                fmt::format("{} can't run on {}: its file wasn't compiled for {}", kernel_text(kernel),
+                            state.device.name, to_string(q.policy())),
+                "Build its target with heddle_kernels() in CMake, or launch it on a CPU device's queue.",
+                context_of(kernel)};
+  }
+  if (task.count > 0 || task.finish != nullptr) run(state, task, kernel);
+}
+
+void submit(const queue& q, const native_task& task) {
+  queue_state& state = state_of(q);
+  const auto held = state.lock();
+  run(state, task, admit(state, task.info));
+}
+
+}  // namespace heddle::detail
+
+void heddle::queue::enqueue(const std::shared_ptr<void>& closure, std::size_t size,
+                            void (*call)(void*, void*), source_location where) const {
+  const auto held = state_->lock();
+  const detail::site& caller =
+      detail::admit(*state_, {.closure = closure.get(), .closure_size = size, .where = where});
+  const auto add_work = [closure, call, &caller](detail::queue_state& q) {
+    if (q.line() != nullptr) q.line()->expose();
+    detail::call_now(q, closure.get(), call, caller);
+  };
+  if (state_->keeps_commands()) return state_->keep(add_work);
+  add_work(*state_);
+}

@@ -1,0 +1,116 @@
+#include "core/timeline.hpp"
+
+namespace heddle::detail {
+namespace {
+
+std::atomic<timeline*>& newest_slot() {
+  static std::atomic<timeline*> newest{nullptr};
+  return newest;
+}
+
+}  // namespace
+
+native_event record_event(device_state& device, void* stream, bool timed, source_location where) {
+  void* event = nullptr;
+  device.call({"record an event", where}, &backend_table::event_record, stream, timed, &event);
+  return {event, [&device](void* done) { device.try_call(&backend_table::event_destroy, done); }};
+}
+
+timeline* timeline::newest() noexcept { return newest_slot().load(std::memory_order_acquire); }
+
+timeline& timeline::open(device_state& device, void* stream) {
+  static std::mutex opening;
+  const std::scoped_lock lock{opening};
+  timeline* line = newest();
+  while (line != nullptr && (&line->device_ != &device || line->open_)) line = line->previous_;
+  if (line == nullptr) {
+    line = new timeline{device, newest()};
+    newest_slot() = line;
+  }
+  const std::scoped_lock own{line->mutex_};
+  line->stream_ = stream;
+  line->open_ = true;
+  return *line;
+}
+
+void timeline::close() noexcept {
+  const std::scoped_lock lock{mutex_};
+  exposed_ = false;
+  marker_ = {};
+  note_reached(submitted_);
+  open_ = false;
+}
+
+fence timeline::now() noexcept {
+  if (exposed()) count_work();
+  return {this, submitted_.load(std::memory_order_acquire)};
+}
+
+void timeline::note_reached(std::uint64_t step) noexcept {
+  std::uint64_t known = completed_.load(std::memory_order_relaxed);
+  while (known < step && !completed_.compare_exchange_weak(known, step)) {
+  }
+}
+
+void timeline::mark(source_location where) {
+  const std::uint64_t step = submitted_;  // Read first: the event then covers at least this much.
+  marker_ = {record_event(device_, stream_, false, where), step};
+}
+
+bool timeline::poll(std::uint64_t step) {
+  if (reached(step)) return true;
+  const std::scoped_lock lock{mutex_};
+  if (!open_) return true;
+  bool done = false;
+  if (marker_.event && !reached(marker_.step)) {
+    device_.try_call(&backend_table::event_query, marker_.event.get(), &done);
+    if (done) note_reached(marker_.step);
+  }
+  if (!reached(step) && !capturing_) {
+    const std::uint64_t submitted = submitted_;
+    done = false;
+    device_.try_call(&backend_table::stream_query, stream_, &done);
+    if (done) {
+      note_reached(submitted);
+    } else if (reached(marker_.step) && device_.usable()) {
+      mark({});  // A stream that is never idle still passes its markers.
+    }
+  }
+  return reached(step) || !device_.usable();
+}
+
+timeline::marker timeline::marker_after(std::uint64_t step, source_location where) {
+  const std::scoped_lock lock{mutex_};
+  if (reached(step) || !open_ || !device_.usable()) return {};
+  if (marker_.step < step && !capturing_) mark(where);
+  return marker_;
+}
+
+void timeline::wait(std::uint64_t step, source_location where) {
+  const marker after = marker_after(step, where);
+  if (!after.event) return;
+  device_.call({"wait", where}, &backend_table::event_wait, after.event.get());
+  note_reached(after.step);
+}
+
+void timeline::precede(std::uint64_t step, timeline& later, source_location where) {
+  if (&later == this || reached(step)) return;
+  if (later.device_.policy != device_.policy) return wait(step, where);
+  const marker after = marker_after(step, where);
+  if (!after.event) return;
+  later.device_.call({"order two queues", where}, &backend_table::stream_wait_event, later.stream_,
+                     after.event.get());
+}
+
+void timeline::begin_capture(source_location where) {
+  const std::scoped_lock lock{mutex_};
+  mark(where);
+  capturing_ = true;
+}
+
+void timeline::end_capture() noexcept {
+  const std::scoped_lock lock{mutex_};
+  capturing_ = false;
+}
+
+}  // namespace heddle::detail

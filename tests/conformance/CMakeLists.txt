@@ -1,0 +1,29 @@
+# One suite for every device. Each *_test.cpp also has a target of its own, such as conformance_copy.
+set(skip_status 77)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+
+add_library(conformance_main OBJECT main.cpp)
+target_link_libraries(conformance_main PUBLIC heddle::heddle GTest::gtest)
+target_compile_definitions(conformance_main PRIVATE HEDDLE_SKIP_STATUS=${skip_status})
+
+add_executable(conformance)
+target_link_libraries(conformance PRIVATE conformance_main)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  string(REGEX REPLACE "_test$" "" name "conformance_${name}")
+  add_library(${name}_objects OBJECT "${source}")
+  target_link_libraries(${name}_objects PRIVATE GTest::gtest)
+  heddle_kernels(${name}_objects REPRODUCIBLE)
+  target_link_libraries(conformance PRIVATE ${name}_objects)
+  add_executable(${name} EXCLUDE_FROM_ALL)
+  target_link_libraries(${name} PRIVATE conformance_main ${name}_objects)
+endforeach()
+
+function(add_conformance_test name target device)
+  add_test(NAME ${name} COMMAND ${target} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skip_status} ENVIRONMENT "HEDDLE_DEVICE=${device};${ARGN}")
+endfunction()
+
+foreach(device IN ITEMS sequential threads sim cuda)
+  add_conformance_test(conformance.${device} conformance ${device})
+endforeach()
