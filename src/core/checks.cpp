@@ -4,6 +4,7 @@
 
 #include "core/queue_state.hpp"
 #include "core/text.hpp"
+#include "heddle/detail/view_checks.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -54,6 +55,8 @@ void host_check_failed(const char* condition, source_location where) {
   if (!in->queue->has_deferred())
     in->queue->defer(std::make_exception_ptr(check_error(condition, in, where)));
 }
+
+void note_atomic(const void* /*address*/) {}
 
 void host_index_failed(const bad_index& bounds, source_location where) {
   throw index_error(bounds, current_kernel(), where);

@@ -26,6 +26,9 @@ namespace detail {
 /// The name of the memory at `data`, in storage that lives as long as the process.
 HEDDLE_API const char* lasting_name(const void* data, std::string_view name);
 
+/// Tells `sim` that the element which a checked view has just handed out is used atomically at `address`.
+HEDDLE_API void note_atomic(const void* address);
+
 /// Reports an index that is out of bounds. Returns only on a GPU.
 template <int Rank>
 HEDDLE_FUNCTION void index_failed(const char* array, const indices<Rank>& index, const box<Rank>& bounds,
