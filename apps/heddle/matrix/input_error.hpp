@@ -10,7 +10,7 @@ namespace command {
 class input_error : public std::runtime_error {
  public:
   input_error(const std::string& source, std::int64_t line, const std::string& cause)
-      : std::runtime_error{source + (line > 0 ? ":" + std::to_string(line) : "") + ": " + cause} {}
+      : std::runtime_error{(line > 0 ? source + ":" + std::to_string(line) : source) + ": " + cause} {}
 };
 
 }  // namespace command

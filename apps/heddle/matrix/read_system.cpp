@@ -66,9 +66,8 @@ void check_symmetric(const market_file& file, const sparse_matrix& a, std::span<
     const double mirror = value_at(a, e.column, e.row);
     if (std::abs(e.value - mirror) <= rounding_allowance * std::max(bound_on(e, d), std::abs(e.value)))
       return;
-    const char* const advice = is_triangular(a)
-                                   ? "If the file holds one triangle, change \"general\" to \"symmetric\""
-                                   : requirement;
+    const char* const advice =
+        is_triangular(a) ? R"(If the file holds one triangle, change "general" to "symmetric")" : requirement;
     file.fail_at(e.row, e.column,
                  fmt::format("the matrix is not symmetric: ({0}, {1}) is {2} but ({1}, {0}) is {3}. {4}",
                              e.row + 1, e.column + 1, e.value, mirror, advice));

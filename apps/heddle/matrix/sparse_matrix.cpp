@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace command {
 namespace {
@@ -18,21 +19,26 @@ void for_each_with_mirror(std::span<const entry> entries, symmetry kind, Visitor
 
 // Sorts each row and merges its duplicates, closing the gaps that this leaves.
 void tidy_rows(sparse_matrix& a) {
-  std::vector<entry> row;
+  struct slot {
+    std::pair<std::int32_t, std::int64_t> column_and_position;
+    double value;
+  };
+  std::vector<slot> row;
   std::int64_t kept = 0;
   for (std::int64_t i = 0; i < rows(a); ++i) {
     row.clear();
     for (std::int64_t k = a.row_starts[i]; k < a.row_starts[i + 1]; ++k) {
-      row.push_back({.column = a.columns[k], .value = a.values[k]});
+      row.push_back({{a.columns[k], k}, a.values[k]});
     }
-    if (!std::ranges::is_sorted(row, {}, &entry::column)) std::ranges::stable_sort(row, {}, &entry::column);
+    std::ranges::sort(row, {}, &slot::column_and_position);
 
     a.row_starts[i] = kept;
-    for (const entry& e : row) {
-      if (kept > a.row_starts[i] && a.columns[kept - 1] == e.column) {
+    for (const slot& e : row) {
+      const std::int32_t column = e.column_and_position.first;
+      if (kept > a.row_starts[i] && a.columns[kept - 1] == column) {
         a.values[kept - 1] += e.value;
       } else {
-        a.columns[kept] = e.column;
+        a.columns[kept] = column;
         a.values[kept++] = e.value;
       }
     }

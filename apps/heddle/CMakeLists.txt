@@ -1,0 +1,30 @@
+find_package(CLI11 2 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+# Matrices on the host: reading, checking, generating and writing them. It doesn't use the runtime.
+add_library(heddle_matrix STATIC
+  matrix/line_parser.cpp
+  matrix/line_reader.cpp
+  matrix/market_file.cpp
+  matrix/market_header.cpp
+  matrix/poisson.cpp
+  matrix/read_system.cpp
+  matrix/sparse_matrix.cpp
+  matrix/write_vector.cpp)
+target_include_directories(heddle_matrix PUBLIC .)
+target_link_libraries(heddle_matrix PUBLIC heddle_fmt)
+# The host computes b and the residual, so it too must round alike whatever the processor.
+target_compile_options(heddle_matrix PUBLIC -ffp-contract=off)
+
+# Apart from the rest of the solver, because a GPU compiler is slow.
+add_library(heddle_solver_kernels STATIC solver/conjugate_gradients.cpp)
+target_include_directories(heddle_solver_kernels PRIVATE .)
+heddle_kernels(heddle_solver_kernels REPRODUCIBLE)
+
+add_library(heddle_solver STATIC solver/linear_system.cpp solver/sliced_matrix.cpp solver/solve.cpp)
+target_link_libraries(heddle_solver PUBLIC heddle_matrix heddle_solver_kernels heddle::heddle)
+
+add_executable(heddle_command main.cpp info_command.cpp output.cpp solve_command.cpp solve_report.cpp)
+target_link_libraries(heddle_command PRIVATE heddle_solver CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_target_properties(heddle_command PROPERTIES OUTPUT_NAME heddle)

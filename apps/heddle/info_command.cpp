@@ -1,0 +1,102 @@
+#include "info_command.hpp"
+
+#include <fmt/format.h>
+
+#include <heddle/heddle.hpp>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "output.hpp"
+
+namespace command {
+namespace {
+
+using nlohmann::ordered_json;
+
+ordered_json to_json(const heddle::device& device) {
+  const heddle::device_info info = device.info();
+  return {{"device", device.name()},
+          {"backend", to_string(device.policy())},
+          {"name", info.name},
+          {"uuid", info.uuid},
+          {"architecture", info.architecture},
+          {"compute_capability", {info.compute_capability_major, info.compute_capability_minor}},
+          {"total_memory", info.total_memory},
+          {"free_memory", info.free_memory},
+          {"multiprocessors", info.multiprocessors},
+          {"warp_size", info.warp_size},
+          {"max_block_size", info.max_block_size},
+          {"max_grid_size", info.max_grid_size},
+          {"shared_memory_per_block", info.shared_memory_per_block},
+          {"max_shared_memory_per_block", info.max_shared_memory_per_block},
+          {"unified_memory", info.unified_memory},
+          {"concurrent_unified_access", info.concurrent_unified_access},
+          {"pageable_memory_access", info.pageable_memory_access}};
+}
+
+void print_as_json() {
+  ordered_json backends = ordered_json::array();
+  for (const heddle::backend_info& backend : heddle::backends()) {
+    backends.push_back({{"name", to_string(backend.policy)},
+                        {"available", backend.available},
+                        {"reason", backend.available ? ordered_json{} : ordered_json(backend.reason)}});
+  }
+  ordered_json devices = ordered_json::array();
+  for (const heddle::device& device : heddle::devices()) devices.push_back(to_json(device));
+  print_json({{"version", heddle::version()}, {"backends", backends}, {"devices", devices}});
+}
+
+void print_row(std::string_view label, std::string_view text) {
+  print_line(fmt::format("{:<12}{}", label, text));
+}
+
+void print_gpu_details(const heddle::device_info& info) {
+  const auto yes_no = [](bool able) { return able ? "yes" : "no"; };
+  print_row("", fmt::format("{}, compute capability {}.{}, {} multiprocessors, warps of {}",
+                            info.architecture, info.compute_capability_major, info.compute_capability_minor,
+                            info.multiprocessors, info.warp_size));
+  print_row("", fmt::format("blocks of up to {} threads, grids of up to {}", info.max_block_size,
+                            fmt::join(info.max_grid_size, " x ")));
+  print_row("", fmt::format("{} of shared memory a block, {} on request",
+                            format_bytes(info.shared_memory_per_block),
+                            format_bytes(info.max_shared_memory_per_block)));
+  print_row("", fmt::format("unified memory: {}, concurrent access: {}, pageable access: {}",
+                            yes_no(info.unified_memory), yes_no(info.concurrent_unified_access),
+                            yes_no(info.pageable_memory_access)));
+  if (!info.uuid.empty()) print_row("", info.uuid);
+}
+
+void print_device(const heddle::device& device) {
+  const heddle::device_info info = device.info();
+  const bool is_cpu =
+      device.policy() == heddle::policy::sequential || device.policy() == heddle::policy::threads;
+  const std::string threads =
+      is_cpu ? fmt::format(", {} thread{}", info.multiprocessors, info.multiprocessors == 1 ? "" : "s") : "";
+  print_row(device.name(), fmt::format("{}{}, {} free of {}", info.name, threads,
+                                       format_bytes(info.free_memory), format_bytes(info.total_memory)));
+  if (!is_cpu) print_gpu_details(info);
+}
+
+void print_as_text() {
+  print_line(fmt::format("heddle {}", heddle::version()));
+  for (const heddle::backend_info& backend : heddle::backends()) {
+    if (backend.available) {
+      for (const heddle::device& device : heddle::devices(backend.policy)) print_device(device);
+    } else {
+      print_row(to_string(backend.policy), "unavailable: " + backend.reason);
+    }
+  }
+}
+
+}  // namespace
+
+void run_info(bool json) {
+  if (json) {
+    print_as_json();
+  } else {
+    print_as_text();
+  }
+}
+
+}  // namespace command

@@ -1,0 +1,95 @@
+#include <CLI/CLI.hpp>
+#include <cstdint>
+#include <exception>
+#include <heddle/heddle.hpp>
+#include <new>
+#include <string>
+
+#include "info_command.hpp"
+#include "output.hpp"
+#include "solve_command.hpp"
+
+namespace command {
+namespace {
+
+void add_solve_options(CLI::App& solve, solve_request& request) {
+  const CLI::Validator named{[](const std::string& path) { return path.empty() ? "the name is empty" : ""; },
+                             ""};
+  solve
+      .add_option("MATRIX", request.matrix,
+                  "A Matrix Market file, or poisson:N for a Laplacian on N^3 points")
+      ->required()
+      ->check(named)
+      ->type_name("");
+  solve
+      .add_option("--device", request.device,
+                  "As listed by heddle info. Default: HEDDLE_DEVICE, else the best")
+      ->type_name("NAME|all");
+  solve.add_option("--rhs", request.rhs, "Read b from a Matrix Market file. Default: A * ones")
+      ->check(named)
+      ->type_name("FILE");
+  solve.add_option("--tol", request.options.tolerance, "Stop when |r| <= TOL * |b|. Default: 1e-8")
+      ->check(CLI::Number.description(""))
+      ->type_name("TOL");
+  solve.add_option("--max-iterations", request.options.max_iterations, "Default: 10 times the rows")
+      ->check(CLI::Number.description(""))
+      ->type_name("N");
+  solve.add_option("--output", request.output, "Write x as a Matrix Market file")
+      ->check(named)
+      ->type_name("FILE");
+  solve.add_flag("--json", request.json, "Print one JSON object a line");
+  solve.footer("Exit status: 0 converged, 1 did not converge, 2 bad input or usage.");
+  solve.callback([&options = request.options] {
+    const bool is_fraction = options.tolerance >= 0 && options.tolerance < 1;
+    if (!is_fraction) throw CLI::ValidationError{"--tol", "must be at least 0 and below 1, such as 1e-8"};
+    if (options.max_iterations.value_or(0) < 0)
+      throw CLI::ValidationError{"--max-iterations", "can't be negative"};
+  });
+}
+
+exit_status run(int argc, char** argv) {
+  CLI::App app{"Lists Heddle's devices, and solves sparse linear systems on them.", "heddle"};
+  app.set_version_flag("--version", "heddle " + std::string{heddle::version()});
+  app.require_subcommand(0, 1);
+
+  bool info_as_json = false;
+  CLI::App& info =
+      *app.add_subcommand("info", "List every back end and device, and say why any is unavailable");
+  info.add_flag("--json", info_as_json, "Print one JSON object");
+
+  solve_request request;
+  CLI::App& solve = *app.add_subcommand("solve", "Solve A x = b for a symmetric positive definite matrix A");
+  add_solve_options(solve, request);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return exit_status::success;
+  } catch (const CLI::ParseError& error) {
+    complain(std::string{error.what()} + "\nRun with --help for the usage.");
+    return exit_status::refused;
+  }
+
+  if (solve) return run_solve(request);
+  if (info) {
+    run_info(info_as_json);
+    return exit_status::success;
+  }
+  complain("a subcommand is required\n\n" + app.help());
+  return exit_status::refused;
+}
+
+}  // namespace
+}  // namespace command
+
+int main(int argc, char** argv) {
+  try {
+    return static_cast<int>(command::run(argc, argv));
+  } catch (const std::bad_alloc&) {
+    command::complain("out of host memory: the problem is too large for this machine");
+  } catch (const std::exception& error) {
+    command::complain(error.what());
+  }
+  return static_cast<int>(command::exit_status::refused);
+}

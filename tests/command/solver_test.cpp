@@ -1,0 +1,149 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <heddle/heddle.hpp>
+#include <random>
+
+#include "matrix/poisson.hpp"
+#include "solver/solve.hpp"
+#include "support.hpp"
+
+namespace command::testing {
+namespace {
+
+// Solves on every device, expects one result, and returns it.
+solution solve_everywhere(const linear_system& system, const solve_options& options = {}) {
+  const solution reference = solve(heddle::queue{heddle::device::select("sequential")}, system, options);
+  for (const heddle::device& device : heddle::devices()) {
+    const solution other = solve(heddle::queue{device}, system, options);
+    EXPECT_EQ(other.status, reference.status) << device;
+    EXPECT_EQ(other.iterations, reference.iterations) << device;
+    const bool has_x = reference.status != outcome::not_definite && reference.status != outcome::out_of_range;
+    EXPECT_TRUE(!has_x || other.x == reference.x) << device;
+  }
+  return reference;
+}
+
+std::vector<double> random_vector(std::int64_t size, unsigned seed) {
+  std::mt19937 random{seed};
+  std::vector<double> values(size);
+  for (double& value : values) value = std::uniform_real_distribution<double>{-1, 1}(random);
+  return values;
+}
+
+std::vector<double> scaled(std::vector<double> values, int exponent) {
+  for (double& value : values) value = std::ldexp(value, exponent);
+  return values;
+}
+
+sparse_matrix scaled(sparse_matrix a, int exponent) {
+  a.values = scaled(a.values, exponent);
+  return a;
+}
+
+sparse_matrix symmetric(std::int64_t size, const std::vector<entry>& entries) {
+  return compress(size, entries, symmetry::symmetric);
+}
+
+TEST(solver, recovers_a_random_solution) {
+  // Around the edges of a slice, with and without rows that spill from it.
+  for (const int size : {1, 2, 31, 32, 33, 64, 257, 700}) {
+    SCOPED_TRACE(size);
+    const sparse_matrix a = random_spd(size, size);
+    const std::vector<double> x = random_vector(size, size);
+    const solution result = solve_everywhere(make_system(a, multiply(a, x)), {.tolerance = 1e-13});
+    EXPECT_EQ(result.status, outcome::converged);
+    EXPECT_LT(result.relative_residual, 1e-12);
+    for (int i = 0; i < size; ++i) ASSERT_NEAR(result.x[i], x[i], 1e-9);
+  }
+}
+
+TEST(solver, one_dense_row_adds_little_padding) {
+  constexpr int size = 5000;
+  std::vector<entry> arrow;
+  for (int i = 0; i < size; ++i) {
+    arrow.push_back({.row = i, .column = i, .value = size});
+    arrow.push_back({.row = i, .column = 0, .value = 1});
+  }
+  const linear_system system = make_system(symmetric(size, arrow));
+  EXPECT_LT(std::ssize(system.sliced.values), nonzeros(system.a) + (4 * slice_height));
+  for (const double value : solve_everywhere(system).x) ASSERT_NEAR(value, 1, 1e-8);
+}
+
+TEST(solver, units_change_no_bit) {
+  const sparse_matrix a = random_spd(100, 1);
+  const std::vector<double> b = random_vector(100, 2);
+  const solution plain = solve_everywhere(make_system(a, b));
+  for (const auto& [a_exponent, b_exponent] : {std::pair{990, 990}, {-990, -990}, {0, -900}, {-900, 0}}) {
+    const solution result = solve_everywhere(make_system(scaled(a, a_exponent), scaled(b, b_exponent)));
+    EXPECT_EQ(result.status, outcome::converged);
+    EXPECT_EQ(result.x, scaled(plain.x, b_exponent - a_exponent));
+    EXPECT_EQ(result.relative_residual, plain.relative_residual);
+  }
+}
+
+TEST(solver, default_right_hand_side_cannot_overflow) {
+  const solution result =
+      solve_everywhere(make_system(symmetric(2, {{0, 0, 1.7e308}, {1, 0, 1e308}, {1, 1, 1.5e308}})));
+  EXPECT_EQ(result.status, outcome::converged);
+  for (const double value : result.x) EXPECT_NEAR(value, 1, 1e-12);
+}
+
+TEST(solver, reports_a_solution_that_doubles_cannot_hold) {
+  for (const int exponent : {-900, 900}) {
+    const linear_system system =
+        make_system(scaled(random_spd(9, 1), exponent), scaled(random_vector(9, 1), -exponent));
+    EXPECT_EQ(solve_everywhere(system).status, outcome::out_of_range) << exponent;
+  }
+}
+
+TEST(solver, zero_right_hand_side_takes_no_step) {
+  const solution result = solve_everywhere(make_system(random_spd(9, 1), std::vector<double>(9)));
+  EXPECT_EQ(result.status, outcome::converged);
+  EXPECT_EQ(result.iterations, 0);
+  EXPECT_EQ(result.relative_residual, 0);
+  EXPECT_EQ(result.x, std::vector<double>(9));
+}
+
+TEST(solver, finds_that_a_matrix_is_indefinite_or_singular) {
+  const auto indefinite =
+      symmetric(3, {{0, 0, 1}, {1, 1, 1}, {2, 2, 1}, {1, 0, -0.9}, {2, 0, -0.8}, {2, 1, -0.7}});
+  EXPECT_EQ(solve_everywhere(make_system(indefinite, std::vector{1.0, -1.0, 0.0})).status,
+            outcome::not_definite);
+  const auto singular = symmetric(2, {{0, 0, 1}, {1, 0, 1}, {1, 1, 1}});
+  EXPECT_EQ(solve_everywhere(make_system(singular, std::vector{1.0, 0.0})).status, outcome::not_definite);
+}
+
+TEST(solver, does_not_claim_a_tolerance_that_rounding_forbids) {
+  for (const double tolerance : {1e-30, 0.0}) {
+    const solution result = solve_everywhere(make_system(random_spd(200, 3)), {.tolerance = tolerance});
+    EXPECT_EQ(result.status, outcome::stalled);
+    EXPECT_LT(result.relative_residual, 1e-12);
+  }
+}
+
+TEST(solver, stops_exactly_at_the_iteration_limit) {
+  const linear_system system = make_system(poisson_matrix(6));
+  const std::int64_t needed = solve_everywhere(system).iterations;
+  for (const std::int64_t limit : {std::int64_t{0}, std::int64_t{1}, needed - 1, needed}) {
+    const solution result = solve_everywhere(system, {.max_iterations = limit});
+    EXPECT_EQ(result.iterations, limit);
+    EXPECT_EQ(result.status, limit == needed ? outcome::converged : outcome::unfinished);
+  }
+}
+
+TEST(solver, progress_changes_no_bit) {
+  const linear_system system = make_system(poisson_matrix(48));
+  std::vector<std::int64_t> reported;
+  const solution watched = solve_everywhere(
+      system, {.progress = [&](std::int64_t iterations, double) { reported.push_back(iterations); }});
+  const solution plain = solve_everywhere(system);
+  EXPECT_EQ(watched.x, plain.x);
+  EXPECT_EQ(watched.iterations, plain.iterations);
+  ASSERT_FALSE(reported.empty());
+  EXPECT_LT(reported.front(), plain.iterations);
+}
+
+}  // namespace
+}  // namespace command::testing
