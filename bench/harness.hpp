@@ -1,0 +1,70 @@
+// Timing Heddle beside its baselines, on the same data and in alternation.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <heddle/heddle.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hd = heddle;
+
+namespace bench {
+
+struct contender {
+  std::string name;
+  /// Does the operations of one timing, and waits for them.
+  std::function<void()> run;
+  /// Runs before each timing, and isn't timed.
+  std::function<void()> prepare{};
+};
+
+/// The least that the baseline's time over Heddle's may be. Zero is no target.
+struct target {
+  double speed = 0;
+  bool stated_as_time = false;
+};
+constexpr target speed_at_least(double ratio) { return {ratio, false}; }
+constexpr target time_at_most(double ratio) { return {1 / ratio, true}; }
+
+struct comparison {
+  std::string name;
+  contender heddle;
+  /// The fastest is the baseline.
+  std::vector<contender> baselines;
+  target goal{};
+  /// How many operations one timing covers. Figures are for one.
+  int operations = 1;
+  /// If it isn't zero, the figures are bandwidths.
+  double bytes = 0;
+  /// Other libraries, shown beside the baseline.
+  std::vector<contender> peers{};
+  int rounds = 15;
+};
+
+/// Runs every contender once to warm up, and then in turn for each round. Reports the medians.
+void compare(const comparison& what);
+
+/// Ends the case as a failure, for a result that is wrong.
+void require(bool holds, std::string_view what);
+/// Ends the case as skipped.
+[[noreturn]] void skip(std::string_view why);
+
+/// A queue on the first CUDA device. Skips the case if there is none.
+hd::queue gpu_queue();
+
+/// Declare one at namespace scope to add a case. Cases run in the order of their names.
+struct add_case {
+  add_case(const char* name, void (*run)()) noexcept;
+};
+
+/// Well-mixed bits for each index, the same on every device.
+HEDDLE_FUNCTION inline std::uint64_t random_bits(hd::index_t i, std::uint64_t seed) {
+  std::uint64_t x = (static_cast<std::uint64_t>(i) + (seed << 48U) + 1) * 0x9e3779b97f4a7c15U;
+  x = (x ^ (x >> 30U)) * 0xbf58476d1ce4e5b9U;
+  x = (x ^ (x >> 27U)) * 0x94d049bb133111ebU;
+  return x ^ (x >> 31U);
+}
+
+}  // namespace bench
