@@ -69,8 +69,7 @@ void print_gpu_details(const heddle::device_info& info) {
 
 void print_device(const heddle::device& device) {
   const heddle::device_info info = device.info();
-  const bool is_cpu =
-      device.policy() == heddle::policy::sequential || device.policy() == heddle::policy::threads;
+  const bool is_cpu = info.warp_size <= 1;
   const std::string threads =
       is_cpu ? fmt::format(", {} thread{}", info.multiprocessors, info.multiprocessors == 1 ? "" : "s") : "";
   print_row(device.name(), fmt::format("{}{}, {} free of {}", info.name, threads,

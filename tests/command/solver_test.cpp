@@ -6,6 +6,7 @@
 #include <random>
 
 #include "matrix/poisson.hpp"
+#include "solver/sliced_rows.hpp"
 #include "solver/solve.hpp"
 #include "support.hpp"
 
@@ -56,6 +57,23 @@ TEST(solver, recovers_a_random_solution) {
     EXPECT_EQ(result.status, outcome::converged);
     EXPECT_LT(result.relative_residual, 1e-12);
     for (int i = 0; i < size; ++i) ASSERT_NEAR(result.x[i], x[i], 1e-9);
+  }
+}
+
+TEST(solver, both_forms_of_the_product_match_compressed_rows_and_skip_padding) {
+  const heddle::queue q{heddle::device::select("sequential")};
+  const sparse_matrix a = random_spd(700, 5);
+  sliced_matrix sliced = to_slices(a);
+  ASSERT_FALSE(sliced.tail_starts.empty());
+  for (std::size_t slot = 0; slot < sliced.values.size(); ++slot) {
+    if (sliced.columns[slot] == absent) sliced.values[slot] = std::nan("");
+  }
+  const std::vector<double> x = random_vector(rows(a), 6);
+  const std::vector<double> wanted = multiply(a, x);
+  for (const bool batch_loads : {false, true}) {
+    const sliced_rows product{heddle::in(q, sliced.slices), heddle::in(q, sliced.tail_starts),
+                              heddle::in(q, sliced.columns), heddle::in(q, sliced.values), batch_loads};
+    for (std::int64_t i = 0; i < rows(a); ++i) ASSERT_EQ(product.times(i, heddle::in(q, x)), wanted[i]) << i;
   }
 }
 

@@ -23,6 +23,7 @@ struct workspace {
   const hd::queue& q;
   const linear_system& system;
   hd::index_t n = rows(system.a);
+  bool is_gpu = q.device().info().warp_size > 1;
 
   hd::mirror<const slice> slices{q, system.sliced.slices, hd::access::in, "slices"};
   hd::mirror<const std::int64_t> tail_starts{q, system.sliced.tail_starts, hd::access::in, "tail starts"};
@@ -61,7 +62,8 @@ void multiply_and_judge(const hd::queue& q, workspace& w, double rr_target) {
   const apply_matrix kernel{.a = {.slices = hd::in(q, w.slices),
                                   .tail_starts = hd::in(q, w.tail_starts),
                                   .columns = hd::in(q, w.columns),
-                                  .values = hd::in(q, w.values)},
+                                  .values = hd::in(q, w.values),
+                                  .batch_loads = w.is_gpu},
                             .p = hd::in(q, w.p),
                             .ap = hd::out(q, w.ap),
                             .sums = hd::in(q, w.sums),

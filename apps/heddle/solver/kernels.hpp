@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cmath>
-#include <cstdint>
 #include <heddle/heddle.hpp>
 
-#include "solver/sliced_matrix.hpp"
+#include "solver/sliced_rows.hpp"
 #include "solver/solve.hpp"
 
 namespace command {
@@ -18,53 +17,6 @@ struct checkpoint {
   double rz;
   double rr;
   outcome status;
-};
-
-/// Row i of A times a vector, summed in column order.
-struct sliced_rows {
-  heddle::view<const slice> slices;
-  heddle::view<const std::int64_t> tail_starts;
-  heddle::view<const std::int32_t> columns;
-  heddle::view<const double> values;
-
-  HEDDLE_FUNCTION double times(heddle::index_t i, const heddle::view<const double>& x) const {
-    const auto row = static_cast<std::uint32_t>(i);
-    const slice home = slices[row / slice_height];
-    const heddle::index_t lane = row % slice_height;
-    double sum = 0;
-    for (int k = 0; k < home.width; k += batch) {
-      sum = add_batch(sum, home.first + (k * slice_height) + lane, home.width - k, x);
-    }
-    if (home.tails != absent) {
-      const std::int64_t end = tail_starts[home.tails + lane + 1];
-      for (auto slot = tail_starts[home.tails + lane]; slot < end; ++slot)
-        sum += values[slot] * x[columns[slot]];
-    }
-    return sum;
-  }
-
- private:
-  static constexpr int batch = 8;
-
-  // A GPU thread stalls at the first use of a load, so all of a batch's loads come before its additions.
-  HEDDLE_FUNCTION double add_batch(double sum, heddle::index_t slot, int left,
-                                   const heddle::view<const double>& x) const {
-    std::int32_t column[batch];
-    double value[batch];
-    double factor[batch];
-    HEDDLE_UNROLL
-    for (int k = 0; k < batch; ++k) {
-      column[k] = k < left ? columns[slot + (k * slice_height)] : absent;
-      value[k] = k < left ? values[slot + (k * slice_height)] : 0;
-    }
-    HEDDLE_UNROLL
-    for (int k = 0; k < batch; ++k) factor[k] = column[k] != absent ? x[column[k]] : 0;
-    HEDDLE_UNROLL
-    for (int k = 0; k < batch; ++k) {
-      if (column[k] != absent) sum += value[k] * factor[k];
-    }
-    return sum;
-  }
 };
 
 /// Ap = A p, reduced to p.Ap. Index 0 also decides whether to go on: that saves a launch, and a branch costs
