@@ -1,8 +1,9 @@
-// The runtime: devices, queues, memory, loops, reductions and graphs.
+// The runtime: devices, queues, memory, loops, reductions, teams, atomics, random numbers and graphs.
 #pragma once
 
 #include "heddle/access.hpp"
 #include "heddle/array.hpp"
+#include "heddle/atomic.hpp"
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
 #include "heddle/copy.hpp"
@@ -20,4 +21,5 @@
 #include "heddle/queue.hpp"
 #include "heddle/reduce.hpp"
 #include "heddle/scalar.hpp"
+#include "heddle/team.hpp"
 #include "heddle/view.hpp"

@@ -1,0 +1,108 @@
+// Atomic steps on a GPU, in global or scratch memory: the twin of host_atomic.hpp.
+#pragma once
+
+#include <atomic>
+#include <type_traits>
+
+#include "heddle/config.hpp"
+#include "heddle/detail/bits.hpp"
+#include "heddle/launch/vendor.hpp"
+#include "heddle/op.hpp"
+
+namespace heddle::detail::gpu_atomic {
+
+/// The vendors' atomic functions are relaxed. Fences around one give it a stronger order.
+class fenced {
+ public:
+  __device__ HEDDLE_INLINE explicit fenced(std::memory_order order) : order_{order} {
+    if (order != std::memory_order_relaxed && order != std::memory_order_acquire) __threadfence();
+  }
+  __device__ HEDDLE_INLINE ~fenced() {
+    if (order_ != std::memory_order_relaxed && order_ != std::memory_order_release) __threadfence();
+  }
+
+ private:
+  std::memory_order order_;
+};
+
+template <class T>
+__device__ HEDDLE_INLINE bits_of<T>* word(T* at) {
+  return reinterpret_cast<bits_of<T>*>(at);
+}
+
+template <class T>
+__device__ HEDDLE_INLINE T load(const T* at, std::memory_order order) {
+  const fenced scope{order};
+  return *static_cast<const volatile T*>(at);
+}
+
+template <class T>
+__device__ HEDDLE_INLINE void store(T* at, T value, std::memory_order order) {
+  const fenced scope{order};
+  *static_cast<volatile T*>(at) = value;
+}
+
+template <class T>
+__device__ HEDDLE_INLINE T exchange(T* at, T value, std::memory_order order) {
+  const fenced scope{order};
+  const bits_of<T> old = atomicExch(word(at), to_bits(value));
+  return __builtin_bit_cast(T, old);
+}
+
+template <class T>
+__device__ HEDDLE_INLINE bool compare_exchange(T* at, T& expected, T desired, std::memory_order order) {
+  const fenced scope{order};
+  const bits_of<T> found = atomicCAS(word(at), to_bits(expected), to_bits(desired));
+  if (found == to_bits(expected)) return true;
+  expected = __builtin_bit_cast(T, found);
+  return false;
+}
+
+template <class T>
+__device__ HEDDLE_INLINE T add(T* at, T operand, std::memory_order order) {
+  const fenced scope{order};
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(atomicAdd(word(at), to_bits(operand)));
+  } else {
+    return atomicAdd(at, operand);
+  }
+}
+
+template <class T>
+__device__ HEDDLE_INLINE T bit_and(T* at, T operand, std::memory_order order) {
+  const fenced scope{order};
+  return static_cast<T>(atomicAnd(word(at), to_bits(operand)));
+}
+
+template <class T>
+__device__ HEDDLE_INLINE T bit_or(T* at, T operand, std::memory_order order) {
+  const fenced scope{order};
+  return static_cast<T>(atomicOr(word(at), to_bits(operand)));
+}
+
+template <class T>
+__device__ HEDDLE_INLINE T bit_xor(T* at, T operand, std::memory_order order) {
+  const fenced scope{order};
+  return static_cast<T>(atomicXor(word(at), to_bits(operand)));
+}
+
+template <bool Greatest, class T>
+__device__ HEDDLE_INLINE T keep_extreme(T* at, T operand, std::memory_order order) {
+  if constexpr (std::is_integral_v<T>) {
+    using integer = std::conditional_t<std::is_signed_v<T>, std::make_signed_t<bits_of<T>>, bits_of<T>>;
+    const fenced scope{order};
+    auto* target = reinterpret_cast<integer*>(at);
+    const auto value = static_cast<integer>(operand);
+    return static_cast<T>(Greatest ? atomicMax(target, value) : atomicMin(target, value));
+  } else {
+    // No instruction lets NaN win.
+    T old = load(at, std::memory_order_relaxed);
+    while (true) {
+      const T next = extreme<T, Greatest>{}(old, operand);
+      if (order == std::memory_order_relaxed && same_bits(next, old)) return old;
+      if (compare_exchange(at, old, next, order)) return old;
+    }
+  }
+}
+
+}  // namespace heddle::detail::gpu_atomic

@@ -1,0 +1,214 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <numeric>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "support.hpp"
+
+namespace {
+
+using hd::index_t;
+
+bool mentions(const hd::error& thrown, const std::string& text) {
+  return std::string{thrown.what()}.find(text) != std::string::npos;
+}
+
+DEVICE_TEST(team, runs_each_phase_once_for_each_index) {
+  const auto teams = hd::box<2>::between({-1, 2}, {2, 4});
+  const auto items = hd::box<2>::between({-3, 0}, {4, 43});
+  hd::array<int, 4> visits{q, hd::box<4>::between({-1, 2, -3, 0}, {2, 4, 4, 43})};
+  hd::array<int, 2> singles{q, teams};
+  auto vs = hd::inout(q, visits);
+  auto ss = hd::inout(q, singles);
+  for (const int block_size : {0, 1, 33, 1024}) {
+    hd::fill(q, visits, 0);
+    hd::fill(q, singles, 0);
+    hd::for_each_team(q, teams, HEDDLE_KERNEL((hd::team& team) {
+                        const index_t a = team.index(0);
+                        const index_t b = team.index(1);
+                        team.for_each(items, [=](index_t i, index_t j) { vs(a, b, i, j) += 1; });
+                        team.for_each(hd::box{5, 0}, [=](index_t, index_t) { ss(a, b) += 100; });
+                        // It sees what the first phase wrote, and the last phase sees its result.
+                        const int seen = team.single([=] { return vs(a, b, 3, 42) + ++ss(a, b); });
+                        team.for_each(items, [=](index_t i, index_t j) { vs(a, b, i, j) += 10 * seen; });
+                      }),
+                      {.block_size = block_size});
+    EXPECT_EQ(hd::to_vector(q, visits), std::vector<int>(visits.size(), 21)) << block_size;
+    EXPECT_EQ(hd::to_vector(q, singles), std::vector<int>(6, 1)) << block_size;
+  }
+}
+
+/// Reverses each row through scratch memory, less its first element.
+struct reverse_rows {
+  hd::view<double, 2> rows;
+
+  HEDDLE_FUNCTION void operator()(hd::team& team) const {
+    const auto row = rows.slice<0>(team.index());
+    const index_t n = row.size();
+    const auto odd = team.scratch<char>(3);
+    const auto copy = team.scratch<double>(hd::box<1>::between({-n}, {0}));
+    team.for_each(n, [=](index_t i) { copy[-1 - i] = row[i]; });
+    team.for_each(3, [=](index_t i) { odd[i] = 1; });
+    // The next phase overwrites what this reads.
+    const double first = row[0];
+    team.for_each(n, [=](index_t i) { row[i] = (copy[i - n] - first) * odd[i % 3]; });
+  }
+};
+
+DEVICE_TEST(team, shares_scratch_between_phases_and_in_graphs) {
+  for (const index_t n : {1, 31, 257, 3001}) {
+    std::vector<double> expected(7 * n);
+    std::iota(expected.begin(), expected.end(), 5);
+    hd::array<double, 2> rows{q, {7, n}};
+    hd::copy(q, expected, rows);
+    const hd::graph reverse = hd::capture(q, [&] {
+      hd::for_each_team(q, 7, reverse_rows{hd::inout(q, rows)},
+                        {.scratch_bytes = hd::scratch_size<char>(3) + hd::scratch_size<double>(n)});
+    });
+    for (int round = 0; round < 2; ++round) {
+      reverse.launch(q);
+      for (auto row = expected.begin(); row != expected.end(); row += n) {
+        const double first = *row;
+        std::reverse(row, row + n);
+        std::for_each(row, row + n, [=](double& x) { x -= first; });
+      }
+      EXPECT_EQ(hd::to_vector(q, rows), expected) << n;
+    }
+  }
+}
+
+/// The documented order: 256 running sums, which are then combined pairwise.
+float sum_in_lanes(const std::vector<float>& values) {
+  std::vector<float> lanes(256);
+  for (std::size_t i = 0; i < values.size(); ++i) lanes[i % 256] += values[i];
+  for (std::size_t half = 128; half > 0; half /= 2) {
+    for (std::size_t l = 0; l < half; ++l) lanes[l] += lanes[l + half];
+  }
+  return lanes[0];
+}
+
+DEVICE_TEST(team, reduces_in_an_order_that_ignores_the_block_size) {
+  constexpr index_t members = 300;
+  std::mt19937 random{7};  // NOLINT(bugprone-random-generator-seed)
+  hd::array<float> sums{q, members};
+  hd::array<index_t> largest{q, members};
+  auto ss = hd::out(q, sums);
+  auto ls = hd::out(q, largest);
+  for (const index_t n : {0, 1, 2, 31, 33, 100, 129, 255, 256, 257, 5003}) {
+    std::vector<float> values(n);
+    for (float& x : values)
+      x = std::ldexp(static_cast<float>(random() % 9999) - 5000.5F, -int(random() % 20));
+    const hd::mirror lent{q, values, hd::access::in};
+    auto xs = hd::in(q, lent);
+    const index_t top =
+        n > 0 ? std::max_element(values.begin(), values.end()) - values.begin() : hd::no_index;
+    for (const int block_size : {0, 7, 96, 512}) {
+      hd::for_each_team(q, 1, HEDDLE_KERNEL((hd::team& team) {
+                          const float sum =
+                              team.reduce(n, hd::op::sum<float>{}, [=](index_t i) { return xs[i]; });
+                          const auto best = team.reduce(
+                              hd::box{n, 1}, hd::op::argmax<float>{},
+                              [=](index_t i, index_t) { return xs[i]; });
+                          team.for_each(
+                              members,
+                              [=](index_t i) {
+                                ss[i] = sum;
+                                ls[i] = best.index;
+                              });
+                        }),
+                        {.block_size = block_size});
+      EXPECT_EQ(hd::to_vector(q, sums), std::vector<float>(members, sum_in_lanes(values))) << n;
+      EXPECT_EQ(hd::to_vector(q, largest), std::vector<index_t>(members, top)) << n;
+    }
+  }
+}
+
+/// Fills `count` bytes of scratch memory with ones and sums them. On a GPU the sum needs shared memory too.
+void count_scratch(const hd::queue& q, hd::array<int>& totals, index_t count, std::size_t declared) {
+  auto ts = hd::out(q, totals);
+  hd::for_each_team(q, totals.size(), HEDDLE_KERNEL((hd::team& team) {
+                      const auto ones = team.scratch<char>(count);
+                      team.for_each(count, [=](index_t i) { ones[i] = 1; });
+                      const int total = team.reduce(
+                          count, hd::op::sum<int>{}, [=](index_t i) { return ones[count - 1 - i]; });
+                      team.single([=] { ts[team.index()] = total; });
+                    }),
+                    {.name = "count", .scratch_bytes = declared});
+}
+
+DEVICE_TEST(team, has_scratch_up_to_the_opt_in_limit) {
+  const auto limit = static_cast<int>(q.device().info().max_shared_memory_per_block);
+  hd::array<int> totals{q, 2};
+  const hd::error thrown = error_from([&] { count_scratch(q, totals, 1, limit + 1); });
+  EXPECT_EQ(thrown.code(), hd::errc::invalid_argument);
+  EXPECT_EQ(thrown.kernel(), "count");
+  EXPECT_TRUE(mentions(thrown, std::to_string(limit + 1)) && mentions(thrown, std::to_string(limit)));
+
+  const std::string message = thrown.what();
+  const int allowed = std::stoi(message.substr(message.find("allows ") + 7));
+  EXPECT_GE(allowed, limit - 2048);
+  for (const int bytes : {49152, 98304, allowed, 16, allowed + 1}) {
+    if (bytes <= allowed) {
+      count_scratch(q, totals, bytes, bytes);
+      EXPECT_EQ(hd::to_vector(q, totals), std::vector<int>(2, bytes));
+    } else {
+      EXPECT_TRUE(
+          mentions(error_from([&] { count_scratch(q, totals, bytes, bytes); }), std::to_string(bytes)));
+    }
+  }
+}
+
+DEVICE_TEST(team, reports_carving_more_than_was_declared) {
+  hd::array<int> totals{q, 3};
+  hd::fill(q, totals, -1);
+  for (const index_t count : {index_t{65}, index_t{1} << 20, index_t{1} << 32, hd::no_index, index_t{-1}}) {
+    count_scratch(q, totals, count, 64);
+    const hd::error thrown = error_from([&] { q.wait(); });
+    EXPECT_EQ(thrown.code(), hd::errc::check_failed);
+    EXPECT_EQ(thrown.kernel(), "count");
+    EXPECT_TRUE(mentions(thrown, count < 0 ? "negative" : "scratch_bytes")) << thrown.what();
+    EXPECT_TRUE(mentions(thrown, "team_test.cpp")) << thrown.what();
+    EXPECT_EQ(hd::to_vector(q, totals), std::vector<int>(3, -1));
+  }
+  count_scratch(q, totals, 64, 64);
+  EXPECT_EQ(hd::to_vector(q, totals), std::vector<int>(3, 64));
+}
+
+DEVICE_TEST(team, reports_misuse) {
+  const auto misuse = HEDDLE_KERNEL((hd::team& team) {
+    if (team.index() == 1) static_cast<void>(team.index(1));
+    if (team.index() == 2) team.for_each(5, [&](index_t) { team.single([] {}); });
+  });
+  const auto failure_of = [&](index_t which) {
+    return error_from([&] {
+      hd::for_each_team(q, hd::box<1>::between({which}, {which + 1}), misuse);
+      q.wait();
+    });
+  };
+  EXPECT_TRUE(mentions(failure_of(1), "dimension"));
+  EXPECT_TRUE(mentions(failure_of(2), "outside its other phases"));
+  EXPECT_EQ(error_from([&] { hd::for_each_team(q, -1, misuse); }).code(), hd::errc::invalid_argument);
+  EXPECT_EQ(error_from([&] { hd::for_each_team(q, 1, misuse, {.block_size = 4096}); }).code(),
+            hd::errc::invalid_argument);
+  EXPECT_EQ(error_from([] { hd::scratch_size<double>(index_t{1} << 61); }).code(),
+            hd::errc::invalid_argument);
+  hd::for_each_team(q, hd::box<1>::between({1}, {1}), misuse);
+}
+
+DEVICE_TEST(team, finds_a_bad_scratch_index_when_checked) {
+#ifdef HEDDLE_CHECKED
+  hd::for_each_team(q, 1, HEDDLE_KERNEL((hd::team& team) {
+                      const auto few = team.scratch<int>(4);
+                      team.for_each(5, [=](index_t i) { few[i] = 0; });
+                    }),
+                    {.scratch_bytes = 64});
+  EXPECT_EQ(error_from([&] { q.wait(); }).code(), hd::errc::out_of_bounds);
+#else
+  GTEST_SKIP() << "needs a CHECKED build";
+#endif
+}
+
+}  // namespace
