@@ -19,6 +19,7 @@
 #include "heddle/ops.hpp"
 #include "heddle/pointer.hpp"
 #include "heddle/queue.hpp"
+#include "heddle/random.hpp"
 #include "heddle/reduce.hpp"
 #include "heddle/scalar.hpp"
 #include "heddle/team.hpp"
