@@ -1,0 +1,229 @@
+// heat N [--device NAME]: implicit heat conduction on N x N cells, solved by conjugate gradients.
+// The problem is the benchmark of the TeaLeaf mini-app. docs/tutorial.md states it.
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+#include <heddle/heddle.hpp>
+#include <iomanip>
+#include <iostream>
+#include <stdexcept>
+#include <string_view>
+
+namespace hd = heddle;
+using hd::index_t;
+
+namespace {
+
+constexpr int steps = 10;
+constexpr double time_step = 0.004;
+constexpr double domain_side = 10;
+constexpr double tolerance = 1e-15;
+constexpr index_t most_iterations = 10'000;
+
+struct material {
+  double density;
+  double energy;
+};
+
+/// The material of the cell in row `i` and column `j`, for cells of side `h`.
+HEDDLE_FUNCTION material material_at(index_t i, index_t j, double h) {
+  const auto overlaps = [h](index_t cell, double from, double to) {
+    return static_cast<double>(cell + 1) * h > from + h / 100 && static_cast<double>(cell) * h < to - h / 100;
+  };
+  const auto inside = [&](double left, double right, double bottom, double top) {
+    return overlaps(j, left, right) && overlaps(i, bottom, top);
+  };
+  if (inside(1, 6, 1, 2) || inside(5, 6, 1, 8) || inside(5, 10, 7, 8)) return {0.1, 0.1};
+  return inside(0, 1, 1, 2) ? material{0.1, 25} : material{100, 1e-4};
+}
+
+/// Row (i, j) of the step's matrix, times the field `f`. A face conducts the sum of its two cells' shares.
+template <class Field>
+HEDDLE_FUNCTION double conduct(const hd::view<const double, 2>& share, const Field& f, index_t i, index_t j) {
+  const double own = share(i, j);
+  const double centre = f(i, j);
+  const auto flux = [&](index_t y, index_t x) { return (own + share(y, x)) * (centre - f(y, x)); };
+  return centre + ((flux(i, j - 1) + flux(i, j + 1)) + (flux(i - 1, j) + flux(i + 1, j)));
+}
+
+/// What one iteration hands to the next.
+struct coefficients {
+  double alpha;
+  double beta;
+  double squared_residual;
+};
+
+class heat_solver {
+ public:
+  /// An iteration's first pass reads three arrays and writes one. Its second reads four and writes three.
+  static constexpr double bytes_per_cell = 11 * sizeof(double);
+
+  heat_solver(const hd::queue& q, index_t n) : q_{q}, cells_{n, n}, h_{domain_side / static_cast<double>(n)} {
+    reset();
+  }
+
+  // nvcc allows HEDDLE_KERNEL only in public members, and not in constructors. A kernel can't capture `this`,
+  // so each member takes local views first.
+  void reset() {
+    auto share = hd::out(q_, share_);
+    auto u = hd::out(q_, u_);
+    const index_t last = cells_.extent(0) - 1;
+    const double h = h_;
+    hd::for_each(q_, u_.bounds(), HEDDLE_KERNEL((index_t i, index_t j) {
+                   const index_t row = std::clamp<index_t>(i, 0, last);
+                   const index_t column = std::clamp<index_t>(j, 0, last);
+                   const material here = material_at(row, column, h);
+                   // A cell in the halo cancels its neighbour's share, which insulates the wall between them.
+                   share(i, j) = (row == i && column == j ? 1 : -1) * time_step / (2 * h * h * here.density);
+                   u(i, j) = here.density * here.energy;
+                 }),
+                 {.name = "reset"});
+    hd::fill(q_, residual_, 0.0);
+    hd::fill(q_, direction_, 0.0);
+  }
+
+  /// Takes one time step, and returns its iterations. The host waits only once, at the end.
+  index_t step() {
+    start();
+    const index_t iterations =
+        hd::repeat_while(q_, unfinished_, most_iterations, [this] { iterate(); }).get();
+    if (unfinished_.get(q_)) throw std::runtime_error{"heat: conjugate gradients didn't converge"};
+    return iterations;
+  }
+
+  void start() {
+    auto share = hd::in(q_, share_);
+    auto u = hd::in(q_, u_);
+    auto r = hd::out(q_, residual_);
+    hd::reduce_into(q_, cells_, hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i, index_t j) {
+                      const double residual = u(i, j) - conduct(share, u, i, j);
+                      r(i, j) = residual;
+                      return residual * residual;
+                    }),
+                    {.name = "start"});
+    note_residual(true);
+  }
+
+  /// The new direction, r + beta p, is formed on the fly in both passes, which saves a third.
+  void iterate() {
+    apply_matrix();
+    auto dot = hd::in(q_, dot_);
+    auto c = hd::inout(q_, coefficients_);
+    hd::single(q_, HEDDLE_KERNEL(() { c->alpha = c->squared_residual / *dot; }));
+    advance();
+    note_residual(false);
+  }
+
+  void apply_matrix() {
+    auto share = hd::in(q_, share_);
+    auto r = hd::in(q_, residual_);
+    auto p = hd::in(q_, direction_);
+    auto c = hd::in(q_, coefficients_);
+    auto ap = hd::out(q_, product_);
+    hd::reduce_into(q_, cells_, hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i, index_t j) {
+                      const double beta = c->beta;
+                      const auto direction = [&](index_t y, index_t x) { return r(y, x) + beta * p(y, x); };
+                      const double centre = direction(i, j);
+                      const double product = conduct(share, direction, i, j);
+                      ap(i, j) = product;
+                      return centre * product;
+                    }),
+                    {.name = "apply_matrix"});
+  }
+
+  void advance() {
+    auto ap = hd::in(q_, product_);
+    auto c = hd::in(q_, coefficients_);
+    auto u = hd::inout(q_, u_);
+    auto r = hd::inout(q_, residual_);
+    auto p = hd::inout(q_, direction_);
+    hd::reduce_into(q_, cells_, hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i, index_t j) {
+                      // All loads come before the first store, so that a GPU has them in flight together.
+                      const double direction = r(i, j) + c->beta * p(i, j);
+                      const double solution = u(i, j) + c->alpha * direction;
+                      const double residual = r(i, j) - c->alpha * ap(i, j);
+                      p(i, j) = direction;
+                      u(i, j) = solution;
+                      r(i, j) = residual;
+                      return residual * residual;
+                    }),
+                    {.name = "advance"});
+  }
+
+  void note_residual(bool first) {
+    auto dot = hd::in(q_, dot_);
+    auto c = hd::inout(q_, coefficients_);
+    auto unfinished = hd::out(q_, unfinished_);
+    hd::single(q_, HEDDLE_KERNEL(() {
+                 c->beta = first ? 0 : *dot / c->squared_residual;
+                 c->squared_residual = *dot;
+                 *unfinished = !(std::sqrt(*dot) < tolerance);
+               }));
+  }
+
+  /// The sum of h^2 rho u.
+  double total() const {
+    auto u = hd::in(q_, u_);
+    const double h = h_;
+    return hd::reduce(q_, cells_, hd::op::sum<double>{}, HEDDLE_KERNEL((index_t i, index_t j) {
+                        return h * h * material_at(i, j, h).density * u(i, j);
+                      }))
+        .get();
+  }
+
+ private:
+  /// The stencil needs a halo of one cell. Four keep the rows aligned to 32 bytes where N allows.
+  hd::array<double, 2> field(std::string_view name) const { return {q_, cells_.grow(4), {.name = name}}; }
+
+  hd::queue q_;
+  hd::box<2> cells_;
+  double h_;
+  hd::array<double, 2> share_ = field("share");
+  hd::array<double, 2> u_ = field("u");
+  hd::array<double, 2> residual_ = field("residual");
+  hd::array<double, 2> direction_ = field("direction");
+  hd::array<double, 2> product_ = field("product");
+  hd::scalar<double> dot_{q_, {.name = "dot"}};
+  hd::scalar<coefficients> coefficients_{q_, {.name = "coefficients"}};
+  hd::scalar<bool> unfinished_{q_, {.name = "unfinished"}};
+};
+
+void run(index_t n, std::string_view device) {
+  const hd::queue q{hd::device::select(device)};
+  heat_solver solver{q, n};
+  q.wait();
+
+  const auto start = std::chrono::steady_clock::now();
+  index_t iterations = 0;
+  for (int step = 0; step < steps; ++step) iterations += solver.step();
+  const double seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+
+  const double bytes = heat_solver::bytes_per_cell * static_cast<double>(n * n * iterations);
+  std::cout << "device      " << q.device() << "\ncells       " << n << " x " << n << "\niterations  "
+            << iterations << "\nseconds     " << seconds << "\nGB/s        " << bytes / seconds / 1e9
+            << " (at " << heat_solver::bytes_per_cell << " bytes a cell in each iteration)\nfinal sum   "
+            << std::showpoint << std::setprecision(17) << solver.total() << '\n';
+}
+
+/// Zero unless all of `text` is a positive number.
+int positive(std::string_view text) {
+  int value = 0;
+  const char* end = text.data() + text.size();
+  return std::from_chars(text.data(), end, value).ptr == end ? std::max(value, 0) : 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const bool names_device = argc == 4 && std::string_view{argv[2]} == "--device";
+  const int n = argc == 2 || names_device ? positive(argv[1]) : 0;
+  if (n == 0) {
+    std::cerr << "Usage: heat N [--device NAME]\nN is the number of cells along a side, from 1 up.\n";
+    return 2;
+  }
+  run(n, names_device ? argv[3] : "");
+} catch (const std::exception& failure) {
+  std::cerr << failure.what() << '\n';
+  return 1;
+}

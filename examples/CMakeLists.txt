@@ -1,0 +1,19 @@
+# The programs of docs/tutorial.md. tests/examples runs them.
+function(add_example name)
+  add_executable(example_${name} ${name}.cpp)
+  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+  heddle_kernels(example_${name} REPRODUCIBLE)
+endfunction()
+
+add_example(01_vector_add)
+add_example(02_mirror)
+add_example(04_tiled_product)
+
+get_property(cuda GLOBAL PROPERTY HEDDLE_NVCC SET)
+if(cuda AND TARGET CUDA::cublas)
+  add_example(03_cublas)
+  target_link_libraries(example_03_cublas PRIVATE CUDA::cublas)
+endif()
+
+add_executable(heat 06_heat.cpp)
+heddle_kernels(heat REPRODUCIBLE)
