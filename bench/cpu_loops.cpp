@@ -19,7 +19,7 @@ void saxpy_by_heddle(const hd::queue& q, float a, hd::view<const float> x, hd::v
 
 void saxpy(const char* name, const char* device, hd::index_t n, const char* baseline,
            decltype(plain::saxpy)* loop, target goal) {
-  constexpr int times = 2000;
+  constexpr int times = 500;
   constexpr float a = 0x1p-12F;
   const hd::queue q{hd::device::select(device)};
   const auto x = random_array<float>(q, {n}, 1);
@@ -32,7 +32,7 @@ void saxpy(const char* name, const char* device, hd::index_t n, const char* base
            .baselines = {repeated(baseline, q, times, [&] { loop(n, a, x.data(), y.data()); })},
            .goal = goal,
            .operations = times,
-           .rounds = 31});
+           .rounds = 201});
   auto theirs = y.clone(q);
   saxpy_by_heddle(q, 1, xs, ys);
   loop(n, 1, x.data(), theirs.data());

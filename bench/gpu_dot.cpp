@@ -52,13 +52,14 @@ void dot_case(const char* name, int n, int times, bool against_empty_launch, tar
                   .heddle = repeated("reduce", q, times, [&] { ours = dot_by_heddle(q, xs, ys); }),
                   .baselines = {against_empty_launch ? empty : cub},
                   .goal = goal,
-                  .operations = times};
+                  .operations = times,
+                  .rounds = 41};
   if (against_empty_launch) what.peers.push_back(cub);
   compare(what);
   require(std::fabs(ours / *theirs.data() - 1) < 1e-12, "the dot products differ");
 }
 
-const add_case dot_small{"dot-small", [] { dot_case("dot-small", 4096, 500, true, time_at_most(1.1)); }};
+const add_case dot_small{"dot-small", [] { dot_case("dot-small", 4096, 200, true, time_at_most(1.1)); }};
 const add_case dot_large{"dot-large",
                          [] { dot_case("dot-large", 1 << 27, 10, false, speed_at_least(0.98)); }};
 

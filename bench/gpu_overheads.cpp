@@ -32,14 +32,14 @@ struct counters {
 };
 
 void launch() {
-  constexpr int times = 2000;
+  constexpr int times = 500;
   counters c;
   compare({.name = "launch",
            .heddle = repeated("for_each", c.q, times, [&] { c.by_heddle(); }),
            .baselines = {c.s.repeated("raw launch", times, [&] { c.by_hand(); })},
            .goal = time_at_most(1.05),
            .operations = times,
-           .rounds = 31});
+           .rounds = 101});
   require_close(c.q, c.ours, c.theirs, 0);
 }
 

@@ -30,16 +30,18 @@ session& current() {
   return one;
 }
 
+double quantile(std::vector<double> all, double share) {
+  std::ranges::sort(all);
+  return all[static_cast<std::size_t>(std::lround(share * static_cast<double>(all.size() - 1)))];
+}
+
 struct timings {
   const contender* of;
-  std::vector<double> seconds{};
+  std::vector<double> seconds{};  ///< Round by round.
 
-  double quantile(double share) const {
-    return seconds[static_cast<std::size_t>(std::lround(share * static_cast<double>(seconds.size() - 1)))];
-  }
-  double median() const { return quantile(0.5); }
+  double median() const { return quantile(seconds, 0.5); }
   /// The width of the middle half, as a share of the median.
-  double spread() const { return (quantile(0.75) - quantile(0.25)) / median(); }
+  double spread() const { return (quantile(seconds, 0.75) - quantile(seconds, 0.25)) / median(); }
 };
 
 double time_once(const contender& who) {
@@ -62,7 +64,12 @@ struct outcome {
   const timings& baseline;
   std::span<const timings> peers;
 
-  double speed() const { return baseline.median() / ours.median(); }
+  /// A machine's speed drifts, so each timing is compared with the one taken beside it.
+  double speed() const {
+    std::vector<double> ratios(ours.seconds.size());
+    std::ranges::transform(baseline.seconds, ours.seconds, ratios.begin(), std::divides{});
+    return quantile(ratios, 0.5);
+  }
   bool met() const { return speed() >= what.goal.speed; }
 };
 
@@ -162,7 +169,6 @@ void compare(const comparison& what) {
       if (round >= 0) each.seconds.push_back(seconds);
     }
   }
-  for (timings& each : all) std::ranges::sort(each.seconds);
   const auto baselines = std::span{all}.subspan(1, what.baselines.size());
   const outcome result{what, all.front(), *std::ranges::min_element(baselines, {}, &timings::median),
                        std::span{all}.last(what.peers.size())};

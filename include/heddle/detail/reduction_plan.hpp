@@ -19,7 +19,7 @@ struct reduction_plan {
   explicit reduction_plan(index_t count)
       : size{count}, chunks{count > 0 ? divide_up(count, chunk_size()) : 1} {
     // Short columns keep a GPU busy on small ranges. Few chunks keep the last step short on large ones.
-    while (chunks > (rows < 8 ? 1024 : 8192)) {
+    while (chunks > (rows < 8 ? 1024 : 4096)) {
       rows *= 2;
       chunks = divide_up(count, chunk_size());
     }

@@ -32,6 +32,22 @@ __device__ HEDDLE_INLINE T load_read_only(const T* address) {
   }
 }
 
+/// Counts up to `limit` and then wraps to zero, and returns the old count. The thread sees all that was
+/// written before earlier tickets were taken. This is cheaper than a fence on each side.
+__device__ HEDDLE_INLINE unsigned take_ticket(unsigned* counter, unsigned limit) {
+  unsigned old = 0;
+  asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
+               : "=r"(old)
+               : "l"(counter), "r"(limit)
+               : "memory");
+  return old;
+}
+
+/// Sets a flag in pinned memory. A host that sees it also sees all that this thread has written or seen.
+__device__ HEDDLE_INLINE void signal_host(unsigned* flag) {
+  asm volatile("st.release.sys.global.u32 [%0], 1;" : : "l"(flag) : "memory");
+}
+
 /// A kernel's body has no parameter for its context, and a GPU has no thread-local storage. So every thread
 /// stores the same address here before it starts, and needs no barrier to read it back.
 __device__ HEDDLE_INLINE const kernel_context*& current_context() {
@@ -57,8 +73,7 @@ __device__ __noinline__ inline void report_failure(const kernel_context* context
   report.bounds = bounds != nullptr ? *bounds : bad_index{};
   copy_text(where.file_name(), report.file);
   copy_text(condition, report.condition);
-  __threadfence_system();
-  *static_cast<volatile unsigned*>(&report.complete) = 1;
+  signal_host(&report.complete);
   __threadfence_system();
 }
 

@@ -19,48 +19,75 @@ inline constexpr int batch = 4;
 /// Below this many indices a card has threads to spare, so each takes one.
 inline constexpr index_t large_loop = index_t{1} << 19;
 
+/// One index for each thread. A launch this small is over in a microsecond, most of it spent fetching the
+/// kernel's code and parameters, so this has as little of both as it can.
+template <class Kernel, int Rank>
+struct short_loop {
+  index_t size;
+  int threads;
+  numbered_box<Rank> range;
+  Kernel kernel;
+
+  __device__ void operator()(index_t /*block*/, const native_context& /*context*/) const {
+    const unsigned position = blockIdx.x * static_cast<unsigned>(threads) + threadIdx.x;
+    if (position < size) call(kernel, range[position]);
+  }
+
+  int start(const native_context& context) const {
+    return launch(*this, divide_up(size, threads), static_cast<unsigned>(threads), context);
+  }
+};
+
 /// Threads take positions in index order, so neighbours stay side by side whatever the box's shape.
 template <class Kernel, int Rank>
 struct flat_loop {
-  Kernel kernel;
-  numbered_box<Rank> range;
   index_t size;
   int threads;
-  int per_thread;
+  numbered_box<Rank> range;
+  Kernel kernel;
 
   __device__ void operator()(index_t block, const native_context& /*context*/) const {
-    const int width = threads * per_thread;
-    const index_t first = block * width + threadIdx.x;
-    if (per_thread == batch && (block + 1) * width <= size) {
+    const index_t first = block * threads * batch + threadIdx.x;
+    if (first + (batch - 1) * threads < size) {
       HEDDLE_UNROLL
       for (int k = 0; k < batch; ++k) call(kernel, range[first + k * threads]);
     } else {
-      const index_t end = lesser(size, (block + 1) * width);
 #pragma unroll 1
-      for (index_t position = first; position < end; position += threads) call(kernel, range[position]);
+      for (index_t position = first; position < size; position += threads) call(kernel, range[position]);
     }
   }
 
   int start(const native_context& context) const {
-    return launch(*this, divide_up(size, index_t{threads} * per_thread), static_cast<unsigned>(threads),
-                  context);
+    return launch(*this, divide_up(size, index_t{threads} * batch), static_cast<unsigned>(threads), context);
   }
 };
 
-/// A block covers a tile of the inner dimensions, and each thread walks a few steps along the first. The
+/// Each thread walks a few steps along the first dimension, and a block covers a tile of the others. The
 /// neighbours that a stencil reads are then mostly in registers or the block's cache.
 template <class Kernel, int Rank>
 struct tiled_loop {
   static constexpr int steps = Rank == 2 ? 4 : 8;
   static constexpr int tile_width = 64;
+  static constexpr int tile_height = default_block_size / tile_width;
+  /// Tiles start at a multiple of this. The inside of an array then shares no memory sector between warps.
+  static constexpr index_t column_alignment = 16;
 
-  Kernel kernel;
   box<Rank> bounds;
   /// All dimensions but the last, with the first counted in groups of `steps` from zero.
   numbered_box<Rank - 1> rows;
   index_t row_count;
-  index_t tiles_across;
-  divider by_tiles_across;
+  index_t first_column;
+  /// Rows that would leave much of a tile empty are laid end to end instead.
+  bool end_to_end;
+  /// A row's length: in tiles, or in indices if they lie end to end.
+  index_t across;
+  divider by_across;
+  Kernel kernel;
+
+  static bool suits(const box<Rank>& range) {
+    const bool wide_planes = range.size() / default_block_size >= range.extent(0);
+    return range.size() >= steps * large_loop / batch && range.extent(0) >= 4 * steps && wide_planes;
+  }
 
   static tiled_loop over(const box<Rank>& range, const Kernel& kernel) {
     indices<Rank - 1> lower;
@@ -71,26 +98,34 @@ struct tiled_loop {
       upper[d] = range.upper(d);
     }
     const auto outer = box<Rank - 1>::between(lower, upper);
-    const index_t across = divide_up(range.extent(Rank - 1), tile_width);
-    return {kernel, range, numbered_box<Rank - 1>{outer}, outer.size(), across, divider{across}};
-  }
-
-  static bool suits(const box<Rank>& range) {
     const index_t width = range.extent(Rank - 1);
-    const bool fills_tiles = 5 * width >= 4 * divide_up(width, tile_width) * tile_width;
-    return range.size() >= steps * large_loop / batch && range.extent(0) >= 4 * steps && fills_tiles;
+    const index_t aligned = range.lower(Rank - 1) & -column_alignment;
+    const index_t tiles = divide_up(range.upper(Rank - 1) - aligned, tile_width);
+    const bool sparse = 5 * width < 4 * tiles * tile_width;
+    const index_t length = sparse ? width : tiles;
+    return {range,           numbered_box<Rank - 1>{outer},
+            outer.size(),    sparse ? range.lower(Rank - 1) : aligned,
+            sparse,          length,
+            divider{length}, kernel};
   }
 
   __device__ void operator()(index_t block, const native_context& /*context*/) const {
-    const index_t down = by_tiles_across.divide(block);
-    const index_t row = down * (default_block_size / tile_width) + threadIdx.y;
-    indices<Rank> index;
-    index[Rank - 1] = bounds.lower(Rank - 1) + (block - down * tiles_across) * tile_width + threadIdx.x;
-    if (row >= row_count || index[Rank - 1] >= bounds.upper(Rank - 1)) return;
+    const index_t place = end_to_end ? block * default_block_size + threadIdx.x : block;
+    index_t row = by_across.divide(place);
+    index_t column = place - row * across;
+    if (!end_to_end) {
+      row = row * tile_height + threadIdx.x / tile_width;
+      column = column * tile_width + threadIdx.x % tile_width;
+    }
+    column += first_column;
+    if (row >= row_count || column < bounds.lower(Rank - 1) || column >= bounds.upper(Rank - 1)) return;
+
     const indices<Rank - 1> outer = rows[row];
+    indices<Rank> index;
+    index[0] = bounds.lower(0) + outer[0] * steps;
     HEDDLE_UNROLL
     for (int d = 1; d < Rank - 1; ++d) index[d] = outer[d];
-    index[0] = bounds.lower(0) + outer[0] * steps;
+    index[Rank - 1] = column;
     if (index[0] + steps <= bounds.upper(0)) {
       HEDDLE_UNROLL
       for (int k = 0; k < steps; ++k, ++index[0]) call(kernel, index);
@@ -101,24 +136,27 @@ struct tiled_loop {
   }
 
   int start(const native_context& context) const {
-    constexpr int tile_height = default_block_size / tile_width;
-    return launch(*this, tiles_across * divide_up(row_count, tile_height), dim3{tile_width, tile_height},
-                  context);
+    const index_t blocks = end_to_end ? divide_up(row_count * across, default_block_size)
+                                      : divide_up(row_count, tile_height) * across;
+    return launch(*this, blocks, default_block_size, context);
   }
 };
 
 template <class Kernel, int Rank>
 void for_each(const queue& q, const box<Rank>& range, const Kernel& kernel, const launch_options& options,
               source_location where) {
+  const int threads = options.block_size != 0 ? options.block_size : default_block_size;
+  const numbered_box<Rank> numbered{range};
+  if (range.size() < large_loop) {
+    return submit_closure(q, short_loop<Kernel, Rank>{range.size(), threads, numbered, kernel}, 0, options,
+                          where);
+  }
   if constexpr (Rank > 1) {
     if (options.block_size == 0 && tiled_loop<Kernel, Rank>::suits(range)) {
       return submit_closure(q, tiled_loop<Kernel, Rank>::over(range, kernel), 0, options, where);
     }
   }
-  const flat_loop<Kernel, Rank> loop{kernel, numbered_box<Rank>{range}, range.size(),
-                                     options.block_size != 0 ? options.block_size : default_block_size,
-                                     range.size() >= large_loop ? batch : 1};
-  submit_closure(q, loop, 0, options, where);
+  submit_closure(q, flat_loop<Kernel, Rank>{range.size(), threads, numbered, kernel}, 0, options, where);
 }
 
 template <class Kernel>

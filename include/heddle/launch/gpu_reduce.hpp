@@ -49,13 +49,8 @@ __device__ HEDDLE_INLINE T fold_lanes(const Op& op, T value) {
 
 /// Whether this block is the last of `blocks` to get here. That block sees all that the others wrote.
 __device__ inline bool arrives_last(unsigned* ticket, index_t blocks) {
-  bool last = false;
-  if (threadIdx.x == 0) {
-    const auto limit = static_cast<unsigned>(blocks - 1);
-    __threadfence();
-    last = atomicInc(ticket, limit) == limit;  // Wraps to zero, ready for the next kernel.
-    if (last) __threadfence();
-  }
+  const auto limit = static_cast<unsigned>(blocks - 1);
+  const bool last = threadIdx.x == 0 && gpu::take_ticket(ticket, limit) == limit;
   return __syncthreads_or(static_cast<int>(last)) != 0;
 }
 
@@ -64,6 +59,7 @@ struct reducer {
   using value_type = typename Op::value_type;
   /// Rows whose loads are in flight together.
   static constexpr int batch = 4;
+  static constexpr int partials_in_flight = sizeof(value_type) <= 8 ? 8 : 4;
 
   Kernel kernel;
   numbered_box<Rank> range;
@@ -94,17 +90,14 @@ struct reducer {
       if (!arrives_last(context.ticket, job.plan.chunks)) return;
       value = job.identity;
       const auto chunks = static_cast<unsigned>(job.plan.chunks);
-#pragma unroll 4
+#pragma unroll partials_in_flight
       for (unsigned c = threadIdx.x; c < chunks; c += reduction_lanes) value = job.op(value, partials[c]);
       value = fold_lanes(job.op, value);
     }
 
     if (threadIdx.x != 0) return;
     *job.result.value = value;
-    if (job.result.ready != nullptr) {
-      __threadfence_system();
-      *static_cast<volatile unsigned*>(job.result.ready) = 1;
-    }
+    if (job.result.ready != nullptr) gpu::signal_host(job.result.ready);
   }
 
   int start(const native_context& context) const {

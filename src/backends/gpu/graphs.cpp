@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "backends/gpu/runtime.hpp"
+#include "heddle/launch/gpu_intrinsics.hpp"
 
 namespace heddle::detail::gpu {
 namespace {
@@ -35,8 +36,7 @@ __global__ void decide(cudaGraphConditionalHandle handle, graph_loop loop, bool 
   cudaGraphSetConditional(handle, again ? 1 : 0);
   if (again) return;
   *loop.result = rounds;
-  __threadfence_system();
-  *static_cast<volatile unsigned*>(loop.ready) = 1;
+  signal_host(loop.ready);
 }
 
 /// Relaxed, so that the pool can still allocate and other threads aren't restricted.

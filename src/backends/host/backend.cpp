@@ -1,12 +1,9 @@
 // The `sequential` and `threads` devices. They finish each piece of work before they return.
-#include <atomic>
-#include <chrono>
-#include <cstdio>
 #include <limits>
 
 #include "backends/builtin.hpp"
+#include "backends/host/run.hpp"
 #include "backends/host/team.hpp"
-#include "core/checks.hpp"
 #include "core/os.hpp"
 #include "heddle/error.hpp"
 
@@ -74,40 +71,9 @@ int fill(int device, void* stream, const transfer* what) {
   return copy<Threaded>(device, stream, &repeated);
 }
 
-/// Whether a loop is likely to be over before the threads would have started on it. Its length can't tell: a
-/// hundred indices may be a microsecond or a minute.
-bool is_short(const host_task& task) {
-  if (task.cost == nullptr) return false;
-  const float cost = std::atomic_ref{*task.cost}.load(std::memory_order_relaxed);
-  const auto waking = static_cast<float>(1500 + 100 * host_team::size());
-  return cost > 0 && cost * static_cast<float>(task.count) < waking;
-}
-
 template <bool Threaded>
 int run(int /*device*/, void* /*stream*/, const host_job* job) {
-  const host_task& task = *job->task;
-  const host_context context{.scratch = job->scratch};
-  std::atomic<bool> interrupted{false};
-  const auto share = [&](index_t first, index_t last) {
-    if (!run_as(job->running, [&] { task.run(task.info.closure, first, last, context); })) interrupted = true;
-  };
-  const auto timed_share = [&](index_t first, index_t last) {
-    if (first != 0 || task.cost == nullptr) return share(first, last);
-    const auto start = std::chrono::steady_clock::now();
-    share(first, last);
-    const std::chrono::duration<float, std::nano> taken = std::chrono::steady_clock::now() - start;
-    std::atomic_ref{*task.cost}.store(taken.count() / static_cast<float>(last), std::memory_order_relaxed);
-  };
-
-  if (!Threaded || task.count <= 1) {
-    if (task.count > 0) share(0, task.count);
-  } else if (is_short(task)) {
-    timed_share(0, task.count);
-  } else {
-    host_team::split(task.count, task.alignment, timed_share);
-  }
-  if (task.finish != nullptr && !interrupted)
-    run_as(job->running, [&] { task.finish(task.info.closure, context); });
+  run_on_host(*job, Threaded);
   return 0;
 }
 

@@ -1,0 +1,110 @@
+// A loop's length can't tell whether it is worth waking the threads: a hundred indices may take a microsecond
+// or a minute. So each kernel's cost for one unit is measured as it runs.
+#include "backends/host/run.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+
+#include "backends/host/team.hpp"
+
+namespace heddle::detail {
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+
+double nanoseconds_now() {
+  return std::chrono::duration<double, std::nano>{std::chrono::steady_clock::now().time_since_epoch()}
+      .count();
+}
+
+/// What starting and joining the threads costs. When other programs have the cores, a loop can lose a whole
+/// time slice waiting for one thread, and for a while after that, shorter loops are better off alone.
+class waking_cost {
+ public:
+  double at(double now) const {
+    const double usual = 1500 + 100.0 * host_team::size();
+    return now < stalled_until_.load(relaxed) ? std::max(usual, stall_.load(relaxed)) : usual;
+  }
+
+  /// A loop took this much longer on all threads than it would have on one.
+  void note_loss(double lost, double now) {
+    constexpr double time_slice = 1e6;
+    if (lost < time_slice) return;
+    // One stall is a hiccup, or a loop whose first share is its cheapest.
+    const double previous = last_stall_.exchange(now, relaxed);
+    if (now - previous > 30 * lost) return;
+    stall_.store(std::min(lost, 20 * time_slice), relaxed);
+    stalled_until_.store(now + 15 * stall_.load(relaxed), relaxed);
+  }
+
+ private:
+  std::atomic<double> last_stall_{0};
+  std::atomic<double> stall_{0};
+  std::atomic<double> stalled_until_{0};
+};
+
+waking_cost waking;
+
+/// One thread's part of a task.
+struct share {
+  decltype(host_task::run) run;
+  const void* closure;
+  host_context context;
+  running_kernel running;
+  std::atomic<bool>* interrupted;
+  /// If it is set, the first part leaves its time for one unit here.
+  double* unit_time;
+
+  void operator()(index_t first, index_t last) const {
+    const bool timed = first == 0 && unit_time != nullptr;
+    const double start = timed ? nanoseconds_now() : 0;
+    if (!run_as(running, [&] { run(closure, first, last, context); })) *interrupted = true;
+    if (timed) *unit_time = (nanoseconds_now() - start) / static_cast<double>(last);
+  }
+};
+
+void run_adaptively(const host_task& task, share work) {
+  const std::atomic_ref cost{*task.cost};
+  const double known = cost.load(relaxed);
+  const auto count = static_cast<double>(task.count);
+  const double start = nanoseconds_now();
+  if (known > 0 && known * count < waking.at(start)) {
+    work(0, task.count);
+    cost.store(static_cast<float>((nanoseconds_now() - start) / count), relaxed);
+    return;
+  }
+  double measured = 0;
+  work.unit_time = &measured;
+  host_team::split(task.count, task.alignment, work);
+  // The first share may be cheaper than the rest, so a lower figure is believed only slowly.
+  const double estimate = std::max(measured, 0.98 * known);
+  cost.store(static_cast<float>(estimate), relaxed);
+  const double end = nanoseconds_now();
+  waking.note_loss(end - start - measured * count, end);
+}
+
+}  // namespace
+
+void run_on_host(const host_job& job, bool may_use_threads) {
+  const host_task& task = *job.task;
+  std::atomic<bool> interrupted{false};
+  const share work{.run = task.run,
+                   .closure = task.info.closure,
+                   .context = {.scratch = job.scratch},
+                   .running = job.running,
+                   .interrupted = &interrupted,
+                   .unit_time = nullptr};
+  if (!may_use_threads || task.count <= 1) {
+    if (task.count > 0) work(0, task.count);
+  } else if (task.cost != nullptr) {
+    run_adaptively(task, work);
+  } else {
+    host_team::split(task.count, task.alignment, work);
+  }
+  if (task.finish != nullptr && !interrupted) {
+    run_as(job.running, [&] { task.finish(task.info.closure, work.context); });
+  }
+}
+
+}  // namespace heddle::detail
