@@ -9,6 +9,7 @@
 
 #include "heddle/config.hpp"
 #include "heddle/detail/storage.hpp"
+#include "heddle/detail/view_checks.hpp"
 #include "heddle/device.hpp"
 #include "heddle/error.hpp"
 #include "heddle/queue.hpp"
@@ -33,6 +34,13 @@ HEDDLE_API void fill(const queue& q, const region& to, const void* value, source
 HEDDLE_API void prefetch(const queue& q, const region& what, const device& to, source_location where);
 HEDDLE_API void advise(const queue& q, const region& what, advice how, source_location where);
 
+/// The region of something that is about to be written. A mirror may refuse that.
+template <storage To>
+region target_of(const To& to, source_location where) {
+  if constexpr (requires { to.require_access(access::out, where); }) to.require_access(access::out, where);
+  return region_of(to);
+}
+
 template <class From, class To>
 concept same_elements = std::same_as<value_of<From>, value_of<To>>;
 
@@ -44,7 +52,8 @@ concept same_elements = std::same_as<value_of<From>, value_of<To>>;
 template <detail::storage From, detail::writable_storage To>
   requires detail::same_elements<From, To> && detail::not_a_temporary<To>
 void copy(const queue& q, const From& from, To&& to, source_location where = source_location::current()) {
-  detail::copy(q, detail::region_of(from), detail::region_of(to), detail::completion::on_return, where);
+  detail::copy(q, detail::region_of(from), detail::target_of(to, where), detail::completion::on_return,
+               where);
 }
 
 /// As `copy`, but it may finish later: wait before the host touches either side. Takes only Heddle's memory.
@@ -52,7 +61,8 @@ template <detail::bounded From, detail::writable_storage To>
   requires detail::bounded<To> && detail::same_elements<From, To> && detail::not_a_temporary<To>
 void copy_async(const queue& q, const From& from, To&& to,
                 source_location where = source_location::current()) {
-  detail::copy(q, detail::region_of(from), detail::region_of(to), detail::completion::in_queue_order, where);
+  detail::copy(q, detail::region_of(from), detail::target_of(to, where), detail::completion::in_queue_order,
+               where);
 }
 
 /// Sets every element to `value`, in `q`'s order.
@@ -60,7 +70,7 @@ template <detail::writable_storage To>
   requires detail::not_a_temporary<To>
 void fill(const queue& q, To&& to, const detail::value_of<To>& value,
           source_location where = source_location::current()) {
-  detail::fill(q, detail::region_of(to), &value, where);
+  detail::fill(q, detail::target_of(to, where), &value, where);
 }
 
 /// The elements in index order, after `q`'s earlier work.

@@ -38,11 +38,13 @@ class scalar {
 
   /// Stores `value` in `q`'s order, without waiting.
   void set(const queue& q, const T& value, source_location where = source_location::current()) {
+    require_storage(where);
     heddle::fill(q, element_, value, where);
   }
 
   /// Waits for `q` and returns the value.
   T get(const queue& q, source_location where = source_location::current()) const {
+    require_storage(where);
     union holder {  // T needs no default constructor.
       char none = 0;
       T value;
@@ -59,6 +61,12 @@ class scalar {
   const std::string& name() const noexcept { return element_.name(); }
 
  private:
+  void require_storage(source_location where) const {
+    if (element_.empty())
+      detail::raise(errc::invalid_argument, "this scalar has no storage", "Construct it with a queue.",
+                    where);
+  }
+
   array<T> element_;
 };
 
