@@ -1,0 +1,154 @@
+// What takes a process of its own: faults, exit and fork.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <optional>
+
+#include "fixtures.hpp"
+
+namespace {
+
+/// A test's own process reports nothing, so its failures go to stderr and into its status.
+int report_failures() {
+  const testing::TestResult& result = *testing::UnitTest::GetInstance()->current_test_info()->result();
+  for (int part = 0; part < result.total_part_count(); ++part) std::cerr << result.GetTestPartResult(part);
+  return result.Failed() ? 1 : 0;
+}
+
+void expect_clean_exit(void (*scenario)()) {
+  EXPECT_EXIT((scenario(), std::exit(report_failures())), testing::ExitedWithCode(0), "^$");
+}
+
+int status_of(pid_t child) {
+  int status = 0;
+  return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+}
+
+/// Large enough to start the threads.
+void expect_working(const hd::device& device) {
+  const hd::queue q{device};
+  hd::array<int> x{q, 1 << 20};
+  hd::fill(q, x, 1);
+  add(q, x, 2);
+  EXPECT_EQ(total(q, x).get(), 3 << 20);
+}
+
+struct store_at {
+  int* address;
+
+  HEDDLE_FUNCTION void operator()() const { *address = 1; }
+};
+
+void lose_the_device() {
+  const hd::device device = hd::device::select();
+  const hd::queue q{device};
+  const hd::queue other{device};
+  hd::array<int> x = array_of(q, counting(10));
+  const hd::graph g = hd::capture(q, [&] { add(q, x, 1); });
+  EXPECT_EQ(total(q, x).get(), 45);
+  const hd::event before = q.record();
+  stall(q);
+  hd::single(q, store_at{nullptr}, {.name = "wild"});
+  const hd::error fault = error_from([&] { total(q, x).get(); });
+  EXPECT_EQ(fault.code(), hd::errc::device_lost);
+  EXPECT_NE(fault.vendor_name(), "");
+  EXPECT_NE(fault.vendor_text(), "");
+  EXPECT_TRUE(mentions(fault, "\"wild\" at process_test.cpp"));
+  EXPECT_ERROR(device_lost, q.wait());
+  EXPECT_TRUE(mentions(error_from([&] { add(other, x, 1); }), "until the process restarts"));
+  EXPECT_ERROR(device_lost, g.launch(q));
+  EXPECT_ERROR(device_lost, const hd::array<int> y{q, 10});
+  EXPECT_ERROR(device_lost, const hd::queue fresh{device});
+  expect_working(hd::device::select("threads"));
+}
+
+TEST(Process, FaultLosesTheDeviceAndNothingElse) {
+  if (hd::device::select().policy() != hd::policy::cuda)
+    GTEST_SKIP() << "Only CUDA survives a kernel's fault.";
+  expect_clean_exit(lose_the_device);
+}
+
+hd::graph clearing(const hd::queue& q, hd::array<int>& x) {
+  return hd::capture(q, [&] { hd::fill(q, x, 0); });
+}
+
+struct possessions {
+  possessions()
+      : q{hd::device::select()},
+        on_device{array_of(q, counting(100))},
+        pinned{q, 100, {.kind = hd::memory::pinned}},
+        pooled(100, hd::memory_resource(q.device(), hd::memory::unified)),
+        reached{q.record()},
+        clear{clearing(q, on_device)} {}
+
+  hd::queue q;
+  hd::array<int> on_device;
+  hd::array<int> pinned;
+  std::pmr::vector<int> pooled;
+  hd::event reached;
+  hd::graph clear;
+  hd::future<hd::index_t> sum;
+};
+
+// Constructed before any driver starts, and so destroyed after it has shut down.
+std::optional<possessions> global;
+
+TEST(Process, GlobalsOutliveTheDriver) {
+  expect_clean_exit([] { global.emplace(); });
+  expect_clean_exit([] {
+    global.emplace();
+    global->sum = total(global->q, global->on_device);
+    stall(global->q);
+    global->clear.launch(global->q);
+  });
+}
+
+void fork_after_use() {
+  const hd::device device = hd::device::select();
+  const hd::device threads = hd::device::select("threads");
+  expect_working(device);
+  expect_working(threads);
+  std::optional<possessions> inherited{std::in_place};
+  inherited->q.wait();
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(120);  // A hang becomes a failure.
+    expect_working(threads);
+    if (is_cpu(inherited->q)) {
+      expect_working(device);
+    } else {
+      EXPECT_ERROR(forked, inherited->clear.launch(inherited->q));
+      EXPECT_ERROR(forked, const hd::queue fresh{device});
+      EXPECT_TRUE(mentions(error_from([&] { inherited->q.wait(); }), "fork"));
+    }
+    inherited.reset();
+    _exit(report_failures());
+  }
+  EXPECT_EQ(status_of(child), 0);
+  expect_working(device);
+}
+
+TEST(Process, ChildOfAForkWorksOrSaysWhyNot) { expect_clean_exit(fork_after_use); }
+
+constexpr const char* fork_first = "HEDDLE_TEST_FORK_FIRST";
+
+// main selects a device, so the fork that must come before any use of Heddle happens here.
+bool fork_if_asked() {
+  if (std::getenv(fork_first) == nullptr) return false;
+  if (const pid_t child = fork(); child != 0) _exit(status_of(child));
+  return true;
+}
+const bool forked_first = fork_if_asked();
+
+TEST(Process, ForkBeforeFirstUseCostsNothing) {
+  setenv(fork_first, "1", 1);
+  expect_clean_exit([] {
+    EXPECT_TRUE(forked_first);
+    expect_working(hd::device::select());
+  });
+  unsetenv(fork_first);
+}
+
+}  // namespace
