@@ -94,6 +94,12 @@ DEVICE_TEST(Loop, TilesHaveRaggedEdges) {
   expect_each_index_once(q, hd::box<4>::between({-1, -2, -3, -4}, {32, 21, 24, 49}));
 }
 
+DEVICE_TEST(Loop, TilesMayStartBeforeTheBox) {
+  expect_each_index_once(q, hd::box<2>::between({-7, -1}, {1710, 305}));
+  expect_each_index_once(q, hd::box<3>::between({-2, -5, -13}, {35, 236, 108}));
+  expect_each_index_once(q, hd::box<4>::between({-1, -2, -3, -13}, {32, 21, 24, 40}));
+}
+
 DEVICE_TEST(Loop, AnyAxisMayBeTheLongOne) {
   expect_each_index_once(q, hd::box{2, 131072});
   expect_each_index_once(q, hd::box{131072, 2});

@@ -12,7 +12,7 @@ hd::index_t rows_for(hd::index_t size) {
   if (size <= 1 << 18) return 1;
   if (size <= 1 << 19) return 2;
   if (size <= 1 << 20) return 4;
-  return size <= 1 << 24 ? 8 : 16;  // Up to 2^25.
+  return size <= 1 << 23 ? 8 : 16;  // Up to 2^24.
 }
 
 /// Each side of every change in the number of chunks' rows, of the partials' rows, and of one chunk to two.
@@ -80,8 +80,8 @@ void expect_tree(const hd::queue& q, const hd::box<Rank>& range, int block_size 
 
 DEVICE_TEST(Order, TreeDependsOnTheSizeAlone) {
   for (const hd::index_t size : awkward_sizes()) expect_tree(q, hd::box<1>::between(-77, size - 77));
-  expect_tree(q, hd::box{1 << 24});
-  expect_tree(q, hd::box{(1 << 24) + 1});
+  expect_tree(q, hd::box{1 << 23});
+  expect_tree(q, hd::box{(1 << 23) + 1});
   expect_tree(q, hd::box{5000}, 32);
   expect_tree(q, hd::box{100003, 3});
   expect_tree(q, hd::box<2>::between({-5, -9}, {1020, 1016}));
@@ -117,7 +117,7 @@ void check_sums(const hd::queue& q) {
   const hd::array<T> table = array_of(q, values);
   const hd::op::sum<T> sum;
   std::vector<hd::index_t> sizes = awkward_sizes();
-  sizes.push_back((1 << 24) + 1);
+  sizes.push_back((1 << 23) + 1);
   int cases = 0;
   int unlike_serial = 0;
   int unlike_next_plan = 0;
