@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "heddle/box.hpp"
@@ -67,9 +68,20 @@ HEDDLE_API void* host_scratch(std::size_t bytes);
 /// The bytes of `count` elements, rounded up to `scratch_alignment`. Throws if there can't be so many.
 HEDDLE_API std::size_t scratch_size(index_t count, std::size_t element_size, source_location where);
 
-/// Calls a phase's function, which exists only on the side that the kernel around it was written for.
+/// Certainly not a lambda's type.
+template <class F>
+concept plain_functor = std::is_aggregate_v<F> || (std::is_copy_assignable_v<F> && !std::is_empty_v<F>);
+
+/// A phase's lambda exists only on the side that the kernel around it was written for.
 HEDDLE_DETAIL_EITHER_SIDE
 template <class F, int Rank, int... Dim>
+HEDDLE_FUNCTION HEDDLE_INLINE auto call_phase(const F& f, [[maybe_unused]] const indices<Rank>& index,
+                                              std::integer_sequence<int, Dim...> /*dimensions*/) {
+  return f(index[Dim]...);
+}
+
+/// A struct keeps the compiler's check, so that a forgotten `HEDDLE_FUNCTION` is an error.
+template <plain_functor F, int Rank, int... Dim>
 HEDDLE_FUNCTION HEDDLE_INLINE auto call_phase(const F& f, [[maybe_unused]] const indices<Rank>& index,
                                               std::integer_sequence<int, Dim...> /*dimensions*/) {
   return f(index[Dim]...);
