@@ -9,6 +9,7 @@
 #include <iostream>
 #include <stdexcept>
 #include <string_view>
+#include <vector>
 
 namespace hd = heddle;
 using hd::index_t;
@@ -162,14 +163,15 @@ class heat_solver {
                }));
   }
 
-  /// The sum of h^2 rho u.
+  /// The sum of h^2 rho u, added cell by cell as the published values were. Their rounding builds up, since
+  /// most terms are equal: at N = 1000 they are 2e-11 away from the more accurate sum that `reduce` would
+  /// give.
   double total() const {
-    auto u = hd::in(q_, u_);
-    const double h = h_;
-    return hd::reduce(q_, cells_, hd::op::sum<double>{}, HEDDLE_KERNEL((index_t i, index_t j) {
-                        return h * h * material_at(i, j, h).density * u(i, j);
-                      }))
-        .get();
+    const std::vector<double> u = hd::to_vector(q_, hd::in(q_, u_).sub(cells_));
+    const index_t n = cells_.extent(0);
+    double sum = 0;
+    for (index_t c = 0; c < n * n; ++c) sum += h_ * h_ * material_at(c / n, c % n, h_).density * u[c];
+    return sum;
   }
 
  private:
