@@ -163,10 +163,18 @@ class heat_solver {
                }));
   }
 
-  /// The sum of h^2 rho u, added cell by cell as the published values were. Their rounding builds up, since
-  /// most terms are equal: at N = 1000 they are 2e-11 away from the more accurate sum that `reduce` would
-  /// give.
+  /// The sum of h^2 rho u.
   double total() const {
+    auto u = hd::in(q_, u_);
+    const double h = h_;
+    const auto term =
+        HEDDLE_KERNEL((index_t i, index_t j) { return h * h * material_at(i, j, h).density * u(i, j); });
+    return hd::reduce(q_, cells_, hd::op::sum<double>{}, term).get();
+  }
+
+  /// The same, added cell by cell, which is what matches the published values. Most terms are equal, so the
+  /// rounding builds up: at N = 1000 this is a relative 2e-11 away from the more accurate `total`.
+  double serial_total() const {
     const std::vector<double> u = hd::to_vector(q_, hd::in(q_, u_).sub(cells_));
     const index_t n = cells_.extent(0);
     double sum = 0;
@@ -202,10 +210,15 @@ void run(index_t n, std::string_view device) {
   const double seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 
   const double bytes = heat_solver::bytes_per_cell * static_cast<double>(n * n * iterations);
-  std::cout << "device      " << q.device() << "\ncells       " << n << " x " << n << "\niterations  "
-            << iterations << "\nseconds     " << seconds << "\nGB/s        " << bytes / seconds / 1e9
-            << " (at " << heat_solver::bytes_per_cell << " bytes a cell in each iteration)\nfinal sum   "
-            << std::showpoint << std::setprecision(17) << solver.total() << '\n';
+  std::cout << "device      " << q.device() << '\n';
+  std::cout << "cells       " << n << " x " << n << '\n';
+  std::cout << "iterations  " << iterations << '\n';
+  std::cout << "seconds     " << seconds << '\n';
+  std::cout << "GB/s        " << bytes / seconds / 1e9 << " (at " << heat_solver::bytes_per_cell
+            << " bytes a cell in each iteration)\n";
+  std::cout << std::showpoint << std::setprecision(17);
+  std::cout << "tree sum    " << solver.total() << '\n';
+  std::cout << "final sum   " << solver.serial_total() << '\n';
 }
 
 /// Zero unless all of `text` is a positive number.

@@ -16,16 +16,15 @@ declare -A published=(
   [4000]=95.462351583362249
 )
 
-final_sum() { "$program" "$1" --device "$2" | awk 'END { print $NF }'; }
+# All that must not depend on the device. The final sum is the last word.
+results() { "$program" "$1" --device "$2" | grep -E '^(iterations|tree sum|final sum) '; }
 
 for n in "$@"; do
-  found=$(final_sum "$n" "$device")
-  echo "N = $n on $device: $found, published ${published[$n]}"
-  awk -v found="$found" -v expected="${published[$n]}" \
-    'BEGIN { exit !(found ~ /^[0-9.]+$/ && (found / expected - 1) ^ 2 < 1e-22) }'
+  found=$(results "$n" "$device")
+  printf 'N = %s on %s\n%s\npublished   %s\n' "$n" "$device" "$found" "${published[$n]}"
+  awk -v sum="${found##* }" -v expected="${published[$n]}" \
+    'BEGIN { exit !(sum ~ /^[0-9.]+$/ && (sum / expected - 1) ^ 2 < 1e-22) }'
   if ((n <= 500)); then
-    reference=$(final_sum "$n" sequential)
-    echo "N = $n on sequential: $reference"
-    [[ $found == "$reference" ]]
+    results "$n" sequential | diff - <(echo "$found")
   fi
 done
