@@ -1,0 +1,7 @@
+// All the algorithms. They are slow to compile for a GPU, so heddle.hpp leaves them out.
+#pragma once
+
+#include "heddle/histogram.hpp"
+#include "heddle/scan.hpp"
+#include "heddle/select.hpp"
+#include "heddle/sort.hpp"

@@ -1,0 +1,103 @@
+// Every call to the vendor's library of algorithms. A user's code never runs in its kernels, since a failed
+// check there would have no queue to report to.
+#pragma once
+
+#include <cstddef>
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include "heddle/config.hpp"
+#include "heddle/detail/algorithm_call.hpp"
+#include "heddle/detail/sort_order.hpp"
+#include "heddle/launch/gpu_launch.hpp"
+#include "heddle/launch/vendor.hpp"
+
+namespace heddle::detail {
+inline namespace HEDDLE_DETAIL_BUILD {
+namespace native {
+
+using library_status = HEDDLE_GPU(Error_t);
+using library_stream = HEDDLE_GPU(Stream_t);
+
+/// `work(scratch, bytes, stream)` follows the libraries' custom: with no scratch, it only sets `bytes`.
+template <class Work>
+struct library_task {
+  Work work;
+  std::size_t bytes = 0;
+  int sizing_status = 0;
+
+  /// The size depends on the card, so the queue's must be current.
+  library_status measure(int device) {
+    int previous = 0;
+    library_status status = HEDDLE_GPU(GetDevice)(&previous);
+    if (status == HEDDLE_GPU(Success) && previous != device) status = HEDDLE_GPU(SetDevice)(device);
+    if (status != HEDDLE_GPU(Success)) return status;
+    status = work(nullptr, bytes, nullptr);
+    if (previous != device) gpu::take_status(HEDDLE_GPU(SetDevice)(previous));
+    return status;
+  }
+
+  int start(const native_context& context) const {
+    if (sizing_status != 0) return sizing_status;
+    // The library takes the runtime's last error for that of its own launch.
+    static_cast<void>(HEDDLE_GPU(GetLastError)());
+    std::size_t size = bytes;
+    return gpu::take_status(work(context.scratch, size, static_cast<library_stream>(context.stream)));
+  }
+};
+
+template <class Work>
+void call_library(const algorithm_call& call, const Work& work) {
+  library_task<Work> task{work};
+  task.sizing_status = gpu::take_status(task.measure(call.q.device().index()));
+  submit_closure(call.q, task, task.bytes > 0 ? task.bytes : 1, {.name = call.name}, call.where);
+}
+
+/// The library's order of additions varies, so this is for integers.
+template <bool Exclusive, class T>
+void library_sum_scan(const algorithm_call& call, const T* from, T* to, index_t size) {
+  call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
+    if constexpr (Exclusive) {
+      return cub::DeviceScan::ExclusiveSum(scratch, bytes, from, to, size, stream);
+    } else {
+      return cub::DeviceScan::InclusiveSum(scratch, bytes, from, to, size, stream);
+    }
+  });
+}
+
+template <class T>
+library_status copy_home(cub::DoubleBuffer<T>& buffers, index_t size, library_stream stream) {
+  if (buffers.selector == 0) return HEDDLE_GPU(Success);
+  return HEDDLE_GPU(MemcpyAsync)(buffers.Alternate(), buffers.Current(),
+                                 static_cast<std::size_t>(size) * sizeof(T), HEDDLE_GPU(MemcpyDefault),
+                                 stream);
+}
+
+/// Stable, and takes the two zeros as equal. NaNs go by their bits: past the infinity of the same sign.
+template <bool Descending, class Key, class Value>
+void library_radix_sort(const algorithm_call& call, const sort_job<Key, Value>& job) {
+  call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
+    using sorter = cub::DeviceRadixSort;
+    constexpr int bits = 8 * sizeof(Key);
+    cub::DoubleBuffer<Key> keys{job.home.keys, job.spare.keys};
+    library_status status{};
+    if constexpr (has_values<Value>) {
+      cub::DoubleBuffer<Value> values{job.home.values, job.spare.values};
+      if constexpr (Descending) {
+        status = sorter::SortPairsDescending(scratch, bytes, keys, values, job.size, 0, bits, stream);
+      } else {
+        status = sorter::SortPairs(scratch, bytes, keys, values, job.size, 0, bits, stream);
+      }
+      if (status == HEDDLE_GPU(Success)) status = copy_home(values, job.size, stream);
+    } else if constexpr (Descending) {
+      status = sorter::SortKeysDescending(scratch, bytes, keys, job.size, 0, bits, stream);
+    } else {
+      status = sorter::SortKeys(scratch, bytes, keys, job.size, 0, bits, stream);
+    }
+    return status == HEDDLE_GPU(Success) ? copy_home(keys, job.size, stream) : status;
+  });
+}
+
+}  // namespace native
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle::detail

@@ -1,0 +1,128 @@
+// Running totals, in an order that is the same on every device.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+#include "heddle/config.hpp"
+#include "heddle/detail/algorithm_call.hpp"
+#include "heddle/detail/ordered_scan.hpp"
+#include "heddle/detail/reduction_plan.hpp"
+#include "heddle/detail/sequence.hpp"
+#include "heddle/detail/sort_order.hpp"
+#include "heddle/error.hpp"
+#include "heddle/kernel.hpp"
+#include "heddle/op.hpp"
+#include "heddle/queue.hpp"
+
+#ifdef HEDDLE_DETAIL_GPU_COMPILER
+#include "heddle/launch/gpu_library.hpp"
+#endif
+
+namespace heddle {
+namespace detail {
+
+/// Storage, or a kernel that takes the indices of `To`.
+template <class From, class To>
+concept scan_source = storage<From> || kernel_of_rank<From, rank_of<To>>;
+
+template <class Op, class To>
+concept operation_on = operation<Op> && std::same_as<typename Op::value_type, value_of<To>>;
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+/// Stores what a function gives for each index, as a value of the operation.
+template <class Op, class Function, int Rank>
+struct tabulate {
+  Op op;
+  Function function;
+  numbered_box<Rank> order;
+  typename Op::value_type* to;
+
+  HEDDLE_FUNCTION void operator()(index_t position) const {
+    store(position, order[position], std::make_integer_sequence<int, Rank>{});
+  }
+
+  template <int... Dim>
+  HEDDLE_FUNCTION void store(index_t position, const indices<Rank>& index,
+                             std::integer_sequence<int, Dim...> /*dims*/) const {
+    to[position] = lift(op, function(index[Dim]...), reported_index(index, position));
+  }
+};
+
+template <class Op, class Function, int Rank>
+void store_values(const algorithm_call& call, const Op& op, const Function& function, const box<Rank>& bounds,
+                  typename Op::value_type* to) {
+  using result = std::remove_cvref_t<decltype(host::call(on_host(function), bounds.lower()))>;
+  step(call, bounds.size(), build_around<result>(function, [&]<class F>(const F& each) {
+         return tabulate<Op, F, Rank>{op, each, numbered_box<Rank>{bounds}, to};
+       }));
+}
+
+template <bool Exclusive, class Op, class T>
+void scan_values(const algorithm_call& call, const Op& op, const T* from, T* to, index_t size) {
+  if (size == 0) return;
+  const scan_job<Op> job{op, static_cast<T>(op.identity()), from, to, size};
+  if constexpr (std::same_as<Op, op::sum<T>> && std::integral<T> && sizeof(T) >= 4 && sizeof(T) <= 8) {
+    using word [[maybe_unused]] = word_of<T>;
+    HEDDLE_DETAIL_IF_NATIVE(call.q,
+                            native::library_sum_scan<Exclusive>(call, reinterpret_cast<const word*>(from),
+                                                                reinterpret_cast<word*>(to), size));
+    host::scan<Exclusive>(call, job);
+  } else {
+    ordered_scan<Exclusive>(call, job);
+  }
+}
+
+/// Values that aren't yet of the operation's type are stored in `to` and scanned there. So a function is
+/// called once for each index, and the scan itself is compiled once for each operation.
+template <bool Exclusive, class From, class To, class Op>
+void scan(const algorithm_call& call, const From& from, To& to, const Op& op) {
+  auto results = output_sequence(call, to, "output", access::out);
+  if constexpr (!storage<From>) {
+    store_values(call, op, from, bounds_of(to), results.data());
+    scan_values<Exclusive>(call, op, results.data(), results.data(), results.size());
+  } else {
+    auto values = input_sequence(call, from, "input");
+    require_same_size(call, values.described(), results.described());
+    if constexpr (same_elements<const From, To>) {
+      if (values.data() != results.data()) values.keep_apart_from(results);
+      scan_values<Exclusive>(call, op, values.data(), results.data(), results.size());
+    } else {
+      values.keep_apart_from(results);
+      const index_t lower = rank_of<From> == 1 ? bounds_of(from).lower(0) : 0;
+      const auto bounds = box<1>::between(lower, lower + values.size());
+      store_values(call, op, view<const value_of<From>>{trusted{}, values.data(), bounds, 1}, bounds,
+                   results.data());
+      scan_values<Exclusive>(call, op, results.data(), results.data(), results.size());
+    }
+  }
+  results.write_back();
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace detail
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+/// Sets each element of `to` to the combination of the values up to and including its own. `from` has as many
+/// elements, and may be `to` itself. Or it is a kernel, which is called once for each index of `to`. `op` is
+/// associative, and its `value_type` is that of `to`.
+template <class From, detail::output To, detail::operation_on<To> Op = op::sum<detail::value_of<To>>>
+  requires detail::scan_source<From, To>
+void inclusive_scan(const queue& q, const From& from, To&& to, const Op& op = {},
+                    source_location where = source_location::current()) {
+  detail::scan<false>({q, "inclusive_scan", where}, from, to, op);
+}
+
+/// The same, but without each element's own value. The first result is the identity.
+template <class From, detail::output To, detail::operation_on<To> Op = op::sum<detail::value_of<To>>>
+  requires detail::scan_source<From, To>
+void exclusive_scan(const queue& q, const From& from, To&& to, const Op& op = {},
+                    source_location where = source_location::current()) {
+  detail::scan<true>({q, "exclusive_scan", where}, from, to, op);
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle

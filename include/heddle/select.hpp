@@ -1,0 +1,154 @@
+// Keeping the elements that pass a test, in their order.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+#include "heddle/box.hpp"
+#include "heddle/config.hpp"
+#include "heddle/detail/algorithm_call.hpp"
+#include "heddle/detail/selection.hpp"
+#include "heddle/detail/sequence.hpp"
+#include "heddle/error.hpp"
+#include "heddle/future.hpp"
+#include "heddle/kernel.hpp"
+#include "heddle/op.hpp"
+#include "heddle/queue.hpp"
+#include "heddle/reduce.hpp"
+#include "heddle/scalar.hpp"
+
+namespace heddle {
+namespace detail {
+
+template <class From>
+concept line_of_indices = std::integral<From> || std::same_as<From, box<1>>;
+
+/// Storage with the elements of `To`, or a range whose indices `To` can hold.
+template <class From, class To>
+concept selection_source = (storage<From> && same_elements<const From, To>) ||
+                           (line_of_indices<From> && std::integral<value_of<To>>);
+
+template <class Predicate, class To>
+concept test_of = std::predicate<const host_half<Predicate>&, const value_of<To>&>;
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+template <class T>
+struct counting_from {
+  index_t lower;
+
+  HEDDLE_FUNCTION T operator[](index_t i) const { return static_cast<T>(lower + i); }
+};
+
+template <bool KeepRest, class Source, class T>
+struct place_elements {
+  Source source;
+  selection_view chosen;
+  T* to;
+
+  HEDDLE_FUNCTION void operator()(index_t i) const {
+    if constexpr (KeepRest) {
+      const index_t rank = chosen.rank(i);
+      const index_t among_rest = chosen.count() + (i - rank);
+      to[chosen.passes(i) ? rank : among_rest] = source[i];
+    } else if (chosen.passes(i)) {
+      to[chosen.rank(i)] = source[i];
+    }
+  }
+};
+
+struct read_count {
+  selection_view chosen;
+
+  HEDDLE_FUNCTION index_t operator()(index_t /*only*/) const { return chosen.count(); }
+};
+
+template <bool KeepRest, class Source, class Results, class Predicate>
+void select_from(const algorithm_call& call, const Source& source, const operand& input, Results& results,
+                 const Predicate& predicate, destination<index_t> count) {
+  if constexpr (KeepRest) require_same_size(call, input, results.described());
+  if (results.size() < input.size) wrong_size(call, results.described(), "at least", input.size, input);
+  const selection chosen{call, source, input.size, predicate};
+  step(call, input.size,
+       place_elements<KeepRest, Source, typename Results::element_type>{source, chosen.read(),
+                                                                        results.data()});
+  results.write_back();
+  // Last, since whoever has the count may use the elements. A reduction knows how to deliver a value.
+  reduce_to(call.q, box{1}, op::sum<index_t>{}, count, read_count{chosen.read()}, {.name = call.name},
+            call.where);
+}
+
+template <bool KeepRest, class From, class To, class Predicate>
+void select(const algorithm_call& call, const From& from, To& to, const Predicate& predicate,
+            destination<index_t> count) {
+  auto results = output_sequence(call, to, "output", access::out);
+  if constexpr (storage<From>) {
+    auto values = input_sequence(call, from, "input");
+    values.keep_apart_from(results);
+    select_from<KeepRest>(call, reading(values.data(), values.size()), values.described(), results, predicate,
+                          count);
+  } else {
+    using index = value_of<To>;
+    const box<1> range{from};
+    const operand input{"range", {}, checked_size(range, call.where)};
+    const auto fits = [](index_t i) {
+      return static_cast<index_t>(static_cast<index>(i)) == i && (std::is_signed_v<index> || i >= 0);
+    };
+    if (input.size > 0 && !(fits(range.lower(0)) && fits(range.upper(0) - 1)))
+      refuse(call, results.described(), "can't hold every index of the range", "Give it a wider type.");
+    select_from<KeepRest>(call, counting_from<index>{range.lower(0)}, input, results, predicate, count);
+  }
+}
+
+template <bool KeepRest, class From, class To, class Predicate>
+future<index_t> select(const algorithm_call& call, const From& from, To& to, const Predicate& predicate) {
+  pending_value count{call.q, sizeof(index_t), call.where};
+  detail::select<KeepRest>(call, from, to, predicate, count.target<index_t>());
+  count.mark_submitted(call.where);
+  return future<index_t>{std::move(count)};
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace detail
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+/// Copies the elements for which `predicate(element)` holds to the front of `to`, in their order, and gives
+/// their number. The predicate is called once for each. `to` has room for all of `from`, keeps its other
+/// elements, and may be `from` itself. If `from` is a count or a `box<1>`, its indices are the elements.
+template <class From, detail::output To, detail::test_of<To> Predicate>
+  requires detail::selection_source<From, To>
+future<index_t> copy_if(const queue& q, const From& from, To&& to, const Predicate& predicate,
+                        source_location where = source_location::current()) {
+  return detail::select<false>({q, "copy_if", where}, from, to, predicate);
+}
+
+/// As `copy_if`, but the number replaces the value of `count` and stays on the device.
+template <class From, detail::output To, detail::test_of<To> Predicate>
+  requires detail::selection_source<From, To>
+void copy_if_into(const queue& q, const From& from, To&& to, scalar<index_t>& count,
+                  const Predicate& predicate, source_location where = source_location::current()) {
+  detail::bind_scalar(q, count.data(), count.name(), access::out, where);
+  detail::select<false>({q, "copy_if", where}, from, to, predicate, {count.data(), nullptr});
+}
+
+/// As `copy_if`, and the elements that fail follow, also in their order. `to` is as long as `from`.
+template <class From, detail::output To, detail::test_of<To> Predicate>
+  requires detail::selection_source<From, To>
+future<index_t> partition(const queue& q, const From& from, To&& to, const Predicate& predicate,
+                          source_location where = source_location::current()) {
+  return detail::select<true>({q, "partition", where}, from, to, predicate);
+}
+
+/// As `partition`, but the number that pass replaces the value of `count` and stays on the device.
+template <class From, detail::output To, detail::test_of<To> Predicate>
+  requires detail::selection_source<From, To>
+void partition_into(const queue& q, const From& from, To&& to, scalar<index_t>& count,
+                    const Predicate& predicate, source_location where = source_location::current()) {
+  detail::bind_scalar(q, count.data(), count.name(), access::out, where);
+  detail::select<true>({q, "partition", where}, from, to, predicate, {count.data(), nullptr});
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle

@@ -1,0 +1,129 @@
+// Stable sorts.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+#include "heddle/config.hpp"
+#include "heddle/detail/algorithm_call.hpp"
+#include "heddle/detail/merge_sort.hpp"
+#include "heddle/detail/sequence.hpp"
+#include "heddle/detail/sort_order.hpp"
+#include "heddle/error.hpp"
+#include "heddle/kernel.hpp"
+#include "heddle/launch/dispatch.hpp"
+#include "heddle/launch/host_sort.hpp"
+#include "heddle/queue.hpp"
+
+#ifdef HEDDLE_DETAIL_GPU_COMPILER
+#include "heddle/launch/gpu_sort.hpp"
+#endif
+
+namespace heddle {
+
+/// Comparisons by `<`. In both, NaNs come last and are equal to each other, and so are the two zeros. With
+/// these, numbers are sorted by their digits, which is several times faster than by comparing them.
+inline constexpr detail::natural_order<false> ascending{};
+inline constexpr detail::natural_order<true> descending{};
+
+namespace detail {
+
+template <class Compare, class Keys>
+concept comparison_of =
+    std::predicate<const host_half<Compare>&, const value_of<Keys>&, const value_of<Keys>&>;
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+template <class Key, class Value, class Compare>
+void run_sort(const algorithm_call& call, const sort_job<Key, Value>& job, const Compare& before) {
+  // Long pieces save searching, and short ones keep a GPU's neighbouring threads on neighbouring memory.
+  merge_sort(call, job, before, is_native(call) ? 8 : 4096);
+}
+
+template <radix_sortable Key, class Value, bool Descending>
+void run_sort(const algorithm_call& call, const sort_job<Key, Value>& job,
+              natural_order<Descending> /*order*/) {
+  HEDDLE_DETAIL_IF_NATIVE(call.q, native::radix_sort<Descending>(call, job));
+  host::radix_sort<Descending>(call, job);
+}
+
+template <class Key, class Value, class Compare>
+void sort_in_place(const algorithm_call& call, Key* keys, Value* values, index_t size,
+                   const Compare& before) {
+  if (size < 2) return;
+  auto spare_keys = call.temporary<Key>(size);
+  auto spare_values = call.temporary<Value>(has_values<Value> ? size : 0);
+  run_sort(call, sort_job<Key, Value>{{keys, values}, {spare_keys.data(), spare_values.data()}, size},
+           before);
+}
+
+template <class Value>
+struct number_values {
+  view<const Value> values;
+  Value* copies;
+  std::uint64_t* origins;
+
+  HEDDLE_FUNCTION void operator()(index_t i) const {
+    copies[i] = values[i];
+    origins[i] = static_cast<std::uint64_t>(i);
+  }
+};
+
+template <class Value>
+struct fetch_values {
+  view<const Value> copies;
+  view<const std::uint64_t> origins;
+  Value* values;
+
+  HEDDLE_FUNCTION void operator()(index_t i) const { values[i] = copies[origins[i]]; }
+};
+
+/// A value that is a machine word travels with its key. Any other moves once, when its place is known.
+template <class Key, class Value, class Compare>
+void sort_pairs(const algorithm_call& call, Key* keys, Value* values, index_t size, const Compare& before) {
+  if constexpr (word_sized<Value>) {
+    sort_in_place(call, keys, reinterpret_cast<word_of<Value>*>(values), size, before);
+  } else {
+    auto copies = call.temporary<Value>(size);
+    auto origins = call.temporary<std::uint64_t>(size);
+    step(call, size, number_values<Value>{reading(values, size), copies.data(), origins.data()});
+    sort_in_place(call, keys, origins.data(), size, before);
+    step(call, size,
+         fetch_values<Value>{reading(copies.data(), size), reading(origins.data(), size), values});
+  }
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace detail
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+/// Sorts in place, and equal keys keep their order. `before` is `ascending`, `descending`, or a kernel that
+/// takes two keys and is a strict weak order.
+template <detail::output Keys, detail::comparison_of<Keys> Compare = detail::natural_order<false>>
+void sort(const queue& q, Keys&& keys, const Compare& before = {},
+          source_location where = source_location::current()) {
+  const detail::algorithm_call call{q, "sort", where};
+  auto sorted = detail::output_sequence(call, keys, "keys", access::inout);
+  detail::sort_in_place(call, sorted.data(), static_cast<detail::no_values*>(nullptr), sorted.size(), before);
+  sorted.write_back();
+}
+
+/// As `sort`, and each value moves with its key. The two have as many elements, and don't overlap.
+template <detail::output Keys, detail::output Values,
+          detail::comparison_of<Keys> Compare = detail::natural_order<false>>
+void sort_by_key(const queue& q, Keys&& keys, Values&& values, const Compare& before = {},
+                 source_location where = source_location::current()) {
+  const detail::algorithm_call call{q, "sort_by_key", where};
+  auto sorted = detail::output_sequence(call, keys, "keys", access::inout);
+  auto moved = detail::output_sequence(call, values, "values", access::inout);
+  detail::require_same_size(call, sorted.described(), moved.described());
+  if (moved.overlaps(sorted))
+    detail::refuse(call, moved.described(), "overlaps the keys", "Use heddle::sort to sort keys alone.");
+  detail::sort_pairs(call, sorted.data(), moved.data(), sorted.size(), before);
+  sorted.write_back();
+  moved.write_back();
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle
