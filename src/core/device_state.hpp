@@ -60,8 +60,10 @@ struct device_state {
 
   /// Remembers a kernel, for the message if the device is lost.
   void note_launch(const site& kernel) noexcept {
-    recent_[launches_.fetch_add(1, std::memory_order_relaxed) % recent_.size()].store(
-        &kernel, std::memory_order_release);
+    // Two threads may take the same slot, which costs less than an atomic addition and only loses a hint.
+    const std::size_t count = launches_.load(std::memory_order_relaxed);
+    recent_[count % recent_.size()].store(&kernel, std::memory_order_release);
+    launches_.store(count + 1, std::memory_order_relaxed);
   }
 
   void add_queue(const std::shared_ptr<queue_state>& added);

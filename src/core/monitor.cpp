@@ -17,7 +17,8 @@ monitor::monitor(queue_state& q, source_location where)
 }
 
 native_context monitor::context(void* stream, void* scratch, const site& kernel) const {
-  return {.stream = stream,
+  return {.device = counters_->owner.device.index,
+          .stream = stream,
           .scratch = scratch,
           .ticket = claim() + 1,
           .kernel = {.report = &report(), .claim = claim(), .kernel = &kernel}};

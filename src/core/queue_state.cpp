@@ -67,7 +67,8 @@ void queue_state::use(block& used, source_location where) {
 }
 
 void queue_state::use_all_in(const void* object, std::size_t size, source_location where) {
-  if (line_ == nullptr && recording() == nullptr) return;
+  // While there has only ever been one timeline, it allocated every block that its kernels can reach.
+  if (recording() == nullptr && (line_ == nullptr || timeline::newest()->previous() == nullptr)) return;
   scanned_.clear();
   block_index::scan(object, size, recording() != nullptr ? nullptr : line_, scanned_);
   for (block* used : scanned_) use(*used, where);

@@ -159,8 +159,8 @@ void submit(const queue& q, const native_task& task) {
 void heddle::queue::enqueue(const std::shared_ptr<void>& closure, std::size_t size,
                             void (*call)(void*, void*), source_location where) const {
   const auto held = state_->lock();
-  const detail::site& caller =
-      detail::admit(*state_, {.closure = closure.get(), .closure_size = size, .where = where});
+  const detail::task_info info{.closure = closure.get(), .closure_size = size, .where = where};
+  const detail::site& caller = detail::admit(*state_, info);
   const auto add_work = [closure, call, &caller](detail::queue_state& q) {
     if (q.line() != nullptr) q.line()->expose();
     detail::call_now(q, closure.get(), call, caller);

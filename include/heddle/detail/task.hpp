@@ -51,6 +51,7 @@ struct host_task {
 };
 
 struct native_context {
+  int device;
   void* stream;
   void* scratch;
   unsigned* ticket;  ///< A device counter that is zero before every kernel, and must be zero after it.

@@ -8,6 +8,7 @@
 #include "heddle/detail/task.hpp"
 #include "heddle/kernel.hpp"
 #include "heddle/launch/gpu_intrinsics.hpp"
+#include "heddle/launch/kernel_handle.hpp"
 #include "heddle/launch/vendor.hpp"
 #include "heddle/queue.hpp"
 
@@ -29,14 +30,14 @@ __global__ void entry(const Body body, const index_t first_block,
 template <class Body>
 int launch(const Body& body, index_t blocks, dim3 threads, const native_context& context,
            std::size_t shared_bytes = 0) {
+  static gpu::kernel_handle kernel;
   // Some cards count a grid's threads in 32 bits.
   const index_t most = index_t{0x7fffffff} / (index_t{threads.x} * threads.y);
   for (index_t first = 0; first < blocks; first += most) {
-    const dim3 grid{static_cast<unsigned>(lesser(most, blocks - first))};
+    const auto grid = static_cast<unsigned>(lesser(most, blocks - first));
     void* arguments[] = {const_cast<Body*>(&body), &first, const_cast<native_context*>(&context)};
-    const int status = gpu::take_status(
-        HEDDLE_GPU(LaunchKernel)(reinterpret_cast<const void*>(&entry<Body>), grid, threads, arguments,
-                                 shared_bytes, static_cast<HEDDLE_GPU(Stream_t)>(context.stream)));
+    const int status = kernel.launch(reinterpret_cast<const void*>(&entry<Body>), context.device, grid,
+                                     threads, arguments, shared_bytes, context.stream);
     if (status != 0) return status;
   }
   return 0;

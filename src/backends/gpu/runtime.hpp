@@ -18,9 +18,18 @@ using event_type = HEDDLE_GPU(Event_t);
 
 inline stream_type as_stream(void* stream) { return static_cast<stream_type>(stream); }
 
+inline bool has_one_device() {
+  static const bool one = [] {
+    int count = 0;
+    return take_status(HEDDLE_GPU(GetDeviceCount)(&count)) == 0 && count == 1;
+  }();
+  return one;
+}
+
 /// Calls `work()` with `device` current, and then puts the caller's back.
 template <class Work>
 int on_device(int device, const Work& work) {
+  if (has_one_device()) return work();
   int previous = 0;
   HEDDLE_GPU_TRY(GetDevice, &previous);
   if (previous == device) return work();
