@@ -42,7 +42,7 @@ view<T, Rank, Layout> make_view(const queue& q, T* data, const box<Rank>& bounds
       raise(errc::invalid_argument, "a view that isn't empty has a null pointer", "", where);
     bind(q, data, name, mode, where);
   }
-  return {trusted{}, data, bounds, strides, view_checks{data, name, mode, where}};
+  return {trusted{}, data, bounds, strides, view_checks{data, name, q.policy() == policy::sim}};
 }
 
 template <class T, class S>

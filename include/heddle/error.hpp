@@ -47,6 +47,9 @@ enum class errc : std::uint8_t {
   capturing = 11,       ///< The call can't be recorded into a graph.
   unsupported = 12,     ///< The device lacks the feature.
   vendor = 13,          ///< Any other failure of the vendor's runtime.
+  use_after_free = 14,      ///< `sim` saw memory used after its array was freed or resized.
+  uninitialised_read = 15,  ///< `sim` saw a kernel read an element that nothing wrote.
+  data_race = 16,           ///< `sim` saw two unordered uses of an element, one of them a write.
 };
 
 HEDDLE_API std::string_view to_string(errc code);

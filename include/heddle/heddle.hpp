@@ -22,5 +22,6 @@
 #include "heddle/random.hpp"
 #include "heddle/reduce.hpp"
 #include "heddle/scalar.hpp"
+#include "heddle/sim.hpp"
 #include "heddle/team.hpp"
 #include "heddle/view.hpp"

@@ -45,7 +45,7 @@ class view {
 
   HEDDLE_FUNCTION view(detail::trusted /*tag*/, T* first, const box<Rank>& bounds,
                        const indices<Rank>& strides, const detail::view_checks& checks = {})
-      : data_{first}, bounds_{bounds}, strides_{strides}, checks_{checks} {
+      : data_{first}, bounds_{bounds}, strides_{strides}, checks_{checks.marked<T, Rank>()} {
     origin_ = -distance(bounds.lower());
   }
 
@@ -166,6 +166,7 @@ class view {
   }
 
   // A real address, not that of index zero: the pool finds the blocks that a kernel uses by these words.
+  // `sim` reads the rest too, in this order: see `view_mark`.
   T* data_ = nullptr;
   index_t origin_ = 0;
   box<Rank> bounds_;

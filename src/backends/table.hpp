@@ -55,6 +55,8 @@ struct strided {
   index_t strides[max_rank];
 };
 
+struct running_kernel;
+
 /// A copy or a fill. Its sides don't overlap, it isn't empty, and dimensions that can be merged have been, so
 /// that a transfer without gaps has extents {1, 1, 1, n}.
 struct transfer {
@@ -65,6 +67,7 @@ struct transfer {
   index_t extents[max_rank];
   std::size_t element_size;
   alignas(16) std::byte pattern[max_pattern];  ///< A fill's element.
+  const running_kernel* origin = nullptr;      ///< The queue and the call, for a back end that has `lend`.
 
   index_t count() const { return extents[0] * extents[1] * extents[2] * extents[3]; }
   std::size_t bytes() const { return static_cast<std::size_t>(count()) * element_size; }
@@ -86,6 +89,17 @@ struct graph_loop {
   unsigned* ready;
 };
 
+/// A part of an allocation that a pool is handing out.
+struct lease {
+  memory kind;
+  void* backing;
+  std::size_t bytes;
+  std::size_t element_size;
+  const char* name;
+  const char* file;
+  int line;
+};
+
 struct host_job;
 
 /// Every entry returns a status: zero, or a value that `describe` explains. An entry uses the device that it
@@ -101,9 +115,13 @@ struct backend_table {
   int (*memory_size)(int device, std::size_t* free, std::size_t* total);
   int (*query_pointer)(const void* pointer, pointer_properties* properties);
 
-  /// Never asked for `memory::host`. The result is aligned to 256 bytes.
+  /// Asked for `memory::host` only if there is `lend`. The result is aligned to 256 bytes.
   int (*allocate)(int device, memory kind, std::size_t bytes, void** pointer);
   int (*deallocate)(int device, memory kind, void* pointer, std::size_t bytes);
+  // For a back end that gives each array an address of its own. What `allocate` returns is then only a
+  // position, which nothing reads or writes. Queued work may still use an address that has been reclaimed.
+  int (*lend)(int device, const lease* what, void** address);
+  int (*reclaim)(int device, void* address);
 
   // A back end without streams finishes all work before it returns, and has no events either.
   int (*stream_create)(int device, bool high_priority, void** stream);

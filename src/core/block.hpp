@@ -21,6 +21,8 @@ struct block {
 
   pool& owner;
   std::byte* address = nullptr;
+  /// Its place in the slab. That is `address`, except while a back end lends it another.
+  std::byte* backing = nullptr;
   std::size_t size = 0;
 
   /// Its neighbours in the slab, which is one upstream allocation.

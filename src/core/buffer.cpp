@@ -22,7 +22,7 @@ buffer::buffer(const queue& q, index_t count, std::size_t element_size, const ar
                 {.where = where, .array = name_}};
   }
   if (bytes == 0) return;
-  block_ = state_of(q).allocate(kind_, bytes, name_, where).release();
+  block_ = state_of(q).allocate(kind_, bytes, name_, where, element_size).release();
   data_ = block_->address;
 }
 

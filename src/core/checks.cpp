@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "backends/builtin.hpp"
 #include "core/queue_state.hpp"
 #include "core/text.hpp"
-#include "heddle/detail/view_checks.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -45,7 +45,7 @@ error index_error(const bad_index& bounds, const running_kernel* in, source_loca
       fmt::format("index {} is out of bounds{}: {} has the bounds {}",
                   bounds.rank > 1 ? "(" + index + ")" : index, place_text(in),
                   quoted_or(context.array, "the view"), box_text(bounds.rank, bounds.lower, bounds.upper)),
-      {},
+      in != nullptr && in->queue->device.policy == policy::sim ? sim::seed_text() : "",
       context};
 }
 
@@ -55,8 +55,6 @@ void host_check_failed(const char* condition, source_location where) {
   if (!in->queue->has_deferred())
     in->queue->defer(std::make_exception_ptr(check_error(condition, in, where)));
 }
-
-void note_atomic(const void* /*address*/) {}
 
 void host_index_failed(const bad_index& bounds, source_location where) {
   throw index_error(bounds, current_kernel(), where);

@@ -75,7 +75,7 @@ void free_blocks::settle(const timeline* ordered) {
     latest.line->note_reached(latest.step);
   }
   std::vector<block*> in_order{set_.begin(), set_.end()};
-  std::ranges::sort(in_order, {}, &block::address);
+  std::ranges::sort(in_order, {}, &block::backing);
   for (block* first : in_order) {
     if (!first->in_free_set || !reusable(*first, ordered)) continue;
     while (is_free(first->after) && reusable(*first->after, ordered)) {
@@ -100,7 +100,7 @@ std::vector<slab> free_blocks::remove_idle_slabs(std::size_t bytes) {
   for (auto next = set_.begin(); next != set_.end() && total < bytes;) {
     block& candidate = **next++;
     if (candidate.size != candidate.slab_size || !reusable(candidate, nullptr)) continue;
-    removed.push_back({candidate.address, candidate.size});
+    removed.push_back({candidate.backing, candidate.size});
     total += candidate.size;
     remove(candidate);
     spare_.push_back(&candidate);
@@ -112,7 +112,7 @@ block& free_blocks::make(std::byte* address, std::size_t size, std::size_t slab_
   if (spare_.empty()) spare_.push_back(&all_.emplace_back(owner_));
   block& made = *spare_.back();
   spare_.pop_back();
-  made.address = address;
+  made.address = made.backing = address;
   made.size = size;
   made.slab_size = slab_size;
   made.before = made.after = nullptr;
@@ -122,7 +122,7 @@ block& free_blocks::make(std::byte* address, std::size_t size, std::size_t slab_
 
 block& free_blocks::cut(block& whole, std::size_t size) {
   if (whole.size == size) return whole;
-  block& rest = make(whole.address + size, whole.size - size, whole.slab_size);
+  block& rest = make(whole.backing + size, whole.size - size, whole.slab_size);
   rest.fences = whole.fences;
   rest.before = &whole;
   rest.after = whole.after;

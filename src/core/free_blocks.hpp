@@ -48,7 +48,7 @@ class free_blocks {
   struct by_size {
     using is_transparent = void;
     bool operator()(const block* a, const block* b) const {
-      return a->size != b->size ? a->size < b->size : a->address < b->address;
+      return a->size != b->size ? a->size < b->size : a->backing < b->backing;
     }
     bool operator()(const block* a, std::size_t size) const { return a->size < size; }
   };

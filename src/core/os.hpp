@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace heddle::detail::os {
 
@@ -28,6 +30,51 @@ const std::string& library_folder();
 
 /// Loads a library for the life of the process. Returns the symbol, or null and the loader's complaint.
 void* load_symbol(const std::string& path, const char* symbol, std::string& complaint);
+
+// The rest of the pages and faults serve `sim`.
+
+std::size_t page_size();
+enum class protection : std::uint8_t { closed, read_only, open };
+/// Applies to every page that the bytes touch.
+bool protect(const void* begin, std::size_t bytes, protection allowed);
+/// Closed addresses with no memory behind them, or null. Given `at`, they replace what was there.
+std::byte* reserve_addresses(std::size_t bytes, void* at = nullptr);
+/// Faults the pages in with one call, which is quicker than touching each.
+void populate(void* pages, std::size_t bytes);
+
+/// Memory without an address, of which any part can be mapped any number of times. It is never closed.
+class memory_file {
+ public:
+  memory_file();
+  bool resize(std::size_t bytes) const;
+  /// Gives these bytes' memory back to the system.
+  void discard(std::size_t offset, std::size_t bytes) const;
+  /// Maps open pages in place of what was at `at`.
+  bool map(void* at, std::size_t offset, std::size_t bytes) const;
+
+ private:
+  int descriptor_;
+};
+
+/// Whether the address is in memory that the process has used, other than its code and constants.
+bool is_live_data(const void* address);
+
+struct fault {
+  std::byte* address;
+  enum class action : std::uint8_t { unknown, read, write } doing;
+};
+/// Shows `handler` each invalid access, on the thread that made it. If it returns true, the access is tried
+/// again. If not, the fault goes to whoever handled them before. Call it once.
+void intercept_faults(bool (*handler)(const fault&));
+
+/// The instructions that this thread is in, innermost first.
+std::vector<std::uintptr_t> call_stack();
+struct code_place {
+  std::string file;  ///< The source file, or if `line` is zero, the binary and the offset in it.
+  int line = 0;
+};
+/// The innermost of these instructions that is neither Heddle's nor the system's. It is slow.
+code_place users_place(const std::vector<std::uintptr_t>& stack);
 
 /// Runs `handler` in the child of every later fork.
 void after_fork(void (*handler)());

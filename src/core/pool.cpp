@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
+#include "core/text.hpp"
 #include "core/upstream.hpp"
 #include "heddle/detail/buffer.hpp"
 
@@ -54,7 +56,7 @@ block_hold pool::allocate(const allocation_request& request) {
   block* taken = take_recent(size, ordered);
   if (taken == nullptr) {
     taken = &take_free(lock, size, ordered, request);
-    block_index::insert(*taken, taken->address);
+    if (!lends_) block_index::insert(*taken, taken->address);
   }
   taken->name.assign(request.name);
   taken->users.clear();
@@ -65,7 +67,30 @@ block_hold pool::allocate(const allocation_request& request) {
   mark_valid(*taken, request.bytes);
   statistics_.in_use += size;
   statistics_.peak = std::max(statistics_.peak, statistics_.in_use);
-  return block_hold{taken};
+  lock.unlock();
+  block_hold held{taken};
+  if (lends_) [[unlikely]] {
+    lend(*taken, request);
+  }
+  return held;
+}
+
+void pool::lend(block& taken, const allocation_request& request) {
+  const std::string name{request.name};
+  const lease what{kind,         taken.backing,             request.bytes,       request.element_size,
+                   name.c_str(), request.where.file_name(), request.where.line()};
+  void* address = nullptr;
+  if (const int status = device.try_call(&backend_table::lend, &what, &address); status != 0) {
+    throw device.failure(status, {"allocate " + quoted_or(name, "memory"), request.where}, {}, {.array = name});
+  }
+  taken.address = static_cast<std::byte*>(address);
+  block_index::insert(taken, address);
+}
+
+void pool::reclaim(block& freed) noexcept {
+  if (freed.address == freed.backing) return;
+  block_index::erase(freed.address);
+  device.try_call(&backend_table::reclaim, static_cast<void*>(std::exchange(freed.address, freed.backing)));
 }
 
 block* pool::take_recent(std::size_t size, const timeline* ordered) {
@@ -125,6 +150,9 @@ void pool::release(block& held) noexcept {
   statistics_.in_use -= held.size;
   fence_users(held);
   mark_valid(held, 0);
+  if (lends_) [[unlikely]] {
+    reclaim(held);
+  }
   if (recent_.size() == most_recent) {
     retire(*recent_.front());
     recent_.erase(recent_.begin());
@@ -133,7 +161,7 @@ void pool::release(block& held) noexcept {
 }
 
 void pool::retire(block& freed) {
-  block_index::erase(freed.address);
+  if (!lends_) block_index::erase(freed.address);
   mark_valid(freed, freed.size);
   free_.put(freed);
 }

@@ -26,6 +26,7 @@ struct allocation_request {
   bool for_any_queue = false;
   std::string_view name{};
   source_location where{};
+  std::size_t element_size = 1;  ///< Only for reports.
 };
 
 /// A freed block remembers how much work each of its users had been given. Device memory goes straight back
@@ -33,7 +34,7 @@ struct allocation_request {
 /// done.
 class pool {
  public:
-  pool(device_state& of, memory which) : device{of}, kind{which} {}
+  pool(device_state& of, memory which) : device{of}, kind{which}, lends_{of.table.lend != nullptr} {}
 
   block_hold allocate(const allocation_request& request);
   /// Another hold on a block, or null if it has been freed.
@@ -59,10 +60,13 @@ class pool {
   block* take_recent(std::size_t size, const timeline* ordered);
   block& take_free(lock_type& lock, std::size_t size, const timeline* ordered,
                    const allocation_request& request);
+  void lend(block& taken, const allocation_request& request);
+  void reclaim(block& freed) noexcept;
   void retire(block& freed);
   void retire_recent();
   void shed(lock_type& lock, std::size_t bytes);
 
+  const bool lends_;
   std::mutex mutex_;
   /// Freed last and not yet merged, so that a loop which repeats its sizes finds them in a few steps.
   std::vector<block*> recent_;

@@ -31,6 +31,9 @@ std::string_view to_string(errc code) {
     HEDDLE_NAME(errc, capturing);
     HEDDLE_NAME(errc, unsupported);
     HEDDLE_NAME(errc, vendor);
+    HEDDLE_NAME(errc, use_after_free);
+    HEDDLE_NAME(errc, uninitialised_read);
+    HEDDLE_NAME(errc, data_race);
   }
   return "unknown";
 }

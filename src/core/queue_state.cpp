@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "backends/builtin.hpp"
+#include "core/checks.hpp"
 #include "core/graph_state.hpp"
 #include "core/pool.hpp"
 
@@ -38,6 +40,7 @@ queue_state::~queue_state() {
     if (was_usable) throw_failure();
   } catch (const std::exception& unseen) {
     std::fprintf(stderr, "%s\nheddle: nothing waited for the queue after this error.\n", unseen.what());
+    if (device.policy == policy::sim) sim::fail_at_exit(unseen);
   } catch (...) {
     std::fputs("heddle: a kernel threw, and nothing waited for its queue.\n", stderr);
   }
@@ -49,9 +52,9 @@ queue_state::~queue_state() {
 }
 
 block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name,
-                                 source_location where) {
-  block_hold taken =
-      device.pool_for(kind).allocate({.bytes = bytes, .line = line_, .name = name, .where = where});
+                                 source_location where, std::size_t element_size) {
+  block_hold taken = device.pool_for(kind).allocate(
+      {.bytes = bytes, .line = line_, .name = name, .where = where, .element_size = element_size});
   if (recording() != nullptr) use(*taken, where);
   return taken;
 }
@@ -78,7 +81,14 @@ void queue_state::enqueue(int (*backend_table::*entry)(int, void*, const transfe
                           const attempt& doing) {
   const auto held = lock();
   if (keeps_commands()) return keep([=](queue_state& q) { q.enqueue(entry, what, doing); });
-  device.call(doing, entry, stream_, &what);
+  if (device.table.lend == nullptr) {
+    device.call(doing, entry, stream_, &what);
+  } else {
+    const running_kernel origin{.queue = this, .kernel = &site_for(doing.action, doing.where)};
+    transfer traced = what;
+    traced.origin = &origin;
+    device.call(doing, entry, stream_, &traced);
+  }
   count_work();
 }
 

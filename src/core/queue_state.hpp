@@ -44,7 +44,8 @@ class queue_state {
   /// Held while adding work, and for the whole of a capture.
   std::unique_lock<std::recursive_mutex> lock() { return std::unique_lock{mutex_}; }
 
-  block_hold allocate(memory kind, std::size_t bytes, std::string_view name, source_location where);
+  block_hold allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,
+                      std::size_t element_size = 1);
   /// Keeps a block from being reused until this queue, or the graph that it is recording, is done with it.
   void use(block& used, source_location where);
 

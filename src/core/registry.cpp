@@ -52,6 +52,8 @@ const backend_table* find_table(policy which, std::string& reason) {
       return &sequential_backend();
     case policy::threads:
       return &threads_backend();
+    case policy::sim:
+      return &sim_backend();
     default:
       return load_plugin(which, reason);
   }

@@ -119,7 +119,7 @@ void call_now(queue_state& q, void* closure, void (*call)(void*, void*), const s
     const auto body = [](const void* self, index_t, index_t, const host_context&) {
       (*static_cast<const native_call*>(self))(nullptr);
     };
-    run(q, host_task{.info = info, .run = body, .count = 1}, caller);
+    run(q, host_task{.info = info, .run = body, .count = 1, .is_kernel = false}, caller);
     q.drain(caller.where);  // The closure may refer to the caller's variables.
   } else {
     const auto body = [](const void* self, const native_context& context) {

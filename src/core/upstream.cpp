@@ -8,6 +8,10 @@
 namespace heddle::detail {
 namespace {
 
+bool from_system(const device_state& device, memory kind) {
+  return kind == memory::host && device.table.lend == nullptr;
+}
+
 os::memory_size room_for(device_state& device, memory kind, source_location where) {
   if (kind == memory::host || kind == memory::pinned) return os::host_memory();
   os::memory_size room{};
@@ -18,7 +22,7 @@ os::memory_size room_for(device_state& device, memory kind, source_location wher
 }  // namespace
 
 std::byte* upstream_allocate(device_state& device, memory kind, std::size_t bytes, source_location where) {
-  if (kind == memory::host) return static_cast<std::byte*>(os::map_pages(bytes));
+  if (from_system(device, kind)) return static_cast<std::byte*>(os::map_pages(bytes));
   // Drivers grant more of these than there is, and the card or the machine can then hang.
   const bool overcommits = kind != memory::device && !device.synchronous();
   if (overcommits && bytes > room_for(device, kind, where).free) return nullptr;
@@ -30,7 +34,7 @@ std::byte* upstream_allocate(device_state& device, memory kind, std::size_t byte
 }
 
 void upstream_deallocate(device_state& device, memory kind, std::byte* address, std::size_t bytes) noexcept {
-  if (kind == memory::host) {
+  if (from_system(device, kind)) {
     os::unmap_pages(address, bytes);
   } else {
     device.try_call(&backend_table::deallocate, kind, static_cast<void*>(address), bytes);

@@ -48,6 +48,8 @@ struct host_task {
   float* cost = nullptr;
   /// The task's views check their accesses.
   bool checked = false;
+  /// False for host code that stands in for a vendor's library, and so may use host memory too.
+  bool is_kernel = true;
 };
 
 struct native_context {

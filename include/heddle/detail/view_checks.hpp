@@ -1,4 +1,4 @@
-// What a view carries and does to check its accesses. Without CHECKED, that is nothing.
+// What a view carries and does to check its accesses. Without CHECKED, it does nothing.
 #pragma once
 
 #include <concepts>
@@ -26,6 +26,43 @@ namespace detail {
 /// The name of the memory at `data`, in storage that lives as long as the process.
 HEDDLE_API const char* lasting_name(const void* data, std::string_view name);
 
+/// What `sim` needs to know of a view's elements.
+struct element_traits {
+  enum class family : std::uint8_t { integer, floating, compound };
+
+  std::uint32_t size;
+  std::uint16_t alignment;
+  family kind;
+  bool read_only;
+};
+
+template <class T>
+inline constexpr element_traits traits_of{sizeof(T), alignof(T),
+                                          std::is_floating_point_v<T> ? element_traits::family::floating
+                                          : std::is_scalar_v<T>       ? element_traits::family::integer
+                                                                      : element_traits::family::compound,
+                                          std::is_const_v<T>};
+
+/// The word that follows a view's strides, where there would otherwise be padding. By it `sim` recognises
+/// the views among a kernel's bytes, and so knows which elements the kernel may read or write.
+namespace view_mark {
+inline constexpr std::uint64_t signature = 0xc5ed'd1e5;  ///< The upper half.
+inline constexpr std::uint64_t rank_mask = 7;
+inline constexpr std::uint64_t read_only = 8;
+inline constexpr std::uint64_t checked = 16;  ///< The next word is the view's name.
+inline constexpr std::uint64_t watched = 32;  ///< The view tells `sim` of each access.
+inline constexpr unsigned size_shift = 8;
+inline constexpr std::uint64_t size_mask = 0xff'ffff;
+
+template <class T, int Rank>
+inline constexpr std::uint64_t of = signature << 32U | (sizeof(T) & size_mask) << size_shift |
+                                    (std::is_const_v<T> ? read_only : 0) | std::uint64_t{Rank};
+}  // namespace view_mark
+
+/// Tells `sim` that the program has checked views, so that it follows copies and fills too.
+HEDDLE_API void start_watching();
+/// Tells `sim` that a checked view is handing out an element. Throws if that shows a bug.
+HEDDLE_API void note_access(const void* element, element_traits traits, source_location where);
 /// Tells `sim` that the element which a checked view has just handed out is used atomically at `address`.
 HEDDLE_API void note_atomic(const void* address);
 
@@ -66,8 +103,18 @@ HEDDLE_FUNCTION inline subscript unlocated(index_t i) { return {i, source_locati
 class view_checks {
  public:
   view_checks() = default;
-  view_checks(const void* data, std::string_view name, access /*mode*/, source_location /*where*/)
-      : name_{lasting_name(data, name)} {}
+  view_checks(const void* data, std::string_view name, bool on_sim)
+      : mark_{on_sim ? view_mark::watched : 0}, name_{lasting_name(data, name)} {
+    if (on_sim) start_watching();
+  }
+
+  /// The same checks, for a view of this type.
+  template <class T, int Rank>
+  HEDDLE_FUNCTION view_checks marked() const {
+    view_checks result = *this;
+    result.mark_ = view_mark::of<T, Rank> | view_mark::checked | (mark_ & view_mark::watched);
+    return result;
+  }
 
   HEDDLE_FUNCTION const char* name() const { return name_; }
 
@@ -81,10 +128,14 @@ class view_checks {
       return gpu::spare_element<std::remove_const_t<T>>();
 #endif
     }
+#ifndef HEDDLE_DETAIL_GPU_PASS
+    if ((mark_ & view_mark::watched) != 0) note_access(data + offset, traits_of<T>, first.where);
+#endif
     return data + offset;
   }
 
  private:
+  std::uint64_t mark_ = 0;
   const char* name_ = nullptr;
 };
 
@@ -102,7 +153,14 @@ HEDDLE_FUNCTION inline subscript unlocated(index_t i) { return i; }
 class view_checks {
  public:
   view_checks() = default;
-  view_checks(const void* /*data*/, std::string_view /*name*/, access /*mode*/, source_location /*where*/) {}
+  view_checks(const void* /*data*/, std::string_view /*name*/, bool /*on_sim*/) {}
+
+  template <class T, int Rank>
+  HEDDLE_FUNCTION static view_checks marked() {
+    view_checks result;
+    result.mark_ = view_mark::of<T, Rank>;
+    return result;
+  }
 
   HEDDLE_FUNCTION static const char* name() { return nullptr; }
 
@@ -111,6 +169,9 @@ class view_checks {
                                     const box<Rank>& /*bounds*/, const subscript& /*first*/) {
     return data + offset;
   }
+
+ private:
+  std::uint64_t mark_ = 0;
 };
 
 #endif

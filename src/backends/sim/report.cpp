@@ -1,0 +1,123 @@
+#include "backends/sim/report.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "backends/builtin.hpp"
+#include "core/os.hpp"
+#include "core/sites.hpp"
+#include "core/text.hpp"
+
+namespace heddle::detail::sim {
+namespace {
+
+struct wording {
+  errc code;
+  const char* title;
+  const char* remedy;
+};
+
+wording wording_of(bug kind) {
+  switch (kind) {
+    case bug::host_uses_device_memory:
+      return {errc::not_accessible, "host access to device memory",
+              "Move the data with heddle::copy or heddle::to_vector, or allocate it as memory::unified."};
+    case bug::kernel_uses_host_memory:
+      return {errc::not_accessible, "host memory in a kernel",
+              "Capture values, not pointers, references or `this`. Copy other data into a heddle::array, or "
+              "lend it with heddle::mirror."};
+    case bug::other_devices_memory:
+      return {errc::not_accessible, "another device's memory",
+              "Bring it over with heddle::copy, or allocate it as memory::unified."};
+    case bug::missing_wait:
+      return {errc::data_race, "missing wait",
+              "Wait for the queue or an event first. If the work uses only other elements, give it a sub() "
+              "of the view."};
+    case bug::use_after_free:
+      return {errc::use_after_free, "use after free",
+              "A view doesn't keep its array's storage alive. Make it again after a resize."};
+    case bug::outside_array:
+      return {errc::out_of_bounds, "access outside an array", "Check the extents. CHECKED checks each index."};
+    case bug::illegal_address:
+      return {errc::not_accessible, "illegal address", "Check the kernel's pointers, and build it CHECKED."};
+    case bug::uninitialised_read:
+      return {errc::uninitialised_read, "uninitialised read", "New memory holds no values. Fill it first."};
+    case bug::queue_race:
+      return {errc::data_race, "race between queues", "Order them with second.wait_for(first.record())."};
+    case bug::iteration_race:
+      return {errc::data_race, "race between iterations",
+              "Use heddle::atomic_ref or a reduction, or write to a second array."};
+    case bug::in_is_written:
+      break;
+  }
+  return {errc::data_race, "write to an element read through `in`",
+          "Update in place through one `inout` view, or write to a second array."};
+}
+
+}  // namespace
+
+std::string actor_text(const actor& who) {
+  if (who.is == actor::role::kernel) return fmt::format("{} on sim:{}", kernel_text(*who.origin), who.device);
+  return fmt::format("the {} at {} on sim:{}", who.is == actor::role::native ? "native call" : who.origin->name,
+                     location_text(who.origin->where), who.device);
+}
+
+std::string element_text(const allocation& array, const void* address) {
+  const std::ptrdiff_t offset = static_cast<const std::byte*>(address) - array.data;
+  const auto size = static_cast<std::ptrdiff_t>(array.element_size);
+  return fmt::format("element {} of {}", (offset < 0 ? offset - size + 1 : offset) / size,
+                     quoted_or(array.name, "an unnamed array"));
+}
+
+error describe(const finding& found) {
+  const wording words = wording_of(found.kind);
+  error_context context{.where = found.where};
+  std::string notes;
+  if (found.array != nullptr) {
+    context.array = found.array->name;
+    if (found.array->where.line() > 0)
+      notes += fmt::format("The array was allocated at {}. ", location_text(found.array->where));
+  }
+  if (found.by != nullptr) {
+    const site& origin = *found.by->origin;
+    if (context.where.line() == 0) context.where = origin.where;
+    if (found.by->is == actor::role::kernel && *origin.name != '\0') {
+      context.kernel = origin.name;
+      notes += fmt::format("The kernel was launched at {}. ", location_text(origin.where));
+    }
+  }
+  if (!notes.empty()) notes.back() = '\n';
+  return {words.code, fmt::format("{}: {}", words.title, found.what),
+          fmt::format("{}{}\n{}", notes, words.remedy, seed_text()), std::move(context)};
+}
+
+void die(finding found, const std::vector<std::uintptr_t>& stack) {
+  if (found.where.line() == 0) {
+    const os::code_place place = os::users_place(stack);
+    found.where = {lasting_text(place.file), place.line};
+    if (place.line == 0 && !place.file.empty())
+      found.what += fmt::format("; the access is at {}, and -g and addr2line would give its line", place.file);
+  }
+  die(describe(found));
+}
+
+void die(const error& fatal) {
+  std::fprintf(stderr, "%s\n", fatal.what());
+  std::abort();
+}
+
+void fail_at_exit(const std::exception& unseen) {
+  const auto* ours = dynamic_cast<const error*>(&unseen);
+  if (ours == nullptr) return;
+  for (const errc code : {errc::out_of_bounds, errc::use_after_free, errc::uninitialised_read, errc::data_race}) {
+    if (ours->code() != code) continue;
+    std::atexit([] {
+      std::fflush(nullptr);
+      std::_Exit(EXIT_FAILURE);
+    });
+  }
+}
+
+}  // namespace heddle::detail::sim

@@ -1,0 +1,93 @@
+#include "backends/sim/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <limits>
+#include <optional>
+#include <random>
+#include <string_view>
+
+#include "backends/builtin.hpp"
+#include "core/os.hpp"
+#include "heddle/sim.hpp"
+
+namespace heddle::detail::sim {
+namespace {
+
+struct variable {
+  const char* name;
+  const char* expected;
+  std::uint64_t least = 0;
+  std::uint64_t most = std::numeric_limits<index_t>::max();
+  bool has_units = false;
+};
+
+/// The power of two that a suffix such as "M" or "MiB" stands for.
+std::optional<unsigned> unit_shift(std::string_view suffix) {
+  if (suffix.empty()) return 0;
+  const std::size_t unit = std::string_view{"KMGT"}.find(suffix.front());
+  if (unit == std::string_view::npos || (suffix.size() > 1 && suffix.substr(1) != "iB")) return std::nullopt;
+  return 10 * (unit + 1);
+}
+
+std::optional<std::uint64_t> read(const variable& wanted, std::string& complaint) {
+  const std::string_view text = os::environment(wanted.name);
+  if (text.empty()) return std::nullopt;
+  std::uint64_t number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, problem] = std::from_chars(text.data(), end, number);
+  const std::optional<unsigned> shift = unit_shift({stop, end});
+  if (problem == std::errc{} && shift && (wanted.has_units || *shift == 0) && number <= wanted.most >> *shift &&
+      number << *shift >= wanted.least) {
+    return number << *shift;
+  }
+  complaint = fmt::format("{} is \"{}\", and must be {}", wanted.name, text, wanted.expected);
+  return std::nullopt;
+}
+
+void arm(fuse& which, index_t n, source_location where) {
+  if (n < 0) raise(errc::invalid_argument, "a fault's number is negative", "1 is the next, and 0 is none.", where);
+  which.arm(n);
+}
+
+}  // namespace
+
+configuration::configuration() {
+  const auto number = [&](const variable& wanted, std::uint64_t otherwise) {
+    return read(wanted, complaint).value_or(otherwise);
+  };
+  seed = number({"HEDDLE_SIM_SEED", "a whole number", 0, std::numeric_limits<std::uint64_t>::max()},
+                std::random_device{}());
+  devices = static_cast<int>(number({"HEDDLE_SIM_DEVICES", "a number from 1 to 64", 1, most_devices}, 1));
+  memory_size = number({"HEDDLE_SIM_MEMORY", "a size from 2M to 16T, such as 512M or 8G", std::uint64_t{2} << 20U,
+                        std::uint64_t{16} << 40U, true},
+                       std::uint64_t{16} << 30U);
+  allocations.arm(static_cast<index_t>(number({"HEDDLE_SIM_FAIL_ALLOCATION", "a whole number"}, 0)));
+  launches.arm(static_cast<index_t>(number({"HEDDLE_SIM_LOSE_DEVICE_AT_LAUNCH", "a whole number"}, 0)));
+}
+
+configuration& settings() {
+  static auto* const all = new configuration;
+  return *all;
+}
+
+std::string seed_text() { return fmt::format("Repeat this run with HEDDLE_SIM_SEED={}.", settings().seed); }
+
+}  // namespace heddle::detail::sim
+
+namespace heddle::sim {
+
+std::uint64_t seed() { return detail::sim::settings().seed; }
+
+index_t allocations() { return detail::sim::settings().allocations.count(); }
+
+void fail_allocation(index_t n, source_location where) {
+  detail::sim::arm(detail::sim::settings().allocations, n, where);
+}
+
+void lose_device_at_launch(index_t n, source_location where) {
+  detail::sim::arm(detail::sim::settings().launches, n, where);
+}
+
+}  // namespace heddle::sim

@@ -1,0 +1,131 @@
+// Catching invalid accesses, and finding the source line that made one.
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <ucontext.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <sstream>
+
+#include "core/os.hpp"
+
+namespace heddle::detail::os {
+namespace {
+
+bool (*our_handler)(const fault&) = nullptr;
+struct sigaction earlier_action{};
+
+fault::action action_of([[maybe_unused]] const void* context) {
+#ifdef __x86_64__
+  constexpr greg_t write_bit = 2;
+  const greg_t code = static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_ERR];
+  return (code & write_bit) != 0 ? fault::action::write : fault::action::read;
+#else
+  return fault::action::unknown;
+#endif
+}
+
+void on_signal(int number, siginfo_t* info, void* context) {
+  const int saved = errno;
+  const bool was_sent = info->si_code <= 0;
+  const bool handled = !was_sent && our_handler({static_cast<std::byte*>(info->si_addr), action_of(context)});
+  errno = saved;
+  if (handled) return;
+  if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN) {
+    sigaction(number, &earlier_action, nullptr);  // The access then faults again, and ends the process.
+    if (was_sent) std::raise(number);
+  } else if ((earlier_action.sa_flags & SA_SIGINFO) != 0) {
+    earlier_action.sa_sigaction(number, info, context);
+  } else {
+    earlier_action.sa_handler(number);
+  }
+}
+
+/// What addr2line prints: a "file:line" for each function inlined at the offset, innermost first.
+std::string source_lines(std::string binary, std::uintptr_t offset) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return {};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  std::string program = "addr2line";
+  std::string options = "-ie";
+  std::string address = fmt::format("{:#x}", offset);
+  const std::array<char*, 5> arguments{program.data(), options.data(), binary.data(), address.data(), nullptr};
+  pid_t child = 0;
+  const bool started = posix_spawnp(&child, program.data(), &actions, nullptr, arguments.data(), environ) == 0;
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  std::string text;
+  for (char c = 0; read(ends[0], &c, 1) == 1;) text += c;
+  close(ends[0]);
+  if (started) waitpid(child, nullptr, 0);
+  return text;
+}
+
+const link_map* image_of(const void* code) {
+  Dl_info ignored{};
+  void* image = nullptr;
+  return dladdr1(code, &ignored, &image, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(image) : nullptr;
+}
+
+bool is_library_header(std::string_view file) {
+  return file.starts_with("/usr/include/") || file.find("/include/c++/") != std::string_view::npos ||
+         file.find("include/heddle/") != std::string_view::npos;
+}
+
+}  // namespace
+
+void intercept_faults(bool (*handler)(const fault&)) {
+  our_handler = handler;
+  struct sigaction action{};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;  // An earlier handler may be there to catch stack overflows.
+  sigaction(SIGSEGV, &action, &earlier_action);
+}
+
+std::vector<std::uintptr_t> call_stack() {
+  std::vector<std::uintptr_t> stack;
+  const auto add = [](_Unwind_Context* frame, void* to) {
+    auto& found = *static_cast<std::vector<std::uintptr_t>*>(to);
+    int interrupted = 0;
+    const std::uintptr_t next = _Unwind_GetIPInfo(frame, &interrupted);
+    found.push_back(interrupted != 0 ? next : next - 1);  // A return address may belong to the next line.
+    return found.size() < 32 ? _URC_NO_REASON : _URC_END_OF_STACK;
+  };
+  _Unwind_Backtrace(add, &stack);
+  return stack;
+}
+
+code_place users_place(const std::vector<std::uintptr_t>& stack) {
+  const link_map* own = image_of(reinterpret_cast<const void*>(&users_place));
+  for (const std::uintptr_t instruction : stack) {
+    const link_map* image = image_of(reinterpret_cast<const void*>(instruction));
+    if (image == nullptr || image == own) continue;
+    std::string binary = image->l_name;
+    if (binary.starts_with("/lib") || binary.starts_with("/usr/lib") || binary.starts_with("linux-vdso")) continue;
+    if (std::error_code ignored; binary.empty()) binary = std::filesystem::read_symlink("/proc/self/exe", ignored);
+    const std::uintptr_t offset = instruction - image->l_addr;
+    std::istringstream lines{source_lines(binary, offset)};
+    bool has_lines = false;
+    for (std::string text; std::getline(lines, text);) {
+      const std::size_t colon = text.rfind(':');
+      const auto line = static_cast<int>(std::strtol(text.c_str() + (colon + 1), nullptr, 10));
+      if (line > 0 && !is_library_header(text)) return {text.substr(0, colon), line};
+      has_lines |= line > 0;
+    }
+    if (!has_lines) return {fmt::format("{}+{:#x}", binary, offset), 0};
+  }
+  return {};
+}
+
+}  // namespace heddle::detail::os
