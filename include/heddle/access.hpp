@@ -40,7 +40,7 @@ view<T, Rank, Layout> make_view(const queue& q, T* data, const box<Rank>& bounds
   if (checked_size(bounds, where) > 0) {
     if (data == nullptr)
       raise(errc::invalid_argument, "a view that isn't empty has a null pointer", "", where);
-    bind(q, data, name, mode, where);
+    detail::bind(q, data, name, mode, where);
   }
   return {trusted{}, data, bounds, strides, view_checks{data, name, q.policy() == policy::sim}};
 }

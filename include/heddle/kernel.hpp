@@ -69,7 +69,7 @@ const Kernel& on_host(const Kernel& kernel) {
 
 template <class Host, class Device>
 const Host& on_host(const kernel_pair<Host, Device>& kernel) {
-  return on_host(kernel.host);
+  return detail::on_host(kernel.host);
 }
 
 /// The callable to run on a vendor's device.
@@ -84,7 +84,7 @@ const Device& on_device(const kernel_pair<Host, Device>& kernel) {
 }
 
 template <class Kernel>
-using host_half = std::remove_cvref_t<decltype(on_host(std::declval<const Kernel&>()))>;
+using host_half = std::remove_cvref_t<decltype(detail::on_host(std::declval<const Kernel&>()))>;
 
 template <class F, int Rank, class... Index>
 consteval bool takes_indices() {

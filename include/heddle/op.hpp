@@ -63,7 +63,7 @@ struct extreme {
 
   HEDDLE_FUNCTION constexpr T operator()(T a, T b) const {
     const T best = beats(b, a) ? b : a;
-    return is_nan(b) ? b : best;
+    return detail::is_nan(b) ? b : best;
   }
 };
 
@@ -91,7 +91,7 @@ struct indexed_extreme {
 
  private:
   HEDDLE_FUNCTION static constexpr bool wins(T a, T b) {
-    return extreme<T, Greatest>::beats(a, b) || (is_nan(a) && !is_nan(b));
+    return extreme<T, Greatest>::beats(a, b) || (detail::is_nan(a) && !detail::is_nan(b));
   }
 };
 

@@ -32,8 +32,8 @@ void reduce_to(const queue& q, const box<Rank>& range, const Op& op,
   static_assert(sizeof(value_type) <= 256, "heddle: a reduction's value is at most 256 bytes");
   const reduction<Op> job{reduction_plan{checked_size(range, where)}, op,
                           static_cast<value_type>(op.identity()), result};
-  HEDDLE_DETAIL_IF_NATIVE(q, native::reduce(q, range, job, on_device(kernel), options, where));
-  host::reduce(q, range, job, on_host(kernel), options, where);
+  HEDDLE_DETAIL_IF_NATIVE(q, native::reduce(q, range, job, detail::on_device(kernel), options, where));
+  host::reduce(q, range, job, detail::on_host(kernel), options, where);
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

@@ -50,7 +50,7 @@ void detail::bind_scalar(const queue& q, const void* data, std::string_view name
   if (data == nullptr) {
     raise(errc::invalid_argument, "this scalar has no storage", "Construct it with a queue.", where);
   }
-  bind(q, data, name, mode, where);
+  detail::bind(q, data, name, mode, where);
 }
 
 const char* detail::lasting_name(const void* data, std::string_view name) {

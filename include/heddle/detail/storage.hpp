@@ -54,7 +54,7 @@ auto bounds_of(const S& s) {
 }
 
 template <class S>
-inline constexpr int rank_of = decltype(bounds_of(std::declval<S&>()))::rank;
+inline constexpr int rank_of = decltype(detail::bounds_of(std::declval<S&>()))::rank;
 
 template <storage S>
 indices<rank_of<S>> strides_of(const S& s) {
@@ -63,7 +63,7 @@ indices<rank_of<S>> strides_of(const S& s) {
     for (int d = 0; d < S::rank; ++d) strides[d] = s.stride(d);
     return strides;
   } else {
-    return packed_strides(bounds_of(s));
+    return packed_strides(detail::bounds_of(s));
   }
 }
 
@@ -100,7 +100,7 @@ region region_of(const T* data, const box<Rank>& bounds, const indices<Rank>& st
 
 template <storage S>
 region region_of(const S& s) {
-  return region_of(std::data(s), bounds_of(s), strides_of(s), name_of(s));
+  return region_of(std::data(s), detail::bounds_of(s), detail::strides_of(s), detail::name_of(s));
 }
 
 }  // namespace heddle::detail

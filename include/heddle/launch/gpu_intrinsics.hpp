@@ -2,34 +2,20 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <type_traits>
 
 #include "heddle/detail/failure.hpp"
 #include "heddle/launch/vendor.hpp"
 
 namespace heddle::detail::gpu {
 
-/// Loads through the read-only path, which lets the compiler move the load above earlier stores. Unlike
-/// `__ldg`, this isn't volatile, so neighbouring points of a stencil share their loads.
+/// Loads through the read-only path, which lets the assembler move the load above earlier stores.
 template <class T>
 __device__ HEDDLE_INLINE T load_read_only(const T* address) {
-  if constexpr (sizeof(T) == sizeof(std::uint64_t)) {
-    std::uint64_t bits = 0;
-    asm("ld.global.nc.b64 %0, [%1];" : "=l"(bits) : "l"(address));
-    return __builtin_bit_cast(T, bits);
-  } else {
-    std::uint32_t bits = 0;
-    if constexpr (sizeof(T) == sizeof(std::uint32_t)) {
-      asm("ld.global.nc.b32 %0, [%1];" : "=r"(bits) : "l"(address));
-      return __builtin_bit_cast(T, bits);
-    } else if constexpr (sizeof(T) == sizeof(std::uint16_t)) {
-      asm("ld.global.nc.u16 %0, [%1];" : "=r"(bits) : "l"(address));
-      return __builtin_bit_cast(T, static_cast<std::uint16_t>(bits));
-    } else {
-      asm("ld.global.nc.u8 %0, [%1];" : "=r"(bits) : "l"(address));
-      return __builtin_bit_cast(T, static_cast<std::uint8_t>(bits));
-    }
-  }
+  using small = std::conditional_t<sizeof(T) == 1, unsigned char, unsigned short>;
+  using large = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+  using word = std::conditional_t<sizeof(T) <= 2, small, large>;
+  return __builtin_bit_cast(T, __ldg(reinterpret_cast<const word*>(address)));
 }
 
 /// Counts up to `limit` and then wraps to zero, and returns the old count. The thread sees all that was

@@ -30,11 +30,11 @@ struct short_loop {
 
   __device__ void operator()(index_t /*block*/, const native_context& /*context*/) const {
     const unsigned position = blockIdx.x * static_cast<unsigned>(threads) + threadIdx.x;
-    if (position < size) call(kernel, range[position]);
+    if (position < size) native::call(kernel, range[position]);
   }
 
   int start(const native_context& context) const {
-    return launch(*this, divide_up(size, threads), static_cast<unsigned>(threads), context);
+    return native::launch(*this, divide_up(size, threads), static_cast<unsigned>(threads), context);
   }
 };
 
@@ -50,23 +50,25 @@ struct flat_loop {
     const index_t first = block * threads * batch + threadIdx.x;
     if (first + (batch - 1) * threads < size) {
       HEDDLE_UNROLL
-      for (int k = 0; k < batch; ++k) call(kernel, range[first + k * threads]);
+      for (int k = 0; k < batch; ++k) native::call(kernel, range[first + k * threads]);
     } else {
 #pragma unroll 1
-      for (index_t position = first; position < size; position += threads) call(kernel, range[position]);
+      for (index_t position = first; position < size; position += threads)
+        native::call(kernel, range[position]);
     }
   }
 
   int start(const native_context& context) const {
-    return launch(*this, divide_up(size, index_t{threads} * batch), static_cast<unsigned>(threads), context);
+    return native::launch(*this, divide_up(size, index_t{threads} * batch), static_cast<unsigned>(threads),
+                          context);
   }
 };
 
 /// Each thread walks a few steps along the first dimension, and a block covers a tile of the others. The
 /// neighbours that a stencil reads are then mostly in registers or the block's cache.
-template <class Kernel, int Rank>
+template <class Kernel, int Rank, bool Unrolled>
 struct tiled_loop {
-  static constexpr int steps = Rank == 2 ? 4 : 8;
+  static constexpr int steps = Unrolled ? 4 : 8;
   static constexpr int tile_width = 64;
   static constexpr int tile_height = default_block_size / tile_width;
   /// Tiles start at a multiple of this. The inside of an array then shares no memory sector between warps.
@@ -126,19 +128,40 @@ struct tiled_loop {
     HEDDLE_UNROLL
     for (int d = 1; d < Rank - 1; ++d) index[d] = outer[d];
     index[Rank - 1] = column;
-    if (index[0] + steps <= bounds.upper(0)) {
+    const auto left = static_cast<int>(lesser(steps, bounds.upper(0) - index[0]));
+    if (Unrolled && left == steps) {
       HEDDLE_UNROLL
-      for (int k = 0; k < steps; ++k, ++index[0]) call(kernel, index);
+      for (int k = 0; k < steps; ++k, ++index[0]) native::call(kernel, index);
     } else {
 #pragma unroll 1
-      for (; index[0] < bounds.upper(0); ++index[0]) call(kernel, index);
+      for (int k = 0; k < left; ++k, ++index[0]) native::call(kernel, index);
     }
   }
 
   int start(const native_context& context) const {
     const index_t blocks = end_to_end ? divide_up(row_count * across, default_block_size)
                                       : divide_up(row_count, tile_height) * across;
-    return launch(*this, blocks, default_block_size, context);
+    return native::launch(*this, blocks, default_block_size, context);
+  }
+};
+
+/// A kernel with few loads needs unrolling to keep enough of them in flight. One with many has enough
+/// already, and the registers that unrolling takes would leave room for fewer threads.
+template <class Unrolled, class Rolled>
+struct lighter_of {
+  static constexpr int registers_at_full_occupancy = 32;
+
+  Unrolled unrolled;
+  Rolled rolled;
+
+  int start(const native_context& context) const {
+    static const int registers = [] {
+      HEDDLE_GPU(FuncAttributes) attributes{};
+      gpu::take_status(
+          HEDDLE_GPU(FuncGetAttributes)(&attributes, reinterpret_cast<const void*>(&entry<Unrolled>)));
+      return attributes.numRegs;
+    }();
+    return registers <= registers_at_full_occupancy ? unrolled.start(context) : rolled.start(context);
   }
 };
 
@@ -152,8 +175,12 @@ void for_each(const queue& q, const box<Rank>& range, const Kernel& kernel, cons
                           where);
   }
   if constexpr (Rank > 1) {
-    if (options.block_size == 0 && tiled_loop<Kernel, Rank>::suits(range)) {
-      return submit_closure(q, tiled_loop<Kernel, Rank>::over(range, kernel), 0, options, where);
+    using light = tiled_loop<Kernel, Rank, true>;
+    using heavy = tiled_loop<Kernel, Rank, false>;
+    if (options.block_size == 0 && heavy::suits(range)) {
+      return submit_closure(q,
+                            lighter_of<light, heavy>{light::over(range, kernel), heavy::over(range, kernel)},
+                            0, options, where);
     }
   }
   submit_closure(q, flat_loop<Kernel, Rank>{range.size(), threads, numbered, kernel}, 0, options, where);
@@ -164,7 +191,7 @@ struct single_call {
   Kernel kernel;
 
   __device__ void operator()(index_t /*block*/, const native_context& /*context*/) const { kernel(); }
-  int start(const native_context& context) const { return launch(*this, 1, 1, context); }
+  int start(const native_context& context) const { return native::launch(*this, 1, 1, context); }
 };
 
 template <class Kernel>

@@ -40,7 +40,7 @@ __device__ HEDDLE_INLINE T fold_lanes(const Op& op, T value) {
     value = op(op(value, lanes[lane + 64]), op(lanes[lane + 32], lanes[lane + 96]));
     HEDDLE_UNROLL
     for (unsigned half = 16; half > 0; half /= 2) {
-      const T other = shuffle_down(value, half);
+      const T other = native::shuffle_down(value, half);
       if (lane < half) value = op(value, other);
     }
   }
@@ -67,7 +67,7 @@ struct reducer {
 
   __device__ HEDDLE_INLINE value_type add(const value_type& sum, index_t position) const {
     const indices<Rank> index = range[position];
-    return job.op(sum, lift(job.op, call(kernel, index), reported_index(index, position)));
+    return job.op(sum, detail::lift(job.op, native::call(kernel, index), reported_index(index, position)));
   }
 
   __device__ void operator()(index_t chunk, const native_context& context) const {
@@ -101,7 +101,7 @@ struct reducer {
   }
 
   int start(const native_context& context) const {
-    return launch(*this, job.plan.chunks, reduction_lanes, context);
+    return native::launch(*this, job.plan.chunks, reduction_lanes, context);
   }
 };
 

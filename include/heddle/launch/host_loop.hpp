@@ -49,7 +49,7 @@ struct loop {
     cursor<Rank> at{self.range.bounds(), self.range[first]};
     while (first < last) {
       const index_t steps = lesser(last - first, at.left_in_row());
-      for (index_t k = 0; k < steps; ++k) call(self.kernel, at.ahead(k));
+      for (index_t k = 0; k < steps; ++k) host::call(self.kernel, at.ahead(k));
       first += steps;
       at.advance(steps);
     }

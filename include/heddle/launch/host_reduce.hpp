@@ -105,7 +105,7 @@ struct reducer {
       const index_t steps = lesser(lesser(last - first, reduction_lanes - lane), at.left_in_row());
       for (index_t k = 0; k < steps; ++k) {
         const indices<Rank> index = at.ahead(k);
-        const auto value = lift(op, call(kernel, index), reported_index(index, first + k));
+        const auto value = detail::lift(op, host::call(kernel, index), reported_index(index, first + k));
         lanes[lane + k] = op(lanes[lane + k], value);
       }
       first += steps;
