@@ -224,8 +224,8 @@ void run(index_t n, std::string_view device) {
 /// Zero unless all of `text` is a positive number.
 int positive(std::string_view text) {
   int value = 0;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, value).ptr == end ? std::max(value, 0) : 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return problem == std::errc{} && end == text.data() + text.size() ? std::max(value, 0) : 0;
 }
 
 }  // namespace

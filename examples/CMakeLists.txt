@@ -8,6 +8,7 @@ endfunction()
 add_example(01_vector_add)
 add_example(02_mirror)
 add_example(04_tiled_product)
+add_example(05_particles)
 
 get_property(cuda GLOBAL PROPERTY HEDDLE_NVCC SET)
 if(cuda AND TARGET CUDA::cublas)

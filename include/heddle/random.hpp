@@ -91,8 +91,8 @@ class philox {
         !detail::check(fits, "integer() has no negative bound beside an unsigned one", where)) {
       return static_cast<result>(lower);
     }
-    const auto first = static_cast<std::uint64_t>(lower);
-    return static_cast<result>(first + below(static_cast<std::uint64_t>(upper) - first));
+    const auto first = static_cast<std::uint64_t>(+lower);
+    return static_cast<result>(first + below(static_cast<std::uint64_t>(+upper) - first));
   }
 
   /// An integer in [0, upper).

@@ -100,7 +100,7 @@ DEVICE_TEST(team, reduces_in_an_order_that_ignores_the_block_size) {
   for (const index_t n : {0, 1, 2, 31, 33, 100, 129, 255, 256, 257, 5003}) {
     std::vector<float> values(n);
     for (float& x : values)
-      x = std::ldexp(static_cast<float>(random() % 9999) - 5000.5F, -int(random() % 20));
+      x = std::ldexp(static_cast<float>(random() % 9999) - 5000.5F, -static_cast<int>(random() % 20));
     const hd::mirror lent{q, values, hd::access::in};
     auto xs = hd::in(q, lent);
     const index_t top =
@@ -196,6 +196,26 @@ DEVICE_TEST(team, reports_misuse) {
   EXPECT_EQ(error_from([] { hd::scratch_size<double>(index_t{1} << 61); }).code(),
             hd::errc::invalid_argument);
   hd::for_each_team(q, hd::box<1>::between({1}, {1}), misuse);
+}
+
+DEVICE_TEST(team, gets_poisoned_scratch_and_shuffled_phases_on_sim) {
+  if (q.policy() != hd::policy::sim) GTEST_SKIP() << "only sim does this";
+  constexpr index_t n = 100;
+  hd::array<int, 2> turns{q, {2, n}};
+  auto ts = hd::out(q, turns);
+  hd::for_each_team(q, 2, HEDDLE_KERNEL((hd::team& team) {
+                      const auto unset = team.scratch<int>(1);
+                      team.for_each(
+                          n, [=](index_t i) { ts(team.index(), i) = hd::atomic_ref{*unset}.fetch_add(1); });
+                    }),
+                    {.scratch_bytes = hd::scratch_size<int>(1)});
+  std::vector<int> in_order(n);
+  std::iota(in_order.begin(), in_order.end(), -1);
+  const std::vector<int> found = hd::to_vector(q, turns);
+  for (const auto first : {found.begin(), found.begin() + n}) {
+    EXPECT_TRUE(std::is_permutation(in_order.begin(), in_order.end(), first));
+    EXPECT_FALSE(std::is_sorted(first, first + n));
+  }
 }
 
 DEVICE_TEST(team, finds_a_bad_scratch_index_when_checked) {

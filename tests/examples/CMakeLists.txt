@@ -12,7 +12,7 @@ endfunction()
 
 set(check_heat "${CMAKE_CURRENT_SOURCE_DIR}/heat.sh" $<TARGET_FILE:heat>)
 foreach(device IN ITEMS threads sim cuda)
-  foreach(name IN ITEMS 01_vector_add 02_mirror 04_tiled_product)
+  foreach(name IN ITEMS 01_vector_add 02_mirror 04_tiled_product 05_particles)
     add_example_test(${name} ${device} example_${name})
   endforeach()
   add_example_test(heat ${device} ${check_heat} ${device} 10 250)
