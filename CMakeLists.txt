@@ -6,6 +6,8 @@ option(HEDDLE_BUILD_COMMAND "Build the heddle command" ${PROJECT_IS_TOP_LEVEL})
 option(HEDDLE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(HEDDLE_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HEDDLE_BUILD_TESTS "Build the tests, where GoogleTest is installed" ${PROJECT_IS_TOP_LEVEL})
+option(HEDDLE_HIP "Build the HIP plug-in, and kernels for it" OFF)
+option(HEDDLE_SYCL "Build the SYCL plug-in, and kernels for it" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set_property(CACHE CMAKE_BUILD_TYPE PROPERTY VALUE Release)

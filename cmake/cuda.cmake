@@ -92,6 +92,7 @@ function(_heddle_find_cuda)
   else()
     set_property(GLOBAL PROPERTY HEDDLE_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
     set_property(GLOBAL PROPERTY HEDDLE_NVCC_VERSION "${CUDAToolkit_VERSION}")
+    _heddle_found(cuda)
     _heddle_cuda_architectures(architectures)
     message(STATUS "Heddle: kernels are built for the CPU and, by CUDA ${CUDAToolkit_VERSION}, "
       "for architectures ${architectures}")
@@ -104,7 +105,7 @@ function(_heddle_find_cuda)
   message(STATUS "Heddle: ${obstacle}, so kernels are built for the CPU only")
 endfunction()
 
-function(_heddle_use_nvcc target)
+function(_heddle_use_cuda target)
   get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
   _heddle_cuda_architectures(architectures)
   _heddle_nvcc_architecture_options(architecture_options ${architectures})
@@ -116,21 +117,14 @@ function(_heddle_use_nvcc target)
     --Werror=cross-execution-space-call
     ${architecture_options}
     ${user_options})
-
-  # An earlier launcher, such as ccache, now runs nvcc.
-  get_property(earlier TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
-  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
-    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nvcc-launcher" ${earlier} "${nvcc}" ${options} --)
-  set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON CXX_SCAN_FOR_MODULES OFF)
-
-  # Make rebuilds an object when its definitions change, but not when its launcher does.
-  string(MD5 fingerprint "${nvcc};${options}")
-  target_compile_definitions(${target} PRIVATE HEDDLE_NVCC_OPTIONS_HASH=0x${fingerprint})
-
+  _heddle_launch(${target} nvcc "${nvcc}" ${options})
   _heddle_link(${target} CUDA::cudart_static "$<LINK_ONLY:CUDA::cudart_static>")
 endfunction()
 
-if(DEFINED heddle_HAS_CUDA AND NOT heddle_HAS_CUDA)
+if((HEDDLE_HIP OR HEDDLE_SYCL OR heddle_HAS_HIP OR heddle_HAS_SYCL)
+    AND ((DEFINED HEDDLE_CUDA AND NOT HEDDLE_CUDA) OR (DEFINED heddle_HAS_CUDA AND NOT heddle_HAS_CUDA)))
+  # The other vendor says what kernels are built for.
+elseif(DEFINED heddle_HAS_CUDA AND NOT heddle_HAS_CUDA)
   message(STATUS "Heddle: this package has no CUDA plug-in, so kernels are built for the CPU only")
 else()
   _heddle_find_cuda()

@@ -8,11 +8,15 @@ install(TARGETS heddle EXPORT heddle INCLUDES DESTINATION "${CMAKE_INSTALL_INCLU
 install(DIRECTORY include/heddle TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
-set(has_cuda FALSE)
-if(TARGET heddle_cuda)
-  set(has_cuda TRUE)
-  install(TARGETS heddle_cuda LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
-endif()
+foreach(vendor IN ITEMS cuda hip sycl)
+  set(has_${vendor} FALSE)
+  if(TARGET heddle_${vendor})
+    set(has_${vendor} TRUE)
+    install(TARGETS heddle_${vendor} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+  endif()
+endforeach()
+# Lines of CMake in which a vendor's file tells its installed self how the plug-in was built.
+get_property(vendor_settings GLOBAL PROPERTY HEDDLE_PACKAGE_SETTINGS)
 
 if(HEDDLE_BUILD_COMMAND)
   file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -27,8 +31,8 @@ install(
   FILES
     "${PROJECT_BINARY_DIR}/package/heddle-config.cmake"
     "${PROJECT_BINARY_DIR}/package/heddle-config-version.cmake"
-    cmake/cuda.cmake
     cmake/kernel-compiler.cmake
     cmake/kernels.cmake
   DESTINATION "${package_dir}")
-install(PROGRAMS cmake/nvcc-launcher DESTINATION "${package_dir}")
+install(DIRECTORY cmake/ DESTINATION "${package_dir}" USE_SOURCE_PERMISSIONS
+  FILES_MATCHING REGEX "/((cuda|hip|sycl)\\.cmake|[a-z]+-launcher)$")

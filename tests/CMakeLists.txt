@@ -8,8 +8,19 @@ include(GoogleTest)
 # Test programs stay in their own folders, out of bin/.
 unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 
+# The vendor whose device the kernels are tested on. In a build for the CPU, those tests say that they skipped.
+_heddle_kernel_vendor(kernel_vendor)
+set(tested_vendor cuda)
+if(kernel_vendor)
+  set(tested_vendor ${kernel_vendor})
+endif()
+
+set(HEDDLE_TEST_SUITES "" CACHE STRING "The folders of tests/ to build, or nothing for all of them")
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH directory)
-  add_subdirectory("${directory}")
+  cmake_path(GET directory FILENAME name)
+  if(NOT HEDDLE_TEST_SUITES OR name IN_LIST HEDDLE_TEST_SUITES)
+    add_subdirectory("${directory}")
+  endif()
 endforeach()

@@ -7,14 +7,20 @@
 #define HEDDLE_API __attribute__((visibility("default")))
 #define HEDDLE_INLINE inline __attribute__((always_inline))
 
-#if defined(__CUDACC__)
+// On NVIDIA's platform HIP's compiler is nvcc, and only the build's definition tells the two apart.
+#if defined(__HIP__) || (defined(__CUDACC__) && defined(__HIP_PLATFORM_NVIDIA__))
+#define HEDDLE_DETAIL_COMPILER hip
+#define HEDDLE_DETAIL_HIP
+#define HEDDLE_DETAIL_GPU_COMPILER
+#include "heddle/launch/hip_runtime.hpp"
+#elif defined(__CUDACC__)
 #define HEDDLE_DETAIL_COMPILER cuda
 #define HEDDLE_DETAIL_GPU_COMPILER
 #else
 #define HEDDLE_DETAIL_COMPILER host
 #endif
 
-#if defined(__CUDA_ARCH__)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define HEDDLE_DETAIL_GPU_PASS
 #endif
 

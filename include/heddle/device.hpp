@@ -43,7 +43,9 @@ struct internals;
 
 inline namespace HEDDLE_DETAIL_BUILD {
 /// The vendor back end that the including file can launch on.
-#if defined(__CUDACC__)
+#if defined(HEDDLE_DETAIL_HIP)
+inline constexpr policy native_policy = policy::hip;
+#elif defined(__CUDACC__)
 inline constexpr policy native_policy = policy::cuda;
 #else
 inline constexpr policy native_policy = policy::none;

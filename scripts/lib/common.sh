@@ -18,11 +18,12 @@ die() {
 # shellcheck source=scripts/lib/packages.sh
 source "$root/scripts/lib/packages.sh"
 
-# configure PRESET: for this machine's card alone, since each further architecture compiles every kernel again.
+# configure PRESET [option of cmake...]
+# For this machine's card alone, since each further architecture compiles every kernel again.
 configure() {
   local options=(-DCMAKE_COMPILE_WARNING_AS_ERROR="${CI:-OFF}")
   options+=(-DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)")
-  CUDAARCHS=${CUDAARCHS:-native} cmake -S "$root" --preset "$1" "${options[@]}"
+  CUDAARCHS=${CUDAARCHS:-native} cmake -S "$root" --preset "$1" "${options[@]}" "${@:2}"
 }
 
 # build PRESET [TARGET...]

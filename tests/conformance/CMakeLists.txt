@@ -24,6 +24,6 @@ function(add_conformance_test name target device)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skip_status} ENVIRONMENT "HEDDLE_DEVICE=${device};${ARGN}")
 endfunction()
 
-foreach(device IN ITEMS sequential threads sim cuda)
+foreach(device IN ITEMS sequential threads sim ${tested_vendor})
   add_conformance_test(conformance.${device} conformance ${device})
 endforeach()

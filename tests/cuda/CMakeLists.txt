@@ -1,6 +1,5 @@
 # Heddle beside a program's own use of CUDA.
-get_property(cuda GLOBAL PROPERTY HEDDLE_NVCC SET)
-if(NOT cuda)
+if(NOT kernel_vendor STREQUAL "cuda")
   return()
 endif()
 

@@ -1,6 +1,5 @@
 # side.cpp, built by the plain compiler and by nvcc, and linked in either order.
-get_property(cuda GLOBAL PROPERTY HEDDLE_NVCC SET)
-if(NOT cuda)
+if(NOT kernel_vendor STREQUAL "cuda")
   return()
 endif()
 
