@@ -105,6 +105,7 @@ function(_heddle_find_cuda)
   message(STATUS "Heddle: ${obstacle}, so kernels are built for the CPU only")
 endfunction()
 
+# Further arguments are options for nvcc.
 function(_heddle_use_cuda target)
   get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
   _heddle_cuda_architectures(architectures)
@@ -116,7 +117,8 @@ function(_heddle_use_cuda target)
     --diag-error=2908 # an implicit capture of `this` would hand the GPU a host pointer
     --Werror=cross-execution-space-call
     ${architecture_options}
-    ${user_options})
+    ${user_options}
+    ${ARGN})
   _heddle_launch(${target} nvcc "${nvcc}" ${options})
   _heddle_link(${target} CUDA::cudart_static "$<LINK_ONLY:CUDA::cudart_static>")
 endfunction()

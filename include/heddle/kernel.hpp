@@ -13,7 +13,7 @@
 #endif
 
 /// A lambda that captures by value and runs on any device: `HEDDLE_KERNEL((hd::index_t i) { ys[i] = 0; })`.
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
+#ifdef __CUDACC__
 // nvcc calls a __host__ __device__ lambda through a function pointer on the host, so each side gets its own.
 #define HEDDLE_KERNEL(...) ::heddle::detail::pair_kernels([=] __VA_ARGS__, [=] __device__ __VA_ARGS__)
 #else

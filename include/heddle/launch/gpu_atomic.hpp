@@ -93,7 +93,7 @@ __device__ HEDDLE_INLINE T keep_extreme(T* at, T operand, std::memory_order orde
     const fenced scope{order};
     auto* target = reinterpret_cast<integer*>(at);
     const auto value = static_cast<integer>(operand);
-    return static_cast<T>(Greatest ? atomicMax(target, value) : atomicMin(target, value));
+    return static_cast<T>(gpu::atomic_extreme<Greatest>(target, value));
   } else {
     // No instruction lets NaN win.
     T old = load(at, std::memory_order_relaxed);

@@ -2,44 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <type_traits>
 
 #include "heddle/detail/failure.hpp"
 #include "heddle/launch/vendor.hpp"
 
 namespace heddle::detail::gpu {
-
-/// Loads through the read-only path, which lets the assembler move the load above earlier stores.
-template <class T>
-__device__ HEDDLE_INLINE T load_read_only(const T* address) {
-  using small = std::conditional_t<sizeof(T) == 1, unsigned char, unsigned short>;
-  using large = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
-  using word = std::conditional_t<sizeof(T) <= 2, small, large>;
-  return __builtin_bit_cast(T, __ldg(reinterpret_cast<const word*>(address)));
-}
-
-/// Counts up to `limit` and then wraps to zero, and returns the old count. The thread sees all that was
-/// written before earlier tickets were taken. This is cheaper than a fence on each side.
-__device__ HEDDLE_INLINE unsigned take_ticket(unsigned* counter, unsigned limit) {
-  unsigned old = 0;
-  asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
-               : "=r"(old)
-               : "l"(counter), "r"(limit)
-               : "memory");
-  return old;
-}
-
-/// Sets a flag in pinned memory. A host that sees it also sees all that this thread has written or seen.
-__device__ HEDDLE_INLINE void signal_host(unsigned* flag) {
-  asm volatile("st.release.sys.global.u32 [%0], 1;" : : "l"(flag) : "memory");
-}
-
-/// A kernel's body has no parameter for its context, and a GPU has no thread-local storage. So every thread
-/// stores the same address here before it starts, and needs no barrier to read it back.
-__device__ HEDDLE_INLINE const kernel_context*& current_context() {
-  __shared__ const kernel_context* context;
-  return context;
-}
 
 /// Keeps the end of a long text, which for a path is the part that matters.
 __device__ inline void copy_text(const char* from, char* to) {

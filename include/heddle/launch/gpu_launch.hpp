@@ -22,7 +22,7 @@ HEDDLE_DETAIL_DEFINE_CALL(__device__)
 template <class Body>
 __global__ void entry(const Body body, const index_t first_block,
                       const HEDDLE_GPU_IN_PLACE native_context context) {
-  gpu::current_context() = &context.kernel;
+  gpu::enter_kernel(context.kernel);
   body(first_block + blockIdx.x, context);
 }
 

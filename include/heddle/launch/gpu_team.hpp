@@ -24,11 +24,6 @@ namespace native {
 /// The threads that `shuffle_down` spans. A team is a whole number of such groups.
 inline constexpr int shuffle_group = 32;
 
-[[noreturn]] __device__ HEDDLE_INLINE void end_thread() {
-  asm volatile("exit;");
-  __builtin_unreachable();
-}
-
 /// Shared memory outside the user's scratch, one piece for each type and count in a kernel.
 template <class T, int Count>
 __device__ HEDDLE_INLINE T* team_room() {
@@ -41,7 +36,7 @@ __device__ HEDDLE_INLINE T* team_room() {
 struct phases {
   [[noreturn]] __device__ static void abandon(const char* why, source_location where) {
     gpu::report_failure(gpu::current_context(), why, nullptr, where);
-    end_thread();
+    gpu::end_thread();
   }
 
   template <int Rank, class F>

@@ -6,6 +6,19 @@
 #include "heddle/launch/vendor.hpp"
 
 namespace heddle::detail::gpu {
+inline namespace HEDDLE_DETAIL_BUILD {
+
+#ifdef HEDDLE_DETAIL_HIP
+
+struct kernel_handle {
+  static int launch(const void* kernel, int /*device*/, unsigned blocks, dim3 threads, void** arguments,
+                    std::size_t shared_bytes, void* stream) {
+    return take_status(
+        hipLaunchKernel(kernel, dim3{blocks}, threads, arguments, shared_bytes, static_cast<hipStream_t>(stream)));
+  }
+};
+
+#else
 
 /// The runtime looks a kernel up at every launch, which costs as much as all that Heddle does. So after the
 /// first launch on a device, the kernel goes straight to the driver.
@@ -53,4 +66,7 @@ class kernel_handle {
   cudaFunction_t functions_[most_devices]{};
 };
 
+#endif
+
+}  // namespace HEDDLE_DETAIL_BUILD
 }  // namespace heddle::detail::gpu

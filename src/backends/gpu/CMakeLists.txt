@@ -1,7 +1,7 @@
-# The CUDA and HIP plug-ins: one source, built by each vendor's compiler.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+# The CUDA and HIP plug-ins: the sources here, built by each vendor's compiler, and a folder for what differs.
 foreach(vendor IN ITEMS cuda hip)
   if(vendor IN_LIST vendors)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp ${vendor}/*.cpp)
     heddle_add_plugin(heddle_${vendor} ${sources})
     cmake_language(CALL _heddle_use_${vendor} heddle_${vendor})
   endif()

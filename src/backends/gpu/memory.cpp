@@ -6,8 +6,6 @@
 namespace heddle::detail::gpu {
 namespace {
 
-constexpr int the_host = -1;
-
 int memory_size(std::size_t* free, std::size_t* total) {
   HEDDLE_GPU_TRY(MemGetInfo, free, total);
   return 0;
@@ -15,7 +13,7 @@ int memory_size(std::size_t* free, std::size_t* total) {
 
 int allocate(memory kind, std::size_t bytes, void** pointer) {
   if (kind == memory::pinned) {
-    HEDDLE_GPU_TRY(HostAlloc, pointer, bytes, cudaHostAllocPortable | cudaHostAllocMapped);
+    return allocate_pinned(bytes, pointer);
   } else if (kind == memory::unified) {
     HEDDLE_GPU_TRY(MallocManaged, pointer, bytes, HEDDLE_GPU(MemAttachGlobal));
   } else {
@@ -25,39 +23,7 @@ int allocate(memory kind, std::size_t bytes, void** pointer) {
 }
 
 int deallocate(memory kind, void* pointer, std::size_t /*bytes*/) {
-  return take_status(kind == memory::pinned ? HEDDLE_GPU(FreeHost)(pointer) : HEDDLE_GPU(Free)(pointer));
-}
-
-int query_pointer(const void* pointer, pointer_properties* properties) {
-  cudaPointerAttributes found{};
-  HEDDLE_GPU_TRY(PointerGetAttributes, &found, pointer);
-  memory kind = memory::device;
-  if (found.type == cudaMemoryTypeHost) kind = memory::pinned;
-  if (found.type == cudaMemoryTypeManaged) kind = memory::unified;
-  *properties = {.known = found.type != cudaMemoryTypeUnregistered,
-                 .kind = kind,
-                 .device = found.device,
-                 .host_alias = found.hostPointer,
-                 .device_alias = found.devicePointer};
-  return 0;
-}
-
-#if CUDART_VERSION >= 13000
-cudaMemLocation location(int device) {
-  return {.type = device == the_host ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
-          .id = device == the_host ? 0 : device};
-}
-#else
-int location(int device) { return device == the_host ? cudaCpuDeviceId : device; }
-#endif
-
-int prefetch(void* stream, const void* pointer, std::size_t bytes, int target) {
-#if CUDART_VERSION >= 13000
-  HEDDLE_GPU_TRY(MemPrefetchAsync, pointer, bytes, location(target), 0, as_stream(stream));
-#else
-  HEDDLE_GPU_TRY(MemPrefetchAsync, pointer, bytes, location(target), as_stream(stream));
-#endif
-  return 0;
+  return kind == memory::pinned ? free_pinned(pointer) : take_status(HEDDLE_GPU(Free)(pointer));
 }
 
 int advise(const void* pointer, std::size_t bytes, advice how) {
@@ -65,17 +31,16 @@ int advise(const void* pointer, std::size_t bytes, advice how) {
   HEDDLE_GPU_TRY(GetDevice, &device);
   const bool prefers = how == advice::prefer_device || how == advice::prefer_host;
   const bool on_host = how == advice::prefer_host;
-  HEDDLE_GPU_TRY(
-      MemAdvise, pointer, bytes,
-      how == advice::read_mostly ? HEDDLE_GPU(MemAdviseSetReadMostly) : HEDDLE_GPU(MemAdviseUnsetReadMostly),
-      location(device));
-  HEDDLE_GPU_TRY(
-      MemAdvise, pointer, bytes,
-      prefers ? HEDDLE_GPU(MemAdviseSetPreferredLocation) : HEDDLE_GPU(MemAdviseUnsetPreferredLocation),
-      location(on_host ? the_host : device));
-  HEDDLE_GPU_TRY(MemAdvise, pointer, bytes,
-                 on_host ? HEDDLE_GPU(MemAdviseSetAccessedBy) : HEDDLE_GPU(MemAdviseUnsetAccessedBy),
-                 location(device));
+  const struct {
+    advice_type what;
+    int target;
+  } steps[] = {
+      {how == advice::read_mostly ? HEDDLE_GPU(MemAdviseSetReadMostly) : HEDDLE_GPU(MemAdviseUnsetReadMostly), device},
+      {prefers ? HEDDLE_GPU(MemAdviseSetPreferredLocation) : HEDDLE_GPU(MemAdviseUnsetPreferredLocation), on_host ? the_host : device},
+      {on_host ? HEDDLE_GPU(MemAdviseSetAccessedBy) : HEDDLE_GPU(MemAdviseUnsetAccessedBy), device}};
+  for (const auto& [what, target] : steps) {
+    if (const int status = give_advice(pointer, bytes, what, target); status != 0) return status;
+  }
   return 0;
 }
 

@@ -15,6 +15,7 @@ namespace heddle::detail::gpu {
 
 using stream_type = HEDDLE_GPU(Stream_t);
 using event_type = HEDDLE_GPU(Event_t);
+using advice_type = HEDDLE_GPU(MemoryAdvise);
 
 inline stream_type as_stream(void* stream) { return static_cast<stream_type>(stream); }
 
@@ -61,6 +62,18 @@ int launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads, voi
                  0, as_stream(stream));
   return 0;
 }
+
+/// As a target of advice or of a prefetch.
+inline constexpr int the_host = -1;
+
+// Where the runtimes differ by more than a prefix. cuda/ and hip/ each define these.
+void describe(int status, status_description* description);
+int properties(int device, device_properties* described);
+int allocate_pinned(std::size_t bytes, void** pointer);
+int free_pinned(void* pointer);
+int query_pointer(const void* pointer, pointer_properties* properties);
+int prefetch(void* stream, const void* pointer, std::size_t bytes, int target);
+int give_advice(const void* pointer, std::size_t bytes, advice_type what, int target);
 
 // Each file fills in its own part of the table.
 void add_devices(backend_table& table);

@@ -1,0 +1,56 @@
+// What device code needs of AMD's cards. vendor_nvidia.hpp has the same names, and says what each is for.
+#pragma once
+
+#include "heddle/config.hpp"
+#include "heddle/detail/failure.hpp"
+
+// The compiler has no such list, so heddle_kernels defines it.
+#ifndef HEDDLE_GPU_ARCHITECTURES
+#define HEDDLE_GPU_ARCHITECTURES "other cards"
+#endif
+
+#define HEDDLE_GPU_IN_PLACE
+
+namespace heddle::detail::gpu {
+
+/// A wavefront may hold two groups.
+__device__ inline unsigned shuffle_word_down(unsigned word, unsigned distance) {
+  return __shfl_down(word, distance, 32);
+}
+
+/// There is no read-only path.
+template <class T>
+__device__ HEDDLE_INLINE T load_read_only(const T* address) {
+  return *address;
+}
+
+__device__ HEDDLE_INLINE unsigned take_ticket(unsigned* counter, unsigned limit) {
+  return __builtin_amdgcn_atomic_inc32(counter, limit, __ATOMIC_ACQ_REL, "agent");
+}
+
+__device__ HEDDLE_INLINE void signal_host(unsigned* flag) {
+  __hip_atomic_store(flag, 1U, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+
+/// A copy, because taking a parameter's address would put it in each thread's private memory.
+__device__ HEDDLE_INLINE kernel_context* current_context() {
+  __shared__ kernel_context context;
+  return &context;
+}
+
+__device__ HEDDLE_INLINE void enter_kernel(const kernel_context& context) { *current_context() = context; }
+
+/// Ends the whole wavefront. Barriers don't wait for one that has ended.
+[[noreturn]] __device__ HEDDLE_INLINE void end_thread() {
+  __builtin_amdgcn_endpgm();
+  __builtin_unreachable();
+}
+
+/// HIP 5 has no atomicMax or atomicMin for signed 64-bit integers.
+template <bool Greatest, class Integer>
+__device__ HEDDLE_INLINE Integer atomic_extreme(Integer* at, Integer value) {
+  return Greatest ? __hip_atomic_fetch_max(at, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)
+                  : __hip_atomic_fetch_min(at, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,73 @@
+// What device code needs of NVIDIA's cards, under CUDA or HIP. vendor_amd.hpp has the same names.
+#pragma once
+
+#include <type_traits>
+
+#include "heddle/config.hpp"
+#include "heddle/detail/failure.hpp"
+
+#define HEDDLE_DETAIL_QUOTE(...) #__VA_ARGS__
+#define HEDDLE_DETAIL_TEXT(...) HEDDLE_DETAIL_QUOTE(__VA_ARGS__)
+
+/// The architectures that this file is being compiled for, such as "800,900".
+#ifdef __CUDA_ARCH_LIST__
+#define HEDDLE_GPU_ARCHITECTURES HEDDLE_DETAIL_TEXT(__CUDA_ARCH_LIST__)
+#else
+#define HEDDLE_GPU_ARCHITECTURES ""
+#endif
+
+/// Lets a kernel take a parameter's address without copying it.
+#define HEDDLE_GPU_IN_PLACE __grid_constant__
+
+namespace heddle::detail::gpu {
+
+/// The word held by the thread `distance` further on, within groups of 32 threads on every vendor's hardware.
+__device__ inline unsigned shuffle_word_down(unsigned word, unsigned distance) {
+  return __shfl_down_sync(0xffffffffU, word, distance);
+}
+
+/// Loads through the read-only path, which lets the assembler move the load above earlier stores.
+template <class T>
+__device__ HEDDLE_INLINE T load_read_only(const T* address) {
+  using small = std::conditional_t<sizeof(T) == 1, unsigned char, unsigned short>;
+  using large = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+  using word = std::conditional_t<sizeof(T) <= 2, small, large>;
+  return __builtin_bit_cast(T, __ldg(reinterpret_cast<const word*>(address)));
+}
+
+/// Counts up to `limit` and then wraps to zero, and returns the old count. The thread sees all that was
+/// written before earlier tickets were taken. This is cheaper than a fence on each side.
+__device__ HEDDLE_INLINE unsigned take_ticket(unsigned* counter, unsigned limit) {
+  unsigned old = 0;
+  asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
+               : "=r"(old)
+               : "l"(counter), "r"(limit)
+               : "memory");
+  return old;
+}
+
+/// Sets a flag in pinned memory. A host that sees it also sees all that this thread has written or seen.
+__device__ HEDDLE_INLINE void signal_host(unsigned* flag) {
+  asm volatile("st.release.sys.global.u32 [%0], 1;" : : "l"(flag) : "memory");
+}
+
+/// A kernel's body has no parameter for its context, and a GPU has no thread-local storage. So every thread
+/// stores the same address here before it starts, and needs no barrier to read it back.
+__device__ HEDDLE_INLINE const kernel_context*& current_context() {
+  __shared__ const kernel_context* context;
+  return context;
+}
+
+__device__ HEDDLE_INLINE void enter_kernel(const kernel_context& context) { current_context() = &context; }
+
+[[noreturn]] __device__ HEDDLE_INLINE void end_thread() {
+  asm volatile("exit;");
+  __builtin_unreachable();
+}
+
+template <bool Greatest, class Integer>
+__device__ HEDDLE_INLINE Integer atomic_extreme(Integer* at, Integer value) {
+  return Greatest ? atomicMax(at, value) : atomicMin(at, value);
+}
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,70 @@
+// CUDA's devices, and what its statuses mean.
+#include <cstdio>
+
+#include "backends/gpu/nvidia_card.hpp"
+#include "backends/gpu/runtime.hpp"
+#include "heddle/error.hpp"
+
+namespace heddle::detail::gpu {
+namespace {
+
+errc classify(cudaError_t status) {
+  switch (status) {
+    case cudaErrorMemoryAllocation:
+      return errc::out_of_memory;
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorUnsupportedPtxVersion:
+      return errc::no_kernel_image;
+    case cudaErrorNotSupported:
+      return errc::unsupported;
+    case cudaErrorStreamCaptureUnsupported:
+    case cudaErrorStreamCaptureInvalidated:
+      return errc::capturing;
+    // These leave the process's context unusable.
+    case cudaErrorIllegalAddress:
+    case cudaErrorLaunchTimeout:
+    case cudaErrorAssert:
+    case cudaErrorHardwareStackError:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorMisalignedAddress:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorInvalidPc:
+    case cudaErrorLaunchFailure:
+    case cudaErrorECCUncorrectable:
+    case cudaErrorNvlinkUncorrectable:
+      return errc::device_lost;
+    default:
+      return errc::vendor;
+  }
+}
+
+}  // namespace
+
+void describe(int status, status_description* description) {
+  const auto code = static_cast<cudaError_t>(status);
+  *description = {.code = classify(code), .name = cudaGetErrorName(code), .text = explain(code)};
+}
+
+int properties(int device, device_properties* described) {
+  cudaDeviceProp p{};
+  HEDDLE_GPU_TRY(GetDeviceProperties, &p, device);
+  *described = {.name = {},
+                .uuid = {},
+                .architecture = {},
+                .compute_capability = {p.major, p.minor},
+                .multiprocessors = p.multiProcessorCount,
+                .warp_size = p.warpSize,
+                .max_block_size = p.maxThreadsPerBlock,
+                .max_grid_size = {p.maxGridSize[0], p.maxGridSize[1], p.maxGridSize[2]},
+                .shared_memory_per_block = p.sharedMemPerBlock,
+                .max_shared_memory_per_block = p.sharedMemPerBlockOptin,
+                .unified_memory = p.managedMemory != 0,
+                .concurrent_unified_access = p.concurrentManagedAccess != 0,
+                .pageable_memory_access = p.pageableMemoryAccess != 0};
+  std::snprintf(described->name, sizeof described->name, "%s", p.name);
+  identify(p, *described);
+  return 0;
+}
+
+}  // namespace heddle::detail::gpu
