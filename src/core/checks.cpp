@@ -45,8 +45,7 @@ error index_error(const bad_index& bounds, const running_kernel* in, source_loca
       fmt::format("index {} is out of bounds{}: {} has the bounds {}",
                   bounds.rank > 1 ? "(" + index + ")" : index, place_text(in),
                   quoted_or(context.array, "the view"), box_text(bounds.rank, bounds.lower, bounds.upper)),
-      in != nullptr && in->queue->device.policy == policy::sim ? sim::seed_text() : "",
-      context};
+      in != nullptr && in->queue->device.policy == policy::sim ? sim::seed_text() : "", context};
 }
 
 void host_check_failed(const char* condition, source_location where) {

@@ -60,9 +60,11 @@ std::string source_lines(std::string binary, std::uintptr_t offset) {
   std::string program = "addr2line";
   std::string options = "-ie";
   std::string address = fmt::format("{:#x}", offset);
-  const std::array<char*, 5> arguments{program.data(), options.data(), binary.data(), address.data(), nullptr};
+  const std::array<char*, 5> arguments{program.data(), options.data(), binary.data(), address.data(),
+                                       nullptr};
   pid_t child = 0;
-  const bool started = posix_spawnp(&child, program.data(), &actions, nullptr, arguments.data(), environ) == 0;
+  const bool started =
+      posix_spawnp(&child, program.data(), &actions, nullptr, arguments.data(), environ) == 0;
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   std::string text;
@@ -112,8 +114,10 @@ code_place users_place(const std::vector<std::uintptr_t>& stack) {
     const link_map* image = image_of(reinterpret_cast<const void*>(instruction));
     if (image == nullptr || image == own) continue;
     std::string binary = image->l_name;
-    if (binary.starts_with("/lib") || binary.starts_with("/usr/lib") || binary.starts_with("linux-vdso")) continue;
-    if (std::error_code ignored; binary.empty()) binary = std::filesystem::read_symlink("/proc/self/exe", ignored);
+    if (binary.starts_with("/lib") || binary.starts_with("/usr/lib") || binary.starts_with("linux-vdso"))
+      continue;
+    if (std::error_code ignored; binary.empty())
+      binary = std::filesystem::read_symlink("/proc/self/exe", ignored);
     const std::uintptr_t offset = instruction - image->l_addr;
     std::istringstream lines{source_lines(binary, offset)};
     bool has_lines = false;

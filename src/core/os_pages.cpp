@@ -16,8 +16,10 @@ std::byte* page_of(const void* address) {
 int holds_constant(dl_phdr_info* image, std::size_t /*size*/, void* address) {
   for (int i = 0; i < image->dlpi_phnum; ++i) {
     const auto& part = image->dlpi_phdr[i];
-    const bool constant = part.p_type == PT_GNU_RELRO || (part.p_type == PT_LOAD && (part.p_flags & PF_W) == 0);
-    if (constant && reinterpret_cast<std::uintptr_t>(address) - image->dlpi_addr - part.p_vaddr < part.p_memsz)
+    const bool constant =
+        part.p_type == PT_GNU_RELRO || (part.p_type == PT_LOAD && (part.p_flags & PF_W) == 0);
+    if (constant &&
+        reinterpret_cast<std::uintptr_t>(address) - image->dlpi_addr - part.p_vaddr < part.p_memsz)
       return 1;
   }
   return 0;

@@ -77,11 +77,17 @@ block_hold pool::allocate(const allocation_request& request) {
 
 void pool::lend(block& taken, const allocation_request& request) {
   const std::string name{request.name};
-  const lease what{kind,         taken.backing,             request.bytes,       request.element_size,
-                   name.c_str(), request.where.file_name(), request.where.line()};
+  const lease what{kind,
+                   taken.backing,
+                   request.bytes,
+                   request.element_size,
+                   name.c_str(),
+                   request.where.file_name(),
+                   request.where.line()};
   void* address = nullptr;
   if (const int status = device.try_call(&backend_table::lend, &what, &address); status != 0) {
-    throw device.failure(status, {"allocate " + quoted_or(name, "memory"), request.where}, {}, {.array = name});
+    throw device.failure(status, {"allocate " + quoted_or(name, "memory"), request.where}, {},
+                         {.array = name});
   }
   taken.address = static_cast<std::byte*>(address);
   block_index::insert(taken, address);

@@ -34,7 +34,8 @@ class vector_clock {
     steps_[work.stream] = std::max(steps_[work.stream], work.step);
   }
   void include(const vector_clock& other) {
-    for (std::size_t stream = 0; stream < other.steps_.size(); ++stream) include(position{stream, other[stream]});
+    for (std::size_t stream = 0; stream < other.steps_.size(); ++stream)
+      include(position{stream, other[stream]});
   }
 
  private:

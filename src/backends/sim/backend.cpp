@@ -19,9 +19,11 @@ status_description description_of(int code) {
     case no_room:
       return {errc::out_of_memory, "no_room", "there is no memory to give"};
     case too_many_arrays:
-      return {errc::out_of_memory, "too_many_arrays", "sim is out of memory mappings, with 24,000 arrays alive"};
+      return {errc::out_of_memory, "too_many_arrays",
+              "sim is out of memory mappings, with 24,000 arrays alive"};
     case injected_allocation:
-      return {errc::out_of_memory, "injected_fault", "out of memory, since this allocation was chosen to fail"};
+      return {errc::out_of_memory, "injected_fault",
+              "out of memory, since this allocation was chosen to fail"};
     case injected_loss:
       return {errc::device_lost, "injected_fault", "a kernel was chosen to fault"};
     case unknown_stream:

@@ -20,8 +20,8 @@ std::set<allocation_ptr>& claimed() {
 finding missing_wait(const allocation& target, const std::byte* address, const actor& who, bool writes,
                      source_location where) {
   return {.kind = bug::missing_wait,
-          .what = fmt::format("the host uses {} before waiting for {}, which {} it", element_text(target, address),
-                              actor_text(who), writes ? "writes" : "reads"),
+          .what = fmt::format("the host uses {} before waiting for {}, which {} it",
+                              element_text(target, address), actor_text(who), writes ? "writes" : "reads"),
           .array = &target,
           .by = &who,
           .where = where};

@@ -39,7 +39,8 @@ finding stray_access(const actor& kernel, const std::byte* address) {
   }
   // The pool's lock is left alone: this thread may hold it, and the process is about to end.
   const block* array = block_index::find(original);
-  const std::string named = array != nullptr && !array->name.empty() ? quoted_or(array->name, "") + ", which is " : "";
+  const std::string named =
+      array != nullptr && !array->name.empty() ? quoted_or(array->name, "") + ", which is " : "";
   return {.kind = bug::kernel_uses_host_memory,
           .what = fmt::format("{} uses {}ordinary host memory", actor_text(kernel), named),
           .by = &kernel,
@@ -59,7 +60,9 @@ bool on_fault(const os::fault& access) {
   if (device == nullptr) device = window::shared();
   const actor* who = device != nullptr ? &device->user() : nullptr;
   // Vector code may start a load outside the array, on a page that it has.
-  const auto page_of = [](const std::byte* at) { return reinterpret_cast<std::uintptr_t>(at) / os::page_size(); };
+  const auto page_of = [](const std::byte* at) {
+    return reinterpret_cast<std::uintptr_t>(at) / os::page_size();
+  };
   const std::byte* nearest = std::clamp(access.address, target->data, target->data + target->bytes - 1);
   const bool on_its_pages = page_of(nearest) == page_of(access.address);
   if (std::optional<finding> found = refusal(who, *target, on_its_pages ? nearest : access.address)) {

@@ -37,8 +37,8 @@ void history::number_iteration() {
   auto& [launches, iterations] = kept();
   if (next_ == launch_start_) {
     if (launches.size() == most_launches) launches.pop_front();
-    const auto oldest_rival =
-        std::ranges::find_if(launches, [&](const launch_record& each) { return !after_.covers(each.who.at); });
+    const auto oldest_rival = std::ranges::find_if(
+        launches, [&](const launch_record& each) { return !after_.covers(each.who.at); });
     if (oldest_rival != launches.end()) horizon_ = oldest_rival->start;
     launches.push_back({launch_start_, who_});
     iterations.clear();

@@ -112,7 +112,8 @@ void protect(allocation& target) {
   const byte_range pages = pages_of(target);
   const bool in_use = target.openers > 0;
   if (!in_use && target.freed()) {
-    if (std::exchange(target.mapped, false)) require(os::reserve_addresses(pages.size(), pages.begin) != nullptr);
+    if (std::exchange(target.mapped, false))
+      require(os::reserve_addresses(pages.size(), pages.begin) != nullptr);
     return;
   }
   if (!in_use && target.kind == memory::device) {

@@ -39,7 +39,8 @@ wording wording_of(bug kind) {
       return {errc::use_after_free, "use after free",
               "A view doesn't keep its array's storage alive. Make it again after a resize."};
     case bug::outside_array:
-      return {errc::out_of_bounds, "access outside an array", "Check the extents. CHECKED checks each index."};
+      return {errc::out_of_bounds, "access outside an array",
+              "Check the extents. CHECKED checks each index."};
     case bug::illegal_address:
       return {errc::not_accessible, "illegal address", "Check the kernel's pointers, and build it CHECKED."};
     case bug::uninitialised_read:
@@ -60,7 +61,8 @@ wording wording_of(bug kind) {
 
 std::string actor_text(const actor& who) {
   if (who.is == actor::role::kernel) return fmt::format("{} on sim:{}", kernel_text(*who.origin), who.device);
-  return fmt::format("the {} at {} on sim:{}", who.is == actor::role::native ? "native call" : who.origin->name,
+  return fmt::format("the {} at {} on sim:{}",
+                     who.is == actor::role::native ? "native call" : who.origin->name,
                      location_text(who.origin->where), who.device);
 }
 
@@ -98,7 +100,8 @@ void die(finding found, const std::vector<std::uintptr_t>& stack) {
     const os::code_place place = os::users_place(stack);
     found.where = {lasting_text(place.file), place.line};
     if (place.line == 0 && !place.file.empty())
-      found.what += fmt::format("; the access is at {}, and -g and addr2line would give its line", place.file);
+      found.what +=
+          fmt::format("; the access is at {}, and -g and addr2line would give its line", place.file);
   }
   die(describe(found));
 }
@@ -111,7 +114,8 @@ void die(const error& fatal) {
 void fail_at_exit(const std::exception& unseen) {
   const auto* ours = dynamic_cast<const error*>(&unseen);
   if (ours == nullptr) return;
-  for (const errc code : {errc::out_of_bounds, errc::use_after_free, errc::uninitialised_read, errc::data_race}) {
+  for (const errc code :
+       {errc::out_of_bounds, errc::use_after_free, errc::uninitialised_read, errc::data_race}) {
     if (ours->code() != code) continue;
     std::atexit([] {
       std::fflush(nullptr);

@@ -18,7 +18,8 @@ constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
 }  // namespace
 
 stream& scheduler::open_stream(int device) {
-  auto spare = std::ranges::find_if(streams_, [&](const stream& s) { return !s.in_use && s.device == device; });
+  auto spare =
+      std::ranges::find_if(streams_, [&](const stream& s) { return !s.in_use && s.device == device; });
   stream& opened = spare != streams_.end() ? *spare : streams_.emplace_back();
   if (&opened == &streams_.back()) opened.id = streams_.size() - 1;
   opened.device = device;

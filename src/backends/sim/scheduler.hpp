@@ -35,7 +35,8 @@ class scheduler {
 
   /// Runs all the work in `goal`, and some of the rest. The host then knows that `goal` is done.
   void wait(const vector_clock& goal);
-  /// Whether `goal` is done. The first few `queries` find that nothing has moved, and later ones make headway.
+  /// Whether `goal` is done. The first few `queries` find that nothing has moved, and later ones make
+  /// headway.
   bool poll(const vector_clock& goal, int& queries);
 
   bool lost(int device) const { return lost_.at(static_cast<std::size_t>(device)); }

@@ -38,8 +38,8 @@ std::optional<std::uint64_t> read(const variable& wanted, std::string& complaint
   const char* end = text.data() + text.size();
   const auto [stop, problem] = std::from_chars(text.data(), end, number);
   const std::optional<unsigned> shift = unit_shift({stop, end});
-  if (problem == std::errc{} && shift && (wanted.has_units || *shift == 0) && number <= wanted.most >> *shift &&
-      number << *shift >= wanted.least) {
+  if (problem == std::errc{} && shift && (wanted.has_units || *shift == 0) &&
+      number <= wanted.most >> *shift && number << *shift >= wanted.least) {
     return number << *shift;
   }
   complaint = fmt::format("{} is \"{}\", and must be {}", wanted.name, text, wanted.expected);
@@ -47,7 +47,8 @@ std::optional<std::uint64_t> read(const variable& wanted, std::string& complaint
 }
 
 void arm(fuse& which, index_t n, source_location where) {
-  if (n < 0) raise(errc::invalid_argument, "a fault's number is negative", "1 is the next, and 0 is none.", where);
+  if (n < 0)
+    raise(errc::invalid_argument, "a fault's number is negative", "1 is the next, and 0 is none.", where);
   which.arm(n);
 }
 
@@ -60,8 +61,8 @@ configuration::configuration() {
   seed = number({"HEDDLE_SIM_SEED", "a whole number", 0, std::numeric_limits<std::uint64_t>::max()},
                 std::random_device{}());
   devices = static_cast<int>(number({"HEDDLE_SIM_DEVICES", "a number from 1 to 64", 1, most_devices}, 1));
-  memory_size = number({"HEDDLE_SIM_MEMORY", "a size from 2M to 16T, such as 512M or 8G", std::uint64_t{2} << 20U,
-                        std::uint64_t{16} << 40U, true},
+  memory_size = number({"HEDDLE_SIM_MEMORY", "a size from 2M to 16T, such as 512M or 8G",
+                        std::uint64_t{2} << 20U, std::uint64_t{16} << 40U, true},
                        std::uint64_t{16} << 30U);
   allocations.arm(static_cast<index_t>(number({"HEDDLE_SIM_FAIL_ALLOCATION", "a whole number"}, 0)));
   launches.arm(static_cast<index_t>(number({"HEDDLE_SIM_LOSE_DEVICE_AT_LAUNCH", "a whole number"}, 0)));

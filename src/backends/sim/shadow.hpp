@@ -48,7 +48,7 @@ class lazy_table {
 /// An array's history, as elements of one size.
 struct shadow {
   /// Larger arrays get no shadow, which would take many times their own memory.
-  static constexpr std::size_t most_elements = std::size_t{1} << 28U;
+  static constexpr std::size_t most_elements = std::size_t{1} << 26U;
 
   shadow(std::size_t bytes, std::size_t size) : element_size{size}, count{bytes / size + 1} {}
 

@@ -29,7 +29,8 @@ class shuffler {
     const index_t pieces = divide_up(last - first, grain);
     const auto cover_block = [&](index_t block) {
       std::array<std::uint8_t, block_size> room;
-      const std::span order{room.data(), static_cast<std::size_t>(lesser(block_size, pieces - block * block_size))};
+      const std::span order{room.data(),
+                            static_cast<std::size_t>(lesser(block_size, pieces - block * block_size))};
       permute(order);
       for (const index_t k : order) {
         const index_t begin = first + (block * block_size + k) * grain;

@@ -59,7 +59,8 @@ int submit_transfer(int device, void* handle, const transfer& what, bool is_fill
 int run_native(int device, void* handle, const host_job& job) {
   if (const int status = stream_wait(device, handle); status != ok) return status;
   window opened;
-  opened.admit({.is = actor::role::native, .device = device, .origin = job.running.kernel, .ticket = next_ticket()});
+  opened.admit(
+      {.is = actor::role::native, .device = device, .origin = job.running.kernel, .ticket = next_ticket()});
   const host_task& task = *job.task;
   const host_context context{.scratch = job.scratch};
   run_as(job.running, [&] {
@@ -83,7 +84,8 @@ int stream_destroy(int device, void* handle) {
 }
 
 int stream_query(int device, void* handle, bool* idle) {
-  return simulate(device, handle, [&](scheduler& all, stream& asked) { *idle = all.poll(asked.clock, asked.queries); });
+  return simulate(device, handle,
+                  [&](scheduler& all, stream& asked) { *idle = all.poll(asked.clock, asked.queries); });
 }
 
 int stream_wait(int device, void* handle) {
@@ -91,7 +93,8 @@ int stream_wait(int device, void* handle) {
 }
 
 int stream_wait_event(int device, void* handle, void* reached) {
-  return simulate(device, handle, [&](scheduler&, stream& held) { held.clock.include(event_of(reached).clock); });
+  return simulate(device, handle,
+                  [&](scheduler&, stream& held) { held.clock.include(event_of(reached).clock); });
 }
 
 int event_record(int device, void* handle, bool timed, void** made) {
@@ -128,13 +131,18 @@ int event_elapsed(int device, void* start, void* stop, double* seconds) {
   });
 }
 
-int copy(int device, void* handle, const transfer* what) { return submit_transfer(device, handle, *what, false); }
+int copy(int device, void* handle, const transfer* what) {
+  return submit_transfer(device, handle, *what, false);
+}
 
-int fill(int device, void* handle, const transfer* what) { return submit_transfer(device, handle, *what, true); }
+int fill(int device, void* handle, const transfer* what) {
+  return submit_transfer(device, handle, *what, true);
+}
 
 int run(int device, void* handle, const host_job* job) {
   if (!job->task->is_kernel) return run_native(device, handle, *job);
-  return simulate(device, handle, [&](scheduler& all, stream& to) { all.submit(to, kernel_work(device, *job)); });
+  return simulate(device, handle,
+                  [&](scheduler& all, stream& to) { all.submit(to, kernel_work(device, *job)); });
 }
 
 }  // namespace heddle::detail::sim

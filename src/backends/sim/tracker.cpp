@@ -83,7 +83,8 @@ tracker::tracker(const actor& who, const vector_clock& after) : who_{who}, order
 
 tracker::~tracker() { current = nullptr; }
 
-tracker::phase::phase(tracker& of) : of_{of}, outer_first_{std::exchange(of.first_touch_, of.touches_.size())} {
+tracker::phase::phase(tracker& of)
+    : of_{of}, outer_first_{std::exchange(of.first_touch_, of.touches_.size())} {
   of.order_.begin_phase();
 }
 
@@ -95,7 +96,8 @@ tracker::phase::~phase() {
 std::size_t tracker::find_subject(const std::byte* element, std::size_t size, source_location where) {
   for (std::size_t i = 0; i < subjects_.size(); ++i) {
     const subject& each = subjects_[i];
-    const auto offset = reinterpret_cast<std::uintptr_t>(element) - reinterpret_cast<std::uintptr_t>(each.data);
+    const auto offset =
+        reinterpret_cast<std::uintptr_t>(element) - reinterpret_cast<std::uintptr_t>(each.data);
     if (offset < each.bytes && each.element_size == size && size <= each.bytes - offset) return i;
   }
   const auto lock = lock_memory();
@@ -125,9 +127,11 @@ std::size_t tracker::add_subject(const allocation_ptr& target, std::size_t size)
 
 void tracker::note_access(const std::byte* element, element_traits traits, source_location where) {
   const std::size_t found = find_subject(element, traits.size, where);
-  if (found == no_subject || subjects_[found].past == nullptr) return;
+  if (found == no_subject) return expect_access(element, traits.size, where);
+  if (subjects_[found].past == nullptr) return;
   shadow& past = *subjects_[found].past;
-  const access at{found, past.index_of(static_cast<std::size_t>(element - subjects_[found].data)), element, where};
+  const access at{found, past.index_of(static_cast<std::size_t>(element - subjects_[found].data)), element,
+                  where};
   if (traits.read_only) {
     if (unwritten(at, traits.size)) report_unwritten(at);
     return record_read(at, order_.now() | how::through_in);
@@ -223,8 +227,8 @@ void tracker::check_first_use(const touch& used, bool changed) {
       array.first_near = used.at.element;
       array.first_near_where = used.at.where;
     }
-  } else if (!changed ||
-             (integer && used.traits.size == 8 && is_near_poison<std::uint64_t>(used.at.element, 1U << 20U))) {
+  } else if (!changed || (integer && used.traits.size == 8 &&
+                          is_near_poison<std::uint64_t>(used.at.element, 1U << 20U))) {
     report_unwritten(used.at);
   }
 }
@@ -232,7 +236,8 @@ void tracker::check_first_use(const touch& used, bool changed) {
 void tracker::conclude() const {
   for (std::size_t i = 0; i < subjects_.size(); ++i) {
     const subject& array = subjects_[i];
-    if (array.near_poison > array.far_from_poison) report_unwritten({i, 0, array.first_near, array.first_near_where});
+    if (array.near_poison > array.far_from_poison)
+      report_unwritten({i, 0, array.first_near, array.first_near_where});
   }
 }
 
@@ -266,7 +271,8 @@ void tracker::record_write(const access& at, stamp mine, std::uint64_t changed_b
   }
   for (const stamp read : {cell.read, past.displaced_reads.peek(at.index)}) {
     const bool broken_promise = (read & how::through_in) != 0 && order_.in_this_launch(read);
-    if (broken_promise || (order_.unordered(read) && !excused(read, mine))) report_race(at, mine, true, read, false);
+    if (broken_promise || (order_.unordered(read) && !excused(read, mine)))
+      report_race(at, mine, true, read, false);
   }
   if ((mine & how::partial) != 0)
     past.changed_bytes[at.index] = changed_bytes | (contested ? past.changed_bytes[at.index] : 0);
@@ -285,13 +291,14 @@ void tracker::report_race(const access& at, stamp mine, bool writing, stamp thei
   finding found{.kind = bug::iteration_race, .what = {}, .array = &array, .by = &who_, .where = at.where};
   if (!order_.in_this_launch(theirs)) {
     found.kind = bug::queue_race;
-    found.what = fmt::format("{} {} {}, which {} {} from another queue, with no event between them", actor_text(who_),
-                             verb(mine, writing), element, actor_text(history::actor_of(theirs)),
-                             verb(theirs, they_wrote));
+    found.what = fmt::format("{} {} {}, which {} {} from another queue, with no event between them",
+                             actor_text(who_), verb(mine, writing), element,
+                             actor_text(history::actor_of(theirs)), verb(theirs, they_wrote));
   } else {
     if (((mine | theirs) & how::through_in) != 0) found.kind = bug::in_is_written;
-    found.what = fmt::format("in {}, {} {} {}, which {} {}", actor_text(who_), order_.iteration_text(mine),
-                             verb(mine, writing), element, order_.iteration_text(theirs), verb(theirs, they_wrote));
+    found.what =
+        fmt::format("in {}, {} {} {}, which {} {}", actor_text(who_), order_.iteration_text(mine),
+                    verb(mine, writing), element, order_.iteration_text(theirs), verb(theirs, they_wrote));
   }
   throw describe(found);
 }

@@ -95,7 +95,8 @@ class tracker {
   void check_first_use(const touch& used, bool changed);
   void record_read(const access& at, stamp mine);
   void record_write(const access& at, stamp mine, std::uint64_t changed_bytes);
-  [[noreturn]] void report_race(const access& at, stamp mine, bool writing, stamp theirs, bool they_wrote) const;
+  [[noreturn]] void report_race(const access& at, stamp mine, bool writing, stamp theirs,
+                                bool they_wrote) const;
   [[noreturn]] void report_unwritten(const access& at) const;
 
   const actor& who_;

@@ -27,7 +27,8 @@ std::optional<found_view> view_at(std::span<const word> words) {
     const word mark = words[words_before_mark(rank)];
     if (mark >> 32U != view_mark::signature || (mark & view_mark::rank_mask) != rank) continue;
     const std::size_t size = mark >> view_mark::size_shift & view_mark::size_mask;
-    region elements{.data = reinterpret_cast<void*>(words[0]), .element_size = size, .rank = static_cast<int>(rank)};
+    region elements{
+        .data = reinterpret_cast<void*>(words[0]), .element_size = size, .rank = static_cast<int>(rank)};
     for (std::size_t d = 0; d < rank; ++d) {
       elements.extents[d] = static_cast<index_t>(words[2 + rank + d] - words[2 + d]);
       elements.strides[d] = static_cast<index_t>(words[2 + 2 * rank + d] * size);
@@ -54,8 +55,11 @@ std::vector<use> inspect_closure(std::span<std::byte> closure, decoys& swapped) 
     word& first = words[at];
     at += view ? view->words : 1;
     const allocation_ptr target = find_allocation(reinterpret_cast<void*>(first));
-    if (target == nullptr) first = swapped.disguise(first);
-    if (target == nullptr || target->freed() || !target->holds(reinterpret_cast<std::byte*>(first))) continue;
+    if (target == nullptr || (target->kind == memory::host && !target->freed())) {
+      first = swapped.disguise(first);
+      continue;
+    }
+    if (target->freed() || !target->holds(reinterpret_cast<std::byte*>(first))) continue;
 
     const byte_range all{target->data, target->data + target->bytes};
     use found{.target = target, .on = {.bytes = all, .writes = true}, .shadows = target->kept_shadows};

@@ -12,9 +12,10 @@
 namespace heddle::detail::sim {
 namespace {
 
-/// A longer loop runs in as many pieces as this, so that it still vectorises. With checked views, each index
-/// runs alone whatever the length.
-constexpr index_t most_pieces = 8192;
+/// A longer loop runs in this many pieces, so that it still vectorises.
+constexpr index_t most_plain_pieces = 8192;
+/// The same for a loop with checked views, which can show races only between pieces.
+constexpr index_t most_watched_pieces = shadow::most_elements;
 
 /// One run of a kernel.
 class launch : host_context {
@@ -24,10 +25,11 @@ class launch : host_context {
         task_{piece.task->task()},
         accesses_{accesses},
         order_{order},
-        watched_{std::ranges::any_of(piece.uses, &use::watched)} {}
+        most_pieces_{std::ranges::any_of(piece.uses, &use::watched) ? most_watched_pieces
+                                                                    : most_plain_pieces} {}
 
   void run() {
-    const index_t grain = watched_ ? 1 : std::max<index_t>(divide_up(task_.count, most_pieces), 1);
+    const index_t grain = std::max<index_t>(divide_up(task_.count, most_pieces_), 1);
     order_.cover(0, task_.count, grain, [&](index_t first, index_t last) {
       accesses_.begin_unit(first);
       task_.run(task_.info.closure, first, last, *this);
@@ -45,8 +47,8 @@ class launch : host_context {
   static void visit_shuffled(const host_context& context, index_t first, index_t last, index_t period,
                              piece_function piece, void* state) {
     const auto& self = static_cast<const launch&>(context);
-    const index_t share = std::max<index_t>(most_pieces / std::max<index_t>(self.task_.count, 1), 1);
-    const index_t grain = self.watched_ ? 1 : std::max<index_t>(divide_up(last - first, share), 1);
+    const index_t share = std::max<index_t>(self.most_pieces_ / std::max<index_t>(self.task_.count, 1), 1);
+    const index_t grain = std::max<index_t>(divide_up(last - first, share), 1);
     const index_t row = std::max(period, grain);
     const tracker::phase running{self.accesses_};
     for (index_t begin = first; begin < last; begin += lesser(row, last - begin)) {
@@ -61,7 +63,7 @@ class launch : host_context {
   const host_task& task_;
   tracker& accesses_;
   shuffler& order_;
-  bool watched_;
+  index_t most_pieces_;
 };
 
 void run_transfer(const work& piece, tracker& accesses) {
@@ -113,7 +115,8 @@ std::optional<work> transfer_work(int device, const transfer& what, bool is_fill
     }
     // A fill of a large element comes in parts, which aren't elements.
     const bool whole_elements = what.element_size == target->element_size || !is_fill;
-    made.uses.push_back({.target = target, .on = on, .watched = whole_elements, .shadows = target->kept_shadows});
+    made.uses.push_back(
+        {.target = target, .on = on, .watched = whole_elements, .shadows = target->kept_shadows});
   }
   return made;
 }
@@ -129,7 +132,9 @@ void execute(const work& piece, window& device, shuffler& order) {
   }
   device.admit(piece.who);
   stakeout host_accesses;
-  const auto permitted = [&](const use& each) { return !refusal(&piece.who, *each.target, each.target->data); };
+  const auto permitted = [&](const use& each) {
+    return !refusal(&piece.who, *each.target, each.target->data);
+  };
   std::vector<byte_range> written;
   {
     const auto lock = lock_memory();
@@ -143,7 +148,8 @@ void execute(const work& piece, window& device, shuffler& order) {
     }
   }
   tracker accesses{piece.who, piece.after};
-  run_as(piece.running, [&] { piece.task ? launch{piece, accesses, order}.run() : run_transfer(piece, accesses); });
+  run_as(piece.running,
+         [&] { piece.task ? launch{piece, accesses, order}.run() : run_transfer(piece, accesses); });
   for (const byte_range& each : written) piece.swapped.unmask(each);
   host_accesses.conclude(piece.who);
 }
