@@ -59,7 +59,7 @@ void scheduler::submit(stream& to, work piece) {
 }
 
 void scheduler::wait(const vector_clock& goal) {
-  run_until(goal, no_limit);
+  run_until(goal, no_limit, true);
   tell_host(goal);
 }
 
@@ -74,7 +74,7 @@ bool scheduler::poll(const vector_clock& goal, int& queries) {
   return true;
 }
 
-void scheduler::run_until(const vector_clock& goal, std::size_t most_pieces) {
+void scheduler::run_until(const vector_clock& goal, std::size_t most_pieces, bool awaited) {
   if (done_.covers(goal)) return;
   std::vector<stream*> moving;
   for (stream& each : streams_) {
@@ -92,16 +92,21 @@ void scheduler::run_until(const vector_clock& goal, std::size_t most_pieces) {
       if (goal.covers(next.who.at) || !concerns_host(next)) ready.push_back(each);
     }
     stream& chosen = *ready[order_.below(ready.size())];
-    if (goal.covers(chosen.pending.front().who.at)) --most_pieces;
-    run_next(chosen, device);
+    const bool needed = goal.covers(chosen.pending.front().who.at);
+    if (needed) --most_pieces;
+    run_next(chosen, device, awaited && needed);
   }
 }
 
-void scheduler::run_next(stream& from, window& device) {
+void scheduler::run_next(stream& from, window& device, bool awaited) {
   const work piece = std::move(from.pending.front());
   from.pending.pop_front();
   done_.include(piece.who.at);
-  piece.loses_device ? lose(from.device) : execute(piece, device, order_);
+  const auto comes_first = [&](const stream& other) {
+    return &other == &from || piece.after.covers(position{other.id, other.clock[other.id]});
+  };
+  const bool alone = awaited && std::ranges::all_of(streams_, comes_first);
+  piece.loses_device ? lose(from.device) : execute(piece, device, order_, alone);
 }
 
 void scheduler::lose(int device) {

@@ -42,8 +42,9 @@ class scheduler {
   bool lost(int device) const { return lost_.at(static_cast<std::size_t>(device)); }
 
  private:
-  void run_until(const vector_clock& goal, std::size_t most_pieces);
-  void run_next(stream& from, window& device);
+  /// `awaited` says that the host will know of `goal` before it can add more work.
+  void run_until(const vector_clock& goal, std::size_t most_pieces, bool awaited = false);
+  void run_next(stream& from, window& device, bool awaited = false);
   void lose(int device);
   void tell_host(const vector_clock& finished);
 

@@ -93,13 +93,18 @@ tracker::phase::~phase() {
   of_.order_.end_phase();
 }
 
-std::size_t tracker::find_subject(const std::byte* element, std::size_t size, source_location where) {
+inline std::size_t tracker::find_subject(const std::byte* element, std::size_t size, source_location where) {
   for (std::size_t i = 0; i < subjects_.size(); ++i) {
     const subject& each = subjects_[i];
     const auto offset =
         reinterpret_cast<std::uintptr_t>(element) - reinterpret_cast<std::uintptr_t>(each.data);
     if (offset < each.bytes && each.element_size == size && size <= each.bytes - offset) return i;
   }
+  return admit_subject(element, size, where);
+}
+
+[[gnu::noinline]] std::size_t tracker::admit_subject(const std::byte* element, std::size_t size,
+                                                     source_location where) {
   const auto lock = lock_memory();
   const allocation_ptr target = find_allocation(element);
   if (target == nullptr) return no_subject;
@@ -121,14 +126,22 @@ std::size_t tracker::add_subject(const allocation_ptr& target, std::size_t size)
     past = same != all->end() ? &*same : &all->emplace_back(target->bytes, size);
   }
   target->written_unseen |= past == nullptr || all->size() > 1;
-  subjects_.push_back({target->data, target->bytes, size, past, target, all, target->written_unseen});
+  subjects_.push_back({target->data, target->bytes, size, past, target, all, target->written_unseen,
+                       std::ranges::count(unchanging_, target.get()) > 0});
   return subjects_.size() - 1;
 }
 
 void tracker::note_access(const std::byte* element, element_traits traits, source_location where) {
   const std::size_t found = find_subject(element, traits.size, where);
   if (found == no_subject) return expect_access(element, traits.size, where);
-  if (subjects_[found].past == nullptr) return;
+  const bool has_value =
+      traits.alignment >= sizeof poison && std::memcmp(element, &poison, sizeof poison) != 0;
+  if (traits.read_only && subjects_[found].unchanging && has_value) return;
+  if (subjects_[found].past != nullptr) note_closely(found, element, traits, where);
+}
+
+[[gnu::noinline]] void tracker::note_closely(std::size_t found, const std::byte* element,
+                                             element_traits traits, source_location where) {
   shadow& past = *subjects_[found].past;
   const access at{found, past.index_of(static_cast<std::size_t>(element - subjects_[found].data)), element,
                   where};
@@ -136,6 +149,7 @@ void tracker::note_access(const std::byte* element, element_traits traits, sourc
     if (unwritten(at, traits.size)) report_unwritten(at);
     return record_read(at, order_.now() | how::through_in);
   }
+  subjects_[found].unchanging = false;  // The kernel may have found this view in memory.
   std::uint32_t& known = past.touch_index[at.index];
   if (known >= first_touch_ && known < touches_.size() && touches_[known].at.element == element) {
     ++touches_[known].plain_uses;

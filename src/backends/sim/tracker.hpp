@@ -26,6 +26,10 @@ class tracker {
   tracker& operator=(const tracker&) = delete;
   ~tracker();
 
+  /// Nothing can write the array while this work reads it, so the reads need no record, which is the
+  /// larger part of their cost.
+  void assume_unchanging(const allocation& target) { unchanging_.push_back(&target); }
+
   void begin_unit(index_t unit) { order_.begin_unit(unit); }
   void begin_finish() { order_.begin_finish(); }
   void end_unit() { end_item(); }
@@ -64,6 +68,7 @@ class tracker {
     allocation_ptr target;
     std::shared_ptr<shadow_set> kept;
     bool written_unseen;
+    bool unchanging;
 
     // Of the 32-bit integers that had no value, how many now look like the poison and how many don't.
     std::size_t near_poison = 0;
@@ -89,8 +94,11 @@ class tracker {
   };
 
   std::size_t find_subject(const std::byte* element, std::size_t size, source_location where);
+  std::size_t admit_subject(const std::byte* element, std::size_t size, source_location where);
   std::size_t add_subject(const allocation_ptr& target, std::size_t size);
   bool unwritten(const access& at, std::size_t size) const;
+  void note_closely(std::size_t found, const std::byte* element, element_traits traits,
+                    source_location where);
   void settle_touches();
   void check_first_use(const touch& used, bool changed);
   void record_read(const access& at, stamp mine);
@@ -101,6 +109,7 @@ class tracker {
 
   const actor& who_;
   history order_;
+  std::vector<const allocation*> unchanging_;
   std::vector<subject> subjects_;
   std::vector<touch> touches_;
   std::size_t first_touch_ = 0;

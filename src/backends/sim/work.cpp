@@ -125,7 +125,7 @@ bool concerns_host(const work& piece) {
   return std::ranges::any_of(piece.uses, [](const use& each) { return each.target->kind != memory::device; });
 }
 
-void execute(const work& piece, window& device, shuffler& order) {
+void execute(const work& piece, window& device, shuffler& order, bool alone) {
   if (piece.reached) {
     *piece.reached = std::chrono::steady_clock::now();
     return;
@@ -148,6 +148,10 @@ void execute(const work& piece, window& device, shuffler& order) {
     }
   }
   tracker accesses{piece.who, piece.after};
+  for (const use& each : piece.uses) {
+    const auto writes_it = [&](const use& other) { return other.on.writes && other.target == each.target; };
+    if (alone && std::ranges::none_of(piece.uses, writes_it)) accesses.assume_unchanging(*each.target);
+  }
   run_as(piece.running,
          [&] { piece.task ? launch{piece, accesses, order}.run() : run_transfer(piece, accesses); });
   for (const byte_range& each : written) piece.swapped.unmask(each);

@@ -42,7 +42,7 @@ std::optional<work> transfer_work(int device, const transfer& what, bool is_fill
 /// Whether the host can reach any of its memory.
 bool concerns_host(const work& piece);
 
-/// Only one piece runs at a time.
-void execute(const work& piece, window& device, shuffler& order);
+/// Only one piece runs at a time. `alone` says that no other queue's work can race with it, now or later.
+void execute(const work& piece, window& device, shuffler& order, bool alone);
 
 }  // namespace heddle::detail::sim
