@@ -11,7 +11,33 @@ target_compile_options(bench_baselines PRIVATE -O3 -march=native)
 target_link_libraries(bench_baselines PRIVATE OpenMP::OpenMP_CXX)
 
 file(GLOB cases CONFIGURE_DEPENDS *.cpp)
-list(FILTER cases EXCLUDE REGEX "/(harness|cpu_baselines)\\.cpp$")
+list(FILTER cases EXCLUDE REGEX "/(harness|cpu_baselines|programs)\\.cpp$")
 add_executable(heddle_bench ${cases})
 target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines heddle_fmt)
 heddle_kernels(heddle_bench)
+
+if(TARGET heddle_solver)
+  get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
+  add_library(bench_programs OBJECT programs.cpp)
+  target_link_libraries(bench_programs PRIVATE heddle_solver heddle_fmt)
+  target_compile_definitions(bench_programs PRIVATE
+    HEDDLE_BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
+    HEDDLE_BENCH_HEAT="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heat"
+    HEDDLE_BENCH_NVCC="$<IF:$<BOOL:${nvcc}>,${nvcc},nvcc>")
+  target_link_libraries(heddle_bench PRIVATE bench_programs heddle_solver)
+  if(TARGET heat)
+    add_dependencies(heddle_bench heat)
+  endif()
+endif()
+
+# Kokkos chooses the compiler and its flags, so its cases are a library of their own.
+find_package(Kokkos 4 QUIET COMPONENTS separable_compilation)
+if(Kokkos_FOUND AND Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_SERIAL)
+  message(STATUS "Heddle: the benchmarks include Kokkos ${Kokkos_VERSION}")
+  add_library(bench_kokkos SHARED kokkos/cases.cpp)
+  set_target_properties(bench_kokkos PROPERTIES CXX_COMPILER_LAUNCHER "" COMPILE_OPTIONS "")
+  target_link_libraries(bench_kokkos PRIVATE Kokkos::kokkos)
+  kokkos_compilation(TARGET bench_kokkos)
+  target_link_libraries(heddle_bench PRIVATE bench_kokkos)
+  target_link_options(heddle_bench PRIVATE LINKER:--no-as-needed)
+endif()

@@ -4,6 +4,7 @@
 #include "cpu_baselines.hpp"
 #include "data.hpp"
 #include "loops.hpp"
+#include "peers.hpp"
 
 namespace bench {
 namespace {
@@ -32,7 +33,10 @@ void saxpy(const char* name, const char* device, hd::index_t n, const char* base
            .baselines = {repeated(baseline, q, times, [&] { loop(n, a, x.data(), y.data()); })},
            .goal = goal,
            .operations = times,
-           .rounds = 201});
+           .peers = q.policy() == hd::policy::sequential
+                        ? with_kokkos(times, [&] { kokkos::saxpy(n, a, x.data(), y.data()); })
+                        : std::vector<contender>{},
+           .rounds = 101});
   auto theirs = y.clone(q);
   saxpy_by_heddle(q, 1, xs, ys);
   loop(n, 1, x.data(), theirs.data());

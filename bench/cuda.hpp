@@ -32,8 +32,8 @@ class stream {
 
   /// A contender that calls `step` this many times, and then waits for the stream.
   template <class Step>
-  contender repeated(std::string name, int times, Step step) const {
-    return {std::move(name), [this, times, step] {
+  contender repeated(const std::string& name, int times, Step step) const {
+    return {name, [this, times, step] {
               for (int i = 0; i < times; ++i) step();
               wait();
             }};

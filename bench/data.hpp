@@ -39,13 +39,4 @@ void require_close(const hd::queue& q, const hd::array<T, Rank>& ours, const hd:
           "Heddle's result differs from the baseline's");
 }
 
-/// A contender that calls `step` this many times, and then waits for the queue.
-template <class Step>
-contender repeated(std::string name, const hd::queue& q, int times, Step step) {
-  return {std::move(name), [q, times, step] {
-            for (int i = 0; i < times; ++i) step();
-            q.wait();
-          }};
-}
-
 }  // namespace bench

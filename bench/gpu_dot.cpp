@@ -1,6 +1,7 @@
 // Dot products on a GPU, with the result on the host.
 #include "data.hpp"
 #include "loops.hpp"
+#include "peers.hpp"
 
 #ifdef __CUDACC__
 #include <thrust/iterator/counting_iterator.h>
@@ -40,6 +41,7 @@ void dot_case(const char* name, int n, int times, bool against_empty_launch, tar
   q.wait();
 
   double ours = 0;
+  double peers = 0;
   const contender cub = s.repeated("CUB transform-reduce", times, [&] {
     by_cub(scratch.data());
     check(cudaStreamSynchronize(s));
@@ -53,9 +55,11 @@ void dot_case(const char* name, int n, int times, bool against_empty_launch, tar
                   .baselines = {against_empty_launch ? empty : cub},
                   .goal = goal,
                   .operations = times,
+                  .peers = with_kokkos(times, [&] { peers = kokkos::dot(x.data(), y.data(), n); }),
                   .rounds = 41};
   if (against_empty_launch) what.peers.push_back(cub);
   compare(what);
+  if (has_kokkos()) require(std::fabs(peers / ours - 1) < 1e-12, "Kokkos's dot product differs");
   require(std::fabs(ours / *theirs.data() - 1) < 1e-12, "the dot products differ");
 }
 

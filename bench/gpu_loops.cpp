@@ -1,6 +1,7 @@
 // Memory-bound loops on a GPU, against hand-written kernels.
 #include "data.hpp"
 #include "loops.hpp"
+#include "peers.hpp"
 
 #ifdef __CUDACC__
 #include <string>
@@ -38,6 +39,7 @@ void triad(const std::string& name, hd::index_t n, target goal, hd::index_t skew
   const auto c = random_array<T>(q, {n}, 2);
   auto ours = random_array<T>(q, {n}, 3);
   auto theirs = random_array<T>(q, {n}, 4);
+  auto peers = random_array<T>(q, {n}, 5);
   const auto part = hd::box<1>::between({skew}, {n});
   const auto as = hd::out(q, ours).sub(part);
   const auto bs = hd::in(q, b).sub(part);
@@ -60,7 +62,9 @@ void triad(const std::string& name, hd::index_t n, target goal, hd::index_t skew
            .goal = goal,
            .operations = times,
            .bytes = 3.0 * static_cast<double>(n) * sizeof(T),
+           .peers = with_kokkos(times, [&] { kokkos::triad(peers.data(), b.data(), c.data(), scale, n); }),
            .rounds = n > 500'000'000 ? 5 : 15});
+  if (has_kokkos()) require_close(q, peers, theirs, 1e-6);
   hd::copy(q, hd::in(q, theirs).sub({skew}), hd::out(q, ours).sub({skew}));
   require_close(q, ours, theirs, 1e-6);
 }
@@ -146,6 +150,11 @@ void stencil() {
   const auto u = random_array<double>(q, cube, 1);
   auto ours = random_array<double>(q, cube, 2);
   auto theirs = ours.clone(q);
+  auto peers = ours.clone(q);
+  const auto by_kokkos = [&](bool chosen_tile) {
+    return
+        [&, chosen_tile] { kokkos::stencil(peers.data(), u.data(), side, centre, neighbour, chosen_tile); };
+  };
   const auto us = hd::in(q, u);
   const auto vs = hd::out(q, ours);
   q.wait();
@@ -163,7 +172,10 @@ void stencil() {
                          by_hand(stencil_by_hand<4>, 64, 4, 4), by_hand(stencil_by_hand<16>, 64, 4, 16)},
            .goal = speed_at_least(0.95),
            .operations = repeats,
-           .bytes = 16.0 * static_cast<double>(cube.size())});
+           .bytes = 16.0 * static_cast<double>(cube.size()),
+           .peers = with_kokkos(repeats, by_kokkos(true), "Kokkos, chosen tile",
+                                with_kokkos(repeats, by_kokkos(false)))});
+  if (has_kokkos()) require_close(q, peers, theirs, 1e-15);
   require_close(q, ours, theirs, 1e-15);
 }
 

@@ -1,5 +1,6 @@
 // What a launch, a graph and an allocation cost on a GPU.
 #include "data.hpp"
+#include "peers.hpp"
 
 #ifdef __CUDACC__
 #include "cuda.hpp"
@@ -34,12 +35,16 @@ struct counters {
 void launch() {
   constexpr int times = 500;
   counters c;
+  hd::array<float> peers = c.ours.clone(c.q);
+  c.q.wait();
   compare({.name = "launch",
            .heddle = repeated("for_each", c.q, times, [&] { c.by_heddle(); }),
            .baselines = {c.s.repeated("raw launch", times, [&] { c.by_hand(); })},
            .goal = time_at_most(1.05),
            .operations = times,
+           .peers = with_kokkos(times, [&] { kokkos::increment(peers.data(), small); }),
            .rounds = 101});
+  if (has_kokkos()) require_close(c.q, peers, c.theirs, 0);
   require_close(c.q, c.ours, c.theirs, 0);
 }
 
@@ -67,7 +72,7 @@ void graph() {
 }
 
 void allocate() {
-  constexpr int times = 5000;
+  constexpr int times = 2000;
   constexpr std::size_t bytes = std::size_t{4} << 20U;
   const hd::queue q = gpu_queue();
   const stream s;
@@ -87,7 +92,9 @@ void allocate() {
                                       check(cudaFreeAsync(theirs, s));
                                     })},
            .goal = speed_at_least(8),
-           .operations = times});
+           .operations = times,
+           .peers = with_kokkos(times, [&] { kokkos::allocate_and_free(bytes); }),
+           .rounds = 7});
   require(ours != nullptr && theirs != nullptr, "an allocation gave no memory");
 }
 

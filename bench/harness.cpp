@@ -46,6 +46,7 @@ struct timings {
 
 double time_once(const contender& who) {
   if (who.prepare) who.prepare();
+  if (who.timed_run) return who.timed_run();
   const auto start = std::chrono::steady_clock::now();
   who.run();
   return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();

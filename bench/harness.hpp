@@ -18,6 +18,8 @@ struct contender {
   std::function<void()> run;
   /// Runs before each timing, and isn't timed.
   std::function<void()> prepare{};
+  /// In place of `run`, for one that keeps its own time: gives the seconds.
+  std::function<double()> timed_run{};
 };
 
 /// The least that the baseline's time over Heddle's may be. Zero is no target.
@@ -27,6 +29,15 @@ struct target {
 };
 constexpr target speed_at_least(double ratio) { return {ratio, false}; }
 constexpr target time_at_most(double ratio) { return {1 / ratio, true}; }
+
+/// A contender that calls `step` this many times, and then waits for the queue.
+template <class Step>
+contender repeated(std::string name, const hd::queue& q, int times, Step step) {
+  return {std::move(name), [q, times, step] {
+            for (int i = 0; i < times; ++i) step();
+            q.wait();
+          }};
+}
 
 struct comparison {
   std::string name;

@@ -1,5 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
 include("${PROJECT_SOURCE_DIR}/cmake/fmt.cmake")
 
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -11,7 +12,8 @@ add_library(heddle::heddle ALIAS heddle)
 target_compile_features(heddle PUBLIC cxx_std_20)
 target_compile_definitions(heddle PRIVATE HEDDLE_VERSION_STRING="${PROJECT_VERSION}")
 target_include_directories(heddle PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE .)
-target_link_libraries(heddle PUBLIC Threads::Threads PRIVATE heddle_fmt OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_link_libraries(heddle PUBLIC Threads::Threads
+  PRIVATE heddle_fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 # The core holds all global state and is never torn down, so dlclose must leave it mapped.
 target_link_options(heddle PRIVATE LINKER:-z,nodelete)
 set_target_properties(heddle PROPERTIES

@@ -25,6 +25,11 @@ heddle_kernels(heddle_solver_kernels REPRODUCIBLE)
 add_library(heddle_solver STATIC solver/linear_system.cpp solver/sliced_matrix.cpp solver/solve.cpp)
 target_link_libraries(heddle_solver PUBLIC heddle_matrix heddle_solver_kernels heddle::heddle)
 
-add_executable(heddle_command main.cpp info_command.cpp output.cpp solve_command.cpp solve_report.cpp)
-target_link_libraries(heddle_command PRIVATE heddle_solver CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_library(heddle_probe STATIC probe/probe.cpp)
+target_include_directories(heddle_probe PRIVATE .)
+heddle_kernels(heddle_probe)
+
+add_executable(heddle_command
+  main.cpp bench_command.cpp info_command.cpp output.cpp solve_command.cpp solve_report.cpp)
+target_link_libraries(heddle_command PRIVATE heddle_solver heddle_probe CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(heddle_command PROPERTIES OUTPUT_NAME heddle)

@@ -5,12 +5,19 @@
 #include <new>
 #include <string>
 
+#include "bench_command.hpp"
 #include "info_command.hpp"
 #include "output.hpp"
 #include "solve_command.hpp"
 
 namespace command {
 namespace {
+
+void add_device_option(CLI::App& subcommand, std::string& device) {
+  subcommand
+      .add_option("--device", device, "As listed by heddle info. Default: HEDDLE_DEVICE, else the best")
+      ->type_name("NAME|all");
+}
 
 void add_solve_options(CLI::App& solve, solve_request& request) {
   const CLI::Validator named{[](const std::string& path) { return path.empty() ? "the name is empty" : ""; },
@@ -21,10 +28,7 @@ void add_solve_options(CLI::App& solve, solve_request& request) {
       ->required()
       ->check(named)
       ->type_name("");
-  solve
-      .add_option("--device", request.device,
-                  "As listed by heddle info. Default: HEDDLE_DEVICE, else the best")
-      ->type_name("NAME|all");
+  add_device_option(solve, request.device);
   solve.add_option("--rhs", request.rhs, "Read b from a Matrix Market file. Default: A * ones")
       ->check(named)
       ->type_name("FILE");
@@ -48,7 +52,7 @@ void add_solve_options(CLI::App& solve, solve_request& request) {
 }
 
 exit_status run(int argc, char** argv) {
-  CLI::App app{"Lists Heddle's devices, and solves sparse linear systems on them.", "heddle"};
+  CLI::App app{"Lists and measures Heddle's devices, and solves sparse linear systems on them.", "heddle"};
   app.set_version_flag("--version", "heddle " + std::string{heddle::version()});
   app.require_subcommand(0, 1);
 
@@ -61,6 +65,12 @@ exit_status run(int argc, char** argv) {
   CLI::App& solve = *app.add_subcommand("solve", "Solve A x = b for a symmetric positive definite matrix A");
   add_solve_options(solve, request);
 
+  std::string bench_device;
+  bool bench_as_json = false;
+  CLI::App& bench = *app.add_subcommand("bench", "Measure a device's bandwidth, latency and transfers");
+  add_device_option(bench, bench_device);
+  bench.add_flag("--json", bench_as_json, "Print one JSON object a line");
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
@@ -72,6 +82,10 @@ exit_status run(int argc, char** argv) {
   }
 
   if (solve) return run_solve(request);
+  if (bench) {
+    run_bench(bench_device, bench_as_json);
+    return exit_status::success;
+  }
   if (info) {
     run_info(info_as_json);
     return exit_status::success;

@@ -20,11 +20,6 @@
 namespace command {
 namespace {
 
-std::vector<heddle::device> devices_named(const std::string& name) {
-  if (::strcasecmp(name.c_str(), "all") == 0) return heddle::devices();
-  return {select_device(name)};
-}
-
 void check_output(const solve_request& request, const std::string& path) {
   for (const std::string& input : {request.matrix, request.rhs.value_or("")}) {
     std::error_code absent_file;
@@ -81,6 +76,11 @@ solution solve_on(const heddle::device& device, const linear_system& system, con
 }
 
 }  // namespace
+
+std::vector<heddle::device> devices_named(const std::string& name) {
+  if (::strcasecmp(name.c_str(), "all") == 0) return heddle::devices();
+  return {select_device(name)};
+}
 
 exit_status run_solve(const solve_request& request) {
   const std::vector<heddle::device> devices = devices_named(request.device);

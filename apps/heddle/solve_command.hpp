@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "output.hpp"
 #include "solver/solve.hpp"
@@ -17,6 +18,9 @@ struct solve_request {
   solve_options options;
   bool json = false;
 };
+
+/// The devices that a --device option asks for.
+std::vector<heddle::device> devices_named(const std::string& name);
 
 /// Solves on each device asked for, and prints a row for each. Throws for a fault that is no one device's.
 exit_status run_solve(const solve_request& request);

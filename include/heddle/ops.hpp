@@ -88,8 +88,8 @@ class ops {
   template <class U, std::size_t... I>
   HEDDLE_FUNCTION constexpr value_type lift_each(const U& result, index_t index,
                                                  std::index_sequence<I...> /*positions*/) const {
-    if constexpr (requires { std::tuple_size<U>::value; }) {
-      static_assert(std::tuple_size<U>::value == sizeof...(Op),
+    if constexpr (requires { sizeof(std::tuple_size<U>); }) {
+      static_assert(std::tuple_size_v<U> == sizeof...(Op),
                     "heddle: the kernel must return one value for each operation");
       return {detail::lift(get<I>(each_), get<I>(result), index)...};
     } else {

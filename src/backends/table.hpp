@@ -5,12 +5,12 @@
 #include <cstdint>
 
 #include "heddle/config.hpp"
+#include "heddle/error.hpp"
 
 namespace heddle {
 // Declared again here, so that a plug-in needs none of the public headers that define them.
 enum class memory : std::uint8_t;
 enum class advice : std::uint8_t;
-enum class errc : std::uint8_t;
 }  // namespace heddle
 
 namespace heddle::detail {
@@ -19,9 +19,9 @@ namespace heddle::detail {
 inline constexpr std::uint32_t backend_version = 1;
 
 struct status_description {
-  errc code;
-  const char* name;
-  const char* text;
+  errc code = errc::vendor;
+  const char* name = "";
+  const char* text = "";
 };
 
 /// The parts of `device_info` that never change.
@@ -62,7 +62,7 @@ struct running_kernel;
 struct transfer {
   static constexpr std::size_t max_pattern = 64;
 
-  strided from;  ///< Unused by a fill.
+  strided from;  ///< Null for a fill.
   strided to;
   index_t extents[max_rank];
   std::size_t element_size;
@@ -148,6 +148,10 @@ struct backend_table {
   // A back end has one of these two: it runs host code, or it lets the user's file launch native kernels.
   int (*run)(int device, void* stream, const host_job* job);
   int (*with_device)(int device, int (*call)(void* argument), void* argument);
+
+  // Brackets a named launch for the vendor's profiler.
+  void (*range_begin)(const char* name);
+  void (*range_end)();
 
   // Native graphs. Without them, the core replays the recorded calls.
   int (*capture_begin)(int device, void* stream, void** capture);

@@ -39,8 +39,8 @@ queue service_queue(device_state& device, source_location where) {
 
 class route {
  public:
-  route(queue q, completion done, source_location where)
-      : queue_{std::move(q)}, state_{state_of(queue_)}, done_{done}, where_{where} {}
+  route(const queue& q, completion done, source_location where)
+      : queue_{q}, state_{state_of(queue_)}, done_{done}, where_{where} {}
 
   void copy(const end& from, const end& to) const {
     for (const end* side : {&from, &to}) {

@@ -88,8 +88,8 @@ policy device::policy() const noexcept { return state_ != nullptr ? state_->poli
 int device::index() const noexcept { return state_ != nullptr ? state_->index : 0; }
 
 const std::string& device::name() const noexcept {
-  static const auto* const none = new std::string{to_string(policy::none)};
-  return state_ != nullptr ? state_->name : *none;
+  static const std::string none{to_string(policy::none)};
+  return state_ != nullptr ? state_->name : none;
 }
 
 device_info device::info(source_location where) const {

@@ -22,6 +22,7 @@ void fill(const queue& q, const region& to, const void* value, source_location w
   // An element too large for one pattern is filled a part at a time.
   for (std::size_t done = 0; done < to.element_size; done += transfer::max_pattern) {
     transfer part = copy_between(to, to);
+    part.from.data = nullptr;
     part.to.data += done;
     part.element_size = std::min(transfer::max_pattern, to.element_size - done);
     std::memcpy(part.pattern, static_cast<const std::byte*>(value) + done, part.element_size);

@@ -57,6 +57,7 @@ const void* pending_value::wait(source_location where) const {
     // The flag arrives microseconds before the driver would wake us. A kernel that faults never sets it,
     // so a longer wait asks the driver too, and a long one gives up the core.
     using namespace std::chrono_literals;
+    const timed_scope measured{q.device};
     const auto start = std::chrono::steady_clock::now();
     while (!filled()) {
       const auto waited = std::chrono::steady_clock::now() - start;

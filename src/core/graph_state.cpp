@@ -60,7 +60,7 @@ void graph_state::record(queue_state& q, body_reference body, source_location wh
   const auto held = q.lock();
   q.require_not_capturing({"start another capture", where});
   device_.require_usable({"capture", where});
-  if (device_.table.capture_begin != nullptr) return record_native(q, body, where);
+  if (q.has_native_graphs()) return record_native(q, body, where);
   q.set_recording(this);
   const at_exit stop{[&] { q.set_recording(nullptr); }};
   body.call(body.self);

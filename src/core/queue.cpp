@@ -63,6 +63,7 @@ namespace {
 
 void block_until(const detail::event_state& reached, source_location where) {
   if (!reached.native) return;
+  const detail::timed_scope measured{*reached.device};
   reached.device->call({"wait", where}, &backend_table::event_wait, reached.native.get());
   reached.position.line->note_reached(reached.position.step);
 }

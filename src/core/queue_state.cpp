@@ -13,6 +13,13 @@
 
 namespace heddle::detail {
 
+namespace {
+std::atomic<std::uint64_t> queues_made{0};
+}  // namespace
+
+queue_state::queue_state(device_state& on, heddle::priority urgency)
+    : device{on}, priority{urgency}, number{++queues_made} {}
+
 std::shared_ptr<queue_state> queue_state::create(device_state& on, heddle::priority urgency,
                                                  std::optional<void*> adopted, source_location where) {
   auto made = std::make_shared<queue_state>(on, urgency);
@@ -51,8 +58,8 @@ queue_state::~queue_state() {
   if (owns_stream_) device.try_call(&backend_table::stream_destroy, stream_);
 }
 
-block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name,
-                                 source_location where, std::size_t element_size) {
+block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,
+                                 std::size_t element_size) {
   block_hold taken = device.pool_for(kind).allocate(
       {.bytes = bytes, .line = line_, .name = name, .where = where, .element_size = element_size});
   if (recording() != nullptr) use(*taken, where);
@@ -81,6 +88,7 @@ void queue_state::enqueue(int (*backend_table::*entry)(int, void*, const transfe
                           const attempt& doing) {
   const auto held = lock();
   if (keeps_commands()) return keep([=](queue_state& q) { q.enqueue(entry, what, doing); });
+  const timed_scope measured{*this, what};
   if (device.table.lend == nullptr) {
     device.call(doing, entry, stream_, &what);
   } else {
@@ -110,6 +118,7 @@ void queue_state::drain(source_location where) {
   if (line_ == nullptr) return;
   const std::shared_lock waiting{waiters_};
   held.unlock();
+  const timed_scope measured{device};
   const fence all = line_->now();
   device.call({"wait", where}, &backend_table::stream_wait, stream_);
   line_->note_reached(all.step);

@@ -15,6 +15,7 @@
 #include "core/block.hpp"
 #include "core/device_state.hpp"
 #include "core/monitor.hpp"
+#include "core/profile.hpp"
 #include "core/sites.hpp"
 #include "core/timeline.hpp"
 #include "heddle/queue.hpp"
@@ -32,7 +33,7 @@ class queue_state {
   static std::shared_ptr<queue_state> create(device_state& on, heddle::priority urgency,
                                              std::optional<void*> adopted, source_location where);
 
-  queue_state(device_state& on, heddle::priority urgency) : device{on}, priority{urgency} {}
+  queue_state(device_state& on, heddle::priority urgency);
   queue_state(const queue_state&) = delete;
   queue_state& operator=(const queue_state&) = delete;
   ~queue_state();
@@ -79,7 +80,9 @@ class queue_state {
   graph_state* recording() const { return recording_.load(std::memory_order_relaxed); }
   void set_recording(graph_state* graph) { recording_ = graph; }
   /// Whether work must be kept as a command, and not given to the back end.
-  bool keeps_commands() const { return recording() != nullptr && device.table.capture_begin == nullptr; }
+  bool keeps_commands() const { return recording() != nullptr && !has_native_graphs(); }
+  /// The profiler can time the kernels of a replay, but not those inside a vendor's graph.
+  bool has_native_graphs() const { return device.table.capture_begin != nullptr && !profiling; }
   void keep(command recorded) const;
   void require_not_capturing(const attempt& what) const;
   /// Excludes threads that are blocked on the stream, which a native capture would disturb.
@@ -90,6 +93,8 @@ class queue_state {
 
   device_state& device;
   const heddle::priority priority;
+  /// Counts the process's queues from 1.
+  const std::uint64_t number;
 
  private:
   struct launched_graph {

@@ -53,7 +53,12 @@ int start(queue_state& q, const native_task& task, const site& kernel, void* scr
     const launch& self = *static_cast<launch*>(argument);
     return self.task.launch(self.task.info.closure, self.context);
   };
-  return q.device.try_call(&backend_table::with_device, call, static_cast<void*>(&pending));
+  const backend_table& table = q.device.table;
+  const bool ranged = *kernel.name != '\0' && table.range_begin != nullptr;
+  if (ranged) table.range_begin(kernel.name);
+  const int status = q.device.try_call(&backend_table::with_device, call, static_cast<void*>(&pending));
+  if (ranged) table.range_end();
+  return status;
 }
 
 const char* architectures_of(const host_task& /*task*/) { return ""; }
@@ -68,6 +73,7 @@ void run(queue_state& q, const Task& task, const site& kernel) {
   if (task.info.scratch_bytes > 0)
     scratch = q.allocate(memory::device, task.info.scratch_bytes, {}, kernel.where);
   if (q.line() != nullptr && q.device.usable()) q.device.note_launch(kernel);
+  const timed_scope measured{q, kernel};
   const int status = start(q, task, kernel, scratch ? scratch->address : nullptr);
   q.count_work();  // A task of several kernels may have started some before it failed.
   if (status != 0) throw launch_failure(q.device, status, kernel, architectures_of(task));

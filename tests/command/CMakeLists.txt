@@ -5,7 +5,7 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
 add_executable(command_tests
-  command_test.cpp reader_test.cpp refusal_test.cpp solver_test.cpp support.cpp writer_test.cpp)
+  command_test.cpp measure_test.cpp reader_test.cpp refusal_test.cpp solver_test.cpp support.cpp writer_test.cpp)
 target_link_libraries(command_tests PRIVATE heddle_solver nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(command_tests PRIVATE
   HEDDLE_COMMAND_FOLDER="$<TARGET_FILE_DIR:heddle_command>"

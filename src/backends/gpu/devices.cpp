@@ -23,15 +23,17 @@ void add_devices(backend_table& table) {
 }  // namespace heddle::detail::gpu
 
 const heddle::detail::backend_table* heddle_backend_entry() {
-  using namespace heddle::detail;
+  namespace gpu = heddle::detail::gpu;
+  using heddle::detail::backend_table;
   static const backend_table table = [] {
     backend_table made{};
-    made.version = backend_version;
+    made.version = heddle::detail::backend_version;
     gpu::add_devices(made);
     gpu::add_memory(made);
     gpu::add_streams(made);
     gpu::add_transfers(made);
     gpu::add_graphs(made);
+    gpu::add_ranges(made);
     return made;
   }();
   return &table;

@@ -81,5 +81,6 @@ void add_memory(backend_table& table);
 void add_streams(backend_table& table);
 void add_transfers(backend_table& table);
 void add_graphs(backend_table& table);
+void add_ranges(backend_table& table);
 
 }  // namespace heddle::detail::gpu

@@ -85,24 +85,26 @@ int properties(int device, device_properties* described) {
   hipDeviceProp_t p{};
   HEDDLE_GPU_TRY(GetDeviceProperties, &p, device);
   const auto opt_in = static_cast<std::size_t>(attribute(hipDeviceAttributeSharedMemPerBlockOptin, device));
-  *described = {.name = {},
-                .uuid = {},
-                .architecture = {},
-                .compute_capability = {p.major, p.minor},
-                .multiprocessors = p.multiProcessorCount,
-                .warp_size = p.warpSize,
-                .max_block_size = p.maxThreadsPerBlock,
-                .max_grid_size = {p.maxGridSize[0], p.maxGridSize[1], p.maxGridSize[2]},
-                .shared_memory_per_block = p.sharedMemPerBlock,
-                .max_shared_memory_per_block = std::max(p.sharedMemPerBlock, opt_in),
-                .unified_memory = attribute(hipDeviceAttributeManagedMemory, device) != 0,
-                .concurrent_unified_access = attribute(hipDeviceAttributeConcurrentManagedAccess, device) != 0,
-                .pageable_memory_access = attribute(hipDeviceAttributePageableMemoryAccess, device) != 0};
+  *described = {
+      .name = {},
+      .uuid = {},
+      .architecture = {},
+      .compute_capability = {p.major, p.minor},
+      .multiprocessors = p.multiProcessorCount,
+      .warp_size = p.warpSize,
+      .max_block_size = p.maxThreadsPerBlock,
+      .max_grid_size = {p.maxGridSize[0], p.maxGridSize[1], p.maxGridSize[2]},
+      .shared_memory_per_block = p.sharedMemPerBlock,
+      .max_shared_memory_per_block = std::max(p.sharedMemPerBlock, opt_in),
+      .unified_memory = attribute(hipDeviceAttributeManagedMemory, device) != 0,
+      .concurrent_unified_access = attribute(hipDeviceAttributeConcurrentManagedAccess, device) != 0,
+      .pageable_memory_access = attribute(hipDeviceAttributePageableMemoryAccess, device) != 0};
   std::snprintf(described->name, sizeof described->name, "%s", p.name);
   return identify(device, p, *described);
 }
 
 // HIP's graphs have no loops, so the core replays the recorded calls.
 void add_graphs(backend_table& /*table*/) {}
+void add_ranges(backend_table& /*table*/) {}
 
 }  // namespace heddle::detail::gpu

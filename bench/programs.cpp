@@ -1,0 +1,114 @@
+// Whole programs: the solver beside CuPy's, the heat example, and the compiler.
+#include <sys/wait.h>
+
+#include <cmath>
+#include <cstdio>
+#include <iterator>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "harness.hpp"
+#include "matrix/poisson.hpp"
+#include "solver/solve.hpp"
+
+namespace bench {
+namespace {
+
+constexpr int skipped_status = 77;
+
+/// What a program prints. The case is skipped with `needs` if the program says so or isn't there.
+std::string output_of(const std::vector<std::string>& words, std::string_view needs) {
+  std::string line;
+  for (const std::string& word : words) {
+    line += " '";
+    for (const char c : word) line += c == '\'' ? std::string{R"('\'')"} : std::string{c};
+    line += '\'';
+  }
+  std::FILE* pipe = popen(line.c_str(), "r");  // NOLINT(bugprone-command-processor): every word is quoted.
+  require(pipe != nullptr, "can't start a program");
+  std::string output;
+  for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
+  const int status = pclose(pipe);
+  if (WEXITSTATUS(status) == skipped_status || WEXITSTATUS(status) == 127) skip(needs);
+  require(status == 0, words.front() + " failed");
+  return output;
+}
+
+void conjugate_gradients(const char* name, int side, int iterations, double goal) {
+  constexpr int rounds = 7;
+  const hd::queue q = gpu_queue();
+  std::istringstream cupy{output_of({"python3", HEDDLE_BENCH_SOURCES "/cupy_cg.py", std::to_string(side),
+                                     std::to_string(iterations), std::to_string(rounds + 1)},
+                                    "it needs Python with CuPy and SciPy")};
+  double their_residual = 0;
+  cupy >> their_residual;
+  const command::linear_system system = command::make_system(command::poisson_matrix(side));
+  command::solution ours;
+  const auto solve = [&] {
+    ours = command::solve(q, system, {.tolerance = 0, .max_iterations = iterations});
+    return ours.seconds;
+  };
+  compare({.name = name,
+           .heddle = {.name = "heddle solve", .run = {}, .timed_run = solve},
+           .baselines = {{.name = "CuPy",
+                          .run = {},
+                          .timed_run = [&] { return *std::istream_iterator<double>{cupy}; }}},
+           .goal = speed_at_least(goal),
+           .operations = iterations,
+           .rounds = rounds});
+  require(ours.iterations == iterations, "the solve stopped early");
+  require(std::fabs(ours.relative_residual - their_residual) < 1e-6 * their_residual + 1e-13,
+          "the residuals differ");
+}
+
+/// The number after `label` in a program's output.
+double field(const std::string& output, std::string_view label) {
+  return std::stod(output.substr(output.find(label) + label.size()));
+}
+
+void heat() {
+  const hd::queue q = gpu_queue();
+  hd::array<double> from{q, 1 << 27};
+  hd::fill(q, from, 1.0 / 3);
+  hd::array<double> to{q, from.size()};
+  const std::string output =
+      output_of({HEDDLE_BENCH_HEAT, "4000", "--device", q.device().name()}, "it needs the examples");
+  require(std::fabs(field(output, "final sum") / 95.462351583362249 - 1) < 1e-11,
+          "heat's sum isn't the published one");
+  const double bytes = 16.0 * static_cast<double>(from.size());
+  constexpr int copies = 10;
+  // Heat's rate over its whole run, as the time that it takes to move as many bytes as the copies do.
+  const auto at_heats_rate = [&] { return copies * bytes / (1e9 * field(output, "GB/s")); };
+  compare({.name = "heat",
+           .heddle = {.name = "heat 4000", .run = {}, .timed_run = at_heats_rate},
+           .baselines = {repeated("device-to-device copy", q, copies, [&] { hd::copy(q, from, to); })},
+           .goal = speed_at_least(0.8),
+           .operations = copies,
+           .bytes = bytes});
+}
+
+void compile() {
+  const auto nvcc = [](const char* name, const char* file) {
+    return contender{name, [file] {
+                       output_of(
+                           {HEDDLE_BENCH_NVCC, "-std=c++20", "-O3", "-arch=sm_90", "--extended-lambda",
+                            "--expt-relaxed-constexpr", "-I", HEDDLE_BENCH_SOURCES "/../include", "-x", "cu",
+                            "-c", std::string{HEDDLE_BENCH_SOURCES "/compile/"} + file, "-o", "/dev/null"},
+                           "it needs nvcc");
+                     }};
+  };
+  compare({.name = "compile",
+           .heddle = nvcc("a loop and a reduction", "heddle.cpp"),
+           .baselines = {nvcc("an empty CUDA lambda", "empty.cu")},
+           .goal = time_at_most(2.5),
+           .rounds = 3});
+}
+
+const add_case cg_large{"cg-large", [] { conjugate_gradients("cg-large", 200, 200, 1.6); }};
+const add_case cg_small{"cg-small", [] { conjugate_gradients("cg-small", 16, 200, 12); }};
+const add_case heat_case{"heat", heat};
+const add_case compile_case{"compile", compile};
+
+}  // namespace
+}  // namespace bench
