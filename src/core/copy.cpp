@@ -8,6 +8,7 @@
 
 #include "backends/builtin.hpp"
 #include "core/internals.hpp"
+#include "core/mirror.hpp"
 #include "core/place.hpp"
 #include "core/queue_state.hpp"
 #include "core/staging.hpp"
@@ -119,7 +120,7 @@ void copy(const queue& q, const region& from, const region& to, completion done,
   bool must_wait = false;
   bool capturing = false;
   for (const end* side : {&source, &target}) {
-    const bool callers = side->found.held == nullptr && side->found.host_alias != nullptr;
+    const bool callers = is_callers(side->found);
     if (done == completion::in_queue_order) {
       if (!callers || side->found.kind != memory::host) continue;
       throw error{

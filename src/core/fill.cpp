@@ -3,6 +3,7 @@
 
 #include "backends/builtin.hpp"
 #include "core/internals.hpp"
+#include "core/mirror.hpp"
 #include "core/place.hpp"
 #include "core/queue_state.hpp"
 #include "core/transfers.hpp"
@@ -14,6 +15,10 @@ void fill(const queue& q, const region& to, const void* value, source_location w
   if (count_of(to) == 0) return;
   queue_state& state = state_of(q);
   const place found = locate(to.data, &state.device);
+  if (found.kind == memory::host && is_callers(found)) {
+    const auto held = state.lock();
+    state.require_not_capturing({"fill the caller's memory", where});
+  }
   const bool on_host = !state.device.synchronous() && found.is_ordinary_for(state.device);
   if (!on_host) require_reachable(found, state.device, to.name, {"fill", where});
   if (found.held != nullptr) state.use(*found.held, where);

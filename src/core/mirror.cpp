@@ -2,13 +2,40 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <mutex>
+#include <vector>
+
 #include "core/internals.hpp"
+#include "core/mirror.hpp"
 #include "core/queue_state.hpp"
 #include "core/text.hpp"
 #include "core/transfers.hpp"
 #include "heddle/copy.hpp"
 
 namespace heddle::detail {
+namespace {
+
+/// The data that CPU devices are using in place.
+struct lent_ranges {
+  std::mutex mutex;
+  std::vector<const region*> regions;
+};
+
+lent_ranges& lent() {
+  static auto* const all = new lent_ranges;
+  return *all;
+}
+
+}  // namespace
+
+bool is_callers(const place& found) {
+  if (found.held != nullptr || found.host_alias == nullptr) return false;
+  auto* first = static_cast<std::byte*>(found.host_alias);
+  const std::scoped_lock lock{lent().mutex};
+  return std::ranges::none_of(
+      lent().regions, [&](const region* each) { return span_of(*each).overlaps({first, first + 1}); });
+}
 
 loan::loan(const queue& q, const region& host, access mode, bool is_const, std::string_view name,
            source_location where)
@@ -23,6 +50,8 @@ loan::loan(const queue& q, const region& host, access mode, bool is_const, std::
   }
   if (state.device.synchronous()) {
     copy_ = buffer::adopt(q, host.data, count_of(host), name, where);
+    const std::scoped_lock lock{lent().mutex};
+    if (count_of(host_) > 0) lent().regions.push_back(&host_);
     return;
   }
   copy_ = buffer{q, count_of(host), host.element_size, {.name = name}, where};
@@ -31,6 +60,10 @@ loan::loan(const queue& q, const region& host, access mode, bool is_const, std::
 }
 
 loan::~loan() {
+  {
+    const std::scoped_lock lock{lent().mutex};
+    std::erase(lent().regions, &host_);
+  }
   if (mode_ == access::in) return;
   try {
     copy_back(where_);

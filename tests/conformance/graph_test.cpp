@@ -163,6 +163,7 @@ DEVICE_TEST(Graph, RefusesWhatNeedsTheHostAndGoesOn) {
     EXPECT_ERROR(capturing, hd::to_vector(q, x));
     EXPECT_ERROR(capturing, hd::copy(q, host, x));
     EXPECT_ERROR(capturing, hd::copy(q, x, host));
+    EXPECT_ERROR(capturing, hd::fill(q, host, 0));
     EXPECT_ERROR(capturing, const hd::mirror lent{q, host, hd::access::in});
     EXPECT_ERROR(capturing, q.record());
     EXPECT_ERROR(capturing, q.wait_for(before));
@@ -172,6 +173,24 @@ DEVICE_TEST(Graph, RefusesWhatNeedsTheHostAndGoesOn) {
   g.launch(q);
   EXPECT_EQ(x.get(q), 3);
   EXPECT_EQ(earlier.get(), 1);
+}
+
+DEVICE_TEST(Graph, TreatsAMirrorAsHeddlesMemory) {
+  std::vector<int> host = counting(4);
+  hd::array<int> x{q, 4};
+  {
+    hd::mirror lent{q, host, hd::access::inout};
+    const hd::graph g = hd::capture(q, [&] {
+      hd::copy(q, lent, x);
+      add(q, x, 10);
+      hd::copy_async(q, x, lent);
+      hd::fill(q, hd::out(q, lent).sub(hd::box<1>::between(3, 4)), -1);
+    });
+    g.launch(q);
+    g.launch(q);
+  }
+  EXPECT_TRUE(identical(host, {20, 21, 22, -1}));
+  EXPECT_ERROR(capturing, std::ignore = hd::capture(q, [&] { hd::copy(q, host, x); }));
 }
 
 DEVICE_TEST(Graph, CaptureLeavesOtherQueuesAlone) {
