@@ -156,9 +156,12 @@ DEVICE_TEST(Reduce, CallsItsKernelOnceForEachIndex) {
 
 /// Three bytes, and no default constructor.
 struct residues {
-  HEDDLE_FUNCTION residues(int a, int b, int c)
-      : each{static_cast<unsigned char>(a), static_cast<unsigned char>(b), static_cast<unsigned char>(c)} {}
-  unsigned char each[3];
+  HEDDLE_FUNCTION residues(int a, int b, int c) {
+    each[0] = static_cast<unsigned char>(a);
+    each[1] = static_cast<unsigned char>(b);
+    each[2] = static_cast<unsigned char>(c);
+  }
+  unsigned char each[3]{};
 };
 
 struct sum_modulo {

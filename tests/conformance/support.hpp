@@ -7,14 +7,15 @@
 
 namespace hd = heddle;
 
-/// A test with a fresh queue `q`. Its body is a free function, since nvcc refuses kernels in GoogleTest's own.
-#define DEVICE_TEST(suite, name)               \
-  void suite##_##name(const hd::queue& q);     \
-  TEST(suite, name) {                          \
-    const hd::queue q{hd::device::select()};   \
-    suite##_##name(q);                         \
-    q.wait();                                  \
-  }                                            \
+/// A test with a fresh queue `q`. Its body is a free function, since nvcc refuses kernels in GoogleTest's
+/// own.
+#define DEVICE_TEST(suite, name)             \
+  void suite##_##name(const hd::queue& q);   \
+  TEST(suite, name) {                        \
+    const hd::queue q{hd::device::select()}; \
+    suite##_##name(q);                       \
+    q.wait();                                \
+  }                                          \
   void suite##_##name([[maybe_unused]] const hd::queue& q)
 
 /// The error that `action()` throws. If it throws none, the test fails.
@@ -26,6 +27,7 @@ hd::error error_from(const Action& action) {
     return thrown;
   }
   ADD_FAILURE() << "no heddle::error was thrown";
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): no expected code may match.
   return hd::error{hd::errc{}, "nothing"};
 }
 

@@ -22,6 +22,7 @@ TEST(Mixed, EachSideSelectsWhatItCanLaunchOn) {
 }
 
 class MixedOnGpu : public testing::Test {
+ protected:
   void SetUp() override {
     if (hd::devices(hd::policy::cuda).empty()) GTEST_SKIP() << "There is no CUDA device.";
   }

@@ -2,19 +2,6 @@
 
 namespace hd = heddle;
 
-// Not in the unnamed namespace: both sides must instantiate Heddle's templates with the very same types.
-struct doubling {
-  hd::view<int> xs;
-
-  HEDDLE_FUNCTION void operator()(hd::index_t i) const { xs[i] *= 2; }
-};
-
-struct reading {
-  hd::view<const int> xs;
-
-  HEDDLE_FUNCTION int operator()(hd::index_t i) const { return xs[i]; }
-};
-
 namespace {
 
 hd::device select_best() { return hd::device::select(); }

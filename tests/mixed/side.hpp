@@ -3,6 +3,19 @@
 
 #include <heddle/heddle.hpp>
 
+// Both sides instantiate Heddle's templates with the very same types.
+struct doubling {
+  heddle::view<int> xs;
+
+  HEDDLE_FUNCTION void operator()(heddle::index_t i) const { xs[i] *= 2; }
+};
+
+struct reading {
+  heddle::view<const int> xs;
+
+  HEDDLE_FUNCTION int operator()(heddle::index_t i) const { return xs[i]; }
+};
+
 struct side {
   heddle::device (*select)();
   /// Doubles each element.
