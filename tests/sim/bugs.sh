@@ -58,10 +58,11 @@ if [[ -n ${MANUAL:-} ]]; then
   without_lines() { sed -E 's/pp:[0-9]+/pp/g'; }
   reports=$(without_lines <<< "$reports")
   shown=0
+  fence='^`\{3\}$'
   while IFS= read -r -d '' report; do
     [[ $reports == *"$report"* ]] || fail "the manual shows a report that no program makes" "$report"
     shown=$((shown + 1))
-  done < <(without_lines < "$MANUAL" | sed -n '/^heddle: /,/^```/ { s/^```$/\x00/; p }' | sed -z 's/^\n//; s/\n$//')
+  done < <(without_lines < "$MANUAL" | sed -n "/^heddle: /,/$fence/ { s/$fence/\x00/; p }" | sed -z 's/^\n//; s/\n$//')
   [[ $shown -gt 0 ]] || fail "the manual shows no report" ""
 fi
 echo "$count programs, $failures failures"

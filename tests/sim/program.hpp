@@ -18,10 +18,14 @@ inline std::map<std::string, program>& programs() {
   return all;
 }
 
-#define PROGRAM(name)                                                      \
-  static void name(const hd::queue& q, bool fixed);                        \
-  static const bool name##_known = programs().emplace(#name, name).second; \
-  static void name([[maybe_unused]] const hd::queue& q, bool fixed)
+#define PROGRAM(name)                                                              \
+  namespace {                                                                      \
+  struct name##_program {                                                          \
+    static void run(const hd::queue& q, bool fixed);                               \
+  };                                                                               \
+  const bool name##_known = programs().emplace(#name, name##_program::run).second; \
+  }                                                                                \
+  void name##_program::run([[maybe_unused]] const hd::queue& q, bool fixed)
 
 inline constexpr hd::index_t n = 1000;
 

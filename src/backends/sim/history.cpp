@@ -35,7 +35,7 @@ records& kept() {
 
 void history::number_iteration() {
   auto& [launches, iterations] = kept();
-  if (next_ == launch_start_) {
+  if (next_serial == launch_start_) {
     if (launches.size() == most_launches) launches.pop_front();
     const auto oldest_rival = std::ranges::find_if(
         launches, [&](const launch_record& each) { return !after_.covers(each.who.at); });
@@ -44,8 +44,8 @@ void history::number_iteration() {
     iterations.clear();
   }
   iterations.push_back({running_.unit, running_.item});
-  running_.serial = next_;
-  next_ += stamp{1} << how::bits;
+  running_.serial = next_serial;
+  next_serial += stamp{1} << how::bits;
 }
 
 const actor& history::actor_of(stamp earlier) {

@@ -19,7 +19,7 @@ class history {
   history(const actor& who, const vector_clock& after) : who_{who}, after_{after} {}
 
   void begin_unit(index_t unit) {
-    unit_start_ = next_;
+    unit_start_ = next_serial;
     running_ = {.unit = unit};
   }
   /// The last step of a launch, which follows all of its units.
@@ -28,7 +28,7 @@ class history {
     unit_start_ = launch_start_;
   }
   void begin_phase() {
-    phase_start_ = next_;
+    phase_start_ = next_serial;
     outer_ = running_;
   }
   void begin_item(index_t item) { running_ = {.unit = outer_.unit, .item = item}; }
@@ -70,13 +70,13 @@ class history {
 
   void number_iteration();
 
-  static inline stamp next_ = stamp{1} << how::bits;
+  static inline stamp next_serial = stamp{1} << how::bits;
 
   const actor& who_;
   const vector_clock& after_;
-  const stamp launch_start_ = next_;
-  stamp horizon_ = next_;
-  stamp unit_start_ = next_;
+  const stamp launch_start_ = next_serial;
+  stamp horizon_ = next_serial;
+  stamp unit_start_ = next_serial;
   stamp phase_start_ = never;
   iteration running_;
   iteration outer_;

@@ -103,9 +103,10 @@ std::unique_lock<std::recursive_mutex> lock_memory() { return std::unique_lock{s
 allocation_ptr find_allocation(const void* address) {
   const auto lock = lock_memory();
   const auto* byte = static_cast<const std::byte*>(address);
-  auto next = space().by_address.upper_bound(byte);
-  if (next == space().by_address.begin() || byte >= (--next)->second->reserved.end) return nullptr;
-  return next->second;
+  const auto next = space().by_address.upper_bound(byte);
+  if (next == space().by_address.begin()) return nullptr;
+  const allocation_ptr& candidate = std::prev(next)->second;
+  return byte < candidate->reserved.end ? candidate : nullptr;
 }
 
 void protect(allocation& target) {

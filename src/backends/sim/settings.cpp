@@ -35,9 +35,8 @@ std::optional<std::uint64_t> read(const variable& wanted, std::string& complaint
   const std::string_view text = os::environment(wanted.name);
   if (text.empty()) return std::nullopt;
   std::uint64_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, problem] = std::from_chars(text.data(), end, number);
-  const std::optional<unsigned> shift = unit_shift({stop, end});
+  const auto [stop, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const std::optional<unsigned> shift = unit_shift({stop, text.data() + text.size()});
   if (problem == std::errc{} && shift && (wanted.has_units || *shift == 0) &&
       number <= wanted.most >> *shift && number << *shift >= wanted.least) {
     return number << *shift;

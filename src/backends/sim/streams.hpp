@@ -6,20 +6,20 @@
 
 namespace heddle::detail::sim {
 
-int stream_create(int device, bool high_priority, void** stream);
-int stream_destroy(int device, void* stream);
-int stream_query(int device, void* stream, bool* idle);
-int stream_wait(int device, void* stream);
-int stream_wait_event(int device, void* stream, void* event);
+int stream_create(int device, bool high_priority, void** handle);
+int stream_destroy(int device, void* handle);
+int stream_query(int device, void* handle, bool* idle);
+int stream_wait(int device, void* handle);
+int stream_wait_event(int device, void* handle, void* reached);
 
-int event_record(int device, void* stream, bool timed, void** event);
-int event_destroy(int device, void* event);
-int event_query(int device, void* event, bool* reached);
-int event_wait(int device, void* event);
+int event_record(int device, void* handle, bool timed, void** made);
+int event_destroy(int device, void* handle);
+int event_query(int device, void* handle, bool* reached);
+int event_wait(int device, void* handle);
 int event_elapsed(int device, void* start, void* stop, double* seconds);
 
-int copy(int device, void* stream, const transfer* what);
-int fill(int device, void* stream, const transfer* what);
-int run(int device, void* stream, const host_job* job);
+int copy(int device, void* handle, const transfer* what);
+int fill(int device, void* handle, const transfer* what);
+int run(int device, void* handle, const host_job* job);
 
 }  // namespace heddle::detail::sim
