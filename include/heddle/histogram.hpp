@@ -33,14 +33,14 @@ inline namespace HEDDLE_DETAIL_BUILD {
 
 template <class Counts>
 auto counts_sequence(const algorithm_call& call, Counts& counts) {
-  auto result = output_sequence(call, counts, "counts", access::out);
+  auto result = detail::output_sequence(call, counts, "counts", access::out);
   if (result.size() == 0) refuse(call, result.described(), "is empty", "A histogram has one bin or more.");
   return result;
 }
 
 template <class Sample, class Rule, class Count>
 void add_samples(const algorithm_call& call, const histogram_job<Sample, Rule, Count>& job) {
-  HEDDLE_DETAIL_IF_NATIVE(call.q, generic_count(call, job));
+  HEDDLE_DETAIL_IF_NATIVE(call.q, detail::generic_count(call, job));
   host::count(call, job);
 }
 
@@ -48,14 +48,14 @@ template <class Samples, class Rule, class View>
 void count_samples(const algorithm_call& call, const Samples& samples, const Rule& rule,
                    sequence<View>& counts) {
   using count = typename View::value_type;
-  auto values = input_sequence(call, samples, "samples");
+  auto values = detail::input_sequence(call, samples, "samples");
   if (is_below(std::numeric_limits<count>::max(), values.size()))
     refuse(call, counts.described(), "has a type too small for so many samples", "Use 64-bit counts.");
   values.keep_apart_from(counts);
-  const view<count> bins = writing(counts.data(), counts.size());
+  const view<count> bins = detail::writing(counts.data(), counts.size());
   heddle::fill(call.q, bins, count{}, call.where);
-  add_samples(call, histogram_job<value_of<const Samples>, Rule, count>{reading(values.data(), values.size()),
-                                                                        rule, bins});
+  detail::add_samples(call, histogram_job<value_of<const Samples>, Rule, count>{
+                                detail::reading(values.data(), values.size()), rule, bins});
   counts.write_back();
 }
 
@@ -103,7 +103,7 @@ void histogram(const queue& q, const Samples& samples, Counts&& counts, const Ed
     detail::wrong_size(call, limits.described(), "exactly", bins.size() + 1, bins.described());
   limits.keep_apart_from(bins);
   const view<const edge> sorted = detail::reading(limits.data(), limits.size());
-  detail::step(call, bins.size(), detail::check_edges<edge>{sorted, where});
+  detail::step(call, bins.size(), detail::check_edges<edge>{sorted});
   detail::count_samples(call, samples, detail::edge_bins<edge>{sorted}, bins);
 }
 

@@ -47,17 +47,17 @@ struct tabulate {
   template <int... Dim>
   HEDDLE_FUNCTION void store(index_t position, const indices<Rank>& index,
                              std::integer_sequence<int, Dim...> /*dims*/) const {
-    to[position] = lift(op, function(index[Dim]...), reported_index(index, position));
+    to[position] = detail::lift(op, function(index[Dim]...), reported_index(index, position));
   }
 };
 
 template <class Op, class Function, int Rank>
 void store_values(const algorithm_call& call, const Op& op, const Function& function, const box<Rank>& bounds,
                   typename Op::value_type* to) {
-  using result = std::remove_cvref_t<decltype(host::call(on_host(function), bounds.lower()))>;
-  step(call, bounds.size(), build_around<result>(function, [&]<class F>(const F& each) {
-         return tabulate<Op, F, Rank>{op, each, numbered_box<Rank>{bounds}, to};
-       }));
+  using result = std::remove_cvref_t<decltype(host::call(detail::on_host(function), bounds.lower()))>;
+  detail::step(call, bounds.size(), detail::build_around<result>(function, [&]<class F>(const F& each) {
+                 return tabulate<Op, F, Rank>{op, each, numbered_box<Rank>{bounds}, to};
+               }));
 }
 
 template <bool Exclusive, class Op, class T>
@@ -71,7 +71,7 @@ void scan_values(const algorithm_call& call, const Op& op, const T* from, T* to,
                                                                 reinterpret_cast<word*>(to), size));
     host::scan<Exclusive>(call, job);
   } else {
-    ordered_scan<Exclusive>(call, job);
+    detail::ordered_scan<Exclusive>(call, job);
   }
 }
 
@@ -79,23 +79,23 @@ void scan_values(const algorithm_call& call, const Op& op, const T* from, T* to,
 /// called once for each index, and the scan itself is compiled once for each operation.
 template <bool Exclusive, class From, class To, class Op>
 void scan(const algorithm_call& call, const From& from, To& to, const Op& op) {
-  auto results = output_sequence(call, to, "output", access::out);
+  auto results = detail::output_sequence(call, to, "output", access::out);
   if constexpr (!storage<From>) {
-    store_values(call, op, from, bounds_of(to), results.data());
-    scan_values<Exclusive>(call, op, results.data(), results.data(), results.size());
+    detail::store_values(call, op, from, detail::bounds_of(to), results.data());
+    detail::scan_values<Exclusive>(call, op, results.data(), results.data(), results.size());
   } else {
-    auto values = input_sequence(call, from, "input");
+    auto values = detail::input_sequence(call, from, "input");
     require_same_size(call, values.described(), results.described());
     if constexpr (same_elements<const From, To>) {
       if (values.data() != results.data()) values.keep_apart_from(results);
-      scan_values<Exclusive>(call, op, values.data(), results.data(), results.size());
+      detail::scan_values<Exclusive>(call, op, values.data(), results.data(), results.size());
     } else {
       values.keep_apart_from(results);
-      const index_t lower = rank_of<From> == 1 ? bounds_of(from).lower(0) : 0;
+      const index_t lower = rank_of<From> == 1 ? detail::bounds_of(from).lower(0) : 0;
       const auto bounds = box<1>::between(lower, lower + values.size());
-      store_values(call, op, view<const value_of<From>>{trusted{}, values.data(), bounds, 1}, bounds,
-                   results.data());
-      scan_values<Exclusive>(call, op, results.data(), results.data(), results.size());
+      detail::store_values(call, op, view<const value_of<From>>{trusted{}, values.data(), bounds, 1}, bounds,
+                           results.data());
+      detail::scan_values<Exclusive>(call, op, results.data(), results.data(), results.size());
     }
   }
   results.write_back();

@@ -70,9 +70,9 @@ void select_from(const algorithm_call& call, const Source& source, const operand
   if constexpr (KeepRest) require_same_size(call, input, results.described());
   if (results.size() < input.size) wrong_size(call, results.described(), "at least", input.size, input);
   const selection chosen{call, source, input.size, predicate};
-  step(call, input.size,
-       place_elements<KeepRest, Source, typename Results::element_type>{source, chosen.read(),
-                                                                        results.data()});
+  detail::step(call, input.size,
+               place_elements<KeepRest, Source, typename Results::element_type>{source, chosen.read(),
+                                                                                results.data()});
   results.write_back();
   // Last, since whoever has the count may use the elements. A reduction knows how to deliver a value.
   reduce_to(call.q, box{1}, op::sum<index_t>{}, count, read_count{chosen.read()}, {.name = call.name},
@@ -82,12 +82,12 @@ void select_from(const algorithm_call& call, const Source& source, const operand
 template <bool KeepRest, class From, class To, class Predicate>
 void select(const algorithm_call& call, const From& from, To& to, const Predicate& predicate,
             destination<index_t> count) {
-  auto results = output_sequence(call, to, "output", access::out);
+  auto results = detail::output_sequence(call, to, "output", access::out);
   if constexpr (storage<From>) {
-    auto values = input_sequence(call, from, "input");
+    auto values = detail::input_sequence(call, from, "input");
     values.keep_apart_from(results);
-    select_from<KeepRest>(call, reading(values.data(), values.size()), values.described(), results, predicate,
-                          count);
+    detail::select_from<KeepRest>(call, detail::reading(values.data(), values.size()), values.described(),
+                                  results, predicate, count);
   } else {
     using index = value_of<To>;
     const box<1> range{from};
@@ -97,7 +97,8 @@ void select(const algorithm_call& call, const From& from, To& to, const Predicat
     };
     if (input.size > 0 && !(fits(range.lower(0)) && fits(range.upper(0) - 1)))
       refuse(call, results.described(), "can't hold every index of the range", "Give it a wider type.");
-    select_from<KeepRest>(call, counting_from<index>{range.lower(0)}, input, results, predicate, count);
+    detail::select_from<KeepRest>(call, counting_from<index>{range.lower(0)}, input, results, predicate,
+                                  count);
   }
 }
 

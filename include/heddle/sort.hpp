@@ -6,6 +6,7 @@
 
 #include "heddle/config.hpp"
 #include "heddle/detail/algorithm_call.hpp"
+#include "heddle/detail/generic_sort.hpp"
 #include "heddle/detail/merge_sort.hpp"
 #include "heddle/detail/sequence.hpp"
 #include "heddle/detail/sort_order.hpp"
@@ -36,8 +37,9 @@ inline namespace HEDDLE_DETAIL_BUILD {
 
 template <class Key, class Value, class Compare>
 void run_sort(const algorithm_call& call, const sort_job<Key, Value>& job, const Compare& before) {
-  // Long pieces save searching, and short ones keep a GPU's neighbouring threads on neighbouring memory.
-  merge_sort(call, job, before, is_native(call) ? 8 : 4096);
+  HEDDLE_DETAIL_IF_NATIVE(call.q, detail::generic_sort(call, job, before));
+  detail::merge_sort(call, job, before,
+                     4096);  // Long pieces, since a CPU gains nothing by searching more often.
 }
 
 template <radix_sortable Key, class Value, bool Descending>
@@ -53,8 +55,8 @@ void sort_in_place(const algorithm_call& call, Key* keys, Value* values, index_t
   if (size < 2) return;
   auto spare_keys = call.temporary<Key>(size);
   auto spare_values = call.temporary<Value>(has_values<Value> ? size : 0);
-  run_sort(call, sort_job<Key, Value>{{keys, values}, {spare_keys.data(), spare_values.data()}, size},
-           before);
+  detail::run_sort(call, sort_job<Key, Value>{{keys, values}, {spare_keys.data(), spare_values.data()}, size},
+                   before);
 }
 
 template <class Value>
@@ -82,14 +84,16 @@ struct fetch_values {
 template <class Key, class Value, class Compare>
 void sort_pairs(const algorithm_call& call, Key* keys, Value* values, index_t size, const Compare& before) {
   if constexpr (word_sized<Value>) {
-    sort_in_place(call, keys, reinterpret_cast<word_of<Value>*>(values), size, before);
+    detail::sort_in_place(call, keys, reinterpret_cast<word_of<Value>*>(values), size, before);
   } else {
     auto copies = call.temporary<Value>(size);
     auto origins = call.temporary<std::uint64_t>(size);
-    step(call, size, number_values<Value>{reading(values, size), copies.data(), origins.data()});
-    sort_in_place(call, keys, origins.data(), size, before);
-    step(call, size,
-         fetch_values<Value>{reading(copies.data(), size), reading(origins.data(), size), values});
+    detail::step(call, size,
+                 number_values<Value>{detail::reading(values, size), copies.data(), origins.data()});
+    detail::sort_in_place(call, keys, origins.data(), size, before);
+    detail::step(call, size,
+                 fetch_values<Value>{detail::reading(copies.data(), size),
+                                     detail::reading(origins.data(), size), values});
   }
 }
 

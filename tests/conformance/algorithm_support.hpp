@@ -58,9 +58,33 @@ inline hd::detail::algorithm_call generic_call(const hd::queue& q) {
   return {q, "generic", hd::source_location::current()};
 }
 
-/// Whether the device has this much memory to spare.
+/// A length past every 32-bit index.
+inline constexpr hd::index_t huge = (hd::index_t{1} << 32) + 1;
+
+/// Whether this is a real device with so much memory to spare.
 inline bool has_room(const hd::queue& q, std::size_t gibibytes) {
-  return q.device().info().free_memory > (gibibytes + 1) << 30U;
+  return q.policy() != hd::policy::sim && q.device().info().free_memory > (gibibytes + 1) << 30U;
+}
+
+/// A CPU would take minutes over most huge arrays.
+inline bool is_large_gpu(const hd::queue& q) { return !is_cpu(q) && has_room(q, 40); }
+
+/// Declared before huge arrays, it keeps them out of the pool that later tests use.
+struct trim_at_end {
+  hd::device device;
+
+  ~trim_at_end() { hd::trim(device); }
+};
+
+template <class T>
+std::vector<T> elements_at(const hd::queue& q, const hd::array<T>& values, hd::index_t first,
+                           hd::index_t count) {
+  return hd::to_vector(q, hd::in(q, values).sub(hd::box<1>::between(first, first + count)));
+}
+
+template <class T>
+void set_element(const hd::queue& q, hd::array<T>& values, hd::index_t at, std::type_identity_t<T> value) {
+  hd::fill(q, hd::out(q, values).sub(hd::box<1>::between(at, at + 1)), value);
 }
 
 }  // namespace algorithm_tests

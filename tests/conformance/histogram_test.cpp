@@ -5,6 +5,7 @@
 #include "algorithm_support.hpp"
 
 namespace algorithm_tests {
+namespace {
 
 /// By the standard library's search among the edges.
 template <class Sample, class Edge>
@@ -135,4 +136,25 @@ DEVICE_TEST(histogram, refuses_bad_arguments) {
   }
 }
 
+DEVICE_TEST(histogram, goes_past_32_bit_counts) {
+  if (!is_large_gpu(q)) GTEST_SKIP() << "needs a GPU with 40 GiB to spare";
+  const trim_at_end tidy{q.device()};
+  hd::array<std::uint8_t> samples{q, huge + 1};
+  hd::fill(q, samples, 0);
+  set_element(q, samples, huge, 255);
+  hd::array<hd::index_t> counts{q, 2};
+  hd::histogram(q, samples, counts, 0, 256);
+  EXPECT_TRUE(holds(q, counts, {huge, 1}));
+}
+
+DEVICE_TEST(histogram, refuses_counts_that_could_overflow) {
+  if (!has_room(q, 4)) GTEST_SKIP() << "needs a real device with 4 GiB to spare";
+  const trim_at_end tidy{q.device()};
+  const hd::array<std::uint8_t> samples{q, hd::index_t{1} << 31};
+  auto counts = stale_counts(q, 2);
+  EXPECT_EQ(error_from([&] { hd::histogram(q, samples, counts, 0, 256); }).code(),
+            hd::errc::invalid_argument);
+}
+
+}  // namespace
 }  // namespace algorithm_tests

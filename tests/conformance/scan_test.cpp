@@ -6,6 +6,7 @@
 #include "algorithm_support.hpp"
 
 namespace algorithm_tests {
+namespace {
 
 /// Maps x to scale * x + shift. Composing them is associative, and not commutative.
 template <class Word>
@@ -225,20 +226,24 @@ DEVICE_TEST(scan, goes_past_32_bit_indices) {
 #if defined(__SANITIZE_ADDRESS__) || defined(HEDDLE_CHECKED)
   GTEST_SKIP() << "too slow with every access checked";
 #endif
-  if (q.policy() == hd::policy::sim || !has_room(q, 8))
-    GTEST_SKIP() << "needs a real device with 8 GiB to spare";
-  constexpr hd::index_t n = (hd::index_t{1} << 32) + 1;
-  {
-    hd::array<std::uint8_t> bytes{q, n};
-    hd::fill(q, bytes, 0);
-    const auto all = hd::inout(q, bytes);
-    hd::fill(q, all.sub(hd::box<1>::between(1, 2)), 1);
-    hd::inclusive_scan(q, bytes, bytes);
-    EXPECT_EQ(hd::to_vector(q, all.sub(3)), (std::vector<std::uint8_t>{0, 1, 1}));
-    EXPECT_EQ(hd::to_vector(q, all.sub(hd::box<1>::between(n - 2, n))), (std::vector<std::uint8_t>{1, 1}));
-  }
-  q.wait();
-  hd::trim(q.device());
+  if (!has_room(q, 8)) GTEST_SKIP() << "needs a real device with 8 GiB to spare";
+  const trim_at_end tidy{q.device()};
+  hd::array<std::uint8_t> bytes{q, huge};
+  hd::fill(q, bytes, 0);
+  set_element(q, bytes, 1, 1);
+  hd::inclusive_scan(q, bytes, bytes);
+  EXPECT_TRUE(same_bytes(elements_at(q, bytes, 0, 3), {0, 1, 1}));
+  EXPECT_TRUE(same_bytes(elements_at(q, bytes, huge - 2, 2), {1, 1}));
 }
 
+DEVICE_TEST(scan, integer_sums_go_past_32_bit_indices) {
+  if (!is_large_gpu(q)) GTEST_SKIP() << "needs a GPU with 40 GiB to spare";
+  const trim_at_end tidy{q.device()};
+  hd::array<unsigned> sums{q, huge};
+  hd::fill(q, sums, 3);
+  hd::inclusive_scan(q, sums, sums);
+  EXPECT_TRUE(same_bytes(elements_at(q, sums, huge - 3, 3), {0U - 3, 0, 3}));
+}
+
+}  // namespace
 }  // namespace algorithm_tests

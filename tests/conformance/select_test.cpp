@@ -5,6 +5,7 @@
 #include "algorithm_support.hpp"
 
 namespace algorithm_tests {
+namespace {
 
 struct is_under {
   int limit;
@@ -120,4 +121,17 @@ DEVICE_TEST(select, refuses_bad_arguments) {
             hd::errc::invalid_argument);
 }
 
+DEVICE_TEST(select, goes_past_32_bit_indices) {
+  if (!is_large_gpu(q)) GTEST_SKIP() << "needs a GPU with 40 GiB to spare";
+  const trim_at_end tidy{q.device()};
+  hd::array<int> from{q, huge + 2};
+  hd::array<int> to{q, huge + 2};
+  hd::fill(q, from, 1);
+  set_element(q, from, 5, 77);
+  set_element(q, from, huge + 1, 2);
+  EXPECT_EQ(hd::partition(q, from, to, is_under{50}).get(), huge + 1);
+  EXPECT_TRUE(same_bytes(elements_at(q, to, huge - 1, 3), {1, 2, 77}));
+}
+
+}  // namespace
 }  // namespace algorithm_tests

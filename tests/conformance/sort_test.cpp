@@ -7,6 +7,7 @@
 #include "algorithm_support.hpp"
 
 namespace algorithm_tests {
+namespace {
 
 /// The manual's two orders, in terms of the standard library.
 template <bool Descending>
@@ -129,18 +130,34 @@ DEVICE_TEST(sort, the_generic_version_gives_the_same) {
   for (const hd::index_t n : awkward_sizes) {
     const auto values = hostile_floats<float, std::uint32_t>(n);
     const auto wanted = stable_order(values, nans_last<false>{});
-    for (const hd::index_t piece : {8, 100}) {
-      auto keys = upload(q, values);
-      auto order = upload(q, positions(values.size()));
-      hd::array<float> spare_keys{q, n};
-      hd::array<int> spare_order{q, n};
-      const hd::detail::sort_job<float, int> job{
-          {keys.data(), order.data()}, {spare_keys.data(), spare_order.data()}, n};
-      hd::detail::merge_sort(generic_call(q), job, hd::ascending, piece);
-      EXPECT_TRUE(holds(q, order, wanted));
-      EXPECT_TRUE(holds(q, keys, permuted(values, wanted)));
-    }
+    auto keys = upload(q, values);
+    auto order = upload(q, positions(values.size()));
+    hd::array<float> spare_keys{q, n};
+    hd::array<int> spare_order{q, n};
+    const hd::detail::sort_job<float, int> job{
+        {keys.data(), order.data()}, {spare_keys.data(), spare_order.data()}, n};
+    hd::detail::generic_sort(generic_call(q), job, hd::ascending);
+    EXPECT_TRUE(holds(q, order, wanted));
+    EXPECT_TRUE(holds(q, keys, permuted(values, wanted)));
   }
+}
+
+/// Too large for a team's tiles.
+struct long_record {
+  unsigned words[50];
+
+  HEDDLE_FUNCTION bool operator<(const long_record& other) const {
+    return words[49] % 10 < other.words[49] % 10;
+  }
+};
+
+DEVICE_TEST(sort, takes_keys_of_any_size) {
+  const auto records = generate(4099, 12, [](std::uint64_t bits) {
+    long_record record{};
+    for (unsigned& word : record.words) word = static_cast<unsigned>(bits++);
+    return record;
+  });
+  check_keys(q, records, hd::ascending, std::less{});
 }
 
 struct three_words {
@@ -214,4 +231,26 @@ DEVICE_TEST(sort, refuses_bad_arguments) {
   EXPECT_EQ(error_from([&] { hd::sort_by_key(q, keys, keys); }).code(), hd::errc::invalid_argument);
 }
 
+DEVICE_TEST(sort, goes_past_32_bit_indices) {
+  if (!is_large_gpu(q)) GTEST_SKIP() << "needs a GPU with 40 GiB to spare";
+  const trim_at_end tidy{q.device()};
+  hd::array<unsigned> keys{q, huge};
+  const auto refill = [&] {
+    hd::fill(q, keys, 5);
+    set_element(q, keys, 1, 9);
+    set_element(q, keys, huge - 1, 2);
+  };
+  const auto expect_sorted = [&] {
+    EXPECT_TRUE(same_bytes(elements_at(q, keys, 0, 3), {2, 5, 5}));
+    EXPECT_TRUE(same_bytes(elements_at(q, keys, huge - 2, 2), {5, 9}));
+  };
+  refill();
+  hd::sort(q, keys);
+  expect_sorted();
+  refill();
+  hd::sort(q, keys, by_last_digit{});
+  expect_sorted();
+}
+
+}  // namespace
 }  // namespace algorithm_tests

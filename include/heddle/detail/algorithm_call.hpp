@@ -48,6 +48,12 @@ inline void require_same_size(const algorithm_call& call, const operand& first, 
   if (second.size != first.size) wrong_size(call, second, "exactly", first.size, first);
 }
 
+/// A `HEDDLE_CHECK` on the user's data. With no place of its own, the error takes the launch's, which is the
+/// user's line. A kernel can't be handed that line: the file's name is in host memory.
+HEDDLE_FUNCTION HEDDLE_INLINE bool check_argument(bool holds, const char* condition) {
+  return check(holds, condition, source_location{});
+}
+
 /// One half of a `HEDDLE_KERNEL`, as a function for both sides. Only its own side may call it.
 template <class Half, class Result, bool ForDevice>
 struct one_side {
@@ -67,13 +73,13 @@ struct one_side {
 /// The kernel that `build(function)` makes around the user's function, which returns a `Result`.
 template <class Result, class Function, class Build>
 auto build_around(const Function& function, const Build& build) {
-  return build(on_host(function));
+  return build(detail::on_host(function));
 }
 
 template <class Result, class Host, class Device, class Build>
 auto build_around(const kernel_pair<Host, Device>& function, const Build& build) {
-  return pair_kernels(build(one_side<Host, Result, false>{on_host(function)}),
-                      build(one_side<Device, Result, true>{function.device}));
+  return detail::pair_kernels(build(one_side<Host, Result, false>{detail::on_host(function)}),
+                              build(one_side<Device, Result, true>{function.device}));
 }
 
 inline namespace HEDDLE_DETAIL_BUILD {
@@ -88,9 +94,6 @@ template <class T>
 view<T> writing(T* data, index_t size) {
   return {trusted{}, data, size, 1};
 }
-
-/// Whether the queue belongs to the vendor that this file is compiled for.
-inline bool is_native(const algorithm_call& call) { return call.q.policy() == native_policy; }
 
 template <class Range, class Kernel>
 void step(const algorithm_call& call, const Range& range, const Kernel& kernel) {

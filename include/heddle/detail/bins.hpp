@@ -118,10 +118,9 @@ struct edge_bins {
 template <class Edge>
 struct check_edges {
   view<const Edge> edges;
-  source_location where;
 
   HEDDLE_FUNCTION void operator()(index_t bin) const {
-    check(edges[bin] <= edges[bin + 1], "a histogram's edges never decrease, and none is NaN", where);
+    check_argument(edges[bin] <= edges[bin + 1], "a histogram's edges never decrease, and none is NaN");
   }
 };
 

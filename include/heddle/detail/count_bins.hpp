@@ -32,7 +32,7 @@ struct count_in_teams {
   /// Their counts fit the scratch memory of any device.
   static constexpr index_t most_bins = 8192;
   /// Samples that one item of a phase takes, so that their loads are in flight together.
-  static constexpr int batch = 4;
+  static constexpr int batch = 8;
 
   histogram_job<Sample, Rule, Count> job;
   index_t share;
@@ -66,10 +66,11 @@ template <class Sample, class Rule, class Count>
 void generic_count(const algorithm_call& call, const histogram_job<Sample, Rule, Count>& job) {
   using kernel = count_in_teams<Sample, Rule, Count>;
   const index_t bins = job.counts.size();
-  if (bins > kernel::most_bins) return step(call, job.samples.size(), job);
+  if (bins > kernel::most_bins) return detail::step(call, job.samples.size(), job);
   const index_t share = 16 * (bins > 1024 ? bins : 1024);  // Far more samples than counts to hand in.
-  for_each_team(call.q, divide_up(job.samples.size(), share), kernel{job, share},
-                {.name = call.name, .scratch_bytes = heddle::scratch_size<std::uint32_t>(bins)}, call.where);
+  heddle::for_each_team(call.q, divide_up(job.samples.size(), share), kernel{job, share},
+                        {.name = call.name, .scratch_bytes = heddle::scratch_size<std::uint32_t>(bins)},
+                        call.where);
 }
 
 namespace host {
@@ -82,11 +83,11 @@ void count(const algorithm_call& call, const histogram_job<Sample, Rule, Count>&
   const index_t parts = host_parts(call.q, size, 16384);
   // Rows are a cache line apart or more.
   const index_t row = bins + 32;
-  if (parts > 1 && row > size / parts) return step(call, size, job);
+  if (parts > 1 && row > size / parts) return detail::step(call, size, job);
 
   auto room = call.temporary<Count>((parts - 1) * row);
   Count* rows = room.data();
-  for_each_part(call, parts, [=](index_t part) {
+  host::for_each_part(call, parts, [=](index_t part) {
     Count* tallies = part == 0 ? job.counts.data() : rows + (part - 1) * row;
     for (index_t bin = 0; bin < bins; ++bin) tallies[bin] = 0;
     const index_t share = divide_up(size, parts);
@@ -96,7 +97,7 @@ void count(const algorithm_call& call, const histogram_job<Sample, Rule, Count>&
   });
   if (parts == 1) return;
   const index_t slices = host_parts(call.q, bins, 4096);
-  for_each_part(call, slices, [=](index_t slice) {
+  host::for_each_part(call, slices, [=](index_t slice) {
     const index_t first = slice * divide_up(bins, slices);
     const index_t last = lesser(bins, first + divide_up(bins, slices));
     for (index_t other = 0; other < parts - 1; ++other) {

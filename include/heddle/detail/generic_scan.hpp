@@ -18,7 +18,7 @@ struct total_runs {
   HEDDLE_FUNCTION void operator()(index_t run) const {
     const index_t first = run * scan_run;
     totals[run] =
-        total_of_run(job.op, job.from + first, static_cast<int>(lesser(scan_run, job.size - first)));
+        detail::total_of_run(job.op, job.from + first, static_cast<int>(lesser(scan_run, job.size - first)));
   }
 };
 
@@ -29,8 +29,8 @@ struct scan_runs {
 
   HEDDLE_FUNCTION void operator()(index_t run) const {
     const index_t first = run * scan_run;
-    scan_one_run<Exclusive>(job.op, run == 0 ? job.identity : carries[run], job.from + first, job.to + first,
-                            static_cast<int>(lesser(scan_run, job.size - first)));
+    detail::scan_one_run<Exclusive>(job.op, run == 0 ? job.identity : carries[run], job.from + first,
+                                    job.to + first, static_cast<int>(lesser(scan_run, job.size - first)));
   }
 };
 
@@ -39,10 +39,10 @@ void generic_scan(const algorithm_call& call, const scan_job<Op>& job) {
   const index_t runs = divide_up(job.size, scan_run);
   auto carries = call.temporary<typename Op::value_type>(runs > 1 ? runs : 0);
   if (runs > 1) {
-    step(call, runs, total_runs<Op>{job, carries.data()});
-    generic_scan<true>(call, job.over(carries.data(), runs));
+    detail::step(call, runs, total_runs<Op>{job, carries.data()});
+    detail::generic_scan<true>(call, job.over(carries.data(), runs));
   }
-  step(call, runs, scan_runs<Exclusive, Op>{job, carries.data()});
+  detail::step(call, runs, scan_runs<Exclusive, Op>{job, carries.data()});
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

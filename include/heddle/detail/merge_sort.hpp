@@ -1,4 +1,4 @@
-// The sort for any device and any comparison, written on loops alone.
+// A stable sort for any comparison, written on loops alone.
 #pragma once
 
 #include <utility>
@@ -36,50 +36,42 @@ struct sort_runs {
   }
 };
 
-/// Merges neighbouring runs of `width` items. Each index writes one piece of the output, and finds by binary
-/// search which items those are, so that the last merge is as parallel as the first.
+/// Two sorted runs that lie side by side, and merge into the same positions.
+struct run_pair {
+  index_t first;
+  index_t middle;
+  index_t last;
+
+  /// The pair that holds position `at`, where runs have `width` items, a power of two.
+  HEDDLE_FUNCTION static run_pair around(index_t at, index_t width, index_t size) {
+    const index_t first = at & -(2 * width);
+    return {first, lesser(size, first + width), lesser(size, first + 2 * width)};
+  }
+};
+
+/// The items of each run that make up one piece of a merge.
+struct merge_piece {
+  index_t left;
+  index_t left_end;
+  index_t right;
+  index_t right_end;
+};
+
+/// Binary search finds which items make up any piece of the output, so pieces are independent and the last
+/// merge is as parallel as the first.
 template <class Key, class Value, class Compare>
-struct merge_runs {
+struct merger {
   sort_items<Key, Value> from;
   sort_items<Key, Value> to;
-  index_t size;
-  index_t width;
-  index_t piece;
   Compare before;
-  source_location where;
-
-  HEDDLE_FUNCTION void operator()(index_t number) const {
-    const index_t end = lesser(size, (number + 1) * piece);
-    for (index_t at = number * piece; at < end;) {
-      const index_t first = at & -(2 * width);
-      const index_t middle = lesser(size, first + width);
-      const index_t last = lesser(size, middle + width);
-      const index_t stop = lesser(end, last);
-      const index_t left = split(first, middle, last, at);
-      const index_t left_end = split(first, middle, last, stop);
-      const index_t right = middle + (at - left);
-      const index_t right_end = middle + (stop - left_end);
-      // Otherwise two pieces would take the same item, and another would be lost.
-      if (!check(left <= left_end && right <= right_end, "the comparison is a strict weak order", where))
-        return;
-      merge(left, left_end, right, right_end, at);
-      at = stop;
-    }
-  }
-
- private:
-  HEDDLE_FUNCTION bool goes_first(index_t right, index_t left) const {
-    const Key* keys = from.keys;
-    return before(keys[right], keys[left]);
-  }
 
   /// How far the left run has been used when the output reaches `at`.
-  HEDDLE_FUNCTION index_t split(index_t first, index_t middle, index_t last, index_t at) const {
-    index_t low = at - lesser(at - first, last - middle);
-    index_t high = lesser(at, middle);
+  HEDDLE_FUNCTION index_t split(const run_pair& runs, index_t at) const {
+    index_t low = at - lesser(at - runs.first, runs.last - runs.middle);
+    index_t high = lesser(at, runs.middle);
     while (low < high) {
-      const index_t left = low + (high - low) / 2;
-      if (goes_first(middle + (at - left) - 1, left)) {
+      const index_t left = low + ((high - low) >> 1);
+      if (goes_first(runs.middle + (at - left) - 1, left)) {
         high = left;
       } else {
         low = left + 1;
@@ -88,8 +80,18 @@ struct merge_runs {
     return low;
   }
 
-  HEDDLE_FUNCTION void merge(index_t left, index_t left_end, index_t right, index_t right_end,
-                             index_t at) const {
+  /// The piece from `at` to `stop`, given the splits at both. If they contradict each other, some item would
+  /// be taken twice and another lost, so that is reported and the piece is empty.
+  HEDDLE_FUNCTION merge_piece between(const run_pair& runs, index_t at, index_t stop, index_t left,
+                                      index_t left_end) const {
+    const merge_piece piece{left, left_end, runs.middle + (at - left), runs.middle + (stop - left_end)};
+    const bool sound = piece.left <= piece.left_end && piece.right <= piece.right_end;
+    return check_argument(sound, "the comparison is a strict weak order") ? piece : merge_piece{};
+  }
+
+  /// Writes the output from `at` to `stop`.
+  HEDDLE_FUNCTION void merge(const run_pair& runs, index_t at, index_t stop) const {
+    auto [left, left_end, right, right_end] = between(runs, at, stop, split(runs, at), split(runs, stop));
     while (left < left_end && right < right_end) {
       // Arithmetic, since a branch here would be mispredicted half the time.
       const index_t from_right = goes_first(right, left) ? 1 : 0;
@@ -100,24 +102,62 @@ struct merge_runs {
     while (left < left_end) to.set(at++, from, left++);
     while (right < right_end) to.set(at++, from, right++);
   }
+
+ private:
+  HEDDLE_FUNCTION bool goes_first(index_t right, index_t left) const {
+    const Key* keys = from.keys;
+    return before(keys[right], keys[left]);
+  }
 };
+
+/// Merges neighbouring runs of `width` items. Each index writes `piece` items.
+template <class Key, class Value, class Compare>
+struct merge_runs {
+  merger<Key, Value, Compare> with;
+  index_t size;
+  index_t width;
+  index_t piece;
+
+  HEDDLE_FUNCTION void operator()(index_t number) const {
+    const index_t end = lesser(size, (number + 1) * piece);
+    for (index_t at = number * piece; at < end;) {
+      const run_pair runs = run_pair::around(at, width, size);
+      const index_t stop = lesser(end, runs.last);
+      with.merge(runs, at, stop);
+      at = stop;
+    }
+  }
+};
+
+/// Calls `first_runs(to)` to sort runs of `width` items, and then `merge(from, to, width)` until one is left.
+template <class Key, class Value, class Start, class Merge>
+void merge_in_passes(const sort_job<Key, Value>& job, index_t width, const Start& first_runs,
+                     const Merge& merge) {
+  // The runs start on whichever side leaves the last merge at home.
+  sort_items<Key, Value> from = job.home;
+  sort_items<Key, Value> to = job.spare;
+  for (index_t wider = width; wider < job.size; wider *= 2) std::swap(from, to);
+  first_runs(from);
+  for (; width < job.size; width *= 2, std::swap(from, to)) merge(from, to, width);
+}
 
 /// Stable. `piece` is the number of items that one index of a loop merges.
 template <class Key, class Value, class Compare>
 void merge_sort(const algorithm_call& call, const sort_job<Key, Value>& job, const Compare& before,
                 index_t piece) {
-  // The runs start on whichever side leaves the last merge at home.
-  sort_items<Key, Value> from = job.home;
-  sort_items<Key, Value> to = job.spare;
-  for (index_t width = first_run; width < job.size; width *= 2) std::swap(from, to);
-  step(call, divide_up(job.size, first_run), build_around<bool>(before, [&]<class F>(const F& compare) {
-         return sort_runs<Key, Value, F>{job.home, from, job.size, compare};
-       }));
-  for (index_t width = first_run; width < job.size; width *= 2, std::swap(from, to)) {
-    step(call, divide_up(job.size, piece), build_around<bool>(before, [&]<class F>(const F& compare) {
-           return merge_runs<Key, Value, F>{from, to, job.size, width, piece, compare, call.where};
-         }));
-  }
+  using items = sort_items<Key, Value>;
+  const auto first_runs = [&](items to) {
+    detail::step(call, divide_up(job.size, first_run),
+                 detail::build_around<bool>(before, [&]<class F>(const F& compare) {
+                   return sort_runs<Key, Value, F>{job.home, to, job.size, compare};
+                 }));
+  };
+  detail::merge_in_passes(job, first_run, first_runs, [&](items from, items to, index_t width) {
+    detail::step(call, divide_up(job.size, piece),
+                 detail::build_around<bool>(before, [&]<class F>(const F& compare) {
+                   return merge_runs<Key, Value, F>{{from, to, compare}, job.size, width, piece};
+                 }));
+  });
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

@@ -84,17 +84,19 @@ class selection {
       : masks_{call.temporary<std::uint64_t>(divide_up(size, selection_group) + 1)},
         before_{call.temporary<index_t>(masks_.size())} {
     auto flags = call.temporary<std::uint64_t>(divide_up(size, 8));
-    step(call, size, build_around<bool>(predicate, [&]<class F>(const F& test) {
-           return test_elements<Source, F>{source, test, reinterpret_cast<unsigned char*>(flags.data())};
-         }));
-    step(call, masks_.size(),
-         pack_flags{reading(flags.data(), flags.size()), masks_.data(), before_.data(), size});
-    ordered_scan<true>(call,
-                       scan_job<op::sum<index_t>>{{}, 0, before_.data(), before_.data(), before_.size()});
+    detail::step(call, size, detail::build_around<bool>(predicate, [&]<class F>(const F& test) {
+                   return test_elements<Source, F>{source, test,
+                                                   reinterpret_cast<unsigned char*>(flags.data())};
+                 }));
+    detail::step(
+        call, masks_.size(),
+        pack_flags{detail::reading(flags.data(), flags.size()), masks_.data(), before_.data(), size});
+    detail::ordered_scan<true>(
+        call, scan_job<op::sum<index_t>>{{}, 0, before_.data(), before_.data(), before_.size()});
   }
 
   selection_view read() const {
-    return {reading(masks_.data(), masks_.size()), reading(before_.data(), before_.size())};
+    return {detail::reading(masks_.data(), masks_.size()), detail::reading(before_.data(), before_.size())};
   }
 
  private:

@@ -93,8 +93,8 @@ class sequence {
 
   template <bool Back>
   void move_elements() {
-    step(call_, size(),
-         repack<View, Back>{elements_, numbered_box<View::rank>{elements_.bounds()}, copy_.data()});
+    detail::step(call_, size(),
+                 repack<View, Back>{elements_, numbered_box<View::rank>{elements_.bounds()}, copy_.data()});
   }
 
   algorithm_call call_;
@@ -105,12 +105,13 @@ class sequence {
 
 template <storage S>
 auto input_sequence(const algorithm_call& call, const S& source, const char* role) {
-  return sequence{call, heddle::in(call.q, source, call.where), role, name_of(source)};
+  return sequence{call, heddle::in(call.q, source, call.where), role, detail::name_of(source)};
 }
 
 template <storage S>
 auto output_sequence(const algorithm_call& call, S& target, const char* role, access mode) {
-  return sequence{call, view_storage<value_of<S>>(call.q, target, mode, call.where), role, name_of(target)};
+  return sequence{call, detail::view_storage<value_of<S>>(call.q, target, mode, call.where), role,
+                  detail::name_of(target)};
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

@@ -50,13 +50,13 @@ template <class Work>
 void call_library(const algorithm_call& call, const Work& work) {
   library_task<Work> task{work};
   task.sizing_status = gpu::take_status(task.measure(call.q.device().index()));
-  submit_closure(call.q, task, task.bytes > 0 ? task.bytes : 1, {.name = call.name}, call.where);
+  native::submit_closure(call.q, task, task.bytes > 0 ? task.bytes : 1, {.name = call.name}, call.where);
 }
 
 /// The library's order of additions varies, so this is for integers.
 template <bool Exclusive, class T>
 void library_sum_scan(const algorithm_call& call, const T* from, T* to, index_t size) {
-  call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
+  native::call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
     if constexpr (Exclusive) {
       return cub::DeviceScan::ExclusiveSum(scratch, bytes, from, to, size, stream);
     } else {
@@ -76,7 +76,7 @@ library_status copy_home(cub::DoubleBuffer<T>& buffers, index_t size, library_st
 /// Stable, and takes the two zeros as equal. NaNs go by their bits: past the infinity of the same sign.
 template <bool Descending, class Key, class Value>
 void library_radix_sort(const algorithm_call& call, const sort_job<Key, Value>& job) {
-  call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
+  native::call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
     using sorter = cub::DeviceRadixSort;
     constexpr int bits = 8 * sizeof(Key);
     cub::DoubleBuffer<Key> keys{job.home.keys, job.spare.keys};

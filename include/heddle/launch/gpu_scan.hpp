@@ -46,9 +46,10 @@ struct shared_tile {
         *strided(k) = k * scan_threads < left ? from[k * scan_threads] : job.identity;
     }
     __syncthreads();
-    *run(thread) = total_of_run(job.op, value(thread * scan_run), scan_run);
+    *run(thread) = detail::total_of_run(job.op, value(thread * scan_run), scan_run);
     __syncthreads();
-    if (thread < scan_run) groups.data()[thread] = total_of_run(job.op, run(thread * scan_run), scan_run);
+    if (thread < scan_run)
+      groups.data()[thread] = detail::total_of_run(job.op, run(thread * scan_run), scan_run);
     __syncthreads();
   }
 
@@ -66,11 +67,11 @@ struct total_tiles {
   __device__ void operator()(index_t tile, const native_context& /*context*/) const {
     __shared__ shared_tile<value_type> shared;
     shared.load(job, tile * scan_tile);
-    if (threadIdx.x == 0) totals[tile] = total_of_run(job.op, shared.groups.data(), scan_run);
+    if (threadIdx.x == 0) totals[tile] = detail::total_of_run(job.op, shared.groups.data(), scan_run);
   }
 
   int start(const native_context& context) const {
-    return launch(*this, divide_up(job.size, scan_tile), scan_threads, context);
+    return native::launch(*this, divide_up(job.size, scan_tile), scan_threads, context);
   }
 };
 
@@ -91,15 +92,15 @@ struct scan_tiles {
     shared.load(job, first);
 
     value_type* groups = shared.groups.data();
-    if (thread == 0) scan_one_run<true>(job.op, carry, groups, groups, scan_run);
+    if (thread == 0) detail::scan_one_run<true>(job.op, carry, groups, groups, scan_run);
     __syncthreads();
     if (thread < scan_run) {
       value_type* runs = shared.run(thread * scan_run);
-      scan_one_run<true>(job.op, groups[thread], runs, runs, scan_run);
+      detail::scan_one_run<true>(job.op, groups[thread], runs, runs, scan_run);
     }
     __syncthreads();
     value_type* values = shared.value(thread * scan_run);
-    scan_one_run<Exclusive>(job.op, *shared.run(thread), values, values, scan_run);
+    detail::scan_one_run<Exclusive>(job.op, *shared.run(thread), values, values, scan_run);
     __syncthreads();
 
     value_type* to = job.to + first + thread;
@@ -110,23 +111,26 @@ struct scan_tiles {
     }
   }
 
-  int start(const native_context& context) const { return launch(*this, tiles, scan_threads, context); }
+  int start(const native_context& context) const {
+    return native::launch(*this, tiles, scan_threads, context);
+  }
 };
 
 template <bool Exclusive, class Op>
 void scan(const algorithm_call& call, const scan_job<Op>& job) {
   using value_type = typename Op::value_type;
   if constexpr (sizeof(value_type) > 8) {
-    generic_scan<Exclusive>(call, job);  // A tile wouldn't fit in shared memory.
+    detail::generic_scan<Exclusive>(call, job);  // A tile wouldn't fit in shared memory.
   } else {
     const index_t tiles = divide_up(job.size, scan_tile);
     auto carries = call.temporary<value_type>(tiles > 1 ? tiles : 0);
     if (tiles > 1) {
-      submit_closure(call.q, total_tiles<Op>{job, carries.data()}, 0, {.name = call.name}, call.where);
+      native::submit_closure(call.q, total_tiles<Op>{job, carries.data()}, 0, {.name = call.name},
+                             call.where);
       native::scan<true>(call, job.over(carries.data(), tiles));
     }
-    submit_closure(call.q, scan_tiles<Exclusive, Op>{job, carries.data(), tiles}, 0, {.name = call.name},
-                   call.where);
+    native::submit_closure(call.q, scan_tiles<Exclusive, Op>{job, carries.data(), tiles}, 0,
+                           {.name = call.name}, call.where);
   }
 }
 

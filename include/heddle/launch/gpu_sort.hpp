@@ -63,18 +63,18 @@ void radix_sort(const algorithm_call& call, const sort_job<Key, Value>& job) {
   using word = word_of<Key>;
   if constexpr (std::floating_point<Key>) {
     // The library would split NaNs by their sign, and order them by their payload.
-    const selection nans{call, reading(job.home.keys, job.size), job.size, has_nan_bits<Key>{}};
+    const selection nans{call, detail::reading(job.home.keys, job.size), job.size, has_nan_bits<Key>{}};
     auto aside = call.temporary<word>(job.size);
     auto* keys = reinterpret_cast<word*>(job.home.keys);
     const index_t groups = divide_up(job.size, selection_group);
     const word last = std::numeric_limits<word>::max() >> (Descending ? 0U : 1U);
-    step(call, groups, hide_nans<word>{nans.read(), keys, aside.data(), last});
-    library_radix_sort<Descending>(call, job);
-    step(call, groups, restore_nans<word>{nans.read(), keys, aside.data(), job.size, groups});
+    detail::step(call, groups, hide_nans<word>{nans.read(), keys, aside.data(), last});
+    native::library_radix_sort<Descending>(call, job);
+    detail::step(call, groups, restore_nans<word>{nans.read(), keys, aside.data(), job.size, groups});
   } else {
     // Types of one size and sign share the library's kernels, which are slow to compile.
     using same = std::conditional_t<std::is_signed_v<Key>, std::make_signed_t<word>, word>;
-    library_radix_sort<Descending>(
+    native::library_radix_sort<Descending>(
         call, sort_job<same, Value>{{reinterpret_cast<same*>(job.home.keys), job.home.values},
                                     {reinterpret_cast<same*>(job.spare.keys), job.spare.values},
                                     job.size});

@@ -51,7 +51,7 @@ struct scan_walk {
 
   HEDDLE_INLINE value_type run(index_t first, index_t count, [[maybe_unused]] const value_type& carry) const {
     if constexpr (Output == scan_output::none) {
-      return total_of_run(job.op, job.from + first, static_cast<int>(count));
+      return detail::total_of_run(job.op, job.from + first, static_cast<int>(count));
     } else {
       return scan_one_run<Output == scan_output::exclusive>(job.op, carry, job.from + first, job.to + first,
                                                             static_cast<int>(count));
@@ -66,15 +66,17 @@ void scan(const algorithm_call& call, const scan_job<Op>& job) {
   if (host_parts(call.q, job.size, 8 * scan_tile) == 1) {
     index_t width = scan_run;
     while (width < divide_up(job.size, scan_run)) width *= scan_run;
-    return for_each_part(call, 1, [=](index_t) { walk.node(0, walk.job.size, width, walk.job.identity); });
+    return host::for_each_part(call, 1,
+                               [=](index_t) { walk.node(0, walk.job.size, width, walk.job.identity); });
   }
   const index_t tiles = divide_up(job.size, scan_tile);
   auto room = call.temporary<typename Op::value_type>(tiles);
   auto* carries = room.data();
   const scan_walk<scan_output::none, Op> totals{job};
-  for_each_part(call, tiles, [=](index_t tile) { carries[tile] = totals.tile(tile, totals.job.identity); });
+  host::for_each_part(call, tiles,
+                      [=](index_t tile) { carries[tile] = totals.tile(tile, totals.job.identity); });
   host::scan<true>(call, job.over(carries, tiles));
-  for_each_part(call, tiles, [=](index_t tile) { walk.tile(tile, carries[tile]); });
+  host::for_each_part(call, tiles, [=](index_t tile) { walk.tile(tile, carries[tile]); });
 }
 
 }  // namespace host

@@ -100,11 +100,11 @@ void radix_sort(const algorithm_call& call, const sort_job<Key, Value>& job) {
   auto counts = call.temporary<index_t>(parts * pass_type::buckets);
   pass_type pass{job.home, job.spare, job.size, parts, counts.data(), 0};
   for (; pass.shift < 8 * sizeof(Key); pass.shift += 8, std::swap(pass.from, pass.to)) {
-    for_each_part(call, parts, [pass](index_t part) { pass.count(part); });
-    for_each_part(call, parts, [pass](index_t part) { pass.move(part); });
+    host::for_each_part(call, parts, [pass](index_t part) { pass.count(part); });
+    host::for_each_part(call, parts, [pass](index_t part) { pass.move(part); });
   }
   if constexpr (sizeof(Key) == 1) {
-    for_each_part(call, parts, [pass](index_t part) {
+    host::for_each_part(call, parts, [pass](index_t part) {
       for (index_t i = pass.start(part), last = pass.start(part + 1); i < last; ++i)
         pass.to.set(i, pass.from, i);
     });
