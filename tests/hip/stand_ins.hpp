@@ -67,6 +67,8 @@ inline hipError_t hipPointerGetAttributes(hipPointerAttribute_t* found, const vo
 }
 
 inline hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t which, int device) {
-  if (which != hipDeviceAttributeSharedMemPerBlockOptin) return device_attribute_in_hip_5(value, which, device);
-  return hipCUDAErrorTohipError(cudaDeviceGetAttribute(value, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+  if (which != hipDeviceAttributeSharedMemPerBlockOptin)
+    return device_attribute_in_hip_5(value, which, device);
+  return hipCUDAErrorTohipError(
+      cudaDeviceGetAttribute(value, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
 }

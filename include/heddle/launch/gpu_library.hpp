@@ -1,16 +1,20 @@
-// Every call to the vendor's library of algorithms. A user's code never runs in its kernels, since a failed
+// Running the vendor's library of algorithms. A user's code never runs in its kernels, since a failed
 // check there would have no queue to report to.
 #pragma once
 
 #include <cstddef>
-#include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_scan.cuh>
 
 #include "heddle/config.hpp"
 #include "heddle/detail/algorithm_call.hpp"
 #include "heddle/detail/sort_order.hpp"
 #include "heddle/launch/gpu_launch.hpp"
 #include "heddle/launch/vendor.hpp"
+
+#ifdef __HIP__
+#include "heddle/launch/library_amd.hpp"
+#else
+#include "heddle/launch/library_nvidia.hpp"
+#endif
 
 namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
@@ -57,44 +61,30 @@ void call_library(const algorithm_call& call, const Work& work) {
 template <bool Exclusive, class T>
 void library_sum_scan(const algorithm_call& call, const T* from, T* to, index_t size) {
   native::call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
-    if constexpr (Exclusive) {
-      return cub::DeviceScan::ExclusiveSum(scratch, bytes, from, to, size, stream);
-    } else {
-      return cub::DeviceScan::InclusiveSum(scratch, bytes, from, to, size, stream);
-    }
+    return gpu::sum_scan<Exclusive>(scratch, bytes, from, to, size, stream);
   });
 }
 
 template <class T>
-library_status copy_home(cub::DoubleBuffer<T>& buffers, index_t size, library_stream stream) {
-  if (buffers.selector == 0) return HEDDLE_GPU(Success);
-  return HEDDLE_GPU(MemcpyAsync)(buffers.Alternate(), buffers.Current(),
-                                 static_cast<std::size_t>(size) * sizeof(T), HEDDLE_GPU(MemcpyDefault),
-                                 stream);
+library_status copy_home(T* home, const T* sorted, index_t size, library_stream stream) {
+  if (sorted == home) return HEDDLE_GPU(Success);
+  return HEDDLE_GPU(MemcpyAsync)(home, sorted, static_cast<std::size_t>(size) * sizeof(T),
+                                 HEDDLE_GPU(MemcpyDefault), stream);
 }
 
 /// Stable, and takes the two zeros as equal. NaNs go by their bits: past the infinity of the same sign.
 template <bool Descending, class Key, class Value>
 void library_radix_sort(const algorithm_call& call, const sort_job<Key, Value>& job) {
   native::call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
-    using sorter = cub::DeviceRadixSort;
-    constexpr int bits = 8 * sizeof(Key);
-    cub::DoubleBuffer<Key> keys{job.home.keys, job.spare.keys};
-    library_status status{};
+    sort_job<Key, Value> sorted = job;
+    library_status status = gpu::radix_sort<Descending>(scratch, bytes, sorted, stream);
     if constexpr (has_values<Value>) {
-      cub::DoubleBuffer<Value> values{job.home.values, job.spare.values};
-      if constexpr (Descending) {
-        status = sorter::SortPairsDescending(scratch, bytes, keys, values, job.size, 0, bits, stream);
-      } else {
-        status = sorter::SortPairs(scratch, bytes, keys, values, job.size, 0, bits, stream);
-      }
-      if (status == HEDDLE_GPU(Success)) status = copy_home(values, job.size, stream);
-    } else if constexpr (Descending) {
-      status = sorter::SortKeysDescending(scratch, bytes, keys, job.size, 0, bits, stream);
-    } else {
-      status = sorter::SortKeys(scratch, bytes, keys, job.size, 0, bits, stream);
+      if (status == HEDDLE_GPU(Success))
+        status = native::copy_home(job.home.values, sorted.home.values, job.size, stream);
     }
-    return status == HEDDLE_GPU(Success) ? copy_home(keys, job.size, stream) : status;
+    return status == HEDDLE_GPU(Success)
+               ? native::copy_home(job.home.keys, sorted.home.keys, job.size, stream)
+               : status;
   });
 }
 

@@ -13,8 +13,8 @@ inline namespace HEDDLE_DETAIL_BUILD {
 struct kernel_handle {
   static int launch(const void* kernel, int /*device*/, unsigned blocks, dim3 threads, void** arguments,
                     std::size_t shared_bytes, void* stream) {
-    return take_status(
-        hipLaunchKernel(kernel, dim3{blocks}, threads, arguments, shared_bytes, static_cast<hipStream_t>(stream)));
+    return take_status(hipLaunchKernel(kernel, dim3{blocks}, threads, arguments, shared_bytes,
+                                       static_cast<hipStream_t>(stream)));
   }
 };
 

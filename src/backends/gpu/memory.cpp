@@ -12,9 +12,8 @@ int memory_size(std::size_t* free, std::size_t* total) {
 }
 
 int allocate(memory kind, std::size_t bytes, void** pointer) {
-  if (kind == memory::pinned) {
-    return allocate_pinned(bytes, pointer);
-  } else if (kind == memory::unified) {
+  if (kind == memory::pinned) return allocate_pinned(bytes, pointer);
+  if (kind == memory::unified) {
     HEDDLE_GPU_TRY(MallocManaged, pointer, bytes, HEDDLE_GPU(MemAttachGlobal));
   } else {
     HEDDLE_GPU_TRY(Malloc, pointer, bytes);
@@ -35,8 +34,10 @@ int advise(const void* pointer, std::size_t bytes, advice how) {
     advice_type what;
     int target;
   } steps[] = {
-      {how == advice::read_mostly ? HEDDLE_GPU(MemAdviseSetReadMostly) : HEDDLE_GPU(MemAdviseUnsetReadMostly), device},
-      {prefers ? HEDDLE_GPU(MemAdviseSetPreferredLocation) : HEDDLE_GPU(MemAdviseUnsetPreferredLocation), on_host ? the_host : device},
+      {how == advice::read_mostly ? HEDDLE_GPU(MemAdviseSetReadMostly) : HEDDLE_GPU(MemAdviseUnsetReadMostly),
+       device},
+      {prefers ? HEDDLE_GPU(MemAdviseSetPreferredLocation) : HEDDLE_GPU(MemAdviseUnsetPreferredLocation),
+       on_host ? the_host : device},
       {on_host ? HEDDLE_GPU(MemAdviseSetAccessedBy) : HEDDLE_GPU(MemAdviseUnsetAccessedBy), device}};
   for (const auto& [what, target] : steps) {
     if (const int status = give_advice(pointer, bytes, what, target); status != 0) return status;

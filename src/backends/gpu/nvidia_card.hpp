@@ -27,7 +27,8 @@ inline void identify(const cudaDeviceProp& card, device_properties& described) {
 /// With no driver at all, the runtime's own text says that the driver is too old.
 inline const char* explain(cudaError_t status) {
   int driver = 0;
-  const bool absent = status == cudaErrorInsufficientDriver && cudaDriverGetVersion(&driver) == cudaSuccess && driver == 0;
+  const bool absent =
+      status == cudaErrorInsufficientDriver && cudaDriverGetVersion(&driver) == cudaSuccess && driver == 0;
   return absent ? "no NVIDIA driver is installed" : cudaGetErrorString(status);
 }
 

@@ -11,7 +11,8 @@ int location(int device) { return device == the_host ? hipCpuDeviceId : device; 
 
 // Coherent, because the host watches flags that a running kernel sets.
 int allocate_pinned(std::size_t bytes, void** pointer) {
-  return take_status(hipHostMalloc(pointer, bytes, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent));
+  return take_status(
+      hipHostMalloc(pointer, bytes, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent));
 }
 
 int free_pinned(void* pointer) { return take_status(hipHostFree(pointer)); }
