@@ -8,6 +8,9 @@ include(GoogleTest)
 # Test programs stay in their own folders, out of bin/.
 unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 
+# What a test program exits with when its device is absent.
+set(skip_status 77)
+
 # The vendor whose device the kernels are tested on. In a build for the CPU, those tests say that they skipped.
 _heddle_kernel_vendor(kernel_vendor)
 set(tested_vendor cuda)

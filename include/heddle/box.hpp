@@ -7,6 +7,7 @@
 
 #include "heddle/config.hpp"
 #include "heddle/error.hpp"
+#include "heddle/launch/either_side.hpp"
 
 namespace heddle {
 
@@ -99,7 +100,7 @@ class box {
 };
 
 template <std::integral... I>
-box(I...) -> box<sizeof...(I)>;
+HEDDLE_DETAIL_GUIDE box(I...) -> box<sizeof...(I)>;
 
 /// The indices that are in both boxes.
 template <int Rank>

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "heddle/config.hpp"
+#include "heddle/launch/either_side.hpp"
 
 namespace heddle {
 
@@ -29,7 +30,7 @@ struct indexed {
 };
 
 template <class T>
-indexed(T, index_t) -> indexed<T>;
+HEDDLE_DETAIL_GUIDE indexed(T, index_t) -> indexed<T>;
 
 inline constexpr index_t no_index = std::numeric_limits<index_t>::max();
 

@@ -1,5 +1,4 @@
 # One suite for every device. Each *_test.cpp also has a target of its own, such as conformance_copy.
-set(skip_status 77)
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 
 add_library(conformance_main OBJECT main.cpp)

@@ -65,8 +65,8 @@ void lose_the_device() {
 }
 
 TEST(Process, FaultLosesTheDeviceAndNothingElse) {
-  if (hd::device::select().policy() != hd::policy::cuda)
-    GTEST_SKIP() << "Only CUDA survives a kernel's fault.";
+  if (!hd::device::select().info().architecture.starts_with("sm_"))
+    GTEST_SKIP() << "Only NVIDIA's driver lets a process survive a kernel's fault.";
   expect_clean_exit(lose_the_device);
 }
 

@@ -7,3 +7,10 @@
 #else
 #define HEDDLE_DETAIL_EITHER_SIDE
 #endif
+
+/// Goes before a deduction guide that kernels use. Under HIP, older clangs take one for a host function.
+#if defined(__HIP__) && __clang_major__ < 22
+#define HEDDLE_DETAIL_GUIDE __host__ __device__
+#else
+#define HEDDLE_DETAIL_GUIDE
+#endif
