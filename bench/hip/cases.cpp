@@ -19,6 +19,7 @@ template <int Rank>
 struct twin_arrays {
   twin_arrays(const queues& on, const hd::box<Rank>& bounds, std::uint64_t seed)
       : hip{random_array<double>(on.hip, bounds, seed)}, cuda{on.cuda, bounds} {
+    on.hip.wait();
     hd::copy(on.cuda, hip, cuda);
   }
 

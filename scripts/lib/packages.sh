@@ -23,6 +23,10 @@ has_package() {
     nlohmann-json3-dev) has_header nlohmann/json.hpp ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
+    libamdhip64-dev) has_header hip/hip_runtime.h ;;
+    librocprim-dev) has_header rocprim/rocprim.hpp ;;
+    rocm-device-libs) compgen -G '/usr/lib/*/amdgcn/bitcode/ockl.bc' >/dev/null ;;
+    clang-tools-19) has_command clang-offload-bundler-19 ;;
     python3-venv) python3 -c 'import ensurepip' &>/dev/null ;;
     *) has_command "$1" ;;
   esac

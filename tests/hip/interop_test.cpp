@@ -69,9 +69,11 @@ DEVICE_TEST(Hip, EachPlugInAnswersForItsOwnArrays) {
 
   stall(q);
   add(q, ours, 1);
+  cuda.wait_for(q.record());
   hd::copy(cuda, ours, theirs);
   EXPECT_TRUE(identical(hd::to_vector(cuda, theirs), counting(size, 1)));
   hd::fill(cuda, theirs, 3);
+  q.wait_for(cuda.record());
   hd::copy(q, theirs, ours);
   EXPECT_EQ(total(q, ours).get(), 3 * size);
 }

@@ -7,7 +7,9 @@ cd "$CHECKOUT/include"
 shopt -s globstar failglob
 for header in heddle/**/*.hpp; do
   echo "#include <$header>" >"$scratch/alone.cpp"
-  if [[ $header != heddle/launch/gpu_* && $header != heddle/launch/vendor.hpp ]]; then
+  if [[ $header =~ launch/(sycl_|hip_|.*_amd) ]]; then
+    continue # for the compilers of other presets
+  elif [[ ! $header =~ launch/(gpu_|vendor|kernel_handle|.*_nvidia) ]]; then
     "$CXX" -std=c++20 -I. -fsyntax-only "$scratch/alone.cpp" || fail "$header"
   elif [[ $CUDACXX ]]; then
     "$CUDACXX" -ccbin "$CXX" -std=c++20 -I. -x cu --extended-lambda --expt-relaxed-constexpr \

@@ -1,0 +1,5 @@
+# shellcheck shell=bash
+# A stage of scripts/test: builds for AMD's cards, and runs what this machine can.
+
+require libamdhip64-dev librocprim-dev rocm-device-libs clang-19 clang-tools-19 lld-19
+test_preset hip
