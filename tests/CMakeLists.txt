@@ -18,6 +18,10 @@ if(kernel_vendor)
   set(tested_vendor ${kernel_vendor})
 endif()
 
+if(kernel_vendor STREQUAL "hip")
+  add_compile_options(-Wno-deprecated-declarations) # clang 19 warns inside libstdc++ 12's stable_sort
+endif()
+
 set(HEDDLE_TEST_SUITES "" CACHE STRING "The folders of tests/ to build, or nothing for all of them")
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)

@@ -15,9 +15,8 @@ namespace {
 
 error_context context_of(const site& kernel) { return {.where = kernel.where, .kernel = kernel.name}; }
 
-/// "sm_80, sm_90" for nvcc's "800,900". Other compilers' lists are already names.
-std::string architecture_names(policy family, std::string_view list) {
-  if (family != policy::cuda) return std::string{list};
+/// "sm_80, sm_90" for nvcc's "800,900".
+std::string nvidia_names(std::string_view list) {
   std::string names;
   while (!list.empty()) {
     const std::string_view number = list.substr(0, list.find(','));
@@ -31,10 +30,10 @@ error launch_failure(device_state& device, int status, const site& kernel, const
   std::string remedy;
   if (device.code_of(status) == errc::no_kernel_image) {
     const std::string_view own = device.properties.architecture;
-    const bool cuda = device.policy == policy::cuda;
+    const bool nvidia = own.starts_with("sm_");  // under HIP too
     remedy = fmt::format("The card is {}, and this file was built for {}. Add {} to {} and rebuild.", own,
-                         architecture_names(device.policy, architectures), cuda ? own.substr(3) : own,
-                         cuda ? "CMAKE_CUDA_ARCHITECTURES" : "HEDDLE_HIP_ARCHITECTURES");
+                         nvidia ? nvidia_names(architectures) : architectures, nvidia ? own.substr(3) : own,
+                         nvidia ? "CMAKE_CUDA_ARCHITECTURES" : "HEDDLE_HIP_ARCHITECTURES");
   }
   return device.failure(status, {"launch " + kernel_text(kernel), kernel.where}, remedy, context_of(kernel));
 }
