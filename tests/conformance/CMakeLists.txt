@@ -22,12 +22,6 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE conformance_main ${name}_objects)
 endforeach()
 
-# The suite again, with checked views. It is for sim, so a GPU compiler would only make it slow to build.
-add_executable(conformance_checked ${sources})
-target_link_libraries(conformance_checked PRIVATE conformance_main)
-target_compile_definitions(conformance_checked PRIVATE HEDDLE_CHECKED HEDDLE_REPRODUCIBLE)
-target_compile_options(conformance_checked PRIVATE -O1 -ffp-contract=off)
-
 function(add_conformance_test name target device)
   add_test(NAME ${name} COMMAND ${target} --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skip_status} ENVIRONMENT "HEDDLE_DEVICE=${device};${ARGN}")
@@ -37,4 +31,13 @@ foreach(device IN ITEMS sequential threads ${tested_vendor})
   add_conformance_test(conformance.${device} conformance ${device})
 endforeach()
 add_conformance_test(conformance.sim conformance sim HEDDLE_SIM_SEED=1 HEDDLE_SIM_DEVICES=2)
-add_conformance_test(conformance.sim.checked conformance_checked sim HEDDLE_SIM_SEED=2 HEDDLE_SIM_DEVICES=2)
+
+# The suite again, with checked views. It is for sim, so a GPU compiler would only make it slow to build.
+# The other vendors' builds would only repeat it.
+if(tested_vendor STREQUAL "cuda")
+  add_executable(conformance_checked ${sources})
+  target_link_libraries(conformance_checked PRIVATE conformance_main)
+  target_compile_definitions(conformance_checked PRIVATE HEDDLE_CHECKED HEDDLE_REPRODUCIBLE)
+  target_compile_options(conformance_checked PRIVATE -O1 -ffp-contract=off)
+  add_conformance_test(conformance.sim.checked conformance_checked sim HEDDLE_SIM_SEED=2 HEDDLE_SIM_DEVICES=2)
+endif()
