@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data.hpp"
+#include "peers.hpp"
 
 #ifdef __CUDACC__
 #include <cub/device/device_histogram.cuh>
@@ -97,12 +98,19 @@ void scan_case(const char* name, double goal, double tolerance) {
       return cub::DeviceScan::InclusiveSum(scratch, bytes, from.data(), theirs.data(), n, s);
     });
   };
+  hd::array<T> peers{q, large};
+  std::vector<contender> by_kokkos;
+  if constexpr (std::is_same_v<T, word>) {
+    by_kokkos = with_kokkos(times, [&] { kokkos::inclusive_scan(from.data(), peers.data(), large); });
+  }
   compare({.name = name,
            .heddle = repeated("inclusive_scan", q, times, [&] { hd::inclusive_scan(q, from, ours); }),
            .baselines = {counted_in("CUB, 32-bit count", large),
                          counted_in("CUB, 64-bit count", hd::index_t{large})},
            .goal = speed_at_least(goal),
-           .operations = times});
+           .operations = times,
+           .peers = by_kokkos});
+  if (!by_kokkos.empty()) require_close(q, peers, theirs, tolerance);
   require_close(q, ours, theirs, tolerance);
 }
 
@@ -126,10 +134,17 @@ void sort_case(const char* name, target goal, Count... counts) {
     return refilled(by_cub(sizeof n == 4 ? "CUB, 32-bit count" : "CUB, 64-bit count", q, s, 1, call), q, keys,
                     theirs);
   };
+  hd::array<T> peers{q, large};
+  std::vector<contender> by_kokkos;
+  if constexpr (std::is_same_v<T, word>)
+    by_kokkos = with_kokkos(1, [&] { kokkos::sort(peers.data(), large); });
+  for (contender& each : by_kokkos) each = refilled(each, q, keys, peers);
   compare({.name = name,
            .heddle = refilled(repeated("sort", q, 1, [&] { hd::sort(q, ours); }), q, keys, ours),
            .baselines = {counted_in(counts)...},
-           .goal = goal});
+           .goal = goal,
+           .peers = by_kokkos});
+  if (!by_kokkos.empty()) require_close(q, ours, peers, 0);
   require_close(q, ours, ends_in_spare ? spare : theirs, 0);
 }
 

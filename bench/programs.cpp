@@ -75,7 +75,7 @@ void heat() {
   const std::string output =
       output_of({HEDDLE_BENCH_HEAT, "4000", "--device", q.device().name()}, "it needs the examples");
   require(std::fabs(field(output, "final sum") / 95.462351583362249 - 1) < 1e-11,
-          "heat's sum isn't the published one");
+          "heat's sum isn't the published one:\n" + output);
   const double bytes = 16.0 * static_cast<double>(from.size());
   constexpr int copies = 10;
   // Heat's rate over its whole run, as the time that it takes to move as many bytes as the copies do.

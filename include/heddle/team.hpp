@@ -55,8 +55,7 @@ class team {
 
   /// New uninitialised elements, which last until the team ends.
   template <class T, index_range R>
-  HEDDLE_FUNCTION view<T, detail::box_for<R>::rank> scratch(
-      const R& range, source_location where = source_location::current()) {
+  HEDDLE_FUNCTION auto scratch(const R& range, source_location where = source_location::current()) {
     static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
                   "heddle: scratch elements must be trivially copyable, and not const");
     static_assert(alignof(T) <= detail::scratch_alignment, "heddle: scratch is aligned to 16 bytes at most");
@@ -64,8 +63,8 @@ class team {
     const std::size_t start = (used_ + alignof(T) - 1) / alignof(T) * alignof(T);
     used_ = start + capped_size(bounds) * sizeof(T);
     require(used_ <= place_.scratch_bytes, "team.scratch() fits in the launch's scratch_bytes", where);
-    return {detail::trusted{}, reinterpret_cast<T*>(place_.scratch + start), bounds,
-            detail::packed_strides(bounds)};
+    return view<T, detail::box_for<R>::rank>{detail::trusted{}, reinterpret_cast<T*>(place_.scratch + start),
+                                             bounds, detail::packed_strides(bounds)};
   }
 
   /// Calls `f` once for each index of `range`, in no set order. Iterations are independent, atomics aside.

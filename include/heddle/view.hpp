@@ -107,18 +107,17 @@ class view {
     return {detail::trusted{}, data_ + origin_ + distance(part.lower()), part, strides_, checks_};
   }
 
-  template <int Dim>
-  using slice_type = view<T, Rank - 1, Dim == Rank - 1 ? heddle::layout::any_stride : Layout>;
-
   /// The elements whose index in dimension `Dim` is `k`.
   template <int Dim>
     requires(Rank > 1 && Dim >= 0 && Dim < Rank)
-  HEDDLE_FUNCTION slice_type<Dim> slice(index_t k, source_location where = source_location::current()) const {
+  HEDDLE_FUNCTION auto slice(index_t k, source_location where = source_location::current()) const {
+    // As the declared return type, this would make nvcc give `where` the line above.
+    using result = view<T, Rank - 1, Dim == Rank - 1 ? heddle::layout::any_stride : Layout>;
     indices<Rank> corner = bounds_.lower();
     corner[Dim] = k;
     if (k < bounds_.lower(Dim) || k >= bounds_.upper(Dim)) {
       detail::index_failed(checks_.name(), corner, bounds_, where);
-      return {};
+      return result{};
     }
     indices<Rank - 1> lower;
     indices<Rank - 1> upper;
@@ -129,8 +128,8 @@ class view {
       upper[d] = bounds_.upper(from);
       strides[d] = stride(from);
     }
-    return {detail::trusted{}, empty() ? data_ : data_ + origin_ + distance(corner),
-            box<Rank - 1>::between(lower, upper), strides, checks_};
+    return result{detail::trusted{}, empty() ? data_ : data_ + origin_ + distance(corner),
+                  box<Rank - 1>::between(lower, upper), strides, checks_};
   }
 
   /// Whether the elements lie in index order with no gaps.

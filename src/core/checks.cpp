@@ -26,6 +26,7 @@ const running_kernel*& current_kernel() {
 }
 
 void defer_current_exception(const running_kernel& running) noexcept {
+  running.queue->note_interruption();
   running.queue->defer(std::current_exception());
 }
 

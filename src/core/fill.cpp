@@ -15,9 +15,9 @@ void fill(const queue& q, const region& to, const void* value, source_location w
   if (count_of(to) == 0) return;
   queue_state& state = state_of(q);
   const place found = locate(to.data, &state.device);
-  if (found.kind == memory::host && is_callers(found)) {
+  if (found.kind == memory::host && (found.held != nullptr || is_callers(found))) {
     const auto held = state.lock();
-    state.require_not_capturing({"fill the caller's memory", where});
+    state.require_not_capturing({"fill ordinary host memory", where});
   }
   const bool on_host = !state.device.synchronous() && found.is_ordinary_for(state.device);
   if (!on_host) require_reachable(found, state.device, to.name, {"fill", where});

@@ -38,9 +38,12 @@ bool read_condition(queue_state& q, const bool* condition, source_location where
 void replay_loop(const graph_loop& loop, const std::vector<command>& body, queue_state& q,
                  source_location where) {
   index_t rounds = 0;
-  // A kernel that fails may never get as far as clearing the condition.
-  for (; read_condition(q, loop.condition, where) && rounds < loop.limit && !q.failed(); ++rounds)
+  // A kernel that is cut short may never get as far as clearing the condition.
+  const std::uint64_t before = q.interruptions();
+  for (; read_condition(q, loop.condition, where) && rounds < loop.limit && q.interruptions() == before;
+       ++rounds) {
     replay(body, q);
+  }
   *loop.result = rounds;
   __atomic_store_n(loop.ready, 1U, __ATOMIC_RELEASE);
 }
@@ -116,6 +119,7 @@ void graph_state::add_child(queue_state& q, const std::shared_ptr<graph_state>& 
   }
   for (const auto& [used, held] : child->blocks_) hold(*used);
   children_.push_back(child);
+  family_.insert(child->family_.begin(), child->family_.end());
   if (capture_ == nullptr) return q.keep([child](queue_state& on) { replay(child->commands_, on); });
   device_.call({"capture a graph's launch", where}, &backend_table::capture_graph, capture_, child->native_);
 }
@@ -130,23 +134,25 @@ void graph_state::launch(queue_state& q, source_location where) {
   const auto held = q.lock();
   if (q.recording() != nullptr) return q.recording()->add_child(q, shared_from_this(), where);
 
-  std::unique_lock alone{mutex_};
-  if (timeline* line = q.line(); line != registered_) {
-    for (const auto& [used, hold] : blocks_) q.use(*used, where);
-    for (const auto& child : children_) {
-      const std::scoped_lock still{child->mutex_};
-      if (child->latest_.line != nullptr) child->latest_.line->precede(child->latest_.step, *line, where);
-    }
-    if (latest_.line != nullptr) latest_.line->precede(latest_.step, *line, where);
-    registered_ = line;
-  }
   {
-    const at_exit note_end{[&] { latest_ = q.line() != nullptr ? q.line()->now() : fence{}; }};
+    // Graphs are locked in the order of their addresses, since two may have children in common.
+    std::vector<std::unique_lock<std::recursive_mutex>> alone;
+    for (graph_state* member : family_) alone.emplace_back(member->mutex_);
+    timeline* line = q.line();
+    if (line != registered_) {
+      for (const auto& [used, hold] : blocks_) q.use(*used, where);
+      registered_ = line;
+    }
+    for (const graph_state* member : family_) {
+      if (member->latest_.line != nullptr) member->latest_.line->precede(member->latest_.step, *line, where);
+    }
+    const at_exit note_end{[&] {
+      for (graph_state* member : family_) member->latest_ = line != nullptr ? line->now() : fence{};
+    }};
     if (native_ == nullptr) return replay(commands_, q);
     device_.call({"launch a graph", where}, &backend_table::graph_launch, q.stream(), native_);
     q.count_work();
   }
-  alone.unlock();
   q.watch(shared_from_this());
 }
 

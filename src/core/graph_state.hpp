@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -42,6 +43,8 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
   device_state& device_;
   std::unordered_map<block*, block_hold> blocks_;
   std::vector<std::shared_ptr<graph_state>> children_;
+  /// This graph and all that it launches, however deep.
+  std::set<graph_state*> family_{this};
   bool has_loop_ = false;
 
   std::vector<command> commands_;

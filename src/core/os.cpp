@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/single_threaded.h>
 #include <sys/utsname.h>
 
 #include <cstdlib>
@@ -77,6 +78,8 @@ void* load_symbol(const std::string& path, const char* symbol, std::string& comp
   if (address == nullptr) complaint = dlerror();  // NOLINT(concurrency-mt-unsafe)
   return address;
 }
+
+bool has_had_threads() { return __libc_single_threaded == 0; }
 
 void after_fork(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
 

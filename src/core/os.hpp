@@ -76,6 +76,9 @@ struct code_place {
 /// The innermost of these instructions that is neither Heddle's nor the system's. It is slow.
 code_place users_place(const std::vector<std::uintptr_t>& stack);
 
+/// Whether this process, or the parent that it was forked from, has ever started a thread.
+bool has_had_threads();
+
 /// Runs `handler` in the child of every later fork.
 void after_fork(void (*handler)());
 

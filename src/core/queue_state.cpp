@@ -42,9 +42,10 @@ std::shared_ptr<queue_state> queue_state::create(device_state& on, heddle::prior
 queue_state::~queue_state() {
   const bool was_usable = device.usable();
   try {
-    if (line_ != nullptr) device.try_call(&backend_table::stream_wait, stream_);
+    // At exit the vendor's runtime may be gone already, and with it the memory that holds a kernel's report.
+    const bool drained = line_ == nullptr || device.try_call(&backend_table::stream_wait, stream_) == 0;
     if (was_usable) device.require_usable({"finish a queue's work", {}});
-    if (was_usable) throw_failure();
+    if (drained) throw_failure();
   } catch (const std::exception& unseen) {
     std::fprintf(stderr, "%s\nheddle: nothing waited for the queue after this error.\n", unseen.what());
     if (device.policy == policy::sim) sim::fail_at_exit(unseen);
@@ -153,8 +154,6 @@ void queue_state::defer(std::exception_ptr failure) noexcept {
   if (!deferred_) deferred_ = std::move(failure);
   has_deferred_ = true;
 }
-
-bool queue_state::failed() const { return has_deferred() || (monitor_ && monitor_->failed()); }
 
 const monitor& queue_state::current_monitor() const {
   const monitor* of_graph = recording() != nullptr ? recording()->own_monitor() : nullptr;

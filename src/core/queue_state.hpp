@@ -64,8 +64,9 @@ class queue_state {
   /// Keeps an error for the next wait, unless one is already kept.
   void defer(std::exception_ptr failure) noexcept;
   bool has_deferred() const noexcept { return has_deferred_.load(std::memory_order_acquire); }
-  /// Whether a wait would throw, as far as finished work shows.
-  bool failed() const;
+  /// Counts the kernels that an exception has cut short.
+  void note_interruption() noexcept { ++interruptions_; }
+  std::uint64_t interruptions() const noexcept { return interruptions_; }
 
   // The rest need the lock.
 
@@ -121,6 +122,7 @@ class queue_state {
   std::mutex deferred_mutex_;
   std::exception_ptr deferred_;
   std::atomic<bool> has_deferred_{false};
+  std::atomic<std::uint64_t> interruptions_{0};
 };
 
 }  // namespace heddle::detail

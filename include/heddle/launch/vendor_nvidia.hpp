@@ -51,14 +51,17 @@ __device__ HEDDLE_INLINE void signal_host(unsigned* flag) {
   asm volatile("st.release.sys.global.u32 [%0], 1;" : : "l"(flag) : "memory");
 }
 
-/// A kernel's body has no parameter for its context, and a GPU has no thread-local storage. So every thread
-/// stores the same address here before it starts, and needs no barrier to read it back.
+/// A kernel's body has no parameter for its context, and a GPU has no thread-local storage. So each warp
+/// keeps the address here, which needs no barrier across the block.
 __device__ HEDDLE_INLINE const kernel_context*& current_context() {
-  __shared__ const kernel_context* context;
-  return context;
+  __shared__ const kernel_context* of_warp[32];
+  return of_warp[threadIdx.x / 32];
 }
 
-__device__ HEDDLE_INLINE void enter_kernel(const kernel_context& context) { current_context() = &context; }
+__device__ HEDDLE_INLINE void enter_kernel(const kernel_context& context) {
+  if (threadIdx.x % 32 == 0) current_context() = &context;
+  __syncwarp();
+}
 
 [[noreturn]] __device__ HEDDLE_INLINE void end_thread() {
   asm volatile("exit;");

@@ -9,22 +9,18 @@
 namespace heddle::detail::host_team {
 namespace {
 
-// The child of a fork has none of its parent's threads, and OpenMP would wait for them for ever.
-std::atomic<bool> started{false};
+// The child of a fork has none of its parent's threads, and OpenMP would wait for them for ever. They may be
+// the program's own, so any thread in the parent counts.
 std::atomic<bool> orphaned{false};
 
 [[gnu::constructor]] void watch_forks() {
-  os::after_fork([] { orphaned = started.load(); });
+  os::after_fork([] { orphaned = os::has_had_threads(); });
 }
 
 }  // namespace
 
 int size() {
   return orphaned.load(std::memory_order_relaxed) || omp_in_parallel() != 0 ? 1 : omp_get_max_threads();
-}
-
-void note_started() {
-  if (!started.load(std::memory_order_relaxed)) started = true;
 }
 
 }  // namespace heddle::detail::host_team

@@ -11,16 +11,12 @@ namespace heddle::detail::host_team {
 /// How many threads a loop started here would get.
 int size();
 
-/// Call before starting threads, so that the child of a later fork doesn't wait for them.
-void note_started();
-
 /// Calls `work(first, last)` on each thread, with consecutive shares of [0, count). The same count always
 /// gives a thread the same share, so data stays in its cache, and on the memory node where it was first
 /// touched. `work` should capture by value: each pointer that a thread follows is a miss in its cache.
 template <class Work>
 void split(index_t count, index_t alignment, Work work) {
   if (size() == 1) return work(0, count);
-  note_started();
 #pragma omp parallel default(none) firstprivate(count, alignment, work)
   {
     const index_t threads = omp_get_num_threads();
