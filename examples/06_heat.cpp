@@ -7,6 +7,7 @@
 #include <heddle/heddle.hpp>
 #include <iomanip>
 #include <iostream>
+#include <numeric>
 #include <stdexcept>
 #include <string_view>
 #include <vector>
@@ -39,14 +40,25 @@ HEDDLE_FUNCTION material material_at(index_t i, index_t j, double h) {
   return inside(0, 1, 1, 2) ? material{0.1, 25} : material{100, 1e-4};
 }
 
-/// Row (i, j) of the step's matrix, times the field `f`. A face conducts the sum of its two cells' shares.
-template <class Field>
-HEDDLE_FUNCTION double conduct(const hd::view<const double, 2>& share, const Field& f, index_t i, index_t j) {
-  const double own = share(i, j);
-  const double centre = f(i, j);
-  const auto flux = [&](index_t y, index_t x) { return (own + share(y, x)) * (centre - f(y, x)); };
-  return centre + ((flux(i, j - 1) + flux(i, j + 1)) + (flux(i - 1, j) + flux(i + 1, j)));
-}
+/// The step's matrix. Cells are numbered row by row, halo and all, which makes for the simplest loops.
+struct conduction {
+  /// A face conducts the sum of its two cells' shares. In the halo they are negative.
+  hd::view<const double> share;
+  index_t pitch;
+
+  /// Every cell that has four neighbours.
+  hd::box<1> range() const { return share.bounds().grow(-pitch); }
+
+  /// Row `c` times the field `f`.
+  template <class Field>
+  HEDDLE_FUNCTION double operator()(const Field& f, index_t c) const {
+    const double own = share[c];
+    const double centre = f(c);
+    const auto flux = [&](index_t other) { return (own + share[other]) * (centre - f(other)); };
+    const double product = centre + ((flux(c - 1) + flux(c + 1)) + (flux(c - pitch) + flux(c + pitch)));
+    return own > 0 ? product : centre;
+  }
+};
 
 /// What one iteration hands to the next.
 struct coefficients {
@@ -82,6 +94,7 @@ class heat_solver {
                  {.name = "reset"});
     hd::fill(q_, residual_, 0.0);
     hd::fill(q_, direction_, 0.0);
+    hd::fill(q_, product_, 0.0);
   }
 
   /// Takes one time step, and returns its iterations. The host waits only once, at the end.
@@ -94,12 +107,12 @@ class heat_solver {
   }
 
   void start() {
-    auto share = hd::in(q_, share_);
-    auto u = hd::in(q_, u_);
-    auto r = hd::out(q_, residual_);
-    hd::reduce_into(q_, cells_, hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i, index_t j) {
-                      const double residual = u(i, j) - conduct(share, u, i, j);
-                      r(i, j) = residual;
+    const conduction a = matrix();
+    auto u = hd::in(q_, u_).flat();
+    auto r = hd::out(q_, residual_).flat();
+    hd::reduce_into(q_, a.range(), hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i) {
+                      const double residual = u[i] - a(u, i);
+                      r[i] = residual;
                       return residual * residual;
                     }),
                     {.name = "start"});
@@ -117,36 +130,36 @@ class heat_solver {
   }
 
   void apply_matrix() {
-    auto share = hd::in(q_, share_);
-    auto r = hd::in(q_, residual_);
-    auto p = hd::in(q_, direction_);
+    const conduction a = matrix();
+    auto r = hd::in(q_, residual_).flat();
+    auto p = hd::in(q_, direction_).flat();
     auto c = hd::in(q_, coefficients_);
-    auto ap = hd::out(q_, product_);
-    hd::reduce_into(q_, cells_, hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i, index_t j) {
+    auto ap = hd::out(q_, product_).flat();
+    hd::reduce_into(q_, a.range(), hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i) {
                       const double beta = c->beta;
-                      const auto direction = [&](index_t y, index_t x) { return r(y, x) + beta * p(y, x); };
-                      const double centre = direction(i, j);
-                      const double product = conduct(share, direction, i, j);
-                      ap(i, j) = product;
+                      const auto direction = [&](index_t k) { return r[k] + beta * p[k]; };
+                      const double centre = direction(i);
+                      const double product = a(direction, i);
+                      ap[i] = product;
                       return centre * product;
                     }),
                     {.name = "apply_matrix"});
   }
 
   void advance() {
-    auto ap = hd::in(q_, product_);
+    auto ap = hd::in(q_, product_).flat();
     auto c = hd::in(q_, coefficients_);
-    auto u = hd::inout(q_, u_);
-    auto r = hd::inout(q_, residual_);
-    auto p = hd::inout(q_, direction_);
-    hd::reduce_into(q_, cells_, hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i, index_t j) {
+    auto u = hd::inout(q_, u_).flat();
+    auto r = hd::inout(q_, residual_).flat();
+    auto p = hd::inout(q_, direction_).flat();
+    hd::reduce_into(q_, u.size(), hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i) {
                       // All loads come before the first store, so that a GPU has them in flight together.
-                      const double direction = r(i, j) + c->beta * p(i, j);
-                      const double solution = u(i, j) + c->alpha * direction;
-                      const double residual = r(i, j) - c->alpha * ap(i, j);
-                      p(i, j) = direction;
-                      u(i, j) = solution;
-                      r(i, j) = residual;
+                      const double direction = r[i] + c->beta * p[i];
+                      const double solution = u[i] + c->alpha * direction;
+                      const double residual = r[i] - c->alpha * ap[i];
+                      p[i] = direction;
+                      u[i] = solution;
+                      r[i] = residual;
                       return residual * residual;
                     }),
                     {.name = "advance"});
@@ -172,19 +185,22 @@ class heat_solver {
     return hd::reduce(q_, cells_, hd::op::sum<double>{}, term).get();
   }
 
-  /// The same, added cell by cell, which is what matches the published values. Most terms are equal, so the
-  /// rounding builds up: at N = 1000 this is a relative 2e-11 away from the more accurate `total`.
+  /// The same, added cell by cell as the published values were. Most terms are equal, so the rounding builds
+  /// up: at N = 1000 this is a relative 2e-11 away from the more accurate `total`. Starting afresh after each
+  /// 2^20 cells keeps it from growing further.
   double serial_total() const {
+    constexpr index_t run = index_t{1} << 20;
     const std::vector<double> u = hd::to_vector(q_, hd::in(q_, u_).sub(cells_));
     const index_t n = cells_.extent(0);
-    double sum = 0;
-    for (index_t c = 0; c < n * n; ++c) sum += h_ * h_ * material_at(c / n, c % n, h_).density * u[c];
-    return sum;
+    std::vector<double> sums(u.size() / run + 1);
+    for (index_t c = 0; c < n * n; ++c)
+      sums[c / run] += h_ * h_ * material_at(c / n, c % n, h_).density * u[c];
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
   }
 
  private:
-  /// The stencil needs a halo of one cell. Four keep the rows aligned to 32 bytes where N allows.
-  hd::array<double, 2> field(std::string_view name) const { return {q_, cells_.grow(4), {.name = name}}; }
+  hd::array<double, 2> field(std::string_view name) const { return {q_, cells_.grow(1), {.name = name}}; }
+  conduction matrix() const { return {hd::in(q_, share_).flat(), share_.extent(1)}; }
 
   hd::queue q_;
   hd::box<2> cells_;

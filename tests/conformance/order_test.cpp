@@ -11,14 +11,15 @@ constexpr hd::index_t lanes = 256;
 hd::index_t rows_for(hd::index_t size) {
   if (size <= 1 << 18) return 1;
   if (size <= 1 << 19) return 2;
-  if (size <= 1 << 20) return 4;
-  return size <= 1 << 23 ? 8 : 16;  // Up to 2^24.
+  hd::index_t rows = 4;
+  while (rows * lanes * 3168 < size) rows += 4;
+  return rows;
 }
 
 /// Each side of every change in the number of chunks' rows, of the partials' rows, and of one chunk to two.
 std::vector<hd::index_t> awkward_sizes() {
   std::vector<hd::index_t> sizes{1, 2, 31, 33, 129, 1000, 40000, 300007, 700001};
-  for (const hd::index_t edge : {1 << 8, 1 << 16, 1 << 18, 1 << 19, 1 << 20}) {
+  for (const hd::index_t edge : {1 << 8, 1 << 16, 1 << 18, 1 << 19, 3168 << 10}) {
     sizes.insert(sizes.end(), {edge - 1, edge, edge + 1});
   }
   return sizes;
@@ -80,8 +81,8 @@ void expect_tree(const hd::queue& q, const hd::box<Rank>& range, int block_size 
 
 DEVICE_TEST(Order, TreeDependsOnTheSizeAlone) {
   for (const hd::index_t size : awkward_sizes()) expect_tree(q, hd::box<1>::between(-77, size - 77));
-  expect_tree(q, hd::box{1 << 23});
-  expect_tree(q, hd::box{(1 << 23) + 1});
+  expect_tree(q, hd::box{3168 << 11});
+  expect_tree(q, hd::box{(3168 << 11) + 1});
   expect_tree(q, hd::box{5000}, 32);
   expect_tree(q, hd::box{100003, 3});
   expect_tree(q, hd::box<2>::between({-5, -9}, {1020, 1016}));
@@ -117,7 +118,7 @@ void check_sums(const hd::queue& q) {
   const hd::array<T> table = array_of(q, values);
   const hd::op::sum<T> sum;
   std::vector<hd::index_t> sizes = awkward_sizes();
-  sizes.push_back((1 << 23) + 1);
+  sizes.push_back((3168 << 11) + 1);
   int cases = 0;
   int unlike_serial = 0;
   int unlike_next_plan = 0;

@@ -14,22 +14,25 @@ inline constexpr int reduction_lanes = 256;
 /// The range, in index order, is cut into chunks of `rows` rows of 256 lanes. Each lane starts from the
 /// identity and takes its column from the top. Then lane `l` takes lane `l + 128`, then `l + 64`, and so on,
 /// which leaves the chunk's value in lane 0. If there are several chunks, their values go through the same
-/// steps as one more chunk.
+/// steps as one more chunk. A chunk has 1 row up to 2^18 indices and 2 up to 2^19. Beyond, it has the least
+/// multiple of 4 that makes at most 3168 chunks.
 struct reduction_plan {
-  explicit reduction_plan(index_t count)
-      : size{count}, chunks{count > 0 ? divide_up(count, chunk_size()) : 1} {
-    // Short columns keep a GPU busy on small ranges. Few chunks keep the last step short on large ones.
-    while (chunks > (rows < 8 ? 1024 : 4096)) {
-      rows *= 2;
-      chunks = divide_up(count, chunk_size());
-    }
+  /// Few chunks keep the last step short. With a power of two here, a GPU's blocks would all read addresses a
+  /// power of two apart, which its memory serves more slowly.
+  static constexpr index_t most_chunks = 3168;
+
+  explicit reduction_plan(index_t count) : size{count} {
+    // Short columns keep a GPU busy on small ranges.
+    if (count > index_t{1} << 18) rows = 2;
+    if (count > index_t{1} << 19) rows = 4 * divide_up(count, most_chunks * 4 * reduction_lanes);
+    if (count > 0) chunks = divide_up(count, chunk_size());
   }
 
   HEDDLE_FUNCTION index_t chunk_size() const { return rows * reduction_lanes; }
 
   index_t size;
   index_t rows = 1;
-  index_t chunks;
+  index_t chunks = 1;
 };
 
 /// All of a reduction but its kernel and range.
