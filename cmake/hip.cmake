@@ -35,9 +35,10 @@ function(_heddle_find_hip)
 
   if(NOT DEFINED obstacle)
     _heddle_found(hip)
-    set_property(GLOBAL APPEND_STRING PROPERTY HEDDLE_PACKAGE_SETTINGS
+    string(CONCAT settings
       "set(HEDDLE_HIP_PLATFORM ${HEDDLE_HIP_PLATFORM} CACHE STRING \"Whose cards HIP builds for\")\n"
       "set(HEDDLE_HIP_ARCHITECTURES \"${HEDDLE_HIP_ARCHITECTURES}\" CACHE STRING \"The AMD cards to build for\")\n")
+    set_property(GLOBAL APPEND_STRING PROPERTY HEDDLE_PACKAGE_SETTINGS "${settings}")
     message(STATUS "Heddle: kernels are built for the CPU and, by HIP, for ${cards}")
   elseif(HEDDLE_HIP)
     message(FATAL_ERROR "Heddle: HEDDLE_HIP is on, but ${obstacle}.")
