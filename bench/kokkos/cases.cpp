@@ -17,9 +17,9 @@ void fence() {
 
 template <class T>
 void any_triad(T* a, const T* b, const T* c, T scale, std::int64_t n) {
-  const device_view<T*> as{a, n};
-  const device_view<const T*> bs{b, n};
-  const device_view<const T*> cs{c, n};
+  const device_view<T*> as(a, n);
+  const device_view<const T*> bs(b, n);
+  const device_view<const T*> cs(c, n);
   Kokkos::parallel_for(
       Kokkos::RangePolicy<gpu>{0, n}, KOKKOS_LAMBDA(int i) { as(i) = bs(i) + scale * cs(i); });
 }
@@ -33,8 +33,8 @@ void triad(double* a, const double* b, const double* c, double scale, std::int64
 
 void stencil(double* to, const double* from, int side, double centre, double neighbour, bool chosen_tile) {
   // Kokkos's own layout for a GPU has the first index the fastest.
-  const Kokkos::View<double***, gpu, Kokkos::MemoryUnmanaged> v{to, side, side, side};
-  const Kokkos::View<const double***, gpu, Kokkos::MemoryUnmanaged> u{from, side, side, side};
+  const Kokkos::View<double***, gpu, Kokkos::MemoryUnmanaged> v(to, side, side, side);
+  const Kokkos::View<const double***, gpu, Kokkos::MemoryUnmanaged> u(from, side, side, side);
   using policy = Kokkos::MDRangePolicy<gpu, Kokkos::Rank<3>>;
   const int end = side - 1;
   const policy inside =
@@ -47,13 +47,13 @@ void stencil(double* to, const double* from, int side, double centre, double nei
 }
 
 void increment(float* x, int n) {
-  const device_view<float*> xs{x, n};
+  const device_view<float*> xs(x, n);
   Kokkos::parallel_for(Kokkos::RangePolicy<gpu>{0, n}, KOKKOS_LAMBDA(int i) { xs(i) += 1; });
 }
 
 double dot(const double* x, const double* y, std::int64_t n) {
-  const device_view<const double*> xs{x, n};
-  const device_view<const double*> ys{y, n};
+  const device_view<const double*> xs(x, n);
+  const device_view<const double*> ys(y, n);
   double total = 0;
   Kokkos::parallel_reduce(
       Kokkos::RangePolicy<gpu>{0, n}, KOKKOS_LAMBDA(int i, double& sum) { sum += xs(i) * ys(i); }, total);
@@ -61,8 +61,8 @@ double dot(const double* x, const double* y, std::int64_t n) {
 }
 
 void inclusive_scan(const std::uint32_t* from, std::uint32_t* to, std::int64_t n) {
-  const device_view<const std::uint32_t*> in{from, n};
-  const device_view<std::uint32_t*> out{to, n};
+  const device_view<const std::uint32_t*> in(from, n);
+  const device_view<std::uint32_t*> out(to, n);
   Kokkos::parallel_scan(
       Kokkos::RangePolicy<gpu>{0, n}, KOKKOS_LAMBDA(int i, std::uint32_t& sum, bool last_pass) {
         sum += in(i);
@@ -70,7 +70,7 @@ void inclusive_scan(const std::uint32_t* from, std::uint32_t* to, std::int64_t n
       });
 }
 
-void sort(std::uint32_t* keys, std::int64_t n) { Kokkos::sort(gpu{}, device_view<std::uint32_t*>{keys, n}); }
+void sort(std::uint32_t* keys, std::int64_t n) { Kokkos::sort(gpu{}, device_view<std::uint32_t*>(keys, n)); }
 
 void allocate_and_free(std::size_t bytes) {
   const Kokkos::View<char*, gpu> memory{Kokkos::view_alloc(Kokkos::WithoutInitializing, "memory"), bytes};

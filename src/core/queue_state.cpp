@@ -9,6 +9,7 @@
 #include "backends/builtin.hpp"
 #include "core/checks.hpp"
 #include "core/graph_state.hpp"
+#include "core/os.hpp"
 #include "core/pool.hpp"
 
 namespace heddle::detail {
@@ -158,6 +159,12 @@ void queue_state::defer(std::exception_ptr failure) noexcept {
 const monitor& queue_state::current_monitor() const {
   const monitor* of_graph = recording() != nullptr ? recording()->own_monitor() : nullptr;
   return of_graph != nullptr ? *of_graph : monitor_.value();
+}
+
+bool queue_state::has_native_graphs() const {
+  // The profiler can time the kernels of a replay, but not those inside a vendor's graph.
+  static const bool wanted = !profiling && os::environment("HEDDLE_NATIVE_GRAPHS") != "0";
+  return wanted && device.table.capture_begin != nullptr;
 }
 
 void queue_state::keep(command recorded) const { recording()->keep(std::move(recorded)); }

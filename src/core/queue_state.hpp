@@ -82,8 +82,7 @@ class queue_state {
   void set_recording(graph_state* graph) { recording_ = graph; }
   /// Whether work must be kept as a command, and not given to the back end.
   bool keeps_commands() const { return recording() != nullptr && !has_native_graphs(); }
-  /// The profiler can time the kernels of a replay, but not those inside a vendor's graph.
-  bool has_native_graphs() const { return device.table.capture_begin != nullptr && !profiling; }
+  bool has_native_graphs() const;
   void keep(command recorded) const;
   void require_not_capturing(const attempt& what) const;
   /// Excludes threads that are blocked on the stream, which a native capture would disturb.

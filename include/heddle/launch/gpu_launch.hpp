@@ -20,8 +20,7 @@ HEDDLE_DETAIL_DEFINE_CALL(__device__)
 
 /// Every kernel that Heddle launches: `body(block, context)` on each thread of each block.
 template <class Body>
-__global__ void entry(const Body body, const index_t first_block,
-                      const HEDDLE_GPU_IN_PLACE native_context context) {
+__global__ void entry(const Body body, const index_t first_block, const native_context context) {
   gpu::enter_kernel(context.kernel);
   body(first_block + blockIdx.x, context);
 }

@@ -9,8 +9,6 @@
 #define HEDDLE_GPU_ARCHITECTURES "other cards"
 #endif
 
-#define HEDDLE_GPU_IN_PLACE
-
 namespace heddle::detail::gpu {
 
 /// A wavefront may hold two groups.

@@ -16,9 +16,6 @@
 #define HEDDLE_GPU_ARCHITECTURES ""
 #endif
 
-/// Lets a kernel take a parameter's address without copying it.
-#define HEDDLE_GPU_IN_PLACE __grid_constant__
-
 namespace heddle::detail::gpu {
 
 /// The word held by the thread `distance` further on, within groups of 32 threads on every vendor's hardware.
@@ -52,14 +49,14 @@ __device__ HEDDLE_INLINE void signal_host(unsigned* flag) {
 }
 
 /// A kernel's body has no parameter for its context, and a GPU has no thread-local storage. So each warp
-/// keeps the address here, which needs no barrier across the block.
-__device__ HEDDLE_INLINE const kernel_context*& current_context() {
-  __shared__ const kernel_context* of_warp[32];
-  return of_warp[threadIdx.x / 32];
+/// keeps a copy here, which needs no barrier across the block.
+__device__ HEDDLE_INLINE kernel_context* current_context() {
+  __shared__ kernel_context of_warp[32];
+  return &of_warp[threadIdx.x / 32];
 }
 
 __device__ HEDDLE_INLINE void enter_kernel(const kernel_context& context) {
-  if (threadIdx.x % 32 == 0) current_context() = &context;
+  if (threadIdx.x % 32 == 0) *current_context() = context;
   __syncwarp();
 }
 

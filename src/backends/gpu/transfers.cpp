@@ -22,19 +22,24 @@ struct word_transfer {
 };
 
 template <class Word>
-__global__ void move_words(const HEDDLE_GPU_IN_PLACE word_transfer job) {
+__global__ void move_words(const word_transfer job) {
   const index_t threads = index_t{gridDim.x} * blockDim.x;
   for (index_t at = index_t{blockIdx.x} * blockDim.x + threadIdx.x; at < job.words; at += threads) {
     const index_t element = job.by_words_per_element.divide(at);
     const index_t word = at - element * job.words_per_element;
     const indices<max_rank> index = job.shape[element];
-    const std::byte* from = job.is_fill ? job.what.pattern : job.what.from.data;
-    std::byte* to = job.what.to.data;
-    for (int d = 0; d < max_rank; ++d) {
-      if (!job.is_fill) from += index[d] * job.what.from.strides[d];
-      to += index[d] * job.what.to.strides[d];
+    const auto word_of = [&](const strided& side) {
+      std::byte* address = side.data;
+      for (int d = 0; d < max_rank; ++d) address += index[d] * side.strides[d];
+      return reinterpret_cast<Word*>(address) + word;
+    };
+    // The pattern is read as a parameter, not through a pointer, which compute-sanitizer can't follow in a
+    // graph.
+    if (job.is_fill) {
+      *word_of(job.what.to) = reinterpret_cast<const Word*>(job.what.pattern)[word];
+    } else {
+      *word_of(job.what.to) = *word_of(job.what.from);
     }
-    reinterpret_cast<Word*>(to)[word] = reinterpret_cast<const Word*>(from)[word];
   }
 }
 
