@@ -18,10 +18,19 @@ heddle_kernels(heddle_bench)
 
 if(TARGET heddle_solver)
   get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
+  # Checked and unchecked copies of the solver can't share a program.
+  file(GLOB solver_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/apps/heddle/solver/*.cpp")
+  add_executable(bench_checked_solve checked/solve.cpp ${solver_sources})
+  target_link_libraries(bench_checked_solve PRIVATE heddle_matrix heddle::heddle)
+  target_compile_definitions(bench_checked_solve PRIVATE HEDDLE_CHECKED HEDDLE_REPRODUCIBLE)
+  set_target_properties(bench_checked_solve PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  add_dependencies(heddle_bench bench_checked_solve)
+
   add_library(bench_programs OBJECT programs.cpp)
   target_link_libraries(bench_programs PRIVATE heddle_solver heddle_fmt)
   target_compile_definitions(bench_programs PRIVATE
     HEDDLE_BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
+    HEDDLE_BENCH_CHECKED_SOLVE="$<TARGET_FILE:bench_checked_solve>"
     HEDDLE_BENCH_HEAT="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heat"
     HEDDLE_BENCH_NVCC="$<IF:$<BOOL:${nvcc}>,${nvcc},nvcc>")
   target_link_libraries(heddle_bench PRIVATE bench_programs heddle_solver)

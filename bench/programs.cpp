@@ -1,9 +1,10 @@
-// Whole programs: the solver beside CuPy's, the heat example, and the compiler.
+// Whole programs: the solver beside CuPy's, the heat example, sim, and the compiler.
 #include <sys/wait.h>
 
 #include <cmath>
 #include <cstdio>
 #include <iterator>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -88,6 +89,41 @@ void heat() {
            .bytes = bytes});
 }
 
+void simulated() {
+  constexpr int side = 100;
+  constexpr int iterations = 20;
+  const command::linear_system system = command::make_system(command::poisson_matrix(side));
+  std::set<double> residuals;
+  const auto on = [&](const char* device) {
+    return contender{.name = device, .run = {}, .timed_run = [&, device] {
+                       const command::solution found = command::solve(hd::queue{hd::device::select(device)},
+                                                                      system, {.max_iterations = iterations});
+                       residuals.insert(found.relative_residual);
+                       return found.seconds;
+                     }};
+  };
+  const auto checked = [&] {
+    const std::string output =
+        output_of({HEDDLE_BENCH_CHECKED_SOLVE, std::to_string(side), std::to_string(iterations)},
+                  "it needs the checked solver");
+    residuals.insert(field(output, "residual"));
+    return field(output, "seconds");
+  };
+  compare({.name = "sim",
+           .heddle = on("sim"),
+           .baselines = {on("sequential")},
+           .goal = time_at_most(5),
+           .operations = iterations,
+           .rounds = 5});
+  compare({.name = "sim/checked",
+           .heddle = {.name = "sim", .run = {}, .timed_run = checked},
+           .baselines = {on("sequential")},
+           .goal = time_at_most(50),
+           .operations = iterations,
+           .rounds = 1});
+  require(residuals.size() == 1, "the residuals differ");
+}
+
 void compile() {
   const auto nvcc = [](const char* name, const char* file) {
     return contender{name, [file] {
@@ -108,6 +144,7 @@ void compile() {
 const add_case cg_large{"cg-large", [] { conjugate_gradients("cg-large", 200, 200, 1.6); }};
 const add_case cg_small{"cg-small", [] { conjugate_gradients("cg-small", 16, 200, 12); }};
 const add_case heat_case{"heat", heat};
+const add_case sim_case{"sim", simulated};
 const add_case compile_case{"compile", compile};
 
 }  // namespace

@@ -22,6 +22,7 @@ constexpr double time_step = 0.004;
 constexpr double domain_side = 10;
 constexpr double tolerance = 1e-15;
 constexpr index_t most_iterations = 10'000;
+constexpr int strip = 8;
 
 struct material {
   double density;
@@ -129,19 +130,26 @@ class heat_solver {
     note_residual(false);
   }
 
+  /// Each index walks down a strip of rows, so that the rows above and below are still in the cache.
   void apply_matrix() {
     const conduction a = matrix();
     auto r = hd::in(q_, residual_).flat();
     auto p = hd::in(q_, direction_).flat();
     auto c = hd::in(q_, coefficients_);
     auto ap = hd::out(q_, product_).flat();
-    hd::reduce_into(q_, a.range(), hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i) {
+    hd::reduce_into(q_, hd::box{strips(), cells_.extent(1)}, hd::op::sum<double>{}, dot_,
+                    HEDDLE_KERNEL((index_t s, index_t j) {
                       const double beta = c->beta;
                       const auto direction = [&](index_t k) { return r[k] + beta * p[k]; };
-                      const double centre = direction(i);
-                      const double product = a(direction, i);
-                      ap[i] = product;
-                      return centre * product;
+                      double sum = 0;
+                      index_t i = (s * strip + 1) * a.pitch + j + 1;
+                      for (int k = 0; k < strip; ++k, i += a.pitch) {
+                        const double centre = direction(i);
+                        const double product = a(direction, i);
+                        ap[i] = product;
+                        sum += centre * product;
+                      }
+                      return sum;
                     }),
                     {.name = "apply_matrix"});
   }
@@ -199,7 +207,11 @@ class heat_solver {
   }
 
  private:
-  hd::array<double, 2> field(std::string_view name) const { return {q_, cells_.grow(1), {.name = name}}; }
+  index_t strips() const { return (cells_.extent(0) + strip - 1) / strip; }
+  /// Whole strips, and a halo of one cell.
+  hd::array<double, 2> field(std::string_view name) const {
+    return {q_, hd::box{strips() * strip, cells_.extent(1)}.grow(1), {.name = name}};
+  }
   conduction matrix() const { return {hd::in(q_, share_).flat(), share_.extent(1)}; }
 
   hd::queue q_;

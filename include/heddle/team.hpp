@@ -68,9 +68,12 @@ class team {
   }
 
   /// Calls `f` once for each index of `range`, in no set order. Iterations are independent, atomics aside.
-  template <index_range R, phase_of_rank<detail::box_for<R>::rank> F>
+  template <index_range R, class F>
   HEDDLE_FUNCTION void for_each(const R& range, const F& f,
                                 source_location where = source_location::current()) {
+    // As a constraint, this would make nvcc lose the caller's line.
+    static_assert(phase_of_rank<F, detail::range_rank<R>>,
+                  "heddle: a phase takes an index for each dimension");
     const auto bounds = between_phases(range, where);
     const phase running{in_phase_};
     HEDDLE_DETAIL_PHASES::for_each(place_, bounds, f);
@@ -89,9 +92,11 @@ class team {
 
   /// Calls `f` once for each index, and gives the whole team the results combined by `op`, in an order that
   /// depends on the range alone. An empty range gives the identity.
-  template <index_range R, operation Op, phase_of_rank<detail::box_for<R>::rank> F>
+  template <index_range R, operation Op, class F>
   [[nodiscard]] HEDDLE_FUNCTION typename Op::value_type reduce(
       const R& range, const Op& op, const F& f, source_location where = source_location::current()) {
+    static_assert(phase_of_rank<F, detail::range_rank<R>>,
+                  "heddle: a phase takes an index for each dimension");
     static_assert(sizeof(typename Op::value_type) <= 128,
                   "heddle: a team reduces values of 128 bytes at most");
     const auto bounds = between_phases(range, where);

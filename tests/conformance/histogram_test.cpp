@@ -136,7 +136,7 @@ DEVICE_TEST(histogram, refuses_bad_arguments) {
   }
 }
 
-DEVICE_TEST(histogram, goes_past_32_bit_counts) {
+DEVICE_TEST(Huge, histogram_goes_past_32_bit_counts) {
   if (!is_large_gpu(q)) GTEST_SKIP() << "needs a GPU with 40 GiB to spare";
   const trim_at_end tidy{q.device()};
   hd::array<std::uint8_t> samples{q, huge + 1};

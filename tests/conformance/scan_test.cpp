@@ -222,7 +222,7 @@ DEVICE_TEST(scan, refuses_bad_arguments) {
   EXPECT_EQ(error_from([&] { hd::inclusive_scan(q, from, one_element); }).code(), hd::errc::invalid_argument);
 }
 
-DEVICE_TEST(scan, goes_past_32_bit_indices) {
+DEVICE_TEST(Huge, scan_goes_past_32_bit_indices) {
 #if defined(__SANITIZE_ADDRESS__) || defined(HEDDLE_CHECKED)
   GTEST_SKIP() << "too slow with every access checked";
 #endif
@@ -236,7 +236,7 @@ DEVICE_TEST(scan, goes_past_32_bit_indices) {
   EXPECT_TRUE(same_bytes(elements_at(q, bytes, huge - 2, 2), {1, 1}));
 }
 
-DEVICE_TEST(scan, integer_sums_go_past_32_bit_indices) {
+DEVICE_TEST(Huge, scan_integer_sums_go_past_32_bit_indices) {
   if (!is_large_gpu(q)) GTEST_SKIP() << "needs a GPU with 40 GiB to spare";
   const trim_at_end tidy{q.device()};
   hd::array<unsigned> sums{q, huge};

@@ -121,7 +121,7 @@ DEVICE_TEST(select, refuses_bad_arguments) {
             hd::errc::invalid_argument);
 }
 
-DEVICE_TEST(select, goes_past_32_bit_indices) {
+DEVICE_TEST(Huge, select_goes_past_32_bit_indices) {
   if (!is_large_gpu(q)) GTEST_SKIP() << "needs a GPU with 40 GiB to spare";
   const trim_at_end tidy{q.device()};
   hd::array<int> from{q, huge + 2};

@@ -231,7 +231,7 @@ DEVICE_TEST(sort, refuses_bad_arguments) {
   EXPECT_EQ(error_from([&] { hd::sort_by_key(q, keys, keys); }).code(), hd::errc::invalid_argument);
 }
 
-DEVICE_TEST(sort, goes_past_32_bit_indices) {
+DEVICE_TEST(Huge, sort_goes_past_32_bit_indices) {
   if (!is_large_gpu(q)) GTEST_SKIP() << "needs a GPU with 40 GiB to spare";
   const trim_at_end tidy{q.device()};
   hd::array<unsigned> keys{q, huge};
