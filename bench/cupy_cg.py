@@ -24,7 +24,8 @@ def main() -> int:
     arguments = parser.parse_args()
     try:
         cupy, on_host, sparse, linalg = map(
-            importlib.import_module, ("cupy", "scipy.sparse", "cupyx.scipy.sparse", "cupyx.scipy.sparse.linalg")
+            importlib.import_module,
+            ("cupy", "scipy.sparse", "cupyx.scipy.sparse", "cupyx.scipy.sparse.linalg"),
         )
     except ImportError:
         return SKIPPED

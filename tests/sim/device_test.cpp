@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <heddle/heddle.hpp>
+#include <heddle/pipeline.hpp>
 #include <iostream>
 #include <numeric>
 #include <thread>
@@ -269,6 +270,15 @@ TEST(sim, loses_one_device_at_the_chosen_launch) {
     hd::sim::lose_device_at_launch(2);
     lose_a_device();
   });
+}
+
+TEST(sim, pipeline_takes_arrays_larger_than_the_device) {
+  const hd::queue q = sim_queue();
+  const auto n = static_cast<index_t>(q.device().info().total_memory / sizeof(int)) + 12345;
+  std::vector<int> data = counting(n);
+  EXPECT_ERROR(out_of_memory, hd::mirror(q, data, hd::access::inout));
+  hd::pipeline(q, data, data, HEDDLE_KERNEL((index_t, int value) { return value + 3; }));
+  EXPECT_TRUE(identical(data, counting(n, 3)));
 }
 
 }  // namespace
