@@ -18,6 +18,8 @@ namespace {
 
 constexpr int skipped_status = 77;
 
+std::string source(const char* name) { return std::string{HEDDLE_BENCH_SOURCES} + '/' + name; }
+
 /// What a program prints. The case is skipped with `needs` if the program says so or isn't there.
 std::string output_of(const std::vector<std::string>& words, std::string_view needs) {
   std::string line;
@@ -39,7 +41,7 @@ std::string output_of(const std::vector<std::string>& words, std::string_view ne
 void conjugate_gradients(const char* name, int side, int iterations, double goal) {
   constexpr int rounds = 7;
   const hd::queue q = gpu_queue();
-  std::istringstream cupy{output_of({"python3", HEDDLE_BENCH_SOURCES "/cupy_cg.py", std::to_string(side),
+  std::istringstream cupy{output_of({"python3", source("cupy_cg.py"), std::to_string(side),
                                      std::to_string(iterations), std::to_string(rounds + 1)},
                                     "it needs Python with CuPy and SciPy")};
   double their_residual = 0;
@@ -127,11 +129,10 @@ void simulated() {
 void compile() {
   const auto nvcc = [](const char* name, const char* file) {
     return contender{name, [file] {
-                       output_of(
-                           {HEDDLE_BENCH_NVCC, "-std=c++20", "-O3", "-arch=sm_90", "--extended-lambda",
-                            "--expt-relaxed-constexpr", "-I", HEDDLE_BENCH_SOURCES "/../include", "-x", "cu",
-                            "-c", std::string{HEDDLE_BENCH_SOURCES "/compile/"} + file, "-o", "/dev/null"},
-                           "it needs nvcc");
+                       output_of({HEDDLE_BENCH_NVCC, "-std=c++20", "-O3", "-arch=sm_90", "--extended-lambda",
+                                  "--expt-relaxed-constexpr", "-I", source("../include"), "-x", "cu", "-c",
+                                  source("compile/") + file, "-o", "/dev/null"},
+                                 "it needs nvcc");
                      }};
   };
   compare({.name = "compile",

@@ -67,9 +67,10 @@ def chart(bars: list[tuple[str, float]]) -> str:
         top = 36 + number * ROW_HEIGHT
         end = AXIS_X + round(math.log2(ratio) * PIXELS_PER_DOUBLING)
         right = max(right, end)
+        left, width = min(end, AXIS_X), abs(end - AXIS_X) + 1
         shapes += [
             f'<text x="10" y="{top + 13}">{escape(label)}</text>',
-            f'<rect x="{min(end, AXIS_X)}" y="{top}" width="{abs(end - AXIS_X) + 1}" height="16" fill="#2a6f97"/>',
+            f'<rect x="{left}" y="{top}" width="{width}" height="16" fill="#2a6f97"/>',
             f'<text x="{max(end, AXIS_X) + 6}" y="{top + 13}">{ratio:.3g} x</text>',
         ]
     size = f'width="{right + 80}" height="{46 + len(bars) * ROW_HEIGHT}"'

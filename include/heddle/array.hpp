@@ -67,7 +67,10 @@ class array {
   /// Moves to new storage on `q`'s device, which ends all views. Elements whose index is in both boxes keep
   /// their values. If this throws, the array is unchanged.
   void resize(const queue& q, const box<Rank>& bounds, source_location where = source_location::current()) {
-    if (bounds != bounds_ || q.device() != device()) *this = reshaped(q, bounds, where);
+    if (bounds == bounds_ && q.device() == device()) return;
+    // The storage would change now, and the elements follow only when the graph runs.
+    if (!empty()) detail::require_not_capturing(q, "resize an array that has elements", where);
+    *this = reshaped(q, bounds, where);
   }
 
   /// The address of the element at the lower corner, or null if there is none.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "heddle/config.hpp"
+#include "heddle/copy.hpp"
 #include "heddle/detail/algorithm_call.hpp"
 #include "heddle/detail/storage.hpp"
 #include "heddle/error.hpp"
@@ -72,6 +73,12 @@ auto as_tuple(S& arrays) {
   }
 }
 
+/// For a forwarding reference: what is written to it, or to each array in it, outlives the call.
+template <class To>
+inline constexpr bool outlives_call = not_a_temporary<To>;
+template <class... Each>
+inline constexpr bool outlives_call<std::tuple<Each...>> = (not_a_temporary<Each> && ...);
+
 inline namespace HEDDLE_DETAIL_BUILD {
 
 template <class... In, class... Out, class Kernel>
@@ -94,11 +101,14 @@ void pipe(const queue& q, std::tuple<In&...> from, std::tuple<Out&...> to, const
   const auto call = [](const void* self, const pipeline_piece& piece) {
     (*static_cast<decltype(&launch)>(self))(piece);
   };
-  const auto run = [&](const auto&... each) {
-    const region arrays[] = {detail::region_of(each)...};
-    run_pipeline(q, arrays, sizeof...(In), call, &launch, where);
+  const auto with_inputs = [&](const auto&... inputs) {
+    const auto run = [&](const auto&... outputs) {
+      const region arrays[] = {detail::region_of(inputs)..., detail::target_of(outputs, where)...};
+      run_pipeline(q, arrays, sizeof...(In), call, &launch, where);
+    };
+    std::apply(run, to);
   };
-  std::apply(run, std::tuple_cat(from, to));
+  std::apply(with_inputs, from);
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD
@@ -109,12 +119,12 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// Sets `to[i] = kernel(i, from[i])` on `q`'s device, for host arrays of one length, and returns when that is
 /// done. Pieces are uploaded, computed and downloaded at the same time, so the arrays may be larger than the
 /// device's memory. For several inputs or outputs, pass `std::tie(a, b)`: the kernel then takes an element of
-/// each input, or returns `values{x, y}`. An output may be an input too.
+/// each input, or returns `values{x, y}`. An output may be an input too. `i` counts elements from zero,
+/// whatever the bounds.
 template <class From, class To, class Kernel>
 void pipeline(const queue& q, const From& from, To&& to, const Kernel& kernel,
               const launch_options& options = {}, source_location where = source_location::current()) {
-  static_assert(!detail::storage<To> || detail::not_a_temporary<To>,
-                "heddle: a pipeline's output can't be a temporary");
+  static_assert(detail::outlives_call<To>, "heddle: a pipeline's output can't be a temporary. Use std::tie");
   detail::pipe(q, detail::as_tuple(from), detail::as_tuple(to), kernel, options, where);
 }
 

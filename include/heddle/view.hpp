@@ -102,8 +102,9 @@ class view {
     indices<Rank> last = part.upper();
     bool negative = false;
     for (int d = 0; d < Rank; ++d) negative |= last[d]-- < part.lower(d);
-    if (part.empty() && !negative) return {detail::trusted{}, data_, part, strides_, checks_};
-    if (!holds(part.lower(), where) || !holds(last, where) || negative) return {};
+    if (!detail::check(!negative, "sub() is given no negative extent", where)) return {};
+    if (part.empty()) return {detail::trusted{}, data_, part, strides_, checks_};
+    if (!holds(part.lower(), where) || !holds(last, where)) return {};
     return {detail::trusted{}, data_ + origin_ + distance(part.lower()), part, strides_, checks_};
   }
 

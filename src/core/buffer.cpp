@@ -10,6 +10,11 @@
 
 namespace heddle::detail {
 
+void require_not_capturing(const queue& q, const char* action, source_location where) {
+  const auto held = state_of(q).lock(where);
+  state_of(q).require_not_capturing({action, where});
+}
+
 buffer::buffer(const queue& q, index_t count, std::size_t element_size, const array_options& options,
                source_location where)
     : device_{q.device()}, kind_{options.kind}, name_{options.name} {

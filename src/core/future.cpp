@@ -33,7 +33,7 @@ bool pending_value::filled() const { return __atomic_load_n(flag(), __ATOMIC_ACQ
 queue_state& pending_value::owner(source_location where) const {
   if (!valid())
     raise(errc::invalid_argument, "this future is empty", "It is a default or moved-from one.", where);
-  const auto held = queue_->lock();
+  const auto held = queue_->lock(where);
   queue_->require_not_capturing({"get a result", where});
   queue_->device.require_usable({"get a result", where});
   return *queue_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/pool.hpp"
+#include "core/text.hpp"
 #include "core/transfers.hpp"
 
 namespace heddle::detail {
@@ -119,6 +120,7 @@ void graph_state::add_child(queue_state& q, const std::shared_ptr<graph_state>& 
   }
   for (const auto& [used, held] : child->blocks_) hold(*used);
   children_.push_back(child);
+  loans_.insert(child->loans_.begin(), child->loans_.end());
   family_.insert(child->family_.begin(), child->family_.end());
   if (capture_ == nullptr) return q.keep([child](queue_state& on) { replay(child->commands_, on); });
   device_.call({"capture a graph's launch", where}, &backend_table::capture_graph, capture_, child->native_);
@@ -131,12 +133,20 @@ void graph_state::launch(queue_state& q, source_location where) {
                 "Capture it again on a queue of that device.",
                 {.where = where}};
   }
+  for (const auto& lent : loans_) {
+    if (!lent->ended) continue;
+    throw error{errc::use_after_free,
+                fmt::format("this graph uses {}, which is no longer lent", quoted_or(lent->name, "a mirror")),
+                "Keep the mirror for as long as the graph is launched.",
+                {.where = where, .array = lent->name}};
+  }
   const auto held = q.lock();
   if (q.recording() != nullptr) return q.recording()->add_child(q, shared_from_this(), where);
 
   {
     // Graphs are locked in the order of their addresses, since two may have children in common.
     std::vector<std::unique_lock<std::recursive_mutex>> alone;
+    alone.reserve(family_.size());
     for (graph_state* member : family_) alone.emplace_back(member->mutex_);
     timeline* line = q.line();
     if (line != registered_) {

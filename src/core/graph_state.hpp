@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/block.hpp"
+#include "core/mirror.hpp"
 #include "core/monitor.hpp"
 #include "core/queue_state.hpp"
 #include "heddle/graph.hpp"
@@ -28,6 +29,7 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
 
   // While recording.
   void hold(block& used);
+  void note_loans(const void* object, std::size_t size) { find_loans(object, size, loans_); }
   void keep(command recorded) { commands_.push_back(std::move(recorded)); }
   void add_loop(queue_state& q, graph_loop loop, body_reference body, source_location where);
   /// Null unless the graph is native.
@@ -45,6 +47,7 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
   std::vector<std::shared_ptr<graph_state>> children_;
   /// This graph and all that it launches, however deep.
   std::set<graph_state*> family_{this};
+  lendings loans_;
   bool has_loop_ = false;
 
   std::vector<command> commands_;

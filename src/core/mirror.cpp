@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <cstring>
+#include <map>
 #include <mutex>
-#include <vector>
 
 #include "core/internals.hpp"
 #include "core/mirror.hpp"
@@ -16,25 +16,34 @@
 namespace heddle::detail {
 namespace {
 
-/// The data that CPU devices are using in place.
-struct lent_ranges {
+struct open_loans {
   std::mutex mutex;
-  std::vector<const region*> regions;
+  std::map<const loan*, std::shared_ptr<lending>> each;
 };
 
-lent_ranges& lent() {
-  static auto* const all = new lent_ranges;
+open_loans& lent() {
+  static auto* const all = new open_loans;
   return *all;
 }
 
 }  // namespace
 
+void find_loans(const void* object, std::size_t size, lendings& found) {
+  const std::scoped_lock lock{lent().mutex};
+  for (std::size_t at = 0; at + sizeof(void*) <= size; at += sizeof(void*)) {
+    std::byte* word = nullptr;
+    std::memcpy(static_cast<void*>(&word), static_cast<const std::byte*>(object) + at, sizeof word);
+    for (const auto& [owner, open] : lent().each) {
+      if (word >= open->bytes.begin && word < open->bytes.end) found.insert(open);
+    }
+  }
+}
+
 bool is_callers(const place& found) {
   if (found.held != nullptr || found.host_alias == nullptr) return false;
-  auto* first = static_cast<std::byte*>(found.host_alias);
-  const std::scoped_lock lock{lent().mutex};
-  return std::ranges::none_of(
-      lent().regions, [&](const region* each) { return span_of(*each).overlaps({first, first + 1}); });
+  lendings around;
+  find_loans(static_cast<const void*>(&found.host_alias), sizeof found.host_alias, around);
+  return around.empty();
 }
 
 loan::loan(const queue& q, const region& host, access mode, bool is_const, std::string_view name,
@@ -43,26 +52,23 @@ loan::loan(const queue& q, const region& host, access mode, bool is_const, std::
   if (is_const && mode != access::in) {
     raise(errc::invalid_argument, "const data can be lent only with access::in", "", where);
   }
-  queue_state& state = state_of(q);
-  {
-    const auto held = state.lock();
-    state.require_not_capturing({"lend the caller's memory", where});
-  }
-  if (state.device.synchronous()) {
+  require_not_capturing(q, "lend the caller's memory", where);
+  if (state_of(q).device.synchronous()) {
     copy_ = buffer::adopt(q, host.data, count_of(host), name, where);
-    const std::scoped_lock lock{lent().mutex};
-    if (count_of(host_) > 0) lent().regions.push_back(&host_);
-    return;
+  } else {
+    copy_ = buffer{q, count_of(host), host.element_size, {.name = name}, where};
+    // Also for `out`, which keeps the elements that no kernel writes.
+    copy(q, host_, on_device(), completion::on_return, where);
   }
-  copy_ = buffer{q, count_of(host), host.element_size, {.name = name}, where};
-  // Also for `out`, which keeps the elements that no kernel writes.
-  copy(q, host_, on_device(), completion::on_return, where);
+  if (count_of(host_) == 0) return;
+  const std::scoped_lock lock{lent().mutex};
+  lent().each.emplace(this, new lending{.bytes = span_of(on_device()), .name = std::string{name}});
 }
 
 loan::~loan() {
   {
     const std::scoped_lock lock{lent().mutex};
-    std::erase(lent().regions, &host_);
+    if (const auto own = lent().each.extract(this)) own.mapped()->ended = true;
   }
   if (mode_ == access::in) return;
   try {

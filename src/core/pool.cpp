@@ -122,6 +122,12 @@ block& pool::take_free(lock_type& lock, std::size_t size, const timeline* ordere
 
   slab added{.address = nullptr, .size = round_up(size, free_blocks::slab_unit)};
   const std::size_t limit = 2 * std::max(statistics_.peak, statistics_.in_use + size) + cache_allowance;
+  if (reserved_ + added.size > limit && ordered != nullptr) {
+    // In a loop that never waits, the queue's own work is what keeps the old slabs from being given back.
+    lock.unlock();
+    request.line->wait(request.line->now().step, request.where);
+    lock.lock();
+  }
   if (reserved_ + added.size > limit) shed(lock, reserved_ + added.size - limit);
 
   for (bool trimmed = false;; trimmed = true) {

@@ -60,6 +60,15 @@ queue_state::~queue_state() {
   if (owns_stream_) device.try_call(&backend_table::stream_destroy, stream_);
 }
 
+std::unique_lock<std::recursive_mutex> queue_state::lock(source_location where) {
+  // The thread that launched the kernel holds the lock, and is waiting for this one.
+  if (current_kernel() != nullptr) {
+    raise(errc::invalid_argument, "a kernel can't launch, copy or wait", "Do that before or after the loop.",
+          where);
+  }
+  return std::unique_lock{mutex_};
+}
+
 block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,
                                  std::size_t element_size) {
   block_hold taken = device.pool_for(kind).allocate(
@@ -81,6 +90,7 @@ void queue_state::use(block& used, source_location where) {
 void queue_state::use_all_in(const void* object, std::size_t size, source_location where) {
   // While there has only ever been one timeline, it allocated every block that its kernels can reach.
   if (recording() == nullptr && (line_ == nullptr || timeline::newest()->previous() == nullptr)) return;
+  if (recording() != nullptr) recording()->note_loans(object, size);
   scanned_.clear();
   block_index::scan(object, size, recording() != nullptr ? nullptr : line_, scanned_);
   for (block* used : scanned_) use(*used, where);
@@ -89,6 +99,7 @@ void queue_state::use_all_in(const void* object, std::size_t size, source_locati
 void queue_state::enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
                           const attempt& doing) {
   const auto held = lock();
+  if (recording() != nullptr) recording()->note_loans(&what, offsetof(transfer, extents));
   if (keeps_commands()) return keep([=](queue_state& q) { q.enqueue(entry, what, doing); });
   const timed_scope measured{*this, what};
   if (device.table.lend == nullptr) {

@@ -42,8 +42,8 @@ class queue_state {
   /// Null on a CPU device.
   timeline* line() const { return line_; }
 
-  /// Held while adding work, and for the whole of a capture.
-  std::unique_lock<std::recursive_mutex> lock() { return std::unique_lock{mutex_}; }
+  /// Held while adding work, and for the whole of a capture. Throws inside a kernel.
+  std::unique_lock<std::recursive_mutex> lock(source_location where = {});
 
   block_hold allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,
                       std::size_t element_size = 1);

@@ -92,12 +92,6 @@ const site& admit(queue_state& q, const task_info& info) {
   return kernel;
 }
 
-void refuse_nesting(const task_info& info) {
-  if (current_kernel() == nullptr) return;
-  raise(errc::invalid_argument, "a kernel can't launch another",
-        "Use a plain loop, or a box with one more dimension.", info.where);
-}
-
 /// The user's own calls to the vendor, as a task.
 struct native_call {
   void* closure;
@@ -139,9 +133,8 @@ void call_now(queue_state& q, void* closure, void (*call)(void*, void*), const s
 }  // namespace
 
 void submit(const queue& q, const host_task& task) {
-  refuse_nesting(task.info);
   queue_state& state = state_of(q);
-  const auto held = state.lock();
+  const auto held = state.lock(task.info.where);
   const site& kernel = admit(state, task.info);
   if (!state.device.runs_host_code()) {
     throw error{errc::no_kernel_image,

@@ -193,6 +193,27 @@ DEVICE_TEST(Graph, TreatsAMirrorAsHeddlesMemory) {
   EXPECT_ERROR(capturing, std::ignore = hd::capture(q, [&] { hd::copy(q, host, x); }));
 }
 
+DEVICE_TEST(Graph, RefusesToRunAfterItsMirrorHasEnded) {
+  std::vector<int> host = counting(4);
+  hd::graph by_kernel;
+  hd::graph by_fill;
+  {
+    hd::mirror lent{q, host, hd::access::inout, "lent"};
+    const hd::graph inner = hd::capture(q, [&] { add(q, lent, 1); });
+    by_kernel = hd::capture(q, [&] { inner.launch(q); });
+    by_fill = hd::capture(q, [&] { hd::fill(q, lent, 0); });
+  }
+  EXPECT_EQ(error_from([&] { by_kernel.launch(q); }).array(), "lent");
+  EXPECT_ERROR(use_after_free, by_fill.launch(q));
+  EXPECT_TRUE(identical(host, counting(4)));
+}
+
+DEVICE_TEST(Graph, ResizeInACaptureLosesNothing) {
+  hd::array<int> x = array_of(q, counting(4));
+  EXPECT_ERROR(capturing, std::ignore = hd::capture(q, [&] { x.resize(q, 8); }));
+  EXPECT_TRUE(identical(hd::to_vector(q, x), counting(4)));
+}
+
 DEVICE_TEST(Graph, CaptureLeavesOtherQueuesAlone) {
   hd::scalar<int> x{q, 0};
   const hd::queue other{q.device()};

@@ -71,7 +71,10 @@ DEVICE_TEST(Pipeline, RefusesArraysThatDoNotFit) {
   EXPECT_ERROR(shape_mismatch, shift(q, data, shorter, amount));
   const std::span all{data};
   EXPECT_ERROR(invalid_argument, shift(q, all.first(9), all.last(9), amount));
+  hd::mirror lent{q, data, hd::access::in};
+  EXPECT_ERROR(invalid_argument, shift(q, counting(10), lent, amount));
   EXPECT_TRUE(identical(data, counting(10)));
+  static_assert(!hd::detail::outlives_call<std::tuple<std::vector<int>, std::span<int>>>);
 }
 
 }  // namespace

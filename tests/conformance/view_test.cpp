@@ -170,6 +170,11 @@ DEVICE_TEST(View, ReadsElementsOfEveryWidth) {
   EXPECT_TRUE(identical(hd::to_vector(q, result), {-2.0, -400.0, 1.0, -0.5, 1e300, -17.5}));
 }
 
+DEVICE_TEST(View, PartWithANegativeExtentIsRefused) {
+  hd::array<int> with_halo{q, hd::box{8}.grow(2)};
+  EXPECT_ERROR(check_failed, std::ignore = hd::out(q, with_halo).sub({-1}));
+}
+
 DEVICE_TEST(View, GuardedReadIsNeverMadeEarly) {
   const hd::array<int> none{q, 0};
   hd::array<int> result{q, 600000};

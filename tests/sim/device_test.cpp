@@ -272,6 +272,16 @@ TEST(sim, loses_one_device_at_the_chosen_launch) {
   });
 }
 
+TEST(sim, refuses_a_kernel_that_waits_as_the_cpu_devices_do) {
+  for (const char* name : {"sequential", "threads", "sim"}) {
+    const hd::queue q{hd::device::select(name)};
+    static const hd::queue* own = nullptr;
+    own = &q;
+    hd::for_each(q, 1000, [](index_t) { own->wait(); });
+    EXPECT_ERROR(invalid_argument, q.wait());
+  }
+}
+
 TEST(sim, pipeline_takes_arrays_larger_than_the_device) {
   const hd::queue q = sim_queue();
   const auto n = static_cast<index_t>(q.device().info().total_memory / sizeof(int)) + 12345;

@@ -26,6 +26,9 @@ struct block;
 /// Every allocation starts at a multiple of this.
 inline constexpr std::size_t buffer_alignment = 256;
 
+/// Throws `errc::capturing`, saying that it can't do `action`.
+HEDDLE_API void require_not_capturing(const queue& q, const char* action, source_location where);
+
 class HEDDLE_API buffer {
  public:
   buffer() = default;
