@@ -23,8 +23,6 @@ int read(const hd::queue& q, const hd::view<const int>& from, hd::index_t index)
   return hd::reduce(q, 1, hd::op::sum<int>{}, read_at{from, index}, {.name = "read"}).get();
 }
 
-}  // namespace
-
 DEVICE_TEST(bounds, a_bad_read_gives_the_index_the_bounds_and_the_names) {
   const auto x = array_of(q, counting(10, 100), {.name = "x"});
   EXPECT_EQ(read(q, hd::in(q, x), 0), 100);
@@ -64,3 +62,5 @@ DEVICE_TEST(bounds, each_dimension_is_checked_and_a_bad_write_changes_nothing) {
   expected.front() = 7;
   EXPECT_TRUE(identical(hd::to_vector(q, grid), expected));
 }
+
+}  // namespace

@@ -390,15 +390,4 @@ DEVICE_TEST(Provoked, RunningOutTrimsReportsAndIsForgotten) {
   EXPECT_EQ(total(q, array_of(q, counting(100, 1))).get(), 5050);
 }
 
-DEVICE_TEST(Pool, CacheStaysBoundedInALoopThatNeverWaits) {
-  hd::trim(q.device());
-  constexpr hd::index_t step = 2 << 20;
-  for (hd::index_t size = step; size <= 24 * step; size += step) {
-    hd::array<char> growing{q, size};
-    hd::fill(q, hd::out(q, growing).sub({1}), 'x');
-  }
-  const hd::pool_statistics after = hd::statistics(q.device());
-  EXPECT_LE(after.cached, 2 * after.peak + 32 * step);
-}
-
 }  // namespace

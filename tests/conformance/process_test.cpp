@@ -151,4 +151,17 @@ TEST(Process, ForkBeforeFirstUseCostsNothing) {
   unsetenv(fork_first);
 }
 
+// The bound depends on the pool's peak, so this needs a pool that nothing else has used.
+TEST(Process, CacheStaysBoundedInALoopThatNeverWaits) {
+  expect_clean_exit([] {
+    const hd::queue q{hd::device::select()};
+    constexpr std::size_t step = 2 << 20;
+    for (std::size_t size = step; size <= 24 * step; size += step) {
+      hd::array<char> growing{q, size};
+      hd::fill(q, hd::out(q, growing).sub({1}), 'x');
+    }
+    EXPECT_LE(hd::statistics(q.device()).cached, (2 * 24 + 32) * step);
+  });
+}
+
 }  // namespace

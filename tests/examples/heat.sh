@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: heat.sh PROGRAM DEVICE N...
-# The final sum is the published one. For small N, it also has the same bits as on the sequential device.
+# The final sum is the published one. Where a CPU can finish in time, it also has the same bits there.
 set -euo pipefail
 
 program=$1
@@ -26,5 +26,7 @@ for n in "$@"; do
     'BEGIN { exit !(sum ~ /^[0-9.]+$/ && (sum / expected - 1) ^ 2 < 1e-22) }'
   if ((n <= 500)); then
     results "$n" sequential | diff - <(echo "$found")
+  elif ((n <= 1000)); then
+    results "$n" threads | diff - <(echo "$found")
   fi
 done
