@@ -11,7 +11,7 @@
 #include "heddle/detail/view_checks.hpp"
 
 #ifdef HEDDLE_DETAIL_GPU_PASS
-#include "heddle/launch/gpu_atomic.hpp"
+#include HEDDLE_DETAIL_NATIVE_HEADER(atomic)
 #define HEDDLE_DETAIL_ATOMIC ::heddle::detail::gpu_atomic
 #else
 #include "heddle/launch/host_atomic.hpp"

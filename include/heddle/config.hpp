@@ -16,11 +16,25 @@
 #elif defined(__CUDACC__)
 #define HEDDLE_DETAIL_COMPILER cuda
 #define HEDDLE_DETAIL_GPU_COMPILER
+#elif defined(SYCL_LANGUAGE_VERSION)
+#define HEDDLE_DETAIL_COMPILER icpx
+#define HEDDLE_DETAIL_SYCL
 #else
 #define HEDDLE_DETAIL_COMPILER host
 #endif
 
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+// Defined where the compiler is a vendor's: the launch header of that name for it, such as gpu_loop.hpp.
+#define HEDDLE_DETAIL_PATH(path) #path
+// clang-format off
+#if defined(HEDDLE_DETAIL_GPU_COMPILER)
+#define HEDDLE_DETAIL_NATIVE_HEADER(name) HEDDLE_DETAIL_PATH(heddle/launch/gpu_##name.hpp)
+#elif defined(HEDDLE_DETAIL_SYCL)
+#define HEDDLE_DETAIL_NATIVE_HEADER(name) HEDDLE_DETAIL_PATH(heddle/launch/sycl_##name.hpp)
+#endif
+// clang-format on
+
+// The pass that compiles kernels for the vendor's device. Under SYCL, that device may be a CPU too.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define HEDDLE_DETAIL_GPU_PASS
 #endif
 

@@ -47,6 +47,8 @@ inline namespace HEDDLE_DETAIL_BUILD {
 inline constexpr policy native_policy = policy::hip;
 #elif defined(__CUDACC__)
 inline constexpr policy native_policy = policy::cuda;
+#elif defined(HEDDLE_DETAIL_SYCL)
+inline constexpr policy native_policy = policy::sycl;
 #else
 inline constexpr policy native_policy = policy::none;
 #endif

@@ -9,8 +9,8 @@
 #include "heddle/launch/host_loop.hpp"
 #include "heddle/queue.hpp"
 
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
-#include "heddle/launch/gpu_loop.hpp"
+#ifdef HEDDLE_DETAIL_NATIVE_HEADER
+#include HEDDLE_DETAIL_NATIVE_HEADER(loop)
 #endif
 
 namespace heddle {

@@ -8,8 +8,8 @@
 #include "heddle/detail/failure.hpp"
 #include "heddle/error.hpp"
 
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
-#include "heddle/launch/gpu_intrinsics.hpp"
+#ifdef HEDDLE_DETAIL_NATIVE_HEADER
+#include HEDDLE_DETAIL_NATIVE_HEADER(intrinsics)
 #endif
 
 /// A lambda that captures by value and runs on any device: `HEDDLE_KERNEL((hd::index_t i) { ys[i] = 0; })`.

@@ -16,8 +16,8 @@
 #include "heddle/queue.hpp"
 #include "heddle/scalar.hpp"
 
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
-#include "heddle/launch/gpu_reduce.hpp"
+#ifdef HEDDLE_DETAIL_NATIVE_HEADER
+#include HEDDLE_DETAIL_NATIVE_HEADER(reduce)
 #endif
 
 namespace heddle {

@@ -16,8 +16,8 @@
 #include "heddle/op.hpp"
 #include "heddle/queue.hpp"
 
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
-#include "heddle/launch/gpu_library.hpp"
+#ifdef HEDDLE_DETAIL_NATIVE_HEADER
+#include HEDDLE_DETAIL_NATIVE_HEADER(library)
 #endif
 
 namespace heddle {

@@ -16,8 +16,8 @@
 #include "heddle/launch/host_sort.hpp"
 #include "heddle/queue.hpp"
 
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
-#include "heddle/launch/gpu_sort.hpp"
+#ifdef HEDDLE_DETAIL_NATIVE_HEADER
+#include HEDDLE_DETAIL_NATIVE_HEADER(sort)
 #endif
 
 namespace heddle {

@@ -16,8 +16,8 @@
 #include "heddle/queue.hpp"
 #include "heddle/view.hpp"
 
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
-#include "heddle/launch/gpu_team.hpp"
+#ifdef HEDDLE_DETAIL_NATIVE_HEADER
+#include HEDDLE_DETAIL_NATIVE_HEADER(team)
 #endif
 
 #ifdef HEDDLE_DETAIL_GPU_PASS
@@ -49,8 +49,9 @@ class team {
 
   /// This team's index in dimension `dim` of the launch.
   HEDDLE_FUNCTION index_t index(int dim = 0, source_location where = source_location::current()) const {
-    require(dim >= 0 && dim < place_.rank, "team.index() is given a dimension that the launch has", where);
-    return place_.index[dim];
+    const bool exists = dim >= 0 && dim < place_.rank;
+    return require(exists, "team.index() is given a dimension that the launch has", where) ? place_.index[dim]
+                                                                                           : 0;
   }
 
   /// New uninitialised elements, which last until the team ends.
@@ -62,9 +63,11 @@ class team {
     const auto bounds = between_phases(range, where);
     const std::size_t start = (used_ + alignof(T) - 1) / alignof(T) * alignof(T);
     used_ = start + capped_size(bounds) * sizeof(T);
-    require(used_ <= place_.scratch_bytes, "team.scratch() fits in the launch's scratch_bytes", where);
-    return view<T, detail::box_for<R>::rank>{detail::trusted{}, reinterpret_cast<T*>(place_.scratch + start),
-                                             bounds, detail::packed_strides(bounds)};
+    const bool fits =
+        require(used_ <= place_.scratch_bytes, "team.scratch() fits in the launch's scratch_bytes", where);
+    T* first = reinterpret_cast<T*>(place_.scratch + (fits ? start : 0));
+    return view<T, detail::box_for<R>::rank>{detail::trusted{}, first, bounds,
+                                             detail::packed_strides(bounds)};
   }
 
   /// Calls `f` once for each index of `range`, in no set order. Iterations are independent, atomics aside.
@@ -75,7 +78,7 @@ class team {
     static_assert(phase_of_rank<F, detail::range_rank<R>>,
                   "heddle: a phase takes an index for each dimension");
     const auto bounds = between_phases(range, where);
-    const phase running{in_phase_};
+    const phase running{place_.open_phases};
     HEDDLE_DETAIL_PHASES::for_each(place_, bounds, f);
   }
 
@@ -86,8 +89,8 @@ class team {
     static_assert(std::is_void_v<result> || std::is_trivially_copyable_v<result>,
                   "heddle: what team.single() returns must be trivially copyable");
     between_phases(1, where);
-    const phase running{in_phase_};
-    return HEDDLE_DETAIL_PHASES::single(f);
+    const phase running{place_.open_phases};
+    return HEDDLE_DETAIL_PHASES::single(place_, f);
   }
 
   /// Calls `f` once for each index, and gives the whole team the results combined by `op`, in an order that
@@ -100,28 +103,31 @@ class team {
     static_assert(sizeof(typename Op::value_type) <= 128,
                   "heddle: a team reduces values of 128 bytes at most");
     const auto bounds = between_phases(range, where);
-    const phase running{in_phase_};
+    const phase running{place_.open_phases};
     return HEDDLE_DETAIL_PHASES::reduce(place_, bounds, op, f);
   }
 
  private:
   struct phase {
-    HEDDLE_FUNCTION explicit phase(bool& flag) : running{flag} { running = true; }
-    HEDDLE_FUNCTION ~phase() { running = false; }
+    HEDDLE_FUNCTION explicit phase(int& count) : open{count} { ++open; }
+    HEDDLE_FUNCTION ~phase() { --open; }
 
-    bool& running;
+    int& open;
   };
 
-  /// Unlike a `HEDDLE_CHECK`, this ends the team: going on would overrun memory or hang at a barrier.
-  HEDDLE_FUNCTION static void require(bool holds, const char* condition, source_location where) {
+  /// Unlike a `HEDDLE_CHECK`, this ends the team: going on would overrun memory or hang at a barrier. On a
+  /// device that can't stop a thread it returns false, and the team's later phases do nothing.
+  HEDDLE_FUNCTION static bool require(bool holds, const char* condition, source_location where) {
     if (!holds) [[unlikely]] {
       HEDDLE_DETAIL_PHASES::abandon(condition, where);
     }
+    return holds;
   }
 
   template <class R>
   HEDDLE_FUNCTION detail::box_for<R> between_phases(const R& range, source_location where) const {
-    require(!in_phase_, "a team's phases and scratch() are called outside its other phases", where);
+    require(place_.open_phases == 0, "a team's phases and scratch() are called outside its other phases",
+            where);
     const detail::box_for<R> bounds{range};
     HEDDLE_UNROLL
     for (int d = 0; d < bounds.rank; ++d) {
@@ -142,7 +148,6 @@ class team {
 
   detail::team_place place_;
   std::size_t used_ = 0;
-  bool in_phase_ = false;
 };
 
 /// A `HEDDLE_KERNEL`, or a struct with a `HEDDLE_FUNCTION operator() const`, that takes a `team&`.

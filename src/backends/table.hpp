@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 #include "heddle/config.hpp"
 #include "heddle/error.hpp"
@@ -16,7 +17,7 @@ enum class advice : std::uint8_t;
 namespace heddle::detail {
 
 /// Changes with every change to this file. The core loads only plug-ins of its own version.
-inline constexpr std::uint32_t backend_version = 1;
+inline constexpr std::uint32_t backend_version = 2;
 
 struct status_description {
   errc code = errc::vendor;
@@ -39,6 +40,8 @@ struct device_properties {
   bool unified_memory;
   bool concurrent_unified_access;
   bool pageable_memory_access;
+  /// A thread that waits through the driver runs part of the work, so one that spins leaves a core idle.
+  bool waiting_thread_works = false;
 };
 
 struct pointer_properties {
@@ -77,6 +80,15 @@ struct transfer {
       if (extents[d] > 1 && side.strides[d] != expected) return false;
     }
     return true;
+  }
+  /// The largest power of two that divides the element's size and every element's address.
+  std::size_t common_alignment(bool is_fill) const {
+    std::uintptr_t bits = element_size;
+    for (const strided* side : {&to, is_fill ? &to : &from}) {
+      bits |= reinterpret_cast<std::uintptr_t>(side->data);
+      for (const index_t stride : side->strides) bits |= static_cast<std::uintptr_t>(stride);
+    }
+    return bits & (~bits + 1);
   }
 };
 

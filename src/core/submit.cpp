@@ -2,6 +2,9 @@
 #include <fmt/core.h>
 
 #include <exception>
+#include <optional>
+#include <string>
+#include <utility>
 
 #include "core/checks.hpp"
 #include "core/internals.hpp"
@@ -26,7 +29,29 @@ std::string nvidia_names(std::string_view list) {
   return names;
 }
 
+/// The thread's latest call to `launch_status`.
+struct worded_failure {
+  errc code{};
+  std::string name;
+  std::string text;
+};
+
+std::optional<worded_failure>& pending_failure() {
+  thread_local std::optional<worded_failure> pending;
+  return pending;
+}
+
 error launch_failure(device_state& device, int status, const site& kernel, const char* architectures) {
+  if (const auto worded = std::exchange(pending_failure(), std::nullopt)) {
+    error_context context = context_of(kernel);
+    context.vendor_name = worded->name;
+    context.vendor_text = worded->text;
+    return {worded->code,
+            fmt::format("can't launch {} on {}: {}: {}", kernel_text(kernel), device.name, worded->name,
+                        worded->text),
+            worded->code == errc::unsupported ? "Use types that the device has, or another device." : "",
+            std::move(context)};
+  }
   std::string remedy;
   if (device.code_of(status) == errc::no_kernel_image) {
     const std::string_view own = device.properties.architecture;
@@ -131,6 +156,11 @@ void call_now(queue_state& q, void* closure, void (*call)(void*, void*), const s
 }
 
 }  // namespace
+
+int launch_status(errc code, std::string_view vendor_name, std::string_view vendor_text) {
+  pending_failure() = worded_failure{code, std::string{vendor_name}, std::string{vendor_text}};
+  return static_cast<int>(errc::vendor);
+}
 
 void submit(const queue& q, const host_task& task) {
   queue_state& state = state_of(q);

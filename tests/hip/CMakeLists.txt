@@ -18,7 +18,7 @@ if(HEDDLE_BUILD_COMMAND)
   get_property(vendors GLOBAL PROPERTY HEDDLE_VENDORS)
   list(TRANSFORM vendors REPLACE ".+" "$<TARGET_FILE:heddle_\\0>" OUTPUT_VARIABLE plugins)
   add_hip_test(plugins $<TARGET_FILE:heddle_command> ${plugins})
-  add_hip_test(solve $<TARGET_FILE:heddle_command> "${PROJECT_SOURCE_DIR}/../shared/data")
+  add_hip_test(solve $<TARGET_FILE:heddle_command> "${PROJECT_SOURCE_DIR}/../shared/data" hip)
 endif()
 
 if(HEDDLE_HIP_PLATFORM STREQUAL "amd" AND HEDDLE_BUILD_EXAMPLES)

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Usage: solve.sh COMMAND DATA
-# Each matrix in DATA/spd has the same solution, to the bit, under hip as under sequential.
+# Usage: solve.sh COMMAND DATA BACKEND
+# Each matrix in DATA/spd has the same solution, to the bit, under BACKEND as under sequential.
 set -euo pipefail
 
 command=$1
 matrices=${HEDDLE_TEST_DATA:-$2}/spd
 info=$("$command" info)
-if [[ $info != *$'\nhip:0 '* || ! -d $matrices ]]; then
-  echo "Skipped: this needs a HIP device, and the matrices in $matrices."
+if [[ $info != *$'\n'"$3:0 "* || ! -d $matrices ]]; then
+  echo "Skipped: this needs a $3 device, and the matrices in $matrices."
   exit
 fi
 
@@ -16,7 +16,7 @@ result() { "$command" solve "$1" --device "$2" | awk -v device="$2" 'index($1, d
 
 for matrix in "$matrices"/*.mtx; do
   expected=$(result "$matrix" sequential)
-  found=$(result "$matrix" hip)
+  found=$(result "$matrix" "$3")
   echo "${matrix##*/}: $found"
   [[ $expected == *" yes "* && $found == "$expected" ]] || exit 1
 done

@@ -52,10 +52,32 @@ class integer_bins {
     if (is_below(sample, lower_) || !is_below(sample, upper_)) return no_bin;
     const std::uint64_t offset = past_lower(sample);
     if (narrow_) return by_width_.divide(static_cast<index_t>(offset * count_));
-    return static_cast<index_t>(wide{offset} * count_ / width_);
+    return scaled(offset);
   }
 
  private:
+  /// `offset * count_ / width_`, whose product may pass 64 bits.
+  HEDDLE_FUNCTION index_t scaled(std::uint64_t offset) const {
+#ifdef HEDDLE_DETAIL_SYCL
+    // Its kernels have no wider integer. So multiply bit by bit, and carry each whole width to the quotient.
+    index_t quotient = 0;
+    std::uint64_t rest = 0;
+    const auto add = [&](std::uint64_t part) {
+      const bool carries = rest >= width_ - part;
+      rest += carries ? part - width_ : part;
+      quotient += carries ? 1 : 0;
+    };
+    for (int bit = 63 - __builtin_clzll(count_); bit >= 0; --bit) {
+      quotient *= 2;
+      add(rest);
+      if ((count_ >> bit & 1U) != 0) add(offset);
+    }
+    return quotient;
+#else
+    return static_cast<index_t>(wide{offset} * count_ / width_);
+#endif
+  }
+
   template <class T>
   HEDDLE_FUNCTION std::uint64_t past_lower(T value) const {
     return static_cast<std::uint64_t>(+value) - static_cast<std::uint64_t>(+lower_);

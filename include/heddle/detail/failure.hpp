@@ -33,6 +33,25 @@ struct failure_report {
   bad_index bounds;  ///< Its rank is zero for a failed condition.
   char file[text_size];
   char condition[text_size];
+
+  /// Fills in all but `complete`.
+  HEDDLE_FUNCTION void describe(const site* in, const char* failed, const bad_index* index,
+                                source_location where) {
+    line = where.line();
+    kernel = in;
+    bounds = index != nullptr ? *index : bad_index{};
+    copy_text(where.file_name(), file);
+    copy_text(failed, condition);
+  }
+
+  /// Keeps the end of a long text, which for a path is the part that matters.
+  HEDDLE_FUNCTION static void copy_text(const char* from, char* to) {
+    std::size_t length = 0;
+    while (from[length] != '\0') ++length;
+    if (length >= text_size) from += length - (text_size - 1);
+    while ((*to++ = *from++) != '\0') {
+    }
+  }
 };
 
 /// Passed to every GPU kernel.

@@ -6,6 +6,10 @@
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
 
+#ifdef HEDDLE_DETAIL_SYCL
+#include "heddle/launch/sycl_intrinsics.hpp"
+#endif
+
 namespace heddle::detail {
 
 HEDDLE_FUNCTION constexpr index_t divide_up(index_t n, index_t divisor) {
@@ -30,7 +34,9 @@ class divider {
 
   HEDDLE_FUNCTION HEDDLE_INLINE index_t divide(index_t n) const {
     const std::uint64_t doubled = static_cast<std::uint64_t>(n) << 1U;
-#ifdef HEDDLE_DETAIL_GPU_PASS
+#if defined(HEDDLE_DETAIL_GPU_PASS) && defined(HEDDLE_DETAIL_SYCL)
+    const std::uint64_t high = gpu::multiply_high(doubled, multiplier_);
+#elif defined(HEDDLE_DETAIL_GPU_PASS)
     const std::uint64_t high = __umul64hi(doubled, multiplier_);
 #else
     const auto high = static_cast<std::uint64_t>(wide{doubled} * multiplier_ >> 64U);

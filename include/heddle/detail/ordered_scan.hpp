@@ -7,8 +7,8 @@
 #include "heddle/launch/dispatch.hpp"
 #include "heddle/launch/host_scan.hpp"
 
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
-#include "heddle/launch/gpu_scan.hpp"
+#ifdef HEDDLE_DETAIL_NATIVE_HEADER
+#include HEDDLE_DETAIL_NATIVE_HEADER(scan)
 #endif
 
 namespace heddle::detail {

@@ -68,6 +68,9 @@ struct native_task {
   const char* architectures = "";
 };
 
+/// What `native_task::launch` returns for a failure that the vendor gives as an exception, not as a status.
+HEDDLE_API int launch_status(errc code, std::string_view vendor_name, std::string_view vendor_text);
+
 /// Throws `errc::no_kernel_image` on a vendor's queue, since the caller wasn't compiled for it.
 HEDDLE_API void submit(const queue& q, const host_task& task);
 HEDDLE_API void submit(const queue& q, const native_task& task);

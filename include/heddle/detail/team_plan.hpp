@@ -44,6 +44,7 @@ struct team_place {
   unsigned char* scratch;
   std::size_t scratch_bytes;
   const host_context* visitor;  ///< Null unless the device chooses the order of a phase's items.
+  int open_phases = 0;          ///< More than one is the kernel's mistake.
 };
 
 /// A vendor's kernel, whose own shared memory comes out of the same limit as the scratch memory.

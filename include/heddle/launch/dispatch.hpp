@@ -6,7 +6,7 @@
 
 /// Runs the statement and returns, if `q` belongs to the vendor that this file is compiled for. What follows
 /// is the host's path, which reports a vendor's queue as an error.
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
+#ifdef HEDDLE_DETAIL_NATIVE_HEADER
 #define HEDDLE_DETAIL_IF_NATIVE(q, ...) \
   if ((q).policy() == ::heddle::detail::native_policy) return __VA_ARGS__
 #else

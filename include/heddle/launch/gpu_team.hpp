@@ -51,7 +51,7 @@ struct phases {
   }
 
   template <class F>
-  __device__ HEDDLE_INLINE static auto single(const F& f) {
+  __device__ HEDDLE_INLINE static auto single(const team_place& /*place*/, const F& f) {
     using result = decltype(call_phase(f));
     __syncthreads();
     if constexpr (std::is_void_v<result>) {

@@ -59,7 +59,7 @@ struct phases {
   }
 
   template <class F>
-  static auto single(const F& f) {
+  static auto single(const team_place& /*place*/, const F& f) {
     return call_phase(f);
   }
 

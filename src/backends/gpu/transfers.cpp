@@ -53,13 +53,7 @@ unsigned blocks_for(index_t threads) {
 }
 
 int move_by_kernel(void* stream, const transfer& what, bool is_fill) {
-  // The widest word that divides the element's size and every address.
-  std::uintptr_t bits = what.element_size | sizeof(uint4);
-  for (const strided* side : {&what.to, is_fill ? &what.to : &what.from}) {
-    bits |= reinterpret_cast<std::uintptr_t>(side->data);
-    for (const index_t stride : side->strides) bits |= static_cast<std::uintptr_t>(stride);
-  }
-  const int log_width = __builtin_ctzll(bits);
+  const int log_width = __builtin_ctzll(what.common_alignment(is_fill) | sizeof(uint4));
   const auto per_element = static_cast<index_t>(what.element_size >> log_width);
   const word_transfer job{
       what,
