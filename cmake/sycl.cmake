@@ -32,9 +32,10 @@ function(_heddle_use_sycl target)
     ${user_options})
 
   # The runtime's drivers need the libstdc++ that lies beside it, and only the program's own search path can
-  # keep the system's older one from loading first. CMake would take its usual path out when it installs.
+  # keep the system's older one from loading first. Both go straight to the linker, since CMake takes
+  # the folder of a library that it knows of out of that path when it installs.
   cmake_path(GET HEDDLE_SYCL_LIBRARY PARENT_PATH folder)
-  set(runtime "${HEDDLE_SYCL_LIBRARY}" "-Wl,-rpath,${folder}")
+  set(runtime "-Wl,${HEDDLE_SYCL_LIBRARY},-rpath,${folder}")
   _heddle_link(${target} "${runtime}" "${runtime}")
 endfunction()
 
