@@ -58,7 +58,7 @@ const void* pending_value::wait(source_location where) const {
     // so a longer wait asks the driver too, and a long one gives up the core.
     using namespace std::chrono_literals;
     const timed_scope measured{q.device};
-    if (q.device.properties.waiting_thread_works && !filled()) q.line()->wait(step_, where);
+    if (q.device.properties.waiting_thread_works && !filled()) q.drain(where);
     const auto start = std::chrono::steady_clock::now();
     while (!filled()) {
       const auto waited = std::chrono::steady_clock::now() - start;
