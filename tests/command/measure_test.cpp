@@ -1,9 +1,9 @@
 // heddle bench, and the profile and trace of a solve.
 
-#include <filesystem>
+#include <gmock/gmock.h>
+
 #include <heddle/heddle.hpp>
 #include <map>
-#include <regex>
 
 #include "command_line.hpp"
 
@@ -38,8 +38,8 @@ TEST_F(command_line, profile_counts_each_kernel_and_changes_no_result) {
     EXPECT_EQ(plain.err, "");
     const json row = json::parse(profiled.out);
     EXPECT_EQ(row["solution_hash"], json::parse(plain.out)["solution_hash"]);
-    const std::regex calls{fmt::format("update residual +{} ", row["iterations"].get<int>())};
-    EXPECT_TRUE(std::regex_search(profiled.err, calls)) << profiled.err;
+    const std::string calls{fmt::format("update residual +{} ", row["iterations"].get<int>())};
+    EXPECT_THAT(profiled.err, ::testing::ContainsRegex(calls));
     EXPECT_PRED_FORMAT2(IsSubstring, "peak of device memory", profiled.err);
     const bool has_own_memory = device.name().find(':') != std::string::npos;
     EXPECT_EQ(profiled.err.find("copy host to device") != std::string::npos, has_own_memory) << profiled.err;
@@ -48,7 +48,7 @@ TEST_F(command_line, profile_counts_each_kernel_and_changes_no_result) {
 
 TEST_F(command_line, profile_names_an_unnamed_kernel_by_its_line) {
   const result ran = run("HEDDLE_PROFILE=1 heddle bench --device sim");
-  EXPECT_TRUE(std::regex_search(ran.err, std::regex{R"(probe\.cpp:\d+ +2 )"})) << ran.err;
+  EXPECT_THAT(ran.err, ::testing::ContainsRegex("probe.cpp:[0-9]+ +2 "));
 }
 
 TEST_F(command_line, trace_lists_a_queues_work_in_order) {
