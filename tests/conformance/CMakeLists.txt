@@ -33,8 +33,8 @@ endforeach()
 add_conformance_test(conformance.sim conformance sim HEDDLE_SIM_SEED=1 HEDDLE_SIM_DEVICES=2)
 
 # The suite again, with checked views. It is for sim, so a GPU compiler would only make it slow to build.
-# The other vendors' builds would only repeat it.
-if(tested_vendor STREQUAL "cuda")
+# The other vendors' builds would only repeat it, and under the sanitizers tests/sim covers the checks.
+if(tested_vendor STREQUAL "cuda" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_executable(conformance_checked ${sources})
   target_link_libraries(conformance_checked PRIVATE conformance_main)
   target_compile_definitions(conformance_checked PRIVATE HEDDLE_CHECKED HEDDLE_REPRODUCIBLE)
