@@ -71,7 +71,7 @@ def chart(bars: list[tuple[str, float]]) -> str:
         shapes += [
             f'<text x="10" y="{top + 13}">{escape(label)}</text>',
             f'<rect x="{left}" y="{top}" width="{width}" height="16" fill="#2a6f97"/>',
-            f'<text x="{max(end, AXIS_X) + 6}" y="{top + 13}">{ratio:.3g} x</text>',
+            f'<text x="{max(end, AXIS_X) + 6}" y="{top + 13}">{ratio:,.{2 if ratio < 10 else 0}f} x</text>',
         ]
     size = f'width="{right + 80}" height="{46 + len(bars) * ROW_HEIGHT}"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
