@@ -63,8 +63,8 @@ queue_state::~queue_state() {
 std::unique_lock<std::recursive_mutex> queue_state::lock(source_location where) {
   // The thread that launched the kernel holds the lock, and is waiting for this one.
   if (current_kernel() != nullptr) {
-    raise(errc::invalid_argument, "a kernel can't launch, copy or wait", "Do that before or after the loop.",
-          where);
+    raise(errc::invalid_argument, "a kernel can't use a queue",
+          "Launch, copy and wait before or after the loop.", where);
   }
   return std::unique_lock{mutex_};
 }
