@@ -31,7 +31,7 @@ std::string nvidia_names(std::string_view list) {
 
 /// The thread's latest call to `launch_status`.
 struct worded_failure {
-  errc code{};
+  errc code = errc::vendor;
   std::string name;
   std::string text;
 };
