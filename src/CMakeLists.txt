@@ -6,7 +6,8 @@ include("${PROJECT_SOURCE_DIR}/cmake/fmt.cmake")
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
-file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp backends/host/*.cpp backends/sim/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS
+  core/*.cpp backends/host/*.cpp backends/sim/*.cpp jit/*.cpp tensor/*.cpp capi/*.cpp)
 add_library(heddle SHARED ${core_sources})
 add_library(heddle::heddle ALIAS heddle)
 target_compile_features(heddle PUBLIC cxx_std_20)

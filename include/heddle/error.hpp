@@ -50,6 +50,10 @@ enum class errc : std::uint8_t {
   use_after_free = 14,      ///< `sim` saw memory used after its array was freed or resized.
   uninitialised_read = 15,  ///< `sim` saw a kernel read an element that nothing wrote.
   data_race = 16,           ///< `sim` saw two unordered uses of an element, one of them a write.
+  type_mismatch = 17,       ///< A tensor or an argument is of a type that the call can't take.
+  compile_failed = 18,      ///< A kernel's text doesn't compile.
+  file = 19,                ///< A file can't be read or written, or is damaged.
+  overflow = 20,            ///< A number doesn't fit the type that it must take on.
 };
 
 HEDDLE_API std::string_view to_string(errc code);

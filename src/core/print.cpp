@@ -34,6 +34,10 @@ std::string_view to_string(errc code) {
     HEDDLE_NAME(errc, use_after_free);
     HEDDLE_NAME(errc, uninitialised_read);
     HEDDLE_NAME(errc, data_race);
+    HEDDLE_NAME(errc, type_mismatch);
+    HEDDLE_NAME(errc, compile_failed);
+    HEDDLE_NAME(errc, file);
+    HEDDLE_NAME(errc, overflow);
   }
   return "unknown";
 }

@@ -1,0 +1,12 @@
+// Tensors: run-time shapes and types, with element-wise steps fused into one kernel.
+#pragma once
+
+#include "heddle/tensor/compute.hpp"
+#include "heddle/tensor/rearrange.hpp"
+#include "heddle/tensor/tensor.hpp"
+#include "heddle/tensor/types.hpp"
+
+namespace heddle {
+using tensors::dtype;
+using tensors::tensor;
+}  // namespace heddle

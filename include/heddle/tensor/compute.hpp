@@ -1,0 +1,108 @@
+// Arithmetic, reductions and algorithms. Names and results follow the Python array API standard.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "heddle/config.hpp"
+#include "heddle/detail/tensor_ops.hpp"
+#include "heddle/tensor/rearrange.hpp"
+#include "heddle/tensor/tensor.hpp"
+
+namespace heddle::tensors {
+
+/// An element-wise operation. The numbers never change.
+enum class op : std::uint8_t {
+#define HEDDLE_DETAIL_ENUMERATOR(name, ...) name,
+  HEDDLE_DETAIL_TENSOR_OPS(HEDDLE_DETAIL_ENUMERATOR)
+#undef HEDDLE_DETAIL_ENUMERATOR
+};
+
+/// Empty for a number that is no operation.
+HEDDLE_API std::string_view to_string(op which);
+
+/// Applies an operation, with broadcasting and promotion, on the queue of its first tensor.
+HEDDLE_API tensor apply(op which, std::span<const operand> operands);
+/// The same, into `target`, as for `x += y`. The result's type must be of the target's kind, or a lower one.
+HEDDLE_API void apply_into(op which, std::span<const operand> operands, const tensor& target);
+/// A new tensor. Floats that an integer type can't hold become its nearest value, and NaN becomes zero.
+HEDDLE_API tensor astype(const tensor& x, dtype type);
+
+// A function for each operation, such as `sqrt(x)`, `maximum(x, 0)` and `where(mask, x, y)`.
+#define HEDDLE_DETAIL_FUNCTION(name, arity, ...)                          \
+  template <std::convertible_to<operand>... X>                            \
+    requires(sizeof...(X) == (arity) && (std::same_as<X, tensor> || ...)) \
+  tensor name(const X&... x) {                                            \
+    return tensors::apply(op::name, std::array{operand{x}...});           \
+  }
+HEDDLE_DETAIL_TENSOR_OPS(HEDDLE_DETAIL_FUNCTION)
+#undef HEDDLE_DETAIL_FUNCTION
+
+#define HEDDLE_DETAIL_OPERATOR(symbol, name)                          \
+  inline tensor operator symbol(const operand& a, const operand& b) { \
+    return tensors::apply(op::name, std::array{a, b});                \
+  }
+#define HEDDLE_DETAIL_OPERATORS(symbol, name)                                    \
+  HEDDLE_DETAIL_OPERATOR(symbol, name)                                           \
+  inline const tensor& operator symbol## = (const tensor& a, const operand& b) { \
+    tensors::apply_into(op::name, std::array{operand{a}, b}, a);                 \
+    return a;                                                                    \
+  }
+HEDDLE_DETAIL_OPERATORS(+, add)
+HEDDLE_DETAIL_OPERATORS(-, subtract)
+HEDDLE_DETAIL_OPERATORS(*, multiply)
+HEDDLE_DETAIL_OPERATORS(/, divide)
+HEDDLE_DETAIL_OPERATORS(&, bitwise_and)
+HEDDLE_DETAIL_OPERATORS(|, bitwise_or)
+HEDDLE_DETAIL_OPERATORS(^, bitwise_xor)
+HEDDLE_DETAIL_OPERATOR(<, less)
+HEDDLE_DETAIL_OPERATOR(<=, less_equal)
+HEDDLE_DETAIL_OPERATOR(>, greater)
+HEDDLE_DETAIL_OPERATOR(>=, greater_equal)
+#undef HEDDLE_DETAIL_OPERATORS
+#undef HEDDLE_DETAIL_OPERATOR
+inline tensor operator-(const tensor& x) { return tensors::negative(x); }
+inline tensor operator~(const tensor& x) { return tensors::bitwise_invert(x); }
+
+/// A way of combining the elements along axes. The numbers never change.
+enum class reduction : std::uint8_t { sum, prod, mean, var, std, min, max, argmin, argmax, any, all };
+
+struct reduce_options {
+  tensors::axes axes{};
+  bool keepdims = false;
+  dtype type = dtype::none;  ///< For `sum` and `prod`.
+  double correction = 0;     ///< For `var` and `std`.
+};
+
+/// The order of combination depends on the shape and the axes alone, so every device gives the same bits.
+/// Over several axes, `argmin` and `argmax` give the position in their index order.
+HEDDLE_API tensor reduce(reduction how, const tensor& x, const reduce_options& options = {});
+
+#define HEDDLE_DETAIL_REDUCTION(name)                                       \
+  inline tensor name(const tensor& x, const reduce_options& options = {}) { \
+    return tensors::reduce(reduction::name, x, options);                    \
+  }
+HEDDLE_DETAIL_REDUCTION(sum)
+HEDDLE_DETAIL_REDUCTION(prod)
+HEDDLE_DETAIL_REDUCTION(mean)
+HEDDLE_DETAIL_REDUCTION(var)
+HEDDLE_DETAIL_REDUCTION(min)
+HEDDLE_DETAIL_REDUCTION(max)
+HEDDLE_DETAIL_REDUCTION(argmin)
+HEDDLE_DETAIL_REDUCTION(argmax)
+HEDDLE_DETAIL_REDUCTION(any)
+HEDDLE_DETAIL_REDUCTION(all)
+#undef HEDDLE_DETAIL_REDUCTION
+
+HEDDLE_API tensor softmax(const tensor& x, index_t axis = -1);
+HEDDLE_API tensor cumulative_sum(const tensor& x, index_t axis = 0, dtype type = dtype::none,
+                                 bool include_initial = false);
+/// Stable, with NaNs last either way.
+HEDDLE_API tensor sort(const tensor& x, index_t axis = -1, bool descending = false);
+HEDDLE_API tensor argsort(const tensor& x, index_t axis = -1, bool descending = false);
+/// The product of matrices or vectors, broadcast over the leading axes.
+HEDDLE_API tensor matmul(const tensor& a, const tensor& b);
+
+}  // namespace heddle::tensors

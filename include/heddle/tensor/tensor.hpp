@@ -1,0 +1,109 @@
+// The tensor itself: making one, reading it, and sharing its memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "heddle/config.hpp"
+#include "heddle/memory.hpp"
+#include "heddle/queue.hpp"
+#include "heddle/tensor/types.hpp"
+
+namespace heddle::detail::fusion {
+struct node;
+struct handles;
+}  // namespace heddle::detail::fusion
+
+namespace heddle::tensors {
+
+/// Elements whose type, shape and strides are known at run time. It needs no GPU compiler. Copies of a tensor
+/// are the same tensor. It belongs to a queue, on which all work on it runs. Element-wise steps wait, to be
+/// fused with later ones, but results are always as if each had run at once.
+class HEDDLE_API tensor {
+ public:
+  /// Has no elements and no queue. Every use but assignment throws.
+  tensor() = default;
+  tensor(const tensor& other) noexcept;
+  tensor(tensor&& other) noexcept = default;
+  tensor& operator=(tensor other) noexcept {
+    node_.swap(other.node_);
+    return *this;
+  }
+  ~tensor();
+
+  bool valid() const noexcept { return node_ != nullptr; }
+  const heddle::queue& queue() const;
+  const heddle::device& device() const { return queue().device(); }
+  dtype type() const;
+  const dims& shape() const;
+  int rank() const { return shape().size(); }
+  index_t size() const;
+
+  /// Adds the steps that are waiting to the queue now, as the queue's `wait` and `record` do.
+  void evaluate() const;
+
+ private:
+  friend detail::fusion::handles;
+  std::shared_ptr<detail::fusion::node> node_;
+};
+
+/// A tensor or a number, as an argument. It refers to the tensor, so don't keep it.
+struct operand {
+  operand(const tensor& of) : whole{&of} {}  // NOLINT(google-explicit-constructor)
+  template <std::convertible_to<number> T>
+  operand(T plain) : value{plain} {}  // NOLINT(google-explicit-constructor)
+
+  const tensor* whole = nullptr;
+  number value;
+};
+
+/// Uninitialised elements.
+HEDDLE_API tensor empty(const queue& q, const dims& shape, dtype type = dtype::none);
+HEDDLE_API tensor full(const queue& q, const dims& shape, number value, dtype type = dtype::none);
+/// From `start` up to, but without, `stop`.
+HEDDLE_API tensor arange(const queue& q, number start, number stop, number step = 1,
+                         dtype type = dtype::none);
+HEDDLE_API tensor linspace(const queue& q, double start, double stop, index_t count, bool endpoint = true,
+                           dtype type = dtype::none);
+/// Ones on the diagonal that is `k` above the main one.
+HEDDLE_API tensor eye(const queue& q, index_t rows, index_t columns, index_t k = 0, dtype type = dtype::none);
+/// Random floats or integers in [lower, upper), which depend on the seed and the position alone.
+HEDDLE_API tensor uniform(const queue& q, const dims& shape, std::uint64_t seed, number lower = 0.0,
+                          number upper = 1.0, dtype type = dtype::none);
+HEDDLE_API tensor normal(const queue& q, const dims& shape, std::uint64_t seed, double mean = 0,
+                         double deviation = 1, dtype type = dtype::none);
+
+/// A copy of elements that lie anywhere. It has finished with host memory on return.
+HEDDLE_API tensor copy_from(const queue& q, const layout& from);
+/// Copies the elements, in index order, to exactly as many bytes anywhere. It has finished on return.
+HEDDLE_API void copy_to(const tensor& x, void* to, std::size_t bytes);
+/// The value of a tensor of one element.
+HEDDLE_API number item(const tensor& x);
+/// A copy that belongs to `q`, on any device.
+HEDDLE_API tensor clone(const queue& q, const tensor& x);
+
+/// A tensor over the caller's memory, which `q`'s device can reach and whose elements are aligned. `deleter`
+/// is called once queued work has finished with it, and not if this throws.
+HEDDLE_API tensor adopt(const queue& q, const layout& elements, std::function<void()> deleter = {});
+
+/// A tensor's memory, kept alive. Until the last copy ends, steps that read it don't wait to be fused.
+struct loan {
+  layout elements;
+  memory kind = memory::device;
+  std::shared_ptr<void> hold;
+};
+
+/// Order the use of the memory after the tensor's queue, and that queue's later work after the use.
+HEDDLE_API loan lend(const tensor& x);
+
+/// Reads a .npy file.
+HEDDLE_API tensor load(const queue& q, const std::string& path);
+/// Writes a .npy file, whole or not at all.
+HEDDLE_API void save(const tensor& x, const std::string& path);
+
+}  // namespace heddle::tensors

@@ -1,0 +1,122 @@
+// The small values that describe a tensor.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <iosfwd>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "heddle/config.hpp"
+#include "heddle/memory.hpp"
+
+namespace heddle::tensors {
+
+/// The most dimensions that a tensor can have.
+inline constexpr int max_rank = 8;
+
+/// An element type. The numbers never change. Where an argument allows it, `none` asks for the default.
+enum class dtype : std::uint8_t {
+  none,
+  boolean,
+  int8,
+  int16,
+  int32,
+  int64,
+  uint8,
+  uint16,
+  uint32,
+  uint64,
+  float16,
+  float32,
+  float64,
+};
+
+constexpr std::size_t size_of(dtype type) {
+  constexpr std::array<std::uint8_t, 13> sizes{0, 1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 4, 8};
+  return static_cast<std::size_t>(type) < sizes.size() ? sizes[static_cast<std::size_t>(type)] : 0;
+}
+
+/// The `dtype` of a C++ type, or `none`.
+template <class T>
+inline constexpr dtype dtype_of = [] {
+  if constexpr (std::same_as<T, bool>) return dtype::boolean;
+  if constexpr (std::same_as<T, float>) return dtype::float32;
+  if constexpr (std::same_as<T, double>) return dtype::float64;
+  const dtype narrowest = std::is_signed_v<T> ? dtype::int8 : dtype::uint8;
+  const int wider = __builtin_ctz(sizeof(T));
+  return std::integral<T> && wider < 4 ? static_cast<dtype>(static_cast<int>(narrowest) + wider)
+                                       : dtype::none;
+}();
+
+/// The type that two types promote to: the array API standard's, and NumPy's across kinds.
+HEDDLE_API dtype result_type(dtype a, dtype b);
+
+/// The standard's name, such as "float32" or "bool".
+HEDDLE_API std::string_view to_string(dtype type);
+HEDDLE_API std::ostream& operator<<(std::ostream& out, dtype type);
+
+/// A shape, strides or axes. More than `max_rank` values are refused.
+class HEDDLE_API dims {
+ public:
+  dims() = default;
+  dims(std::initializer_list<index_t> values) : dims{std::span{values}} {}
+  explicit dims(std::span<const index_t> values);
+
+  void push_back(index_t value);
+  int size() const noexcept { return size_; }
+  bool empty() const noexcept { return size_ == 0; }
+  index_t& operator[](int at) noexcept { return values_[at]; }
+  index_t operator[](int at) const noexcept { return values_[at]; }
+  index_t* begin() noexcept { return values_.data(); }
+  index_t* end() noexcept { return begin() + size_; }
+  const index_t* begin() const noexcept { return values_.data(); }
+  const index_t* end() const noexcept { return begin() + size_; }
+
+  friend bool operator==(const dims&, const dims&) = default;
+
+ private:
+  std::array<index_t, max_rank> values_{};
+  int size_ = 0;
+};
+
+/// As Python writes a tuple.
+HEDDLE_API std::ostream& operator<<(std::ostream& out, const dims& values);
+
+/// A plain number, which takes on the type of the tensors beside it.
+struct number {
+  number() = default;
+  template <std::integral T>
+  number(T value)  // NOLINT(google-explicit-constructor)
+      : type{std::same_as<T, bool> ? dtype::boolean
+             : std::is_signed_v<T> ? dtype::int64
+                                   : dtype::uint64},
+        integer{static_cast<std::int64_t>(value)} {}
+  number(double value) : type{dtype::float64}, real{value} {}  // NOLINT(google-explicit-constructor)
+
+  template <class T>
+  T as() const {
+    if (type == dtype::float64) return static_cast<T>(real);
+    return type == dtype::uint64 ? static_cast<T>(static_cast<std::uint64_t>(integer))
+                                 : static_cast<T>(integer);
+  }
+
+  dtype type = dtype::int64;  ///< `boolean`, `int64` or `uint64`, for `integer`; or `float64`, for `real`.
+  std::int64_t integer = 0;
+  double real = 0;
+};
+
+/// Where elements lie.
+struct layout {
+  void* data = nullptr;  ///< The element whose indices are all zero.
+  dtype type = dtype::none;
+  dims shape{};
+  dims strides{};  ///< In elements, and maybe negative or zero. None at all means index order, without gaps.
+  bool read_only = false;
+};
+
+}  // namespace heddle::tensors
