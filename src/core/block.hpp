@@ -24,6 +24,8 @@ struct block {
   /// Its place in the slab. That is `address`, except while a back end lends it another.
   std::byte* backing = nullptr;
   std::size_t size = 0;
+  /// The bytes that its owner asked for, which `size` rounds up.
+  std::size_t requested = 0;
 
   /// Its neighbours in the slab, which is one upstream allocation.
   block* before = nullptr;

@@ -59,6 +59,7 @@ block_hold pool::allocate(const allocation_request& request) {
     if (!lends_) block_index::insert(*taken, taken->address);
   }
   taken->name.assign(request.name);
+  taken->requested = request.bytes;
   taken->users.clear();
   if (request.line != nullptr) taken->users.push_back(request.line);
   taken->latest_user.store(request.line, std::memory_order_relaxed);

@@ -1,0 +1,128 @@
+#include "capi/boundary.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <string>
+#include <utility>
+
+#include "core/place.hpp"
+#include "core/pool.hpp"
+#include "core/text.hpp"
+
+namespace heddle::capi {
+namespace {
+
+/// An argument that is wrong in itself. Only `guard` knows the function, so the message is made there.
+struct bad_argument : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
+/// Plain data, since an atexit handler may still call Heddle after the thread's destructors have run.
+struct last_error {
+  heddle_status status = HEDDLE_STATUS_OK;
+  char* message = nullptr;
+  const char* otherwise = "";  ///< For when there is no memory for a message.
+
+  void set_message(char* owned) { std::free(std::exchange(message, owned)); }
+};
+thread_local last_error last;
+
+heddle_status keep(heddle_status status, const char* message) noexcept {
+  struct at_thread_exit {
+    ~at_thread_exit() { last.set_message(nullptr); }
+  };
+  thread_local const at_thread_exit tidy;
+  last.set_message(message != nullptr ? strdup(message) : nullptr);
+  last.otherwise = heddle_status_text(status);
+  return last.status = status;
+}
+
+/// The core's advice for these errors names C++ functions.
+std::string for_any_language(const error& failure) {
+  const std::string message = failure.what();
+  const std::size_t advice = message.find('\n');
+  if (message.find("heddle::", advice) == std::string::npos) return message;
+  const std::string problem = message.substr(0, advice + 1);
+  if (failure.code() == errc::not_accessible)
+    return problem + "Copy the data to where it is used, or allocate it as unified memory.";
+  if (failure.code() == errc::capturing)
+    return problem + "Recorded work hasn't run yet. Move this call out of the capture.";
+  return message;
+}
+
+heddle_status describe_failure(const char* function) {
+  try {
+    throw;
+  } catch (const error& failure) {
+    return keep(static_cast<heddle_status>(failure.code()), for_any_language(failure).c_str());
+  } catch (const bad_argument& failure) {
+    return keep(HEDDLE_STATUS_INVALID_ARGUMENT,
+                fmt::format("heddle: {} can't take {}.", function, failure.what()).c_str());
+  } catch (const std::bad_alloc&) {
+    return keep(HEDDLE_STATUS_OUT_OF_MEMORY, "heddle: the host is out of memory.");
+  } catch (const std::exception& failure) {
+    return keep(HEDDLE_STATUS_UNKNOWN,
+                fmt::format("heddle: {} failed: {}.", function, failure.what()).c_str());
+  }
+}
+
+}  // namespace
+
+heddle_status note_failure(const char* function) noexcept {
+  try {
+    return describe_failure(function);
+  } catch (const std::bad_alloc&) {
+    return keep(HEDDLE_STATUS_OUT_OF_MEMORY, nullptr);
+  } catch (...) {
+    return keep(HEDDLE_STATUS_UNKNOWN, nullptr);
+  }
+}
+
+void refuse_null(const char* name) { throw bad_argument{fmt::format("null as `{}`", name)}; }
+
+void refuse_value(const char* name, std::int64_t value) {
+  throw bad_argument{fmt::format("{} as `{}`", value, name)};
+}
+
+void require_within(const void* data, std::size_t bytes, std::string_view what) {
+  detail::block* held = detail::block_index::find(data);
+  if (held == nullptr) return;
+  const auto offset = static_cast<std::size_t>(static_cast<const std::byte*>(data) - held->address);
+  if (offset <= held->requested && bytes <= held->requested - offset) return;
+  const std::string name = held->owner.name_of(*held);
+  throw error{errc::out_of_bounds,
+              fmt::format("{} runs past the end of {}: it is {} bytes from byte {}, of {}", what,
+                          detail::quoted_or(name, "its buffer"), bytes, offset, held->requested),
+              {},
+              {.array = name}};
+}
+
+detail::region checked_region(const void* data, std::size_t count, std::size_t element_size, const char* name,
+                              std::string_view what) {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, element_size, &bytes) || bytes > detail::largest_allocation) {
+    throw error{errc::out_of_bounds, fmt::format("{} is larger than any machine's memory", what)};
+  }
+  if (bytes > 0) {
+    if (data == nullptr) refuse_null(name);
+    require_within(data, bytes, what);
+  }
+  return {.data = const_cast<void*>(data),
+          .element_size = element_size,
+          .rank = 1,
+          .extents = {static_cast<index_t>(count)},
+          .strides = {static_cast<index_t>(element_size)}};
+}
+
+}  // namespace heddle::capi
+
+using heddle::capi::last;
+
+heddle_status heddle_get_last_error() { return std::exchange(last.status, HEDDLE_STATUS_OK); }
+
+heddle_status heddle_peek_last_error() { return last.status; }
+
+const char* heddle_last_error_message() { return last.message != nullptr ? last.message : last.otherwise; }
