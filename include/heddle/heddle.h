@@ -264,6 +264,11 @@ typedef heddle_status (*heddle_body)(void* state);
 /** Calls `body` once, and records the work that it adds to `queue` without running any. */
 HEDDLE_C_API heddle_status heddle_capture(heddle_queue queue, heddle_body body, void* state,
                                           heddle_graph* graph);
+/** Records `body` as heddle_capture does, and runs it while the byte at `condition` is 1, at most `limit`
+ * times. That byte, which is 0 or 1, is read before each round, on the device where it can be. It waits to
+ * give the rounds run, unless `rounds` is null. */
+HEDDLE_C_API heddle_status heddle_repeat_while(heddle_queue queue, const void* condition, int64_t limit,
+                                               heddle_body body, void* state, int64_t* rounds);
 /** Adds the recorded work to a queue of the device that it was captured on. */
 HEDDLE_C_API heddle_status heddle_graph_launch(heddle_graph graph, heddle_queue queue);
 /** Ends this handle. Launches that are under way go on. */

@@ -20,9 +20,18 @@ struct bad_argument : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+struct body_failed : std::runtime_error {
+  body_failed(heddle_status returned, const std::string& message)
+      : std::runtime_error{message}, status{returned} {}
+
+  heddle_status status;
+};
+
 /// Plain data, since an atexit handler may still call Heddle after the thread's destructors have run.
 struct last_error {
   heddle_status status = HEDDLE_STATUS_OK;
+  heddle_status even_if_cleared = HEDDLE_STATUS_OK;
+  std::uint64_t count = 0;
   char* message = nullptr;
   const char* otherwise = "";  ///< For when there is no memory for a message.
 
@@ -37,7 +46,8 @@ heddle_status keep(heddle_status status, const char* message) noexcept {
   thread_local const at_thread_exit tidy;
   last.set_message(message != nullptr ? strdup(message) : nullptr);
   last.otherwise = heddle_status_text(status);
-  return last.status = status;
+  ++last.count;
+  return last.status = last.even_if_cleared = status;
 }
 
 /// The core's advice for these errors names C++ functions.
@@ -58,6 +68,8 @@ heddle_status describe_failure(const char* function) {
     throw;
   } catch (const error& failure) {
     return keep(static_cast<heddle_status>(failure.code()), for_any_language(failure).c_str());
+  } catch (const body_failed& failure) {
+    return keep(failure.status, failure.what());
   } catch (const bad_argument& failure) {
     return keep(HEDDLE_STATUS_INVALID_ARGUMENT,
                 fmt::format("heddle: {} can't take {}.", function, failure.what()).c_str());
@@ -81,21 +93,32 @@ heddle_status note_failure(const char* function) noexcept {
   }
 }
 
+void callback::operator()() const {
+  const std::uint64_t earlier = last.count;
+  const heddle_status status = body(state);
+  if (status == HEDDLE_STATUS_OK) return;
+  if (last.count != earlier && last.even_if_cleared == status)
+    throw body_failed{status, heddle_last_error_message()};
+  throw body_failed{status,
+                    fmt::format("heddle: the body that was being recorded returned status {}.", status)};
+}
+
 void refuse_null(const char* name) { throw bad_argument{fmt::format("null as `{}`", name)}; }
 
 void refuse_value(const char* name, std::int64_t value) {
   throw bad_argument{fmt::format("{} as `{}`", value, name)};
 }
 
-void require_within(const void* data, std::size_t bytes, std::string_view what) {
+void require_within(const void* data, std::size_t bytes, std::string_view what, std::size_t before) {
   detail::block* held = detail::block_index::find(data);
   if (held == nullptr) return;
   const auto offset = static_cast<std::size_t>(static_cast<const std::byte*>(data) - held->address);
-  if (offset <= held->requested && bytes <= held->requested - offset) return;
+  if (before <= offset && offset <= held->requested && bytes <= held->requested - offset) return;
   const std::string name = held->owner.name_of(*held);
   throw error{errc::out_of_bounds,
-              fmt::format("{} runs past the end of {}: it is {} bytes from byte {}, of {}", what,
-                          detail::quoted_or(name, "its buffer"), bytes, offset, held->requested),
+              fmt::format("{} runs past the {} of {}, which has {} bytes: it is {} bytes from byte {}", what,
+                          before > offset ? "start" : "end", detail::quoted_or(name, "its buffer"),
+                          held->requested, before + bytes, static_cast<std::ptrdiff_t>(offset - before)),
               {},
               {.array = name}};
 }

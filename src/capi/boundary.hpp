@@ -30,6 +30,14 @@ heddle_status guard(const Body& body, const char* function = __builtin_FUNCTION(
   }
 }
 
+/// A body from the caller, as a function that throws. `guard` then returns the body's own status.
+struct callback {
+  void operator()() const;
+
+  heddle_body body;
+  void* state;
+};
+
 /// These throw `errc::invalid_argument`. `name` is the parameter's, and `guard` adds the function's.
 [[noreturn]] void refuse_null(const char* name);
 [[noreturn]] void refuse_value(const char* name, std::int64_t value);
@@ -61,8 +69,8 @@ Enum checked_enum(std::int32_t value, Enum last, const char* name) {
 }
 
 /// Throws `errc::out_of_bounds` if the bytes start in memory of Heddle's and run past its end. `what` names
-/// them, as in "a copy's source".
-void require_within(const void* data, std::size_t bytes, std::string_view what);
+/// them, as in "a copy's source". `before` counts more bytes, which lie below `data`.
+void require_within(const void* data, std::size_t bytes, std::string_view what, std::size_t before = 0);
 
 /// `count` elements side by side, after `require_within`. `data` may be null if there are none.
 detail::region checked_region(const void* data, std::size_t count, std::size_t element_size, const char* name,

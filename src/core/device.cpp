@@ -125,12 +125,8 @@ void device::wait(source_location where) const {
 std::vector<backend_info> backends() {
   std::vector<backend_info> all;
   for (const policy which : detail::all_policies) {
-    backend_info info{.policy = which, .available = !devices(which).empty(), .reason = {}};
-    const detail::backend& found = detail::load_backend(which);
-    if (!info.available) {
-      info.reason = found.devices.empty() ? found.reason : "its devices were lost, or set up before a fork";
-    }
-    all.push_back(info);
+    const char* reason = detail::load_backend(which).why_unavailable();
+    all.push_back({.policy = which, .available = *reason == '\0', .reason = reason});
   }
   return all;
 }

@@ -52,7 +52,8 @@ std::string device_state::recent_kernels() const {
     const site* kernel = recent_[(launches - age) % recent_.size()];
     if (kernel == nullptr || std::ranges::find(seen, kernel) != seen.end()) continue;
     seen.push_back(kernel);
-    text += fmt::format("\n  {} at {}", quoted_or(kernel->name, "a kernel"), location_text(kernel->where));
+    text += "\n  " + quoted_or(kernel->name, "a kernel");
+    if (kernel->where.line() > 0) text += " at " + location_text(kernel->where);
   }
   return text.empty() ? text : " Recent kernels, newest first:" + text;
 }

@@ -63,4 +63,8 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
   timeline* registered_ = nullptr;
 };
 
+/// For a condition that isn't held in a `scalar`.
+future<index_t> repeat_while(const queue& q, const bool* condition, std::string_view name, index_t limit,
+                             body_reference body, source_location where);
+
 }  // namespace heddle::detail

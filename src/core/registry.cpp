@@ -93,6 +93,14 @@ void disown_devices() {
 
 }  // namespace
 
+const char* backend::why_unavailable() const {
+  if (devices.empty()) return reason.c_str();
+  for (const device_state* each : devices) {
+    if (each->usable()) return "";
+  }
+  return "its devices were lost, or set up before a fork";
+}
+
 const backend* loaded_backend(policy which) { return slot_of(which).filled.load(std::memory_order_acquire); }
 
 const backend& load_backend(policy which) {

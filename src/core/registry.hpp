@@ -14,6 +14,9 @@ struct backend {
   const backend_table* table = nullptr;
   std::vector<device_state*> devices;
   std::string reason;  ///< Why there are no devices.
+
+  /// Empty if one of its devices works. It lasts as long as the process.
+  const char* why_unavailable() const;
 };
 
 inline constexpr std::array all_policies{policy::sequential, policy::threads, policy::cuda,

@@ -87,7 +87,8 @@ error describe(const finding& found) {
     if (context.where.line() == 0) context.where = origin.where;
     if (found.by->is == actor::role::kernel && *origin.name != '\0') {
       context.kernel = origin.name;
-      notes += fmt::format("The kernel was launched at {}. ", location_text(origin.where));
+      if (origin.where.line() > 0)
+        notes += fmt::format("The kernel was launched at {}. ", location_text(origin.where));
     }
   }
   if (!notes.empty()) notes.back() = '\n';

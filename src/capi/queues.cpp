@@ -1,0 +1,95 @@
+// Queues, events and graphs.
+#include "capi/handles.hpp"
+#include "core/graph_state.hpp"
+#include "heddle/graph.hpp"
+#include "heddle/handles.hpp"
+
+namespace hd = heddle;
+using namespace heddle::capi;  // NOLINT(google-build-using-namespace)
+
+struct heddle_event_s {
+  hd::event value;
+};
+
+struct heddle_graph_s {
+  hd::graph value;
+};
+
+heddle_status heddle_queue_create(heddle_device device, heddle_priority priority, heddle_queue* queue) {
+  return produce(queue, "queue", [&] {
+    return hd::queue{
+        get(device, "device"), {checked_enum(priority, hd::priority::high, "priority")}, nowhere};
+  });
+}
+
+heddle_status heddle_queue_adopt(heddle_device device, void* stream, heddle_queue* queue) {
+  return produce(queue, "queue", [&] { return hd::queue::adopt(get(device, "device"), stream, nowhere); });
+}
+
+heddle_status heddle_queue_release(heddle_queue queue) { return release(queue, "queue"); }
+
+heddle_status heddle_queue_get_device(heddle_queue queue, heddle_device* device) {
+  return answer(device, "device", [&] { return hd::to_handle(get(queue, "queue").device()); });
+}
+
+heddle_status heddle_queue_get_native(heddle_queue queue, void** stream) {
+  return answer(stream, "stream", [&] { return get(queue, "queue").native(); });
+}
+
+heddle_status heddle_queue_equal(heddle_queue a, heddle_queue b, int32_t* equal) {
+  return answer(equal, "equal", [&] { return get(a, "a") == get(b, "b"); });
+}
+
+heddle_status heddle_queue_wait(heddle_queue queue) {
+  return guard([&] { get(queue, "queue").wait(nowhere); });
+}
+
+heddle_status heddle_queue_record(heddle_queue queue, heddle_event* event) {
+  return produce(event, "event", [&] { return get(queue, "queue").record(nowhere); });
+}
+
+heddle_status heddle_queue_wait_for(heddle_queue queue, heddle_event event) {
+  return guard([&] { get(queue, "queue").wait_for(get(event, "event"), nowhere); });
+}
+
+heddle_status heddle_event_release(heddle_event event) { return release(event, "event"); }
+
+heddle_status heddle_event_ready(heddle_event event, int32_t* ready) {
+  return answer(ready, "ready", [&] { return get(event, "event").ready(nowhere); });
+}
+
+heddle_status heddle_event_wait(heddle_event event) {
+  return guard([&] { get(event, "event").wait(nowhere); });
+}
+
+heddle_status heddle_event_elapsed_seconds(heddle_event start, heddle_event stop, double* seconds) {
+  return answer(seconds, "seconds",
+                [&] { return hd::elapsed_seconds(get(start, "start"), get(stop, "stop"), nowhere); });
+}
+
+heddle_status heddle_capture(heddle_queue queue, heddle_body body, void* state, heddle_graph* graph) {
+  return produce(graph, "graph", [&] {
+    const hd::queue kept = get(queue, "queue");  // The body may release the handle.
+    return hd::capture(kept, callback{checked(body, "body"), state}, nowhere);
+  });
+}
+
+heddle_status heddle_repeat_while(heddle_queue queue, const void* condition, int64_t limit, heddle_body body,
+                                  void* state, int64_t* rounds) {
+  return guard([&] {
+    if (rounds != nullptr) *rounds = 0;
+    const hd::queue kept = get(queue, "queue");
+    callback add_work{checked(body, "body"), state};
+    const void* flag = checked_region(condition, 1, sizeof(bool), "condition", "a loop's condition").data;
+    if (rounds != nullptr) hd::detail::require_not_capturing(kept, "count a loop's rounds", nowhere);
+    const auto count = hd::detail::repeat_while(kept, static_cast<const bool*>(flag), {}, limit,
+                                                hd::detail::body_reference{add_work}, nowhere);
+    if (rounds != nullptr) *rounds = count.get(nowhere);
+  });
+}
+
+heddle_status heddle_graph_launch(heddle_graph graph, heddle_queue queue) {
+  return guard([&] { get(graph, "graph").launch(get(queue, "queue"), nowhere); });
+}
+
+heddle_status heddle_graph_release(heddle_graph graph) { return release(graph, "graph"); }
