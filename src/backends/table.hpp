@@ -17,7 +17,7 @@ enum class advice : std::uint8_t;
 namespace heddle::detail {
 
 /// Changes with every change to this file. The core loads only plug-ins of its own version.
-inline constexpr std::uint32_t backend_version = 2;
+inline constexpr std::uint32_t backend_version = 3;
 
 struct status_description {
   errc code = errc::vendor;
@@ -112,6 +112,36 @@ struct lease {
   int line;
 };
 
+/// The vendor's run-time compiler. The texts last as long as the process.
+struct compiler_description {
+  const char* obstacle;  ///< Why it can't be used, or empty.
+  const char* library;   ///< The file that it was loaded from.
+  const char* settings;  ///< Its name, its version, and the options that every compilation gets.
+};
+
+struct compile_job {
+  const char* source;
+  const char* entry;  ///< The kernel's name in the source, which need not be its symbol.
+  const char* architecture;
+  void* state;
+  /// Called once. `code` is null if the source doesn't compile.
+  void (*deliver)(void* state, const char* log, const char* symbol, const char* code,
+                  std::size_t bytes) noexcept;
+};
+
+/// A kernel that was compiled at run time, on one device. It is never unloaded.
+struct loaded_function {
+  void* handle;
+  int max_block_size;
+  std::size_t static_shared_bytes;
+};
+
+struct grid {
+  unsigned blocks[3];
+  unsigned threads[3];
+  std::size_t shared_bytes;
+};
+
 struct host_job;
 
 /// Every entry returns a status: zero, or a value that `describe` explains. An entry uses the device that it
@@ -175,6 +205,14 @@ struct backend_table {
   int (*capture_graph)(int device, void* capture, void* graph);
   int (*graph_launch)(int device, void* stream, void* graph);
   int (*graph_destroy)(int device, void* graph);
+
+  // Kernels from text. The first two need no device, and `compile` needs a compiler with no obstacle.
+  void (*describe_compiler)(compiler_description* description);
+  void (*compile)(const compile_job* job);
+  /// `code` must last as long as the process.
+  int (*load_function)(int device, const void* code, const char* symbol, loaded_function* function);
+  /// Called from within `with_device`.
+  int (*launch_function)(int device, void* stream, void* handle, const grid* shape, void** arguments);
 };
 
 }  // namespace heddle::detail

@@ -31,6 +31,36 @@ const std::string& library_folder();
 /// Loads a library for the life of the process. Returns the symbol, or null and the loader's complaint.
 void* load_symbol(const std::string& path, const char* symbol, std::string& complaint);
 
+/// A file's size and time of change as text, to tell its versions apart. Empty if it isn't there.
+std::string file_stamp(const std::string& path);
+
+/// A folder that only this user can enter. It is held open, so nobody can put another in its place. Nothing
+/// here throws: where the folder can't be had, it is empty and refuses to be written.
+class private_folder {
+ public:
+  struct file {
+    std::string name;
+    std::uint64_t bytes;
+    std::int64_t last_use;
+  };
+
+  /// The folder `name-UID` in `parent`. Both are made if need be.
+  private_folder(const std::string& parent, std::string_view name);
+  private_folder(const private_folder&) = delete;
+  private_folder& operator=(const private_folder&) = delete;
+  ~private_folder();
+
+  /// The file's bytes, or none if it is missing or longer than `most`. This counts as a use.
+  std::string read(const std::string& name, std::uint64_t most) const;
+  /// Readers see the old file or the whole new one.
+  bool replace(const std::string& name, std::string_view bytes) const;
+  void remove(const std::string& name) const;
+  std::vector<file> files() const;
+
+ private:
+  int descriptor_ = -1;
+};
+
 // The rest of the pages and faults serve `sim`.
 
 std::size_t page_size();

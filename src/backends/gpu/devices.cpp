@@ -34,6 +34,8 @@ const heddle::detail::backend_table* heddle_backend_entry() {
     gpu::add_transfers(made);
     gpu::add_graphs(made);
     gpu::add_ranges(made);
+    gpu::add_compiler(made);
+    gpu::add_functions(made);
     return made;
   }();
   return &table;

@@ -82,5 +82,7 @@ void add_streams(backend_table& table);
 void add_transfers(backend_table& table);
 void add_graphs(backend_table& table);
 void add_ranges(backend_table& table);
+void add_compiler(backend_table& table);
+void add_functions(backend_table& table);
 
 }  // namespace heddle::detail::gpu

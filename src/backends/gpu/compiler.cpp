@@ -1,0 +1,189 @@
+// NVRTC or hipRTC, loaded on first use. Their interfaces are the same but for a prefix.
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "backends/gpu/runtime.hpp"
+
+namespace heddle::detail::gpu {
+namespace {
+
+using texts = std::vector<std::string>;
+
+#ifdef __HIP__
+
+constexpr const char* product = "hipRTC";
+constexpr const char* prefix = "hiprtc";
+constexpr const char* code_getter = "GetCode";
+constexpr const char* home_variable = "ROCM_PATH";
+constexpr const char* usual_home = "/opt/rocm";
+
+/// Early releases keep the compiler in the runtime's library.
+texts library_names() {
+  const std::string major = std::to_string(HIP_VERSION_MAJOR);
+  return {"libhiprtc.so." + major, "libamdhip64.so." + major};
+}
+
+texts options_for(int /*version*/, const std::string& /*folder*/) {
+  return {"-std=c++17", "-O3", "-ffp-contract=off"};
+}
+
+#else
+
+constexpr const char* product = "NVRTC";
+constexpr const char* prefix = "nvrtc";
+constexpr const char* code_getter = "GetCUBIN";  // Its PTX can be too new for the driver.
+constexpr const char* home_variable = "CUDA_HOME";
+constexpr const char* usual_home = "/usr/local/cuda";
+
+texts library_names() { return {"libnvrtc.so." + std::to_string(CUDART_VERSION / 1000)}; }
+
+texts options_for(int version, const std::string& folder) {
+  texts options{"--std=c++17",
+                "--fmad=false",
+                "--device-as-default-execution-space",
+                "--no-source-include",
+                "-I" + folder + "/../include",
+                "-I" + folder + "/../include/cccl"};
+  if (version >= 1209) options.emplace_back("--no-cache");  // Heddle has its own.
+  return options;
+}
+
+#endif
+
+/// A bare name is left to the loader, which doesn't search the working directory.
+texts candidates() {
+  if (const char* chosen = std::getenv("HEDDLE_RTC_LIBRARY"); chosen != nullptr && *chosen != '\0') {
+    return {chosen};
+  }
+  const texts names = library_names();
+  texts paths = names;
+  for (const char* home : {static_cast<const char*>(std::getenv(home_variable)), usual_home}) {
+    if (home == nullptr || *home != '/') continue;
+    for (const char* folder : {"/lib64/", "/lib/"}) paths.push_back(home + (folder + names[0]));
+  }
+  return paths;
+}
+
+struct compiler {
+  int (*version)(int* major, int* minor) = nullptr;
+  const char* (*explain)(int status) = nullptr;
+  int (*create)(void** program, const char* source, const char* name, int, const char**,
+                const char**) = nullptr;
+  int (*destroy)(void** program) = nullptr;
+  int (*add_name)(void* program, const char* name) = nullptr;
+  int (*run)(void* program, int count, const char** options) = nullptr;
+  int (*symbol_of)(void* program, const char* name, const char** symbol) = nullptr;
+  int (*log_size)(void* program, std::size_t* bytes) = nullptr;
+  int (*log)(void* program, char* text) = nullptr;
+  int (*code_size)(void* program, std::size_t* bytes) = nullptr;
+  int (*code)(void* program, char* bytes) = nullptr;
+
+  std::string obstacle;
+  std::string library;
+  std::string settings;
+  texts options;
+
+  bool bind(void* opened) {
+    const auto find = [opened](auto& function, const std::string& name) {
+      void* address = dlsym(opened, (prefix + name).c_str());
+      std::memcpy(&function, &address, sizeof address);
+      return address != nullptr;
+    };
+    return find(version, "Version") && find(explain, "GetErrorString") && find(create, "CreateProgram") &&
+           find(destroy, "DestroyProgram") && find(add_name, "AddNameExpression") &&
+           find(run, "CompileProgram") && find(symbol_of, "GetLoweredName") &&
+           find(log_size, "GetProgramLogSize") && find(log, "GetProgramLog") &&
+           find(code_size, code_getter + std::string{"Size"}) && find(code, code_getter);
+  }
+
+  void identify() {
+    Dl_info about{};
+    if (dladdr(reinterpret_cast<void*>(version), &about) != 0) library = about.dli_fname;
+    int major = 0;
+    int minor = 0;
+    version(&major, &minor);
+    options = options_for(100 * major + minor, library.substr(0, library.rfind('/')));
+    settings.append(product).append(" ").append(std::to_string(major) + "." + std::to_string(minor));
+    for (const std::string& option : options) settings += " " + option;
+  }
+
+  compiler() {
+    std::string complaint;
+    for (const std::string& path : candidates()) {
+      void* opened = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+      if (opened != nullptr && bind(opened)) {
+        identify();
+        return;
+      }
+      if (const char* said = dlerror(); said != nullptr && complaint.empty()) complaint = said;
+    }
+    obstacle = product + (" doesn't load (" + complaint + ")");
+  }
+};
+
+const compiler& the_compiler() {
+  static const auto* const loaded = new compiler;
+  return *loaded;
+}
+
+void describe_compiler(compiler_description* description) try {
+  const compiler& rtc = the_compiler();
+  *description = {rtc.obstacle.c_str(), rtc.library.c_str(), rtc.settings.c_str()};
+} catch (const std::bad_alloc&) {
+  *description = {"the host is out of memory", "", ""};
+}
+
+struct program {
+  const compiler& rtc = the_compiler();
+  void* handle = nullptr;
+
+  program() = default;
+  program(const program&) = delete;
+  program& operator=(const program&) = delete;
+  ~program() {
+    if (handle != nullptr) rtc.destroy(&handle);
+  }
+
+  std::string fetch(int (*size)(void*, std::size_t*), int (*get)(void*, char*)) const {
+    std::size_t bytes = 0;
+    if (handle == nullptr || size(handle, &bytes) != 0) return {};
+    std::string fetched(bytes, '\0');
+    return bytes > 0 && get(handle, fetched.data()) == 0 ? fetched : "";
+  }
+};
+
+void compile(const compile_job* job) try {
+  program made;
+  const compiler& rtc = made.rtc;
+  const std::string target = std::string{"--gpu-architecture="} + job->architecture;
+  std::vector<const char*> options{target.c_str()};
+  for (const std::string& option : rtc.options) options.push_back(option.c_str());
+
+  const char* symbol = "";
+  int status = rtc.create(&made.handle, job->source, "generated", 0, nullptr, nullptr);
+  if (status == 0) status = rtc.add_name(made.handle, job->entry);
+  if (status == 0) status = rtc.run(made.handle, static_cast<int>(options.size()), options.data());
+  if (status == 0) status = rtc.symbol_of(made.handle, job->entry, &symbol);
+
+  const std::string log = made.fetch(rtc.log_size, rtc.log);
+  const std::string code = status == 0 ? made.fetch(rtc.code_size, rtc.code) : "";
+  const char* otherwise = status != 0 ? rtc.explain(status) : "The architecture is not that of a real card.";
+  job->deliver(job->state, *log.c_str() != '\0' ? log.c_str() : otherwise, symbol,
+               code.empty() ? nullptr : code.data(), code.size());
+} catch (const std::bad_alloc&) {
+  job->deliver(job->state, "The host is out of memory.", "", nullptr, 0);
+}
+
+}  // namespace
+
+void add_compiler(backend_table& table) {
+  table.describe_compiler = describe_compiler;
+  table.compile = compile;
+}
+
+}  // namespace heddle::detail::gpu

@@ -1,0 +1,89 @@
+#include "jit/disk_cache.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <limits>
+
+#include "core/os.hpp"
+#include "heddle/error.hpp"
+
+namespace heddle::detail::jit {
+namespace {
+
+constexpr std::uint64_t default_limit = std::uint64_t{256} << 20;
+constexpr std::size_t digest_size = 16;
+
+/// FNV-1a, in hexadecimal. It finds damage; the folder's permissions are what keep other users out.
+std::string digest(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return fmt::format("{:016x}", hash);
+}
+
+std::uint64_t size_limit() {
+  const std::string_view text = os::environment("HEDDLE_CACHE_SIZE");
+  if (text.empty()) return default_limit;
+  std::uint64_t number = 0;
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), number);
+  const std::string_view unit{end, text.end()};
+  int shift = 0;
+  for (const std::string_view known : {"", "K", "M", "G"}) {
+    const bool fits = number <= std::numeric_limits<std::uint64_t>::max() >> shift;
+    if (status == std::errc{} && unit == known && fits) return number << shift;
+    shift += 10;
+  }
+  throw error{errc::invalid_argument, fmt::format("HEDDLE_CACHE_SIZE is \"{}\", which is not a size", text),
+              "Write a number of bytes, or one such as 500K, 64M or 2G. 0 turns the cache off."};
+}
+
+/// Empty where the user has no home.
+std::string cache_root() {
+  if (const auto chosen = os::environment("HEDDLE_CACHE_DIR"); !chosen.empty()) return std::string{chosen};
+  if (const auto caches = os::environment("XDG_CACHE_HOME"); caches.starts_with('/')) {
+    return fmt::format("{}/heddle", caches);
+  }
+  const std::string_view home = os::environment("HOME");
+  return home.starts_with('/') ? fmt::format("{}/.cache/heddle", home) : "";
+}
+
+/// Removes what was used longest ago. Drafts that a killed process left behind go the same way.
+void shrink(const os::private_folder& folder, std::uint64_t limit) {
+  auto files = folder.files();
+  std::ranges::sort(files, std::greater{}, &os::private_folder::file::last_use);
+  std::uint64_t total = 0;
+  for (const auto& file : files) {
+    total += file.bytes;
+    if (total > limit) folder.remove(file.name);
+  }
+}
+
+}  // namespace
+
+// An entry is a digest of the rest, the whole key, and the bytes. So keys whose names collide only evict each
+// other. Writers take no lock: those that race write the same thing, and each replaces the file whole.
+std::string cached_on_disk(std::string_view key, const std::function<std::string()>& make) {
+  const std::uint64_t limit = size_limit();
+  const std::string root = cache_root();
+  if (limit == 0 || root.empty()) return make();
+
+  const os::private_folder folder{root, "kernels"};
+  const std::string name = digest(key);
+  const std::string heading = fmt::format("\nheddle 1 {}\n{}", key.size(), key);
+  if (const std::string entry = folder.read(name, limit); entry.size() > digest_size) {
+    const std::string_view rest = std::string_view{entry}.substr(digest_size);
+    if (rest.starts_with(heading) && entry.starts_with(digest(rest))) {
+      return std::string{rest.substr(heading.size())};
+    }
+  }
+
+  std::string made = make();
+  const std::string rest = heading + made;
+  if (digest_size + rest.size() <= limit) folder.replace(name, digest(rest) + rest);
+  shrink(folder, limit);
+  return made;
+}
+
+}  // namespace heddle::detail::jit

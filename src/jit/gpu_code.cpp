@@ -1,0 +1,96 @@
+#include "jit/gpu_code.hpp"
+
+#include <fmt/core.h>
+
+#include <exception>
+#include <memory>
+
+#include "core/device_state.hpp"
+#include "core/internals.hpp"
+#include "core/os.hpp"
+#include "core/registry.hpp"
+#include "jit/disk_cache.hpp"
+#include "jit/made_once.hpp"
+
+namespace heddle::detail::jit {
+namespace {
+
+compiler_description compiler_of(policy vendor) {
+  const backend& loaded = load_backend(vendor);
+  compiler_description description{"the back end has no run-time compiler", "", ""};
+  if (loaded.table == nullptr) {
+    description.obstacle = loaded.reason.c_str();
+  } else if (loaded.table->describe_compiler != nullptr) {
+    loaded.table->describe_compiler(&description);
+  }
+  return description;
+}
+
+struct outcome {
+  std::string log;
+  std::string packed;  ///< The symbol, a null, and the code. Empty if the source doesn't compile.
+  std::exception_ptr thrown;
+
+  static void receive(void* state, const char* log, const char* symbol, const char* code,
+                      std::size_t bytes) noexcept {
+    auto& self = *static_cast<outcome*>(state);
+    try {
+      self.log = log;
+      if (code != nullptr) self.packed.append(symbol).append(1, '\0').append(code, bytes);
+    } catch (...) {
+      self.thrown = std::current_exception();
+    }
+  }
+};
+
+}  // namespace
+
+std::string gpu_compiler_obstacle(policy vendor) { return compiler_of(vendor).obstacle; }
+
+gpu_image compile_image(policy vendor, std::string_view architecture, std::string_view source,
+                        std::string_view entry, const origin& from) {
+  const compiler_description compiler = compiler_of(vendor);
+  if (*compiler.obstacle != '\0') {
+    throw error{
+        errc::unsupported,
+        fmt::format("can't compile {} for {}: {}", from.subject, to_string(vendor), compiler.obstacle),
+        "CUDA needs NVRTC, and HIP on an AMD card hipRTC. HEDDLE_RTC_LIBRARY names the library's file.",
+        {.where = from.where}};
+  }
+  // A version number leaves out the patch level, so the library's own stamp is in the key too.
+  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", compiler.settings,
+                                      os::file_stamp(compiler.library), architecture, entry, source);
+  const std::string packed = cached_on_disk(key, [&] {
+    const std::string texts[] = {std::string{source}, std::string{entry}, std::string{architecture}};
+    outcome made;
+    const compile_job job{texts[0].c_str(), texts[1].c_str(), texts[2].c_str(), &made, outcome::receive};
+    load_backend(vendor).table->compile(&job);
+    if (made.thrown) std::rethrow_exception(made.thrown);
+    if (!made.packed.empty()) return std::move(made.packed);
+    made.log.erase(made.log.find_last_not_of(" \n") + 1);
+    throw error{errc::compile_failed,
+                fmt::format("{} doesn't compile for {}", from.subject, architecture),
+                made.log,
+                {.where = from.where}};
+  });
+  const std::size_t symbol_size = packed.find('\0');
+  return {.symbol = packed.substr(0, symbol_size), .code = packed.substr(symbol_size + 1)};
+}
+
+const gpu_function& compile_for_gpu(const device& on, std::string_view source, std::string_view entry,
+                                    const origin& from) {
+  static auto& known = *new made_once<gpu_function>;
+  device_state& state = state_of(on, from.where);
+  return known.get(fmt::format("{}\n{}\n{}", state.name, entry, source), [&] {
+    const std::string action = fmt::format("load {}", from.subject);
+    state.require_usable({action, from.where});
+    auto function = std::make_unique<gpu_function>();
+    function->image = compile_image(state.policy, state.properties.architecture, source, entry, from);
+    function->table = &state.table;
+    state.call({action, from.where}, &backend_table::load_function, function->image.code.data(),
+               function->image.symbol.c_str(), &function->loaded);
+    return function;
+  });
+}
+
+}  // namespace heddle::detail::jit
