@@ -27,7 +27,7 @@ HEDDLE_C_API const char* heddle_version(void);
 
 /* ---- Errors ---- */
 
-/** Zero, or what went wrong. */
+/** What went wrong. Zero means that nothing did. */
 typedef int32_t heddle_status;
 enum {
   HEDDLE_STATUS_OK = 0,

@@ -1,0 +1,306 @@
+// Generated from include/heddle/heddle.h by scripts/generate-bindings. Don't edit.
+
+enumeration! {
+    /// What went wrong.
+    ErrorCode;
+    /// `HEDDLE_STATUS_INVALID_ARGUMENT` in C.
+    InvalidArgument = 1,
+    /// `HEDDLE_STATUS_DEVICE_UNAVAILABLE` in C.
+    DeviceUnavailable = 2,
+    /// `HEDDLE_STATUS_OUT_OF_MEMORY` in C.
+    OutOfMemory = 3,
+    /// `HEDDLE_STATUS_NOT_ACCESSIBLE` in C.
+    NotAccessible = 4,
+    /// `HEDDLE_STATUS_SHAPE_MISMATCH` in C.
+    ShapeMismatch = 5,
+    /// `HEDDLE_STATUS_OUT_OF_BOUNDS` in C.
+    OutOfBounds = 6,
+    /// `HEDDLE_STATUS_CHECK_FAILED` in C.
+    CheckFailed = 7,
+    /// `HEDDLE_STATUS_NO_KERNEL_IMAGE` in C.
+    NoKernelImage = 8,
+    /// `HEDDLE_STATUS_DEVICE_LOST` in C.
+    DeviceLost = 9,
+    /// `HEDDLE_STATUS_FORKED` in C.
+    Forked = 10,
+    /// `HEDDLE_STATUS_CAPTURING` in C.
+    Capturing = 11,
+    /// `HEDDLE_STATUS_UNSUPPORTED` in C.
+    Unsupported = 12,
+    /// `HEDDLE_STATUS_VENDOR` in C.
+    Vendor = 13,
+    /// `HEDDLE_STATUS_USE_AFTER_FREE` in C.
+    UseAfterFree = 14,
+    /// `HEDDLE_STATUS_UNINITIALISED_READ` in C.
+    UninitialisedRead = 15,
+    /// `HEDDLE_STATUS_DATA_RACE` in C.
+    DataRace = 16,
+    /// `HEDDLE_STATUS_TYPE_MISMATCH` in C.
+    TypeMismatch = 17,
+    /// `HEDDLE_STATUS_COMPILE_FAILED` in C.
+    CompileFailed = 18,
+    /// `HEDDLE_STATUS_FILE` in C.
+    File = 19,
+    /// `HEDDLE_STATUS_OVERFLOW` in C.
+    Overflow = 20,
+    /// `HEDDLE_STATUS_UNKNOWN` in C.
+    Unknown = 255,
+}
+
+enumeration! {
+    /// A way of running loops.
+    Policy;
+    /// `HEDDLE_POLICY_SEQUENTIAL` in C.
+    Sequential = 1,
+    /// `HEDDLE_POLICY_THREADS` in C.
+    Threads = 2,
+    /// `HEDDLE_POLICY_CUDA` in C.
+    Cuda = 3,
+    /// `HEDDLE_POLICY_HIP` in C.
+    Hip = 4,
+    /// `HEDDLE_POLICY_SYCL` in C.
+    Sycl = 5,
+    /// `HEDDLE_POLICY_SIM` in C.
+    Sim = 6,
+}
+
+enumeration! {
+    /// A hint for choosing among queues that all have work ready.
+    Priority;
+    /// `HEDDLE_PRIORITY_NORMAL` in C.
+    Normal = 0,
+    /// `HEDDLE_PRIORITY_HIGH` in C.
+    High = 1,
+}
+
+enumeration! {
+    /// A kind of memory.
+    MemoryKind;
+    /// `HEDDLE_MEMORY_HOST` in C.
+    Host = 0,
+    /// `HEDDLE_MEMORY_PINNED` in C.
+    Pinned = 1,
+    /// `HEDDLE_MEMORY_DEVICE` in C.
+    Device = 2,
+    /// `HEDDLE_MEMORY_UNIFIED` in C.
+    Unified = 3,
+}
+
+enumeration! {
+    /// How unified memory will be used.
+    Advice;
+    /// `HEDDLE_ADVICE_NORMAL` in C.
+    Normal = 0,
+    /// `HEDDLE_ADVICE_READ_MOSTLY` in C.
+    ReadMostly = 1,
+    /// `HEDDLE_ADVICE_PREFER_DEVICE` in C.
+    PreferDevice = 2,
+    /// `HEDDLE_ADVICE_PREFER_HOST` in C.
+    PreferHost = 3,
+}
+
+enumeration! {
+    /// Whether a device's kernels can use a pointer.
+    Accessible;
+    /// `HEDDLE_ACCESSIBLE_YES` in C.
+    Yes = 0,
+    /// `HEDDLE_ACCESSIBLE_NO` in C.
+    No = 1,
+    /// `HEDDLE_ACCESSIBLE_UNKNOWN` in C.
+    Unknown = 2,
+}
+
+enumeration! {
+    /// An element type.
+    DType;
+    /// `HEDDLE_DTYPE_BOOL` in C.
+    Bool = 1,
+    /// `HEDDLE_DTYPE_INT8` in C.
+    Int8 = 2,
+    /// `HEDDLE_DTYPE_INT16` in C.
+    Int16 = 3,
+    /// `HEDDLE_DTYPE_INT32` in C.
+    Int32 = 4,
+    /// `HEDDLE_DTYPE_INT64` in C.
+    Int64 = 5,
+    /// `HEDDLE_DTYPE_UINT8` in C.
+    UInt8 = 6,
+    /// `HEDDLE_DTYPE_UINT16` in C.
+    UInt16 = 7,
+    /// `HEDDLE_DTYPE_UINT32` in C.
+    UInt32 = 8,
+    /// `HEDDLE_DTYPE_UINT64` in C.
+    UInt64 = 9,
+    /// `HEDDLE_DTYPE_FLOAT16` in C.
+    Float16 = 10,
+    /// `HEDDLE_DTYPE_FLOAT32` in C.
+    Float32 = 11,
+    /// `HEDDLE_DTYPE_FLOAT64` in C.
+    Float64 = 12,
+}
+
+enumeration! {
+    /// An element-wise operation, named as in the Python array API standard.
+    Op;
+    /// `HEDDLE_OP_ABS` in C.
+    Abs = 0,
+    /// `HEDDLE_OP_ACOS` in C.
+    Acos = 1,
+    /// `HEDDLE_OP_ACOSH` in C.
+    Acosh = 2,
+    /// `HEDDLE_OP_ASIN` in C.
+    Asin = 3,
+    /// `HEDDLE_OP_ASINH` in C.
+    Asinh = 4,
+    /// `HEDDLE_OP_ATAN` in C.
+    Atan = 5,
+    /// `HEDDLE_OP_ATANH` in C.
+    Atanh = 6,
+    /// `HEDDLE_OP_BITWISE_INVERT` in C.
+    BitwiseInvert = 7,
+    /// `HEDDLE_OP_CBRT` in C.
+    Cbrt = 8,
+    /// `HEDDLE_OP_CEIL` in C.
+    Ceil = 9,
+    /// `HEDDLE_OP_COS` in C.
+    Cos = 10,
+    /// `HEDDLE_OP_COSH` in C.
+    Cosh = 11,
+    /// `HEDDLE_OP_ERF` in C.
+    Erf = 12,
+    /// `HEDDLE_OP_EXP` in C.
+    Exp = 13,
+    /// `HEDDLE_OP_EXP2` in C.
+    Exp2 = 14,
+    /// `HEDDLE_OP_EXPM1` in C.
+    Expm1 = 15,
+    /// `HEDDLE_OP_FLOOR` in C.
+    Floor = 16,
+    /// `HEDDLE_OP_ISFINITE` in C.
+    Isfinite = 17,
+    /// `HEDDLE_OP_ISINF` in C.
+    Isinf = 18,
+    /// `HEDDLE_OP_ISNAN` in C.
+    Isnan = 19,
+    /// `HEDDLE_OP_LOG` in C.
+    Log = 20,
+    /// `HEDDLE_OP_LOG10` in C.
+    Log10 = 21,
+    /// `HEDDLE_OP_LOG1P` in C.
+    Log1p = 22,
+    /// `HEDDLE_OP_LOG2` in C.
+    Log2 = 23,
+    /// `HEDDLE_OP_LOGICAL_NOT` in C.
+    LogicalNot = 24,
+    /// `HEDDLE_OP_NEGATIVE` in C.
+    Negative = 25,
+    /// `HEDDLE_OP_POSITIVE` in C.
+    Positive = 26,
+    /// `HEDDLE_OP_RECIPROCAL` in C.
+    Reciprocal = 27,
+    /// `HEDDLE_OP_ROUND` in C.
+    Round = 28,
+    /// `HEDDLE_OP_SIGN` in C.
+    Sign = 29,
+    /// `HEDDLE_OP_SIGNBIT` in C.
+    Signbit = 30,
+    /// `HEDDLE_OP_SIN` in C.
+    Sin = 31,
+    /// `HEDDLE_OP_SINH` in C.
+    Sinh = 32,
+    /// `HEDDLE_OP_SQRT` in C.
+    Sqrt = 33,
+    /// `HEDDLE_OP_SQUARE` in C.
+    Square = 34,
+    /// `HEDDLE_OP_TAN` in C.
+    Tan = 35,
+    /// `HEDDLE_OP_TANH` in C.
+    Tanh = 36,
+    /// `HEDDLE_OP_TRUNC` in C.
+    Trunc = 37,
+    /// `HEDDLE_OP_ADD` in C.
+    Add = 38,
+    /// `HEDDLE_OP_ATAN2` in C.
+    Atan2 = 39,
+    /// `HEDDLE_OP_BITWISE_AND` in C.
+    BitwiseAnd = 40,
+    /// `HEDDLE_OP_BITWISE_LEFT_SHIFT` in C.
+    BitwiseLeftShift = 41,
+    /// `HEDDLE_OP_BITWISE_OR` in C.
+    BitwiseOr = 42,
+    /// `HEDDLE_OP_BITWISE_RIGHT_SHIFT` in C.
+    BitwiseRightShift = 43,
+    /// `HEDDLE_OP_BITWISE_XOR` in C.
+    BitwiseXor = 44,
+    /// `HEDDLE_OP_COPYSIGN` in C.
+    Copysign = 45,
+    /// `HEDDLE_OP_DIVIDE` in C.
+    Divide = 46,
+    /// `HEDDLE_OP_EQUAL` in C.
+    Equal = 47,
+    /// `HEDDLE_OP_FLOOR_DIVIDE` in C.
+    FloorDivide = 48,
+    /// `HEDDLE_OP_GREATER` in C.
+    Greater = 49,
+    /// `HEDDLE_OP_GREATER_EQUAL` in C.
+    GreaterEqual = 50,
+    /// `HEDDLE_OP_HYPOT` in C.
+    Hypot = 51,
+    /// `HEDDLE_OP_LESS` in C.
+    Less = 52,
+    /// `HEDDLE_OP_LESS_EQUAL` in C.
+    LessEqual = 53,
+    /// `HEDDLE_OP_LOGADDEXP` in C.
+    Logaddexp = 54,
+    /// `HEDDLE_OP_LOGICAL_AND` in C.
+    LogicalAnd = 55,
+    /// `HEDDLE_OP_LOGICAL_OR` in C.
+    LogicalOr = 56,
+    /// `HEDDLE_OP_LOGICAL_XOR` in C.
+    LogicalXor = 57,
+    /// `HEDDLE_OP_MAXIMUM` in C.
+    Maximum = 58,
+    /// `HEDDLE_OP_MINIMUM` in C.
+    Minimum = 59,
+    /// `HEDDLE_OP_MULTIPLY` in C.
+    Multiply = 60,
+    /// `HEDDLE_OP_NOT_EQUAL` in C.
+    NotEqual = 61,
+    /// `HEDDLE_OP_POW` in C.
+    Pow = 62,
+    /// `HEDDLE_OP_REMAINDER` in C.
+    Remainder = 63,
+    /// `HEDDLE_OP_SUBTRACT` in C.
+    Subtract = 64,
+    /// `HEDDLE_OP_CLIP` in C.
+    Clip = 65,
+    /// `HEDDLE_OP_WHERE` in C.
+    Where = 66,
+}
+
+enumeration! {
+    /// A way of combining the elements along axes.
+    Reduction;
+    /// `HEDDLE_REDUCTION_SUM` in C.
+    Sum = 0,
+    /// `HEDDLE_REDUCTION_PROD` in C.
+    Prod = 1,
+    /// `HEDDLE_REDUCTION_MEAN` in C.
+    Mean = 2,
+    /// `HEDDLE_REDUCTION_VAR` in C.
+    Var = 3,
+    /// `HEDDLE_REDUCTION_STD` in C.
+    Std = 4,
+    /// `HEDDLE_REDUCTION_MIN` in C.
+    Min = 5,
+    /// `HEDDLE_REDUCTION_MAX` in C.
+    Max = 6,
+    /// `HEDDLE_REDUCTION_ARGMIN` in C.
+    Argmin = 7,
+    /// `HEDDLE_REDUCTION_ARGMAX` in C.
+    Argmax = 8,
+    /// `HEDDLE_REDUCTION_ANY` in C.
+    Any = 9,
+    /// `HEDDLE_REDUCTION_ALL` in C.
+    All = 10,
+}
