@@ -2,6 +2,28 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/kernel-compiler.cmake")
 
+function(_heddle_kernel_options target reproducible checked)
+  # errno keeps sqrt out of vector loops.
+  set(options -fno-math-errno)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # At -O2 g++ won't vectorise a loop that needs a remainder, or a test that its views don't overlap.
+    list(APPEND options
+      -ftree-vectorize -fvect-cost-model=dynamic --param=vect-max-version-for-alias-checks=64)
+  endif()
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+    message(STATUS "Heddle: no build type is set, so ${target} is built with -O2")
+    target_compile_options(${target} BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2>")
+  endif()
+  if(reproducible)
+    target_compile_definitions(${target} PRIVATE HEDDLE_REPRODUCIBLE)
+    list(APPEND options -ffp-contract=off)
+  endif()
+  if(checked)
+    target_compile_definitions(${target} PRIVATE HEDDLE_CHECKED)
+  endif()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")
+endfunction()
+
 # heddle_kernels(<target> [REPRODUCIBLE] [CHECKED])
 #
 # Links Heddle, and builds the target's C++ sources with the compiler and flags that kernels need.
@@ -21,26 +43,7 @@ function(heddle_kernels target)
   endif()
   set_target_properties(${target} PROPERTIES HEDDLE_KERNELS TRUE)
 
-  # errno keeps sqrt out of vector loops.
-  set(options -fno-math-errno)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # At -O2 g++ won't vectorise a loop that needs a remainder, or a test that its views don't overlap.
-    list(APPEND options
-      -ftree-vectorize -fvect-cost-model=dynamic --param=vect-max-version-for-alias-checks=64)
-  endif()
-  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
-    message(STATUS "Heddle: no build type is set, so ${target} is built with -O2")
-    target_compile_options(${target} BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2>")
-  endif()
-  if(arg_REPRODUCIBLE)
-    target_compile_definitions(${target} PRIVATE HEDDLE_REPRODUCIBLE)
-    list(APPEND options -ffp-contract=off)
-  endif()
-  if(arg_CHECKED)
-    target_compile_definitions(${target} PRIVATE HEDDLE_CHECKED)
-  endif()
-  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")
-
+  _heddle_kernel_options(${target} ${arg_REPRODUCIBLE} ${arg_CHECKED})
   _heddle_link(${target} heddle::heddle heddle::heddle)
   _heddle_use_kernel_compiler(${target})
 endfunction()

@@ -17,7 +17,7 @@ fi
 # After the stage `hip`, its plug-in is built here too, so that all three load in one process.
 with_hip=OFF
 [[ -f build/hip/lib/libheddle_hip.so ]] && with_hip=ON
-configure sycl -DHEDDLE_SYCL_COMPILER="$toolchain/bin/icpx" -DHEDDLE_HIP=$with_hip
+configure sycl -DHEDDLE_SYCL_COMPILER="$toolchain/bin/icpx" -DHEDDLE_HIP=$with_hip -DHEDDLE_TENSOR_MODULES=sycl
 build sycl
 # Without a device the tests would only say that they skipped.
 build/sycl/bin/heddle solve poisson:4 --device sycl

@@ -25,7 +25,7 @@ check_consumer() {
   grep -qw fma /proc/cpuinfo && flags+=" -mfma"
   # shellcheck disable=SC2034  # for the caller
   configured=$("$CMAKE" -S "$CHECKOUT/tests/package/consumer" -B "$folder" -DCMAKE_CXX_FLAGS="$flags" "${@:2}")
-  "$CMAKE" --build "$folder"
+  "$CMAKE" --build "$folder" --target consumer
   for device in threads auto; do
     output=$("$folder/consumer" $device)
     expect "compiler: $1 optimised got CMAKE_CXX_FLAGS a, b's \$c rounded twice" "$output"

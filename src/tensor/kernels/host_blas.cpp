@@ -1,0 +1,108 @@
+// Products on the `threads` device, through whichever tuned CBLAS the system has.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <string>
+
+#include "core/os.hpp"
+#include "tensor/kernels/blas.hpp"
+
+namespace heddle::detail::fusion {
+namespace {
+
+// CBLAS fixes these numbers and signatures, so building needs no header of it.
+constexpr int row_major = 101;
+constexpr int as_it_is = 111;
+constexpr int transposed = 112;
+
+template <class T>
+struct routines {
+  void (*gemm)(int order, int a_form, int b_form, int m, int n, int k, T alpha, const T* a, int a_leading,
+               const T* b, int b_leading, T beta, T* c, int c_leading) = nullptr;
+  void (*gemv)(int order, int form, int rows, int columns, T alpha, const T* a, int leading, const T* x,
+               int x_step, T beta, T* y, int y_step) = nullptr;
+
+  bool load(const std::string& library, std::string& complaint) {
+    const std::string prefix = sizeof(T) == 4 ? "cblas_s" : "cblas_d";
+    gemm = reinterpret_cast<decltype(gemm)>(os::load_symbol(library, (prefix + "gemm").c_str(), complaint));
+    gemv = reinterpret_cast<decltype(gemv)>(os::load_symbol(library, (prefix + "gemv").c_str(), complaint));
+    return found();
+  }
+  bool found() const { return gemm != nullptr && gemv != nullptr; }
+};
+
+template <class T>
+const routines<T>& cblas() {
+  static const routines<T> loaded = [] {
+    routines<T> tried;
+    std::string complaint;
+    if (const std::string chosen{os::environment("HEDDLE_BLAS")}; !chosen.empty()) {
+      if (tried.load(chosen, complaint)) return tried;
+      throw error{errc::invalid_argument, fmt::format("HEDDLE_BLAS names no CBLAS library: {}", complaint),
+                  "Set it to the path of one or to \"off\", or unset it."};
+    }
+    // libblas.so.3 is left out: it may be the reference library, which is slower than Heddle's own kernel.
+    for (const char* library : {"libopenblas.so.0", "libflexiblas.so.3", "libblis.so.4", "libmkl_rt.so.2"}) {
+      if (tried.load(library, complaint)) break;
+    }
+    return tried;
+  }();
+  return loaded;
+}
+
+/// y = M x, where `form` describes M, which is `rows` x `columns`.
+template <class T>
+void multiply_vector(const T* matrix, blas_matrix form, int rows, int columns, const T* x, int step, T* y) {
+  // Some libraries scale y by the zero, which would keep a NaN that the memory held before.
+  std::fill_n(y, rows, T{0});
+  cblas<T>().gemv(row_major, form.transposed ? transposed : as_it_is, form.transposed ? columns : rows,
+                  form.transposed ? rows : columns, 1, matrix, form.leading, x, step, 0, y, 1);
+}
+
+template <class T>
+void multiply(const queue& q, const product_request& request) {
+  q.enqueue_native(
+      [p = request](void* /*stream*/) {
+        const blas_matrix a = *as_blas(p.a, p.m, p.k);
+        const blas_matrix b = *as_blas(p.b, p.k, p.n);
+        const auto m = static_cast<int>(p.m);
+        const auto n = static_cast<int>(p.n);
+        const auto k = static_cast<int>(p.k);
+        for (index_t i = 0; i < p.count; ++i) {
+          const T* left = static_cast<const T*>(p.a.data) + i * p.a.batch_stride;
+          const T* right = static_cast<const T*>(p.b.data) + i * p.b.batch_stride;
+          T* result = static_cast<T*>(p.c.data) + i * p.c.batch_stride;
+          if (n == 1) {
+            multiply_vector(left, a, m, k, right, b.transposed ? 1 : b.leading, result);
+          } else if (m == 1) {
+            multiply_vector(right, {!b.transposed, b.leading}, n, k, left, a.transposed ? a.leading : 1,
+                            result);
+          } else {
+            cblas<T>().gemm(row_major, a.transposed ? transposed : as_it_is,
+                            b.transposed ? transposed : as_it_is, m, n, k, 1, left, a.leading, right,
+                            b.leading, 0, result, n);
+          }
+        }
+      },
+      {});
+}
+
+// In the child of a fork, a library may wait for ever for its parent's threads.
+std::atomic<bool> orphaned{false};
+
+[[gnu::constructor]] void watch_forks() {
+  os::after_fork([] { orphaned = os::has_had_threads(); });
+}
+
+}  // namespace
+
+product_function find_blas(const device& on, tensors::dtype type) {
+  // Merely loading such a library may start threads, which `sequential` and `sim` must not do.
+  if (on.policy() != policy::threads || orphaned) return nullptr;
+  if (type == tensors::dtype::float32 && cblas<float>().found()) return multiply<float>;
+  if (type == tensors::dtype::float64 && cblas<double>().found()) return multiply<double>;
+  return nullptr;
+}
+
+}  // namespace heddle::detail::fusion

@@ -1,0 +1,89 @@
+// The precompiled kernels of tensors. The core has them for the devices that run host code, and a module
+// beside it has them for each vendor's. They take plain memory of the queue's device, and nothing empty.
+#pragma once
+
+#include "heddle/config.hpp"
+#include "heddle/device.hpp"
+#include "heddle/queue.hpp"
+#include "heddle/tensor/types.hpp"
+
+namespace heddle::detail::fusion {
+
+struct program;
+
+/// Rows that lie end to end, each to be sorted.
+struct sort_request {
+  const void* from;
+  void* to;  ///< Elements like those of `from`, or int64 positions in their row.
+  tensors::dtype type;
+  index_t rows;
+  index_t length;
+  bool descending;
+  bool wants_positions;
+};
+
+/// Running sums along the middle axis of (outer, length, inner) elements in index order.
+struct scan_request {
+  const void* from;
+  void* to;
+  tensors::dtype type;  ///< A 64-bit integer type, float32 or float64.
+  index_t outer;
+  index_t length;
+  index_t inner;
+};
+
+/// A batch of matrices, with strides in elements.
+struct matrices {
+  void* data;
+  index_t batch_stride;
+  index_t row_stride;
+  index_t column_stride;
+};
+
+/// c = a b, `count` times, where a is m x k and b is k x n. Each c is in index order.
+struct product_request {
+  matrices a;
+  matrices b;
+  matrices c;
+  tensors::dtype type;
+  index_t count;
+  index_t m;
+  index_t n;
+  index_t k;
+};
+
+using product_function = void (*)(const queue&, const product_request&);
+
+/// Raise it whenever the table, or anything that its functions take, changes.
+inline constexpr int kernel_table_version = 1;
+
+struct kernel_table {
+  // These two never move. A module shares C++ types with the core, so it must be of the same release.
+  int version;
+  const char* release;
+
+  void (*sort)(const queue&, const sort_request&);
+  void (*scan)(const queue&, const scan_request&);
+  /// For any strides, and 32- and 64-bit types.
+  product_function multiply;
+  /// The product through the device's BLAS, or null where it has none for this type. That function needs
+  /// `as_blas` to take both operands, and every extent to fit an int.
+  product_function (*find_blas)(const device&, tensors::dtype);
+  /// Runs a fused program on a device that can't compile one, and is null for the rest.
+  void (*interpret)(const queue&, const program&);
+};
+
+/// Loads the device's module on first use. Throws `errc::no_kernel_image` if it is missing or unfit.
+const kernel_table& kernels_for(const device& on);
+
+// The table of the binary that this file is built into, and its entries.
+const kernel_table& own_kernels();
+void sort_rows(const queue& q, const sort_request& request);
+void scan_rows(const queue& q, const scan_request& request);
+void multiply_tiles(const queue& q, const product_request& request);
+product_function find_blas(const device& on, tensors::dtype type);
+
+}  // namespace heddle::detail::fusion
+
+/// All that a module exports.
+extern "C" HEDDLE_API const heddle::detail::fusion::kernel_table* heddle_tensor_kernels();

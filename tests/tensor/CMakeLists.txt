@@ -1,0 +1,36 @@
+# Tensors, on every device. Each *_test.cpp also has a target of its own, such as tensor_matmul.
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+if(NOT sources)
+  return()
+endif()
+
+add_executable(tensor_tests)
+target_link_libraries(tensor_tests PRIVATE conformance_main)
+add_dependencies(tensor_tests heddle_tensor_modules)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  string(REGEX REPLACE "_test$" "" name "tensor_${name}")
+  add_library(${name}_objects OBJECT "${source}")
+  target_include_directories(${name}_objects PRIVATE ../conformance)
+  target_link_libraries(${name}_objects PRIVATE heddle::heddle GTest::gtest)
+  target_compile_definitions(${name}_objects PRIVATE
+    HEDDLE_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+  # The library does the work, so optimising these further would only cost time.
+  target_compile_options(${name}_objects PRIVATE -O0 -ffp-contract=off)
+  target_link_libraries(tensor_tests PRIVATE ${name}_objects)
+  add_executable(${name} EXCLUDE_FROM_ALL)
+  target_link_libraries(${name} PRIVATE conformance_main ${name}_objects)
+  add_dependencies(${name} heddle_tensor_modules)
+endforeach()
+
+foreach(device IN ITEMS sequential threads ${tested_vendor})
+  add_conformance_test(tensor.${device} tensor_tests ${device})
+endforeach()
+add_conformance_test(tensor.sim tensor_tests sim HEDDLE_SIM_SEED=1 HEDDLE_SIM_DEVICES=2)
+
+# The devices that have a BLAS, again without it.
+foreach(device IN ITEMS threads cuda)
+  if(TEST tensor.${device})
+    add_conformance_test(tensor.${device}.no_blas tensor_tests ${device} HEDDLE_BLAS=off GTEST_FILTER=Matmul.*)
+  endif()
+endforeach()
