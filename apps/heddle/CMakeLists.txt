@@ -12,7 +12,7 @@ add_library(heddle_matrix STATIC
   matrix/read_system.cpp
   matrix/sparse_matrix.cpp
   matrix/write_vector.cpp)
-target_include_directories(heddle_matrix PUBLIC .)
+target_include_directories(heddle_matrix PUBLIC . PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(heddle_matrix PUBLIC heddle_fmt)
 # The host computes b and the residual, so it too must round alike whatever the processor.
 target_compile_options(heddle_matrix PUBLIC -ffp-contract=off)
