@@ -23,10 +23,10 @@ template <class... Args, void (*Function)(Args...)>
 struct vectorised<Function> {
   using pointer = void (*)(Args...);
 
-  // Checked views don't vectorise, and a file built for the widest vectors has nothing to gain. Nor has one
-  // that launches only on a vendor's device.
+  // Checked views don't vectorise, and a file built for the widest vectors has nothing to gain. The library's
+  // own files opt out where more copies would only be slow to compile.
 #if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(HEDDLE_CHECKED) && !defined(__AVX512F__) && \
-    !defined(__SANITIZE_ADDRESS__) && !defined(HEDDLE_DETAIL_HOST_LOOPS_UNUSED)
+    !defined(__SANITIZE_ADDRESS__) && !defined(HEDDLE_DETAIL_ONE_ISA)
   __attribute__((flatten)) static void baseline(Args... args) { Function(args...); }
 
   __attribute__((flatten, target("avx2,fma,bmi2"))) static void avx2(Args... args) { Function(args...); }

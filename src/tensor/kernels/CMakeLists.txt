@@ -21,6 +21,8 @@ add_library(heddle_host_kernels OBJECT)
 add_kernel_sources(heddle_host_kernels host)
 target_link_libraries(heddle_host_kernels PRIVATE heddle_fmt)
 set_target_properties(heddle_host_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Wider vectors don't speed these up.
+set_source_files_properties(scan_rows.cpp sort_rows.cpp PROPERTIES COMPILE_DEFINITIONS HEDDLE_DETAIL_ONE_ISA)
 target_sources(heddle PRIVATE $<TARGET_OBJECTS:heddle_host_kernels>)
 
 # The modules link the core, so the core can't depend on them. A program that needs them depends on this.
@@ -34,7 +36,7 @@ foreach(vendor IN LISTS vendors)
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   add_library(${module} MODULE)
   add_kernel_sources(${module} ${vendor})
-  target_compile_definitions(${module} PRIVATE HEDDLE_DETAIL_HOST_LOOPS_UNUSED)
+  target_compile_definitions(${module} PRIVATE HEDDLE_DETAIL_ONE_ISA)
   target_link_libraries(${module} PRIVATE heddle ${CMAKE_DL_LIBS})
   target_link_options(${module} PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
   set_target_properties(${module} PROPERTIES LINK_DEPENDS "${exports}")

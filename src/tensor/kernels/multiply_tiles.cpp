@@ -9,15 +9,35 @@
 namespace heddle::detail::fusion {
 namespace {
 
+constexpr bool on_host = native_policy == policy::none;
+#ifdef __x86_64__
+constexpr int vector_bytes = 32;
+#else
+constexpr int vector_bytes = 16;
+#endif
+
+/// What one instruction multiplies. Left to itself, g++ vectorises the wrong one of the loops below.
+template <class T>
+struct lanes_of {
+#ifdef HEDDLE_DETAIL_NATIVE_HEADER
+  using type = T;
+#else
+  using type __attribute__((vector_size(vector_bytes), aligned(sizeof(T)), may_alias)) = T;
+#endif
+};
+
 template <class T>
 struct tile_product {
-  static constexpr bool on_host = native_policy == policy::none;
+  using lanes = typename lanes_of<T>::type;
+  static_assert(alignof(lanes) == alignof(T), "a row may start at any element");
+
   static constexpr int side = on_host ? 128 : 64;
   /// The terms that are summed before they join the result.
   static constexpr int depth = 256 / sizeof(T);
-  /// The part of a tile that one item of a phase keeps in registers. A CPU's rows are whole vectors.
+  /// The part of a tile that one item of a phase keeps in registers.
   static constexpr int rows = 4;
-  static constexpr int columns = on_host ? 64 / sizeof(T) : 4;
+  static constexpr int vectors = on_host ? 64 / vector_bytes : 4;
+  static constexpr int columns = on_host ? 64 / sizeof(T) : vectors;
   /// A panel that is written down its columns then spreads over a GPU's banks.
   static constexpr int pitch = side + (on_host ? columns : 4);
   static constexpr std::size_t scratch_bytes = 2 * depth * pitch * sizeof(T);
@@ -72,19 +92,26 @@ struct tile_product {
 
   HEDDLE_FUNCTION static void add_part(const T* left, const T* right, int terms, bool is_first, T* to,
                                        index_t n, int height, int width) {
-    T sums[rows][columns]{};
+    lanes sums[rows][vectors]{};
     for (int t = 0; t < terms; ++t, left += pitch, right += pitch) {
       HEDDLE_UNROLL
       for (int i = 0; i < rows; ++i) {
         HEDDLE_UNROLL
-        for (int j = 0; j < columns; ++j) sums[i][j] += left[i] * right[j];
+        for (int j = 0; j < vectors; ++j) sums[i][j] += left[i] * reinterpret_cast<const lanes*>(right)[j];
       }
     }
     HEDDLE_UNROLL
-    for (int i = 0; i < rows; ++i) {
-      HEDDLE_UNROLL
-      for (int j = 0; j < columns; ++j) {
-        if (i < height && j < width) to[i * n + j] = is_first ? sums[i][j] : to[i * n + j] + sums[i][j];
+    for (int i = 0; i < rows; ++i, to += n) {
+      if (i >= height) return;
+      if (width >= columns) {
+        auto* const whole = reinterpret_cast<lanes*>(to);
+        HEDDLE_UNROLL
+        for (int j = 0; j < vectors; ++j) whole[j] = is_first ? sums[i][j] : whole[j] + sums[i][j];
+      } else {
+        T part[columns];
+        HEDDLE_UNROLL
+        for (int j = 0; j < vectors; ++j) reinterpret_cast<lanes*>(part)[j] = sums[i][j];
+        for (int j = 0; j < width; ++j) to[j] = is_first ? part[j] : to[j] + part[j];
       }
     }
   }

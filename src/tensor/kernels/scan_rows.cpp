@@ -14,7 +14,11 @@ constexpr T nothing = -T{0};
 
 enum class run_output : std::uint8_t { total, inclusive, exclusive };
 
-/// An index takes one run of one line. Indices, totals and carries are all in the order (outer, run, inner).
+/// The neighbouring lines that one index takes. A CPU then uses the whole of each cache line that it fetches.
+constexpr int strip = native_policy == policy::none ? 256 : 1;
+
+/// An index takes one run of each line of a strip. Carries, which start as totals, are laid out as
+/// (outer, run, inner).
 template <class T>
 struct visit_runs {
   view<const T> from;
@@ -26,27 +30,41 @@ struct visit_runs {
   run_output output;
 
   HEDDLE_FUNCTION void operator()(index_t number) const {
-    const indices<3> at = runs[number];
-    const index_t first = (at[0] * length + at[1] * scan_run) * inner + at[2];
-    const auto count = static_cast<int>(lesser(scan_run, length - at[1] * scan_run));
-    const T carry = output == run_output::total || at[1] == 0 ? nothing<T> : carries[number];
+    if (strip == 1 || inner == 1) return visit<1>(runs[number]);
+    visit<strip>(runs[number]);
+  }
+
+  template <int Most>
+  HEDDLE_FUNCTION void visit(const indices<3>& at) const {
+    const index_t line = at[2] * Most;
+    const index_t lines = Most == 1 ? 1 : lesser(Most, inner - line);
+    const index_t own = (at[0] * runs.bounds().extent(1) + at[1]) * inner + line;
+    const bool has_carry = output != run_output::total && at[1] > 0;
+    T carry[Most];
+    T prefix[Most];
+    for (index_t i = 0; i < lines; ++i) {
+      carry[i] = has_carry ? carries[own + i] : nothing<T>;
+      prefix[i] = nothing<T>;
+    }
     // `to` may be `from`, which rules out a view's read-only loads.
     const T* values = from.data();
-    T prefix = nothing<T>;
-    for (int k = 0; k < count; ++k) {
-      const T next = prefix + values[first + k * inner];
-      if (output != run_output::total)
-        to[first + k * inner] = carry + (output == run_output::exclusive ? prefix : next);
-      prefix = next;
+    index_t first = (at[0] * length + at[1] * scan_run) * inner + line;
+    for (index_t left = lesser(scan_run, length - at[1] * scan_run); left > 0; --left, first += inner) {
+      for (index_t i = 0; i < lines; ++i) {
+        const T next = prefix[i] + values[first + i];
+        if (output != run_output::total)
+          to[first + i] = carry[i] + (output == run_output::exclusive ? prefix[i] : next);
+        prefix[i] = next;
+      }
     }
-    if (output == run_output::total) carries[number] = prefix;
+    for (index_t i = 0; output == run_output::total && i < lines; ++i) carries[own + i] = prefix[i];
   }
 };
 
 template <class T>
 void scan_lines(const algorithm_call& call, const scan_request& request, run_output output) {
-  const box<3> runs{request.outer, divide_up(request.length, scan_run), request.inner};
-  auto carries = call.temporary<T>(runs.extent(1) > 1 ? runs.size() : 0);
+  const box<3> runs{request.outer, divide_up(request.length, scan_run), divide_up(request.inner, strip)};
+  auto carries = call.temporary<T>(runs.extent(1) > 1 ? request.outer * runs.extent(1) * request.inner : 0);
   visit_runs<T> pass{
       detail::reading(static_cast<const T*>(request.from), request.outer * request.length * request.inner),
       static_cast<T*>(request.to),

@@ -141,8 +141,9 @@ template <class Word>
 void sort_each_row(const algorithm_call& call, const items<Word>& home, index_t rows, index_t length) {
   using tile = sort_tile<Word, Word>;
   constexpr bool on_host = native_policy == policy::none;
-  // From here on, one row keeps the whole device busy.
-  constexpr index_t long_row = on_host ? index_t{1} << 15 : index_t{1} << 18;
+  // Sorting by digits is about three times as fast as merging, but only a long row keeps a device busy.
+  const index_t threads = on_host ? host_parts(call.q, rows * length, 1) : 0;
+  const index_t long_row = !on_host ? index_t{1} << 18 : threads <= 2 ? tile::size : 6000 * threads;
   if (length >= long_row || (rows == 1 && length > tile::size)) {
     for (index_t row = 0; row < rows; ++row) {
       const items<Word> own = advanced(home, row * length);
