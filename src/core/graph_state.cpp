@@ -24,6 +24,12 @@ class at_exit {
   F f_;
 };
 
+/// What the body holds back is part of the recording.
+void record_body(queue_state& q, body_reference body) {
+  body.call(body.self);
+  q.release_held_back(true);
+}
+
 void replay(const std::vector<command>& commands, queue_state& q) {
   for (const command& each : commands) each(q);
 }
@@ -64,10 +70,11 @@ void graph_state::record(queue_state& q, body_reference body, source_location wh
   const auto held = q.lock();
   q.require_not_capturing({"start another capture", where});
   device_.require_usable({"capture", where});
+  q.release_held_back(true);
   if (q.has_native_graphs()) return record_native(q, body, where);
   q.set_recording(this);
   const at_exit stop{[&] { q.set_recording(nullptr); }};
-  body.call(body.self);
+  record_body(q, body);
 }
 
 void graph_state::record_native(queue_state& q, body_reference body, source_location where) {
@@ -84,19 +91,20 @@ void graph_state::record_native(queue_state& q, body_reference body, source_loca
   }};
   device_.call(what, &backend_table::capture_begin, q.stream(), &capture_);
   q.set_recording(this);
-  body.call(body.self);
+  record_body(q, body);
   device_.call(what, &backend_table::capture_end, std::exchange(capture_, nullptr), &native_);
 }
 
 void graph_state::add_loop(queue_state& q, graph_loop loop, body_reference body, source_location where) {
   has_loop_ = true;
+  q.release_held_back(true);
   if (capture_ != nullptr) {
     const attempt what{"capture a loop", where};
     // The graph holds all that is allocated while it records.
     loop.rounds = reinterpret_cast<index_t*>(q.allocate(memory::device, sizeof(index_t), {}, where)->address);
     device_.call(what, &backend_table::capture_loop_begin, capture_, &loop);
     try {
-      body.call(body.self);
+      record_body(q, body);
     } catch (...) {
       device_.try_call(&backend_table::capture_loop_end, capture_);
       throw;
@@ -107,7 +115,7 @@ void graph_state::add_loop(queue_state& q, graph_loop loop, body_reference body,
   {
     commands_.swap(inner);
     const at_exit restore{[&] { commands_.swap(inner); }};
-    body.call(body.self);
+    record_body(q, body);
   }
   keep([loop, inner = std::move(inner), where](queue_state& on) { replay_loop(loop, inner, on, where); });
 }
@@ -141,6 +149,7 @@ void graph_state::launch(queue_state& q, source_location where) {
                 {.where = where, .array = lent->name}};
   }
   const auto held = q.lock();
+  q.release_held_back(true);  // The graph may change what that work reads.
   if (q.recording() != nullptr) return q.recording()->add_child(q, shared_from_this(), where);
 
   {

@@ -37,7 +37,10 @@ queue queue::adopt(const heddle::device& on, void* stream, source_location where
 
 priority queue::priority() const noexcept { return state_->priority; }
 
-void queue::wait(source_location where) const { state_->wait(where); }
+void queue::wait(source_location where) const {
+  state_->release_held_back();
+  state_->wait(where);
+}
 
 void* queue::expose() const {
   if (state_->line() != nullptr) state_->line()->expose();
@@ -50,6 +53,7 @@ event queue::record(source_location where) const {
   made->source = state_;
   const auto held = state_->lock();
   state_->require_not_capturing({"record an event", where});
+  state_->release_held_back();
   if (state_->line() != nullptr) {
     made->position = state_->line()->now();
     made->native = detail::record_event(state_->device, state_->stream(), true, where);

@@ -137,6 +137,17 @@ void queue_state::drain(source_location where) {
   line_->note_reached(all.step);
 }
 
+void queue_state::hold_back(std::unique_ptr<held_back_work> work) {
+  held_back_ = std::move(work);
+  holds_back_ = true;
+}
+
+void queue_state::release_held_back(bool retry) {
+  if (!holds_back_) return;
+  const auto held = lock();
+  held_back_->release(retry);
+}
+
 void queue_state::collect_failures() {
   const auto held = lock();
   if (recording() != nullptr) return;

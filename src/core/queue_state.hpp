@@ -27,6 +27,14 @@ class graph_state;
 /// A recorded call, which adds its work to the queue that replays it.
 using command = std::function<void(queue_state&)>;
 
+/// Work that a higher layer has accepted for a queue and not yet added to it, in the hope of fusing it.
+class held_back_work {
+ public:
+  virtual ~held_back_work() = default;
+  /// Adds it to the queue. Work that has failed before is left alone unless `retry` is set.
+  virtual void release(bool retry) = 0;
+};
+
 class queue_state {
  public:
   /// Makes a stream, unless it is given one to adopt.
@@ -61,6 +69,9 @@ class queue_state {
     throw_failure();
   }
 
+  /// Adds the work that is held back, before the caller waits or marks a point in the queue.
+  void release_held_back(bool retry = false);
+
   /// Keeps an error for the next wait, unless one is already kept.
   void defer(std::exception_ptr failure) noexcept;
   bool has_deferred() const noexcept { return has_deferred_.load(std::memory_order_acquire); }
@@ -77,6 +88,9 @@ class queue_state {
   const monitor& current_monitor() const;
   /// Call after giving the stream work.
   void count_work() noexcept;
+
+  held_back_work* held_back() const { return held_back_.get(); }
+  void hold_back(std::unique_ptr<held_back_work> work);
 
   graph_state* recording() const { return recording_.load(std::memory_order_relaxed); }
   void set_recording(graph_state* graph) { recording_ = graph; }
@@ -115,6 +129,8 @@ class queue_state {
   std::atomic<graph_state*> recording_{nullptr};
   std::optional<monitor> monitor_;
   std::vector<launched_graph> launched_;
+  std::unique_ptr<held_back_work> held_back_;
+  std::atomic<bool> holds_back_{false};
   site_cache sites_;
   std::vector<block*> scanned_;
 

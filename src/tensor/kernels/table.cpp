@@ -14,7 +14,12 @@ const kernel_table& own_kernels() {
 #else
       .find_blas = nullptr,
 #endif
+      .draw = draw_random,
+#ifdef HEDDLE_DETAIL_SYCL
+      .interpret = interpret_program,
+#else
       .interpret = nullptr,
+#endif
   };
   return table;
 }

@@ -2,6 +2,8 @@
 // beside it has them for each vendor's. They take plain memory of the queue's device, and nothing empty.
 #pragma once
 
+#include <cstdint>
+
 #include "heddle/config.hpp"
 #include "heddle/device.hpp"
 #include "heddle/queue.hpp"
@@ -52,6 +54,18 @@ struct product_request {
   index_t k;
 };
 
+/// Floats in [a, b) or normal about a with deviation b, or uint64s below `width`, where zero means 2^64.
+struct random_request {
+  void* to = nullptr;
+  index_t count = 0;
+  tensors::dtype type{};
+  bool is_normal = false;
+  std::uint64_t seed = 0;
+  std::uint64_t width = 0;
+  double a = 0;
+  double b = 0;
+};
+
 using product_function = void (*)(const queue&, const product_request&);
 
 /// Raise it whenever the table, or anything that its functions take, changes.
@@ -69,6 +83,7 @@ struct kernel_table {
   /// The product through the device's BLAS, or null where it has none for this type. That function needs
   /// `as_blas` to take both operands, and every extent to fit an int.
   product_function (*find_blas)(const device&, tensors::dtype);
+  void (*draw)(const queue&, const random_request&);
   /// Runs a fused program on a device that can't compile one, and is null for the rest.
   void (*interpret)(const queue&, const program&);
 };
@@ -82,6 +97,8 @@ void sort_rows(const queue& q, const sort_request& request);
 void scan_rows(const queue& q, const scan_request& request);
 void multiply_tiles(const queue& q, const product_request& request);
 product_function find_blas(const device& on, tensors::dtype type);
+void draw_random(const queue& q, const random_request& request);
+void interpret_program(const queue& q, const program& work);
 
 }  // namespace heddle::detail::fusion
 

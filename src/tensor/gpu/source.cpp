@@ -1,0 +1,143 @@
+#include "tensor/gpu/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdlib>
+#include <type_traits>
+
+#include "tensor/gpu/embedded.hpp"
+
+namespace heddle::detail::fusion {
+namespace {
+
+std::string_view name_of(tensors::dtype type) {
+  static constexpr std::array names{"",    "u8",  "i8",  "i16", "i32", "i64", "u8",
+                                    "u16", "u32", "u64", "f16", "f32", "f64"};
+  return names[static_cast<std::size_t>(type)];
+}
+
+bool is_loaded(const step& each) { return each.does == action::load || each.does == action::position; }
+
+std::string expression(const step& each, int number) {
+  const auto [a, b, c] = each.inputs;
+  const std::string_view type = name_of(each.type);
+  switch (each.does) {
+    case action::gather:
+      return fmt::format("given.data<{}>({})[s{}]", type, each.slot, a);
+    case action::constant:
+      return fmt::format("reinterpret<{}>(given.constants[{}])", type, each.slot);
+    case action::convert:
+      if (each.type == tensors::dtype::boolean) return fmt::format("truth(s{})", a);
+      return fmt::format("convert<{}>(s{})", type, a);
+    case action::reinterpret:
+      return fmt::format("reinterpret<{}>(s{})", type, a);
+    case action::compute:
+      return fmt::format("{}_step::on(s{}, s{}, s{})", to_string(static_cast<tensors::op>(each.slot)), a, b,
+                         c);
+    default:
+      return fmt::format("inputs.s{}", number);
+  }
+}
+
+}  // namespace
+
+static_assert(std::has_unique_object_representations_v<kernel_form>, "padding would spoil the key");
+
+kernel_form::kernel_form(const program& work)
+    : rank{static_cast<std::int8_t>(work.rank)},
+      split{static_cast<std::int8_t>(work.split)},
+      access_count{static_cast<std::int8_t>(work.access_count)},
+      constant_count{static_cast<std::int8_t>(work.constant_count)},
+      step_count{static_cast<std::int8_t>(work.step_count)},
+      value{static_cast<std::int8_t>(work.value)},
+      offset{static_cast<std::int8_t>(work.offset)},
+      lanes{static_cast<std::int16_t>(work.order.lanes)},
+      combine{work.order.combine} {
+  std::copy_n(work.steps, work.step_count, steps);
+  // Half the range leaves room for the positions of a block that is partly idle.
+  constexpr index_t narrow_limit = index_t{1} << 30;
+  narrow = work.size < narrow_limit;
+  for (int a = 0; a < work.access_count; ++a) {
+    const index_t* strides = work.accesses[a].strides;
+    index_t reach = 0;
+    for (int d = 0; d < work.rank; ++d) reach += std::abs(strides[d]) * (work.extents[d] - 1);
+    narrow &= reach < narrow_limit;
+    const index_t last = strides[work.rank - 1];
+    last_strides[a] = static_cast<std::int8_t>(last == 0 || last == 1 ? last : -1);
+  }
+
+  // Enough loads to fill the memory's pipeline, but not so many steps that registers or the compiler suffer.
+  std::size_t loaded_bytes = 0;
+  for (int s = 0; s < work.step_count; ++s) loaded_bytes += is_loaded(steps[s]) ? size_of(steps[s].type) : 0;
+  const std::size_t least_for_four = lanes > 0 ? 9 : 4;
+  batch = loaded_bytes < least_for_four ? 8 : 4;
+  while (batch > 1 && (batch * loaded_bytes > 96 || batch * work.step_count > 128)) batch /= 2;
+}
+
+std::string_view kernel_form::key() const {
+  return {reinterpret_cast<const char*>(this), offsetof(kernel_form, steps) + step_count * sizeof(step)};
+}
+
+std::string kernel_form::source() const {
+  const auto offset_of = [&](int slot) {
+    return fmt::format("given.offset_of<{}, {}>(at)", slot, last_strides[slot]);
+  };
+  std::string fields;
+  std::string loads;
+  std::string computed;
+  for (int s = 0; s < step_count; ++s) {
+    const step& each = steps[s];
+    const std::string_view type = name_of(each.type);
+    computed += fmt::format("    const {} s{} = {};\n", type, s, expression(each, s));
+    if (!is_loaded(each)) continue;
+    fields += fmt::format("{} s{}; ", type, s);
+    loads += each.does == action::position
+                 ? offset_of(each.slot)
+                 : fmt::format("given.data<{}>({})[{}]", type, each.slot, offset_of(each.slot));
+    loads += ", ";
+  }
+
+  std::string members;
+  if (lanes > 0) {
+    members = fmt::format(
+        "  static HEDDLE_ELEMENT result combine(result a, result b) {{ return {}_step::on(a, b, a); }}\n"
+        "  static HEDDLE_ELEMENT result value(const arguments& given, const loaded& inputs) {{\n"
+        "{}    return s{};\n  }}\n",
+        to_string(combine), computed, value);
+  } else {
+    members = fmt::format(
+        "  static HEDDLE_ELEMENT void store(const arguments& given, const place& at, const loaded& inputs) "
+        "{{\n"
+        "{}    {}given.data<result>(0)[{}] = s{};\n  }}\n",
+        computed, offset < 0 ? "" : fmt::format("if (s{} != {}LL - 1) ", offset, nowhere + 1),
+        offset < 0 ? offset_of(0) : fmt::format("s{}", offset), value);
+  }
+
+  return fmt::format(
+      R"(#define HEDDLE_GENERATED
+#define HEDDLE_ELEMENT __device__ inline __attribute__((always_inline))
+{}
+namespace heddle::detail::element {{
+constexpr int rank = {}, split = {}, access_count = {}, constant_count = {}, lanes = {}, batch = {};
+using offset = {};
+using result = {};
+{}
+struct body {{
+  struct loaded {{ {}}};
+  static HEDDLE_ELEMENT loaded load(const arguments& given, const place& at) {{ return {{{}}}; }}
+{}}};
+
+extern "C" __global__ void __launch_bounds__(block_size) {}(const arguments given, result* partials, unsigned* ticket) {{
+  {};
+}}
+}}
+)",
+      element_source, rank, split, access_count, constant_count, std::max<int>(lanes, 1), batch,
+      narrow ? "i32" : "i64", name_of(steps[value].type), kernel_source, fields, loads, members, entry_name,
+      lanes > 0 ? "reduce_positions<body>(given, partials, ticket)" : "for_each_position<body>(given)");
+}
+
+}  // namespace heddle::detail::fusion

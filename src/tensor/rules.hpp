@@ -1,0 +1,67 @@
+// The rules for types and shapes, which need no tensor.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "heddle/error.hpp"
+#include "heddle/tensor.hpp"
+
+namespace heddle::detail::fusion {
+
+using tensors::dims;
+using tensors::layout;
+using tensors::number;
+using tensors::op;
+using tensors::operand;
+using tensors::size_of;
+
+constexpr bool is_float(dtype type) { return type >= dtype::float16; }
+constexpr bool is_signed(dtype type) { return type >= dtype::int8 && type <= dtype::int64; }
+constexpr bool is_unsigned(dtype type) { return type >= dtype::uint8 && type <= dtype::uint64; }
+constexpr bool is_integer(dtype type) { return is_signed(type) || is_unsigned(type); }
+
+/// `asked`, or `usual` for `none`. Throws for a number that is no type.
+dtype type_or(dtype asked, dtype usual);
+/// The default type of a sum or a product.
+dtype sum_type(dtype of);
+/// The type in which arithmetic is done: float32 for float16.
+constexpr dtype working_type(dtype of) { return of == dtype::float16 ? dtype::float32 : of; }
+
+/// Whether a number that isn't a float is in an integer type's range.
+bool fits(const number& value, dtype type);
+/// A number as an element, in the low bytes. Throws if an integer type can't hold it.
+std::uint64_t bits_of(const number& value, dtype type);
+number number_from(std::uint64_t bits, dtype type);
+/// An integer type's or bool's least and greatest values, and a float type's infinities.
+number lowest(dtype type);
+number highest(dtype type);
+
+/// The number of elements. Throws if an extent is negative, or the product is too large.
+index_t count_of(const dims& shape);
+dims repeated(index_t value, int count);
+dims packed_strides(const dims& shape);
+bool is_packed(const dims& shape, const dims& strides);
+/// The strides with which elements repeat over a shape that theirs broadcasts to.
+dims broadcast_strides(const dims& shape, const dims& strides, const dims& to);
+dims broadcast(const dims& a, const dims& b);
+bool broadcasts_to(const dims& shape, const dims& to);
+
+/// The least and the greatest offset of any element, for a shape that isn't empty.
+struct reach {
+  index_t least = 0;
+  index_t greatest = 0;
+};
+reach reach_of(const dims& shape, const dims& strides);
+
+/// An axis counted from the front. Throws if there is no such axis.
+int axis_of(index_t axis, int rank);
+/// A bit for each axis. Throws if one is missing or repeated.
+unsigned axis_set(const tensors::axes& chosen, int rank);
+constexpr bool has_axis(unsigned set, int axis) { return (set >> static_cast<unsigned>(axis) & 1U) != 0; }
+
+std::string text_of(const dims& values);
+std::string text_of(const number& value);
+
+}  // namespace heddle::detail::fusion

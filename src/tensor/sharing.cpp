@@ -1,0 +1,134 @@
+// Tensors over memory that other code uses too.
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <utility>
+
+#include "core/internals.hpp"
+#include "core/place.hpp"
+#include "core/pool.hpp"
+#include "core/queue_state.hpp"
+#include "tensor/evaluate.hpp"
+#include "tensor/sharing.hpp"
+#include "tensor/waiting.hpp"
+
+namespace heddle::detail::fusion {
+namespace {
+
+/// Gives adopted memory back once the queue has finished with it.
+class keeper {
+ public:
+  keeper(const queue& q, block_hold held, std::function<void()> deleter)
+      : queue_{q}, held_{std::move(held)}, deleter_{std::move(deleter)} {}
+  keeper(const keeper&) = delete;
+  keeper& operator=(const keeper&) = delete;
+
+  ~keeper() {
+    if (!deleter_) return;
+    try {
+      state_of(queue_).drain({});
+    } catch (const error&) {  // NOLINT(bugprone-empty-catch): a lost or capturing queue runs nothing now
+    }
+    deleter_();
+  }
+
+ private:
+  queue queue_;
+  block_hold held_;
+  std::function<void()> deleter_;
+};
+
+}  // namespace
+
+layout checked(layout given) {
+  const std::size_t size = size_of(type_or(given.type, dtype::none));
+  const index_t count = count_of(given.shape);
+  if (given.strides.empty() || count == 0) given.strides = packed_strides(given.shape);
+  if (given.strides.size() != given.shape.size()) {
+    throw error{errc::invalid_argument, fmt::format("the strides {} don't match the shape {}",
+                                                    text_of(given.strides), text_of(given.shape))};
+  }
+  if (given.data == nullptr && count > 0) {
+    raise(errc::invalid_argument, "the address of a tensor's elements is null", "", {});
+  }
+  double bytes = 0;
+  for (int d = 0; d < given.shape.size(); ++d) {
+    if (given.shape[d] == 1) given.strides[d] = 0;  // Other libraries put anything there.
+    bytes += std::abs(static_cast<double>(given.strides[d])) * static_cast<double>(given.shape[d]) *
+             static_cast<double>(size);
+  }
+  if (bytes > static_cast<double>(largest_allocation)) {
+    throw error{errc::invalid_argument,
+                fmt::format("the strides {} reach past any memory", text_of(given.strides))};
+  }
+  return given;
+}
+
+bool is_aligned(const layout& elements) {
+  return reinterpret_cast<std::uintptr_t>(elements.data) % size_of(elements.type) == 0;
+}
+
+}  // namespace heddle::detail::fusion
+
+namespace heddle::tensors {
+
+using namespace detail::fusion;  // NOLINT(google-build-using-namespace)
+
+tensor adopt(const queue& q, const layout& elements, std::function<void()> deleter) {
+  const layout given = checked(elements);
+  auto made = std::make_shared<node>(q, given.type, given.shape);
+  detail::place found{.kind = memory::device};
+  if (made->size > 0) {
+    if (!is_aligned(given)) {
+      throw error{errc::invalid_argument,
+                  fmt::format("can't share {} elements that start at {}: they aren't aligned",
+                              to_string(given.type), given.data),
+                  "Copy them."};
+    }
+    found = detail::locate(given.data, &detail::state_of(q).device);
+    detail::require_reachable(found, detail::state_of(q).device, {}, {"share", {}});
+  }
+  made->store = std::make_shared<storage>();
+  made->store->kind = found.kind;
+  made->store->loans = 1;
+  made->data = static_cast<std::byte*>(given.data);
+  made->strides = given.strides;
+  made->read_only = given.read_only;
+  made->store->keeper = std::make_shared<keeper>(
+      q, found.held != nullptr ? found.held->owner.hold(*found.held) : nullptr, std::move(deleter));
+  return handles::wrap(std::move(made));
+}
+
+loan lend(const tensor& x) {
+  const auto held = lock(x.queue());
+  node& own = *node_of(x);
+  evaluate(own);
+  waiting_steps::of(own.owner).evaluate_readers(*own.store);
+  ++own.store->loans;
+  const auto end = [store = own.store](void* /*data*/) { --store->loans; };
+  return {.elements = {own.data, own.type, own.shape, own.strides, own.read_only},
+          .kind = own.store->kind,
+          .hold = {own.data, end}};
+}
+
+}  // namespace heddle::tensors
+
+void heddle::detail::fusion::require_array(const layout& elements, dtype type, int rank,
+                                           source_location where) {
+  const auto refuse = [&](errc code, const std::string& problem, std::string_view remedy) {
+    throw error{code, "an array can't view this tensor: " + problem, remedy, {.where = where}};
+  };
+  if (elements.type != type) {
+    refuse(errc::type_mismatch, fmt::format("it holds {}, not {}", to_string(elements.type), to_string(type)),
+           "");
+  }
+  if (elements.shape.size() != rank) {
+    refuse(errc::shape_mismatch,
+           fmt::format("its shape is {}, and the array's rank is {}", text_of(elements.shape), rank), "");
+  }
+  if (elements.read_only || !is_packed(elements.shape, elements.strides)) {
+    refuse(errc::invalid_argument,
+           elements.read_only ? "it is read-only" : "its elements aren't side by side in index order",
+           "Lend a clone of it.");
+  }
+}

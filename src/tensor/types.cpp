@@ -1,0 +1,111 @@
+// Element types: names, promotion, and plain numbers as elements.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <ostream>
+
+#include "tensor/element.hpp"
+#include "tensor/rules.hpp"
+#include "tensor/with_type.hpp"
+
+namespace heddle::tensors {
+
+using detail::fusion::is_float;
+using detail::fusion::is_signed;
+
+std::string_view to_string(dtype type) {
+  static constexpr std::array names{"none",   "bool",   "int8",   "int16",   "int32",   "int64",  "uint8",
+                                    "uint16", "uint32", "uint64", "float16", "float32", "float64"};
+  return static_cast<std::size_t>(type) < names.size() ? names[static_cast<std::size_t>(type)] : "unknown";
+}
+
+std::ostream& operator<<(std::ostream& out, dtype type) { return out << to_string(type); }
+
+dtype result_type(dtype a, dtype b) {
+  if (size_of(a) == 0 || size_of(b) == 0) throw error{errc::invalid_argument, "result_type needs two types"};
+  const auto [low, high] = std::minmax(a, b);
+  if (low == dtype::boolean || is_float(low) || (!is_float(high) && is_signed(low) == is_signed(high))) {
+    return high;
+  }
+  // An integer beside a float, or an unsigned one beside a signed, needs twice its own size.
+  const auto twice_as_wide = [](dtype integer, dtype narrowest) {
+    return static_cast<dtype>(static_cast<int>(narrowest) + __builtin_ctzl(size_of(integer)));
+  };
+  if (is_float(high)) return std::max(high, std::min(twice_as_wide(low, dtype::float16), dtype::float64));
+  return high == dtype::uint64 ? dtype::float64 : std::max(low, twice_as_wide(high, dtype::int16));
+}
+
+}  // namespace heddle::tensors
+
+namespace heddle::detail::fusion {
+
+dtype type_or(dtype asked, dtype usual) {
+  const dtype chosen = asked == dtype::none ? usual : asked;
+  if (size_of(chosen) != 0) return chosen;
+  throw error{errc::invalid_argument, fmt::format("{} is not an element type", static_cast<int>(chosen))};
+}
+
+dtype sum_type(dtype of) {
+  if (is_float(of)) return of;
+  return is_unsigned(of) ? dtype::uint64 : dtype::int64;
+}
+
+number lowest(dtype type) {
+  if (is_float(type)) return -std::numeric_limits<double>::infinity();
+  return is_signed(type) ? ~highest(type).integer : 0;
+}
+
+number highest(dtype type) {
+  if (is_float(type)) return std::numeric_limits<double>::infinity();
+  if (type == dtype::boolean) return 1;
+  return ~std::uint64_t{0} >> (64 - 8 * size_of(type) + (is_signed(type) ? 1 : 0));
+}
+
+bool fits(const number& value, dtype type) {
+  if (value.type == dtype::int64 && value.integer < 0) return value.integer >= lowest(type).integer;
+  return value.as<std::uint64_t>() <= highest(type).as<std::uint64_t>();
+}
+
+std::uint64_t bits_of(const number& value, dtype type) {
+  if (type == dtype::boolean) return value.as<bool>() ? 1 : 0;
+  if (is_integer(type)) {
+    const double whole = std::trunc(value.real);
+    // Adding one rounds to the power of two above the range, where it isn't exact.
+    const bool in_range = value.type == dtype::float64
+                              ? whole >= lowest(type).as<double>() && whole < highest(type).as<double>() + 1
+                              : fits(value, type);
+    if (!in_range) {
+      throw error{errc::overflow, fmt::format("{} doesn't fit in {}", text_of(value), to_string(type)),
+                  "Convert the tensor to a wider type with astype."};
+    }
+  }
+  return with_type(type, [&]<class T>(T /*tag*/) {
+    const auto convert = [](auto from) {
+      return element::reinterpret<std::uint64_t>(element::convert<T>(from));
+    };
+    if (value.type == dtype::float64) return convert(value.real);
+    return value.type == dtype::uint64 ? convert(value.as<element::u64>())
+                                       : convert(value.as<element::i64>());
+  });
+}
+
+number number_from(std::uint64_t bits, dtype type) {
+  return with_type(type, [&]<class T>(T /*tag*/) -> number {
+    const T value = element::reinterpret<T>(bits);
+    if (is_float(type)) return element::convert<double>(value);
+    if (is_unsigned(type)) return element::convert<element::u64>(value);
+    const auto whole = element::convert<element::i64>(value);
+    return type == dtype::boolean ? number{whole != 0} : number{whole};
+  });
+}
+
+std::string text_of(const number& value) {
+  if (value.type == dtype::float64) return fmt::format("{}", value.real);
+  return value.type == dtype::uint64 ? std::to_string(value.as<std::uint64_t>())
+                                     : std::to_string(value.integer);
+}
+
+}  // namespace heddle::detail::fusion
