@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034  # these lists are for the scripts that source this file
 {
   build_packages=(g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev)
-  test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev python3)
+  test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libopenblas0-openmp python3)
 }
 
 has_command() { command -v "$1" >/dev/null; }
@@ -23,6 +23,7 @@ has_package() {
     nlohmann-json3-dev) has_header nlohmann/json.hpp ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
+    libopenblas0-openmp) [[ $(/sbin/ldconfig -p) == *libopenblas.so.0* ]] ;;
     libamdhip64-dev) has_header hip/hip_runtime.h ;;
     librocprim-dev) has_header rocprim/rocprim.hpp ;;
     rocm-device-libs) compgen -G '/usr/lib/*/amdgcn/bitcode/ockl.bc' >/dev/null ;;

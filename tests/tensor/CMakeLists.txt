@@ -34,3 +34,15 @@ foreach(device IN ITEMS threads cuda)
     add_conformance_test(tensor.${device}.no_blas tensor_tests ${device} HEDDLE_BLAS=off GTEST_FILTER=Matmul.*)
   endif()
 endforeach()
+
+if(TARGET heddle_tensor_${tested_vendor})
+  add_test(NAME tensor.${tested_vendor}.module COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/modules.sh"
+    $<TARGET_FILE:tensor_tests> $<TARGET_FILE:heddle_tensor_${tested_vendor}> "${CMAKE_CXX_COMPILER}")
+  set_tests_properties(tensor.${tested_vendor}.module PROPERTIES
+    SKIP_RETURN_CODE ${skip_status} ENVIRONMENT HEDDLE_DEVICE=${tested_vendor})
+endif()
+
+# Only so that it keeps compiling: running it takes clang's libFuzzer.
+add_library(npy_fuzzer OBJECT npy_fuzzer.cpp)
+target_include_directories(npy_fuzzer PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(npy_fuzzer PRIVATE heddle::heddle)
