@@ -10,10 +10,13 @@ add_library(bench_baselines SHARED cpu_baselines.cpp)
 target_compile_options(bench_baselines PRIVATE -O3 -march=native)
 target_link_libraries(bench_baselines PRIVATE OpenMP::OpenMP_CXX)
 
+add_library(bench_plain_add SHARED plain_add/plain_add.cpp)
+heddle_kernels(bench_plain_add)
+
 file(GLOB cases CONFIGURE_DEPENDS *.cpp)
 list(FILTER cases EXCLUDE REGEX "/(harness|cpu_baselines|programs)\\.cpp$")
 add_executable(heddle_bench ${cases})
-target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines heddle_fmt)
+target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines bench_plain_add heddle_fmt)
 heddle_kernels(heddle_bench)
 
 if(TARGET heddle_solver)

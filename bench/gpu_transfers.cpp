@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cuda.hpp"
+#include "plain_add/plain_add.hpp"
 
 namespace bench {
 namespace {
@@ -37,21 +38,6 @@ void upload() {
   require_close(q, theirs, original, 0);
 }
 
-__global__ void add(float* sum, const float* a, const float* b) {
-  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-  sum[i] = a[i] + b[i];
-}
-
-void add_the_plain_way(const std::vector<float>& a, const std::vector<float>& b, std::vector<float>& sum) {
-  float* on_device[3]{};
-  for (float*& each : on_device) check(cudaMalloc(&each, bytes));
-  check(cudaMemcpy(on_device[0], a.data(), bytes, cudaMemcpyHostToDevice));
-  check(cudaMemcpy(on_device[1], b.data(), bytes, cudaMemcpyHostToDevice));
-  add<<<n / 256, 256>>>(on_device[2], on_device[0], on_device[1]);
-  check(cudaMemcpy(sum.data(), on_device[2], bytes, cudaMemcpyDeviceToHost));
-  for (float* each : on_device) check(cudaFree(each));
-}
-
 void add_by_heddle(const hd::queue& q, const std::vector<float>& a, const std::vector<float>& b,
                    std::vector<float>& sum) {
   hd::pipeline(q, std::tie(a, b), sum, HEDDLE_KERNEL((hd::index_t, float x, float y) { return x + y; }));
@@ -65,9 +51,12 @@ void host_add() {
   std::vector<float> ours(n);
   std::vector<float> theirs(n);
   std::vector<float> on_cpu(n);
+  const auto plainly = [&] {
+    check(static_cast<cudaError_t>(add_the_plain_way(a.data(), b.data(), theirs.data(), n)));
+  };
   compare({.name = "host-add",
            .heddle = {"pipeline", [&] { add_by_heddle(q, a, b, ours); }},
-           .baselines = {{"allocate, copy, launch, copy", [&] { add_the_plain_way(a, b, theirs); }}},
+           .baselines = {{"allocate, copy, launch, copy", plainly}},
            .goal = speed_at_least(5),
            .peers = {{"the CPU alone", [&] { add_by_heddle(cpu, a, b, on_cpu); }}},
            .rounds = 9});
