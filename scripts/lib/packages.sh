@@ -62,3 +62,15 @@ require() {
     return 1
   fi
 }
+
+# require_conda FOLDER DESCRIPTION PACKAGE...: installs from conda-forge once, and sets `toolchain` to the prefix.
+require_conda() {
+  toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/heddle/$1
+  [[ ! -f $toolchain/installed ]] || return 0
+  has_command micromamba ||
+    die "installing $2 needs micromamba on PATH: see the installation page of the Mamba manual," \
+      "or unpack bin/micromamba from conda-forge's package of that name"
+  say "installing $2 in $toolchain"
+  micromamba create --yes --quiet --prefix "$toolchain" --override-channels --channel conda-forge "${@:3}" >&2
+  touch "$toolchain/installed"
+}
