@@ -175,6 +175,21 @@ DEVICE_TEST(Matmul, KeepsEveryBitOfItsType) {
   EXPECT_EQ(values_of(matmul(halves, full(q, {4096, 8}, 16, dtype::float16))), numbers(64, 2048));
 }
 
+DEVICE_TEST(Matmul, HasTheSameBitsEverywhereWithoutALibrary) {
+  const char* setting = std::getenv("HEDDLE_BLAS");
+  const bool is_off = setting != nullptr && std::string_view{setting} == "off";
+  if (!is_off && (q.policy() == hd::policy::threads || q.policy() == hd::policy::cuda))
+    GTEST_SKIP() << "this needs HEDDLE_BLAS=off";
+  const hd::queue other{hd::device::select(q.policy() == hd::policy::sequential ? "sim" : "sequential")};
+  for (const dtype type : {dtype::float32, dtype::float64}) {
+    for (const index_t rows : {1, 101}) {
+      const tensor a = uniform(other, {rows, 300}, 1, -1.0, 1.0, type);
+      const tensor b = uniform(other, {300, 77}, 2, -1.0, 1.0, type);
+      EXPECT_EQ(bits_of(matmul(clone(q, a), clone(q, b))), bits_of(matmul(a, b))) << type << a.shape();
+    }
+  }
+}
+
 DEVICE_TEST(Matmul, ANanReachesOnlyItsOwnRow) {
   std::vector<double> values(25, 1);
   values[7] = std::nan("");

@@ -31,7 +31,7 @@ struct tile_product {
   using lanes = typename lanes_of<T>::type;
   static_assert(alignof(lanes) == alignof(T), "a row may start at any element");
 
-  static constexpr int side = on_host ? 128 : 64;
+  static constexpr int side = on_host ? 96 : 64;
   /// The terms that are summed before they join the result.
   static constexpr int depth = 256 / sizeof(T);
   /// The part of a tile that one item of a phase keeps in registers.
