@@ -6,6 +6,7 @@
 #ifndef HEDDLE_HEDDLE_H
 #define HEDDLE_HEDDLE_H
 
+/* NOLINTBEGIN(modernize-*): this is C, also where C++ includes it. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -658,5 +659,6 @@ HEDDLE_C_API heddle_status heddle_op_pipeline(heddle_op op, heddle_queue queue, 
 #ifdef __cplusplus
 }
 #endif
+/* NOLINTEND(modernize-*) */
 
 #endif

@@ -37,10 +37,20 @@ heddle_device to_handle(const device& shared) noexcept {
 
 heddle_queue to_handle(const queue& shared) { return new heddle_queue_s{shared}; }
 
+heddle_tensor to_handle(const tensors::tensor& shared, source_location where) {
+  if (!shared.valid())
+    detail::raise(errc::invalid_argument, "to_handle can't take a default tensor", "", where);
+  return new heddle_tensor_s{shared};
+}
+
 device from_handle(heddle_device handle, source_location where) {
   return capi::get(given(handle, where), "handle");
 }
 
 queue from_handle(heddle_queue handle, source_location where) { return given(handle, where)->value; }
+
+tensors::tensor from_handle(heddle_tensor handle, source_location where) {
+  return given(handle, where)->value;
+}
 
 }  // namespace heddle

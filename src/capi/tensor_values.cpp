@@ -1,0 +1,109 @@
+#include "capi/tensor_values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace heddle::capi {
+namespace {
+
+/// A layout that is wrong in itself is left for the tensors to refuse.
+void require_layout_within(const tensors::layout& elements) {
+  if (std::ranges::any_of(elements.shape, [](index_t extent) { return extent <= 0; })) return;
+  const auto size = static_cast<index_t>(size_of(elements.type));
+  index_t below = 0;
+  index_t above = size;
+  for (int d = 0; d < elements.shape.size(); ++d) {
+    index_t reach = 0;
+    if (__builtin_mul_overflow(elements.shape[d] - 1, elements.strides[d], &reach) ||
+        __builtin_mul_overflow(reach, size, &reach) ||
+        (reach < 0 ? __builtin_sub_overflow(below, reach, &below)
+                   : __builtin_add_overflow(above, reach, &above))) {
+      throw error{errc::out_of_bounds, "a layout's shape and strides reach past any machine's memory"};
+    }
+  }
+  require_within(elements.data, static_cast<std::size_t>(above), "a layout", static_cast<std::size_t>(below));
+}
+
+tensors::subscript checked_entry(const heddle_index& entry) {
+  switch (entry.kind) {
+    case HEDDLE_INDEX_KIND_INTEGER:
+      return entry.start;
+    case HEDDLE_INDEX_KIND_SLICE:
+      return tensors::slice{entry.start, entry.stop, entry.step};
+    case HEDDLE_INDEX_KIND_NEW_AXIS:
+      return tensors::new_axis{};
+    case HEDDLE_INDEX_KIND_ELLIPSIS:
+      return tensors::ellipsis{};
+    case HEDDLE_INDEX_KIND_TENSOR:
+      return get(entry.tensor, "indices[].tensor");
+    default:
+      refuse_value("indices[].kind", entry.kind);
+  }
+}
+
+}  // namespace
+
+tensors::dims checked_dims(const std::int64_t* values, std::int32_t count, const char* name,
+                           const char* count_name) {
+  return tensors::dims{checked(values, count, name, count_name)};
+}
+
+tensors::axes checked_axes(const std::int64_t* axes, std::int32_t count) {
+  if (count == HEDDLE_ALL_AXES) return std::nullopt;
+  return checked_dims(axes, count, "axes", "axis_count");
+}
+
+tensors::number checked_number(const heddle_number* value, const char* name) {
+  const heddle_number& given = checked(value, name);
+  switch (given.dtype) {
+    case HEDDLE_DTYPE_BOOL:
+      return given.integer != 0;
+    case HEDDLE_DTYPE_INT64:
+      return given.integer;
+    case HEDDLE_DTYPE_UINT64:
+      return static_cast<std::uint64_t>(given.integer);
+    case HEDDLE_DTYPE_FLOAT64:
+      return given.real;
+    default:
+      throw error{errc::invalid_argument,
+                  fmt::format("a number in `{}` has the type {}", name, heddle_dtype_name(given.dtype)),
+                  "A number is a bool, an int64, a uint64 or a float64. A tensor's handle can't be null."};
+  }
+}
+
+tensors::operand checked_operand(const heddle_operand* value, const char* name) {
+  const heddle_operand& given = checked(value, name);
+  if (given.tensor != nullptr) return given.tensor->value;
+  return checked_number(&given.number, name);
+}
+
+tensors::layout checked_layout(const heddle_layout* layout, const char* name) {
+  const heddle_layout& given = checked(layout, name);
+  if (given.rank > tensors::max_rank) refuse_value("rank", given.rank);
+  if (given.dtype == HEDDLE_DTYPE_NONE) refuse_value("dtype", given.dtype);
+  const tensors::layout elements{.data = given.data,
+                                 .type = checked_dtype(given.dtype),
+                                 .shape = checked_shape(given.shape, given.rank),
+                                 .strides = checked_dims(given.strides, given.rank, "strides", "rank"),
+                                 .read_only = given.read_only != 0};
+  if (given.data == nullptr && std::ranges::count(elements.shape, 0) == 0) refuse_null("data");
+  require_layout_within(elements);
+  return elements;
+}
+
+std::vector<tensors::subscript> checked_subscript(const heddle_index* indices, std::int32_t count) {
+  const auto given = checked(indices, count, "indices", "count");
+  std::vector<tensors::subscript> entries;
+  entries.reserve(given.size());
+  for (const heddle_index& entry : given) entries.push_back(checked_entry(entry));
+  return entries;
+}
+
+operand_list::operand_list(const heddle_operand* operands, std::int32_t count) {
+  if (static_cast<std::size_t>(count) > capacity) refuse_value("count", count);
+  for (const heddle_operand& each : checked(operands, count, "operands", "count"))
+    push_back(checked_operand(&each, "operands"));
+}
+
+}  // namespace heddle::capi
