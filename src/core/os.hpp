@@ -61,6 +61,37 @@ class private_folder {
   int descriptor_ = -1;
 };
 
+/// A new folder for temporary files, which is removed with all in it. Throws `errc::file` if it can't be made
+/// or written.
+class scratch_folder {
+ public:
+  scratch_folder();
+  scratch_folder(const scratch_folder&) = delete;
+  scratch_folder& operator=(const scratch_folder&) = delete;
+  ~scratch_folder();
+
+  std::string path(std::string_view name) const;
+  void write(std::string_view name, std::string_view bytes) const;
+  /// Empty if it isn't there.
+  std::string read(std::string_view name) const;
+
+ private:
+  std::string path_;
+};
+
+struct program_result {
+  std::string obstacle;  ///< Why it didn't start, or empty.
+  bool failed = false;
+  std::string output;  ///< Standard output and standard error, in English.
+};
+/// Runs a program from PATH, with no shell, and waits for it.
+program_result run_program(const std::vector<std::string>& command);
+
+/// `load_symbol` for a library that is held in memory. For `users_place` to find its lines, it must be
+/// `inspectable`, which takes a file descriptor for good.
+void* load_symbol_from(std::string_view library, const char* symbol, bool inspectable,
+                       std::string& complaint);
+
 // The rest of the pages and faults serve `sim`.
 
 std::size_t page_size();

@@ -71,7 +71,7 @@ gpu_image compile_image(policy vendor, std::string_view architecture, std::strin
     throw error{errc::compile_failed,
                 fmt::format("{} doesn't compile for {}", from.subject, architecture),
                 made.log,
-                {.where = from.where}};
+                {.where = from.where, .vendor_text = made.log}};
   });
   const std::size_t symbol_size = packed.find('\0');
   return {.symbol = packed.substr(0, symbol_size), .code = packed.substr(symbol_size + 1)};

@@ -1,0 +1,143 @@
+// Kernels that are given as text, and compiled while the program runs. They need no GPU compiler at build
+// time.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "heddle/config.hpp"
+#include "heddle/detail/kernel_argument.hpp"
+#include "heddle/detail/storage.hpp"
+#include "heddle/device.hpp"
+#include "heddle/error.hpp"
+#include "heddle/queue.hpp"
+#include "heddle/tensor/tensor.hpp"
+
+namespace heddle {
+namespace detail::jit {
+class kernel;
+}
+
+/// One argument of a launch. It holds a number by value, and refers to anything else, which must last until
+/// the launch returns.
+class kernel_argument : public detail::jit::argument {
+ public:
+  /// For a pointer: an array, scalar, mirror, view, span or vector whose elements lie side by side.
+  template <detail::storage S>
+  kernel_argument(S&& elements) {  // NOLINT(bugprone-forwarding-reference-overload)
+    refer_to_storage(elements);
+  }
+  /// For a pointer: a tensor whose elements lie side by side.
+  kernel_argument(const tensors::tensor& elements) : argument{.kind = role::tensor, .data = &elements} {}
+  /// For a pointer: elements whose number Heddle can't check.
+  template <class T>
+  kernel_argument(T* elements) {
+    refer_to(elements, unknown_size);
+  }
+  kernel_argument(std::nullptr_t) : kernel_argument{static_cast<void*>(nullptr)} {}
+  /// A number or a struct, of exactly the parameter's type.
+  template <class T>
+    requires(!detail::storage<T> && !std::is_pointer_v<T>)
+  kernel_argument(const T& value) {
+    hold(value);
+  }
+
+  /// For a pipeline: host elements that the kernel sets without reading them, so that they aren't uploaded.
+  template <detail::writable_storage S>
+    requires detail::not_a_temporary<S>
+  static kernel_argument output(S&& elements) {
+    kernel_argument made{elements};
+    made.kind = role::out;
+    return made;
+  }
+};
+
+/// Arguments in braces, or in a vector or span. It refers to them, so don't keep it.
+struct kernel_arguments : std::span<const kernel_argument> {
+  kernel_arguments() = default;
+  kernel_arguments(std::initializer_list<kernel_argument> listed) : span{listed.begin(), listed.size()} {}
+  template <std::convertible_to<span> Range>
+  kernel_arguments(const Range& held) : span{held} {}
+};
+
+/// How a parameter was declared.
+struct kernel_parameter {
+  std::string name;
+  std::string declaration;
+  tensors::dtype type = tensors::dtype::none;  ///< Of the value or the elements. `none` for a struct.
+  bool is_pointer = false;
+  bool is_const = false;  ///< Of the value or the elements.
+};
+
+/// What the two kinds of kernel from text share. Copies are the same kernel, and any thread may use one.
+/// Launches and graphs may outlive it.
+class HEDDLE_API text_kernel {
+ public:
+  const std::string& name() const noexcept;
+  std::span<const kernel_parameter> parameters() const noexcept;
+  /// Compiles for a device now, so that the first launch needn't. Throws `errc::compile_failed`, with the
+  /// line.
+  void compile(const device& on, source_location where = source_location::current()) const;
+
+  // Moving copies, so that there is no empty state to check for.
+  text_kernel(const text_kernel&) = default;
+  text_kernel& operator=(const text_kernel&) = default;
+
+ protected:
+  explicit text_kernel(std::shared_ptr<const detail::jit::kernel> state) : state_{std::move(state)} {}
+  ~text_kernel() = default;
+
+  std::shared_ptr<const detail::jit::kernel> state_;
+};
+
+/// A loop whose body is C++17 text, for any device but SYCL's.
+class HEDDLE_API runtime_kernel : public text_kernel {
+ public:
+  /// `name` is an identifier, and `parameters` is as in "float a, const float* x, float* y". `body` runs once
+  /// for each index `i`, of `n`. `preamble` declares the types and functions that they use.
+  runtime_kernel(std::string_view name, std::string_view parameters, std::string_view body,
+                 std::string_view preamble = {}, source_location where = source_location::current());
+
+  /// Runs the body for the indices [0, n), in `q`'s order. Iterations are independent, atomics aside.
+  void launch(const queue& q, index_t n, kernel_arguments arguments,
+              source_location where = source_location::current()) const;
+
+  /// The same for host arrays of `n` elements, of which index `i` uses only element `i`. Pieces are uploaded,
+  /// computed and downloaded at the same time. It has finished on return.
+  void pipeline(const queue& q, index_t n, kernel_arguments arguments,
+                source_location where = source_location::current()) const;
+};
+
+/// The threads of a `cuda_kernel`: `{.blocks = {40, 30}, .threads = {16, 16}}`.
+struct launch_grid {
+  struct extents {
+    index_t x = 1;
+    index_t y = 1;
+    index_t z = 1;
+  };
+
+  extents blocks{};
+  extents threads{};
+  std::size_t shared_bytes = 0;  ///< Dynamic shared memory for each block.
+};
+
+/// A whole kernel in CUDA source, for CUDA and HIP devices.
+class HEDDLE_API cuda_kernel : public text_kernel {
+ public:
+  /// `name` is as the source would call it, such as "scale" or "blas::scale<float>".
+  cuda_kernel(std::string_view name, std::string_view source,
+              source_location where = source_location::current());
+
+  /// Runs the kernel in `q`'s order. A grid with no blocks does nothing.
+  void launch(const queue& q, const launch_grid& grid, kernel_arguments arguments,
+              source_location where = source_location::current()) const;
+};
+
+}  // namespace heddle

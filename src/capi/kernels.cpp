@@ -1,0 +1,123 @@
+// Kernels from text.
+#include <fmt/core.h>
+
+#include <variant>
+#include <vector>
+
+#include "capi/handles.hpp"
+#include "heddle/runtime_kernel.hpp"
+
+namespace hd = heddle;
+using namespace heddle::capi;  // NOLINT(google-build-using-namespace)
+
+struct heddle_kernel_s {
+  std::variant<hd::runtime_kernel, hd::cuda_kernel> value;
+};
+
+namespace {
+
+using role = hd::detail::jit::argument::role;
+
+const hd::text_kernel& either_kind(heddle_kernel kernel) {
+  return std::visit([](const hd::text_kernel& own) -> auto& { return own; }, get(kernel, "kernel"));
+}
+
+template <class Kind>
+const Kind& of_kind(heddle_kernel kernel) {
+  if (const auto* found = std::get_if<Kind>(&get(kernel, "kernel"))) return *found;
+  const bool is_loop = std::holds_alternative<hd::runtime_kernel>(kernel->value);
+  const std::string& name = either_kind(kernel).name();
+  throw hd::error{hd::errc::invalid_argument,
+                  fmt::format("kernel \"{}\" is {}", name,
+                              is_loop ? "a loop, which takes no grid" : "CUDA source, which needs a grid"),
+                  {},
+                  {.kernel = name}};
+}
+
+hd::kernel_argument converted(const heddle_argument& given) {
+  if (given.kind == HEDDLE_ARGUMENT_KIND_TENSOR)
+    return get(static_cast<const heddle_tensor_s*>(given.data), "data");
+  constexpr role roles[] = {role::value, role::inout, role::in, role::out};
+  const role kind =
+      roles[checked_enum<heddle_argument_kind>(given.kind, HEDDLE_ARGUMENT_KIND_OUT_POINTER, "kind")];
+  if (kind == role::value) {
+    checked(static_cast<const char*>(given.data), "data");
+  } else {
+    checked_region(given.data, given.bytes, 1, "data", "a kernel's argument");
+  }
+  hd::kernel_argument made{nullptr};
+  static_cast<hd::detail::jit::argument&>(made) = {
+      .kind = kind, .type = checked_dtype(given.dtype), .data = given.data, .bytes = given.bytes};
+  return made;
+}
+
+std::vector<hd::kernel_argument> converted(const heddle_argument* arguments, size_t count) {
+  const auto all = checked(arguments, count, "arguments", "count");
+  std::vector<hd::kernel_argument> made;
+  made.reserve(all.size());
+  for (const heddle_argument& each : all) made.push_back(converted(each));
+  return made;
+}
+
+}  // namespace
+
+heddle_status heddle_kernel_create(const char* name, const char* parameters, const char* body,
+                                   const char* preamble, heddle_kernel* kernel) {
+  return produce(kernel, "kernel", [&] {
+    return hd::runtime_kernel{checked_text(name, "name"), checked_text(parameters, "parameters"),
+                              checked_text(body, "body"), optional_text(preamble), nowhere};
+  });
+}
+
+heddle_status heddle_kernel_create_cuda(const char* name, const char* source, heddle_kernel* kernel) {
+  return produce(kernel, "kernel", [&] {
+    return hd::cuda_kernel{checked_text(name, "name"), checked_text(source, "source"), nowhere};
+  });
+}
+
+heddle_status heddle_kernel_release(heddle_kernel kernel) { return release(kernel, "kernel"); }
+
+heddle_status heddle_kernel_get_parameters(heddle_kernel kernel, size_t capacity,
+                                           heddle_parameter* parameters, size_t* count) {
+  return answer(count, "count", [&] {
+    const auto all = either_kind(kernel).parameters();
+    const auto room = checked(parameters, std::min(capacity, all.size()), "parameters", "capacity");
+    for (size_t k = 0; k < room.size(); ++k) {
+      room[k] = {.name = all[k].name.c_str(),
+                 .declaration = all[k].declaration.c_str(),
+                 .dtype = static_cast<heddle_dtype>(all[k].type),
+                 .is_pointer = all[k].is_pointer ? 1 : 0,
+                 .is_const = all[k].is_const ? 1 : 0};
+    }
+    return all.size();
+  });
+}
+
+heddle_status heddle_kernel_compile(heddle_kernel kernel, heddle_device device) {
+  return guard([&] { either_kind(kernel).compile(get(device, "device"), nowhere); });
+}
+
+heddle_status heddle_kernel_launch(heddle_kernel kernel, heddle_queue queue, int64_t n,
+                                   const heddle_argument* arguments, size_t count) {
+  return guard([&] {
+    of_kind<hd::runtime_kernel>(kernel).launch(get(queue, "queue"), n, converted(arguments, count), nowhere);
+  });
+}
+
+heddle_status heddle_kernel_launch_grid(heddle_kernel kernel, heddle_queue queue, const heddle_grid* grid,
+                                        const heddle_argument* arguments, size_t count) {
+  return guard([&] {
+    const auto& [blocks, threads, shared_bytes] = checked(grid, "grid");
+    const hd::launch_grid shape{
+        {blocks[0], blocks[1], blocks[2]}, {threads[0], threads[1], threads[2]}, shared_bytes};
+    of_kind<hd::cuda_kernel>(kernel).launch(get(queue, "queue"), shape, converted(arguments, count), nowhere);
+  });
+}
+
+heddle_status heddle_kernel_pipeline(heddle_kernel kernel, heddle_queue queue, int64_t n,
+                                     const heddle_argument* arguments, size_t count) {
+  return guard([&] {
+    of_kind<hd::runtime_kernel>(kernel).pipeline(get(queue, "queue"), n, converted(arguments, count),
+                                                 nowhere);
+  });
+}

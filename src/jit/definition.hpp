@@ -1,0 +1,39 @@
+// A kernel's text, and what can be read from it without a compiler.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "heddle/error.hpp"
+#include "heddle/runtime_kernel.hpp"
+
+namespace heddle::detail::jit {
+
+inline constexpr std::size_t most_parameters = 128;
+
+struct definition {
+  std::string name;
+  bool is_loop = true;  ///< If not, `body` is the whole of a CUDA source.
+  std::string body;
+  std::string preamble{};
+  std::string parameter_text{};
+  std::vector<kernel_parameter> parameters{};
+  /// For each parameter of a loop: the line that it starts on, and whether every iteration uses its element
+  /// `i`.
+  std::vector<int> lines{};
+  std::vector<bool> indexed{};
+
+  /// `kernel "saxpy"`
+  std::string subject() const;
+  /// An error whose problem is the subject, a space, and `predicate`.
+  error failure(errc code, std::string_view predicate, std::string_view remedy, source_location where) const;
+};
+
+/// These throw `errc::invalid_argument` for a name or a parameter list that isn't one.
+HEDDLE_API definition define_loop(std::string_view name, std::string_view parameters, std::string_view body,
+                                  std::string_view preamble, source_location where);
+HEDDLE_API definition define_whole(std::string_view name, std::string_view source, source_location where);
+
+}  // namespace heddle::detail::jit

@@ -1,0 +1,21 @@
+// Compiling code for this processor at run time, with the system's C++ compiler.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "jit/gpu_code.hpp"
+
+namespace heddle::detail::jit {
+
+struct host_library {
+  std::string code;
+  void* symbol;  ///< It lasts as long as the process.
+};
+
+/// Loads a new copy of the library that `source` compiles to, from the disk cache or the compiler in CXX. It
+/// fails as `compile_for_gpu` does. `with_lines` is for `sim`, which names the line of a fault.
+host_library compile_for_host(std::string_view source, const char* symbol, bool with_lines,
+                              const origin& from);
+
+}  // namespace heddle::detail::jit

@@ -1,0 +1,53 @@
+// What the copies of a kernel from text share.
+#pragma once
+
+#include <atomic>
+#include <span>
+#include <utility>
+
+#include "heddle/runtime_kernel.hpp"
+#include "jit/compiled_kernel.hpp"
+#include "jit/definition.hpp"
+
+namespace heddle::detail::jit {
+
+using argument_span = std::span<const kernel_argument>;
+
+class kernel : public definition {
+ public:
+  explicit kernel(definition defined) : definition{std::move(defined)} {}
+  kernel(const kernel&) = delete;
+  kernel& operator=(const kernel&) = delete;
+  ~kernel();
+
+  /// `compile_kernel`, which after the first call takes no lock.
+  const compiled_kernel& on(const device& target, bool overlapping, source_location where) const;
+
+ private:
+  struct version {
+    device target;
+    bool overlapping;
+    const compiled_kernel& code;
+    const version* next;
+  };
+
+  mutable std::atomic<const version*> versions_{nullptr};
+};
+
+/// Throws if `n` is negative.
+void require_count(const definition& loop, index_t n, source_location where);
+
+/// What one launch runs.
+struct indices_to_run {
+  index_t first;
+  index_t count;
+  index_t n;
+};
+
+// launch.cpp. The arguments have been checked, and none is a tensor. Pointers are to element `first`.
+void submit_loop(const queue& q, const definition& text, const compiled_kernel& code,
+                 const indices_to_run& range, argument_span arguments, source_location where);
+void submit_grid(const queue& q, const definition& text, const compiled_kernel& code, const grid& shape,
+                 argument_span arguments, source_location where);
+
+}  // namespace heddle::detail::jit

@@ -1,0 +1,37 @@
+# Kernels from text. The plain C++ compiler builds these tests, as it would a user's program.
+function(add_runtime_kernel_program target)
+  add_executable(${target} ${ARGN})
+  target_include_directories(${target} PRIVATE ../conformance "${PROJECT_SOURCE_DIR}/src")
+  target_link_libraries(${target} PRIVATE conformance_main)
+  target_compile_options(${target} PRIVATE -O0 -ffp-contract=off)
+endfunction()
+
+# The tests share a cache in the build folder, and leave the user's alone.
+function(add_runtime_kernel_test name target device)
+  add_conformance_test(runtime_kernel.${name} ${target} ${device} "CXX=${CMAKE_CXX_COMPILER}"
+    "HEDDLE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache" HEDDLE_SIM_SEED=1 HEDDLE_SIM_DEVICES=2)
+endfunction()
+
+if(kernel_vendor STREQUAL "sycl")
+  add_runtime_kernel_program(runtime_kernel_sycl sycl_test.cpp)
+  heddle_kernels(runtime_kernel_sycl) # for the search path that SYCL's runtime needs
+  add_runtime_kernel_test(sycl runtime_kernel_sycl sycl)
+  return()
+endif()
+
+add_runtime_kernel_program(runtime_kernel_compilers compiler_test.cpp)
+target_compile_definitions(runtime_kernel_compilers PRIVATE
+  HEDDLE_HIP_TARGET="$<IF:$<STREQUAL:${HEDDLE_HIP_PLATFORM},nvidia>,sm_90,gfx90a>")
+add_runtime_kernel_test(compilers runtime_kernel_compilers sequential)
+
+# The CPU devices would only repeat the default build's run, so HIP's builds these only where a card can run them.
+if(kernel_vendor STREQUAL "hip" AND HEDDLE_HIP_PLATFORM STREQUAL "amd" AND NOT EXISTS /dev/kfd)
+  add_test(NAME runtime_kernel.hip COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: there is no AMD card")
+  set_tests_properties(runtime_kernel.hip PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped: ")
+  return()
+endif()
+
+add_runtime_kernel_program(runtime_kernel_tests loop_test.cpp argument_test.cpp)
+foreach(device IN ITEMS sequential threads sim ${tested_vendor})
+  add_runtime_kernel_test(${device} runtime_kernel_tests ${device})
+endforeach()

@@ -1,0 +1,200 @@
+// The compilers and the disk cache. No test here needs a GPU.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+
+#include "jit/compiled_kernel.hpp"
+#include "texts.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+namespace jit = hd::detail::jit;
+
+/// Runs kernels in new processes, with an empty cache and a compiler that counts its compilations.
+class cache : public testing::Test {
+ protected:
+  cache() {
+    std::string pattern = fs::temp_directory_path() / "heddle cache test XXXXXX";
+    folder = mkdtemp(pattern.data());
+    const char* compiler = std::getenv("CXX");
+    std::ofstream{folder / "compiler"}
+        << "#!/bin/sh\ncd \"${0%/*}\"\n[ \"$1\" = --version ] && exec cat version\n"
+        << "printf x >>calls\nexec " << (compiler != nullptr ? compiler : "c++") << " \"$@\"\n";
+    fs::permissions(folder / "compiler", fs::perms::owner_all);
+    std::ofstream{folder / "version"} << "1";
+    std::ofstream{folder / "calls"} << "";
+  }
+  ~cache() override { fs::remove_all(folder); }
+
+  pid_t start(const std::function<void()>& work) const {
+    std::fflush(nullptr);
+    const pid_t child = fork();
+    if (child != 0) return child;
+    setenv("CXX", (folder / "compiler").c_str(), 1);
+    setenv("HEDDLE_CACHE_DIR", (folder / "cache").c_str(), 1);
+    try {
+      work();
+    } catch (const hd::error& thrown) {
+      ADD_FAILURE() << thrown.what();
+    }
+    std::fflush(nullptr);
+    _exit(HasFailure() ? 1 : 0);
+  }
+
+  static void finish(pid_t child) {
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+  }
+
+  static void add(int amount) {
+    const hd::queue q{hd::device::select("sequential")};
+    std::vector<int> x = counting(100);
+    hd::runtime_kernel{"add", "int* x", "x[i] += " + printed(amount) + ";"}.launch(q, 100, {x});
+    EXPECT_TRUE(identical(x, counting(100, amount)));
+  }
+
+  /// How often the compiler runs for one more process.
+  std::uintmax_t compilations(int amount, const char* variable = "HEDDLE_UNUSED",
+                              const std::string& value = "") const {
+    const std::uintmax_t before = fs::file_size(folder / "calls");
+    finish(start([&] {
+      setenv(variable, value.c_str(), 1);
+      add(amount);
+    }));
+    return fs::file_size(folder / "calls") - before;
+  }
+
+  fs::path own_folder() const { return folder / "cache" / ("kernels-" + printed(geteuid())); }
+  std::vector<fs::path> entries() const {
+    return {fs::directory_iterator{own_folder()}, fs::directory_iterator{}};
+  }
+
+  fs::path folder;
+};
+
+}  // namespace
+
+TEST_F(cache, is_safe_when_raced_damaged_or_stale) {
+  std::vector<pid_t> children(16);
+  for (pid_t& each : children) each = start([] { add(1); });
+  for (const pid_t each : children) finish(each);
+  ASSERT_EQ(entries().size(), 1);
+  EXPECT_EQ(compilations(1), 0);
+
+  const fs::path entry = entries()[0];
+  const std::uintmax_t size = fs::file_size(entry);
+  for (const std::uintmax_t kept : {size - 1, std::uintmax_t{0}}) {
+    fs::resize_file(entry, kept);
+    EXPECT_EQ(compilations(1), 1);
+  }
+  std::fstream{entry, std::ios::in | std::ios::out}.seekp(static_cast<std::streamoff>(size - 5000))
+      << "damage";
+  EXPECT_EQ(compilations(1), 1);
+  EXPECT_EQ(compilations(1), 0);
+
+  std::ofstream{folder / "version"} << "2";
+  EXPECT_EQ(compilations(1), 1);
+#ifdef __x86_64__
+  EXPECT_EQ(compilations(1, "HEDDLE_CPU_ISA", "baseline"), __builtin_cpu_supports("avx2") ? 1 : 0);
+#endif
+
+  // A sound entry under another key's name.
+  fs::remove_all(own_folder());
+  EXPECT_EQ(compilations(2), 1);
+  std::ofstream{folder / "version"} << "1";
+  fs::rename(entries()[0], entry);
+  EXPECT_EQ(compilations(1), 1);
+}
+
+TEST_F(cache, drops_what_was_used_longest_ago) {
+  EXPECT_EQ(compilations(1), 1);
+  const std::string room_for_two = printed(fs::file_size(entries()[0]) * 5 / 2 / 1024) + "K";
+  const auto limited = [&](int amount) { return compilations(amount, "HEDDLE_CACHE_SIZE", room_for_two); };
+  EXPECT_EQ(limited(2), 1);
+  EXPECT_EQ(limited(1), 0);
+  EXPECT_EQ(limited(3), 1);
+  EXPECT_EQ(entries().size(), 2);
+  EXPECT_EQ(limited(1), 0);
+  EXPECT_EQ(compilations(1, "HEDDLE_CACHE_SIZE", "0"), 1);
+  finish(start([] {
+    for (const char* size : {"lots", "-1", "5X", "99999999999999G"}) {
+      setenv("HEDDLE_CACHE_SIZE", size, 1);
+      EXPECT_TRUE(mentions(error_from([] { add(1); }), "is not a size"));
+    }
+  }));
+}
+
+TEST_F(cache, is_private_or_else_left_alone) {
+  EXPECT_EQ(compilations(1), 1);
+  EXPECT_EQ(fs::status(own_folder()).permissions(), fs::perms::owner_all);
+  EXPECT_EQ(fs::status(entries()[0]).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  fs::permissions(own_folder(), fs::perms::others_write, fs::perm_options::add);
+  EXPECT_EQ(compilations(1), 1);
+  EXPECT_EQ(compilations(1, "HEDDLE_CACHE_DIR", folder / "version" / "below a file"), 1);
+}
+
+TEST_F(cache, needs_a_compiler_but_no_shell_or_signal) {
+  finish(start([&] {
+    setenv("CXX", "heddle-no-such-compiler", 1);
+    const hd::error absent = error_from([] { add(1); });
+    EXPECT_EQ(absent.code(), hd::errc::unsupported);
+    EXPECT_TRUE(mentions(absent, "\"heddle-no-such-compiler\" doesn't run (No such file or directory)"));
+
+    fs::current_path(folder);
+    setenv("CXX", "true ; touch made", 1);
+    EXPECT_ERROR(compile_failed, add(1));
+    EXPECT_FALSE(fs::exists("made"));
+
+    setenv("CXX", "env ./compiler", 1);
+    std::signal(SIGCHLD, SIG_IGN);
+    add(1);
+  }));
+}
+
+TEST(gpu_compiler, says_when_it_is_absent) {
+  const auto try_without = [] {
+    setenv("HEDDLE_RTC_LIBRARY", "libheddle_no_such_compiler.so", 1);
+    const hd::error absent = error_from([] { jit::compile_image(hd::policy::cuda, "sm_90", "", "k"); });
+    std::fputs(absent.what(), stderr);
+    std::exit(absent.code() == hd::errc::unsupported ? 0 : 1);
+  };
+  EXPECT_EXIT(try_without(), testing::ExitedWithCode(0),
+              "NVRTC doesn't load .*no_such_compiler|built without it");
+}
+
+TEST(gpu_compiler, takes_all_that_a_text_may_use) {
+  int targets = 0;
+  for (const auto& [vendor, architecture] :
+       {std::pair{hd::policy::cuda, "sm_80"}, {hd::policy::hip, HEDDLE_HIP_TARGET}}) {
+    const std::string obstacle = jit::gpu_compiler_obstacle(vendor);
+    if (obstacle.find("built without it") != std::string::npos) continue;
+    ASSERT_EQ(obstacle, "");
+    ++targets;
+    const auto compile = [&](const jit::definition& text) {
+      return jit::compile_without_device(text, vendor, architecture);
+    };
+    const auto loop = [&](const loop_text& text) {
+      return compile(jit::define_loop(text.name, text.parameters, text.body, text.preamble, {}));
+    };
+    for (const loop_text& text : {maths_text, atomics_text, checks_text, halves_text}) loop(text);
+
+    std::vector<std::uint64_t> found;
+    for (const jit::type_facts& each : loop(layout_text))
+      found.insert(found.end(), {each.size, each.alignment});
+    EXPECT_TRUE(identical(found, {4, 4, 16, 16, 1, 1, 16, 8, 8, 8}));
+    EXPECT_EQ(compile(jit::define_whole("tiles::reverse<short>", whole_text, {})).at(0).size, 2);
+    EXPECT_TRUE(
+        mentions(error_from([&] { loop({"k", "int* x", "x[i] = 1;\nx[i] = y;"}); }), "line 2 of its body"));
+    EXPECT_TRUE(
+        mentions(error_from([&] { compile(jit::define_whole("k", "\n__global__ void k() { y; }", {})); }),
+                 "line 2 of its source"));
+  }
+  if (targets == 0) GTEST_SKIP() << "this build has no CUDA or HIP plug-in";
+}
