@@ -168,6 +168,10 @@ HEDDLE_C_API heddle_status heddle_queue_wait(heddle_queue queue);
 HEDDLE_C_API heddle_status heddle_queue_record(heddle_queue queue, heddle_event* event);
 /** Holds later work back until `event`, which may belong to any device. */
 HEDDLE_C_API heddle_status heddle_queue_wait_for(heddle_queue queue, heddle_event event);
+/** Holds later work back until the work so far on a vendor's `stream` of its device, without blocking. */
+HEDDLE_C_API heddle_status heddle_queue_wait_for_stream(heddle_queue queue, void* stream);
+/** The reverse: holds the later work on `stream` back until the queue's work so far. */
+HEDDLE_C_API heddle_status heddle_queue_hold_stream(heddle_queue queue, void* stream);
 
 /** Ends this handle. */
 HEDDLE_C_API heddle_status heddle_event_release(heddle_event event);

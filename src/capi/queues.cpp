@@ -1,6 +1,8 @@
 // Queues, events and graphs.
 #include "capi/handles.hpp"
 #include "core/graph_state.hpp"
+#include "core/internals.hpp"
+#include "core/queue_state.hpp"
 #include "heddle/graph.hpp"
 #include "heddle/handles.hpp"
 
@@ -14,6 +16,28 @@ struct heddle_event_s {
 struct heddle_graph_s {
   hd::graph value;
 };
+
+namespace {
+
+/// An adopted queue would do, but ending one blocks until its stream is idle.
+void order_streams(const hd::queue& q, void* theirs, bool theirs_first) {
+  hd::detail::queue_state& ours = hd::detail::state_of(q);
+  const hd::detail::attempt what{"order a queue and a stream", nowhere};
+  if (ours.line() == nullptr) {
+    hd::detail::raise(hd::errc::invalid_argument, "a CPU device has no streams", "", nowhere);
+  }
+  if (theirs == nullptr && q.device().policy() == hd::policy::sycl) refuse_null("stream");
+  const auto held = ours.lock();
+  ours.require_not_capturing(what);
+  if (!theirs_first) ours.release_held_back();
+  const auto reached =
+      hd::detail::record_event(ours.device, theirs_first ? theirs : ours.stream(), false, nowhere);
+  ours.device.call(what, &hd::detail::backend_table::stream_wait_event, theirs_first ? ours.stream() : theirs,
+                   reached.get());
+  if (theirs_first) ours.count_work();
+}
+
+}  // namespace
 
 heddle_status heddle_queue_create(heddle_device device, heddle_priority priority, heddle_queue* queue) {
   return produce(queue, "queue", [&] {
@@ -50,6 +74,14 @@ heddle_status heddle_queue_record(heddle_queue queue, heddle_event* event) {
 
 heddle_status heddle_queue_wait_for(heddle_queue queue, heddle_event event) {
   return guard([&] { get(queue, "queue").wait_for(get(event, "event"), nowhere); });
+}
+
+heddle_status heddle_queue_wait_for_stream(heddle_queue queue, void* stream) {
+  return guard([&] { order_streams(get(queue, "queue"), stream, true); });
+}
+
+heddle_status heddle_queue_hold_stream(heddle_queue queue, void* stream) {
+  return guard([&] { order_streams(get(queue, "queue"), stream, false); });
 }
 
 heddle_status heddle_event_release(heddle_event event) { return release(event, "event"); }

@@ -632,6 +632,16 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_queue_wait_for(nint queue, nint @event);
 
+    /// <summary>Holds later work back until the work so far on a vendor's <c>stream</c> of its device,
+    /// without blocking.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_queue_wait_for_stream(nint queue, void* stream);
+
+    /// <summary>The reverse: holds the later work on <c>stream</c> back until the queue's work so
+    /// far.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_queue_hold_stream(nint queue, void* stream);
+
     /// <summary>Ends this handle.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_event_release(nint @event);

@@ -453,6 +453,10 @@ functions! {
     fn heddle_queue_record(queue: heddle_queue, event: *mut heddle_event) -> heddle_status;
     /// Holds later work back until `event`, which may belong to any device.
     fn heddle_queue_wait_for(queue: heddle_queue, event: heddle_event) -> heddle_status;
+    /// Holds later work back until the work so far on a vendor's `stream` of its device, without blocking.
+    fn heddle_queue_wait_for_stream(queue: heddle_queue, stream: *mut c_void) -> heddle_status;
+    /// The reverse: holds the later work on `stream` back until the queue's work so far.
+    fn heddle_queue_hold_stream(queue: heddle_queue, stream: *mut c_void) -> heddle_status;
     /// Ends this handle.
     fn heddle_event_release(event: heddle_event) -> heddle_status;
     /// Whether the event has been reached.
