@@ -21,4 +21,3 @@ set_source_files_properties(host_loops.cpp TARGET_DIRECTORY heddle
   PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
 
 add_subdirectory(kernels)
-target_link_options(heddle INTERFACE LINKER:--allow-shlib-undefined)

@@ -53,8 +53,7 @@ tensor uniform_integers(const queue& q, const dims& shape, std::uint64_t seed, n
   }
   const wide width = widened(upper) - widened(lower);
   if (width <= 0) refuse(fmt::format("there is no integer in [{}, {})", text_of(lower), text_of(upper)));
-  for (const number& end : {lower, narrowed(widened(upper) - 1)})
-    bits_of(end, type == dtype::boolean ? dtype::uint8 : type);
+  for (const number& end : {lower, narrowed(widened(upper) - 1)}) require_fit(end, type);
   const node_ptr drawn =
       draw(q, shape, {.type = dtype::uint64, .seed = seed, .width = static_cast<std::uint64_t>(width)});
   return computed(combine(op::add, drawn, lower.as<std::uint64_t>()), type);
@@ -93,7 +92,9 @@ tensor arange(const queue& q, number start, number stop, number step, dtype type
   const index_t count = steps > 0 ? static_cast<index_t>(steps) : 0;
   const number last = narrowed(widened(start) + (count - 1) * stride);
   const dtype exact = is_integer(type) ? type : dtype::int64;
-  if (count > 0) bits_of(start, exact), bits_of(last, exact);
+  for (const number& end : {start, last}) {
+    if (count > 0) require_fit(end, exact);
+  }
   // Sums wrap round, so the signs of the terms don't matter.
   return computed(progression(q, count, start.integer, step.integer, dtype::int64), type);
 }

@@ -31,6 +31,8 @@ constexpr dtype working_type(dtype of) { return of == dtype::float16 ? dtype::fl
 
 /// Whether a number that isn't a float is in an integer type's range.
 bool fits(const number& value, dtype type);
+/// Throws unless the number, truncated, is in the range of an integer type or bool.
+void require_fit(const number& value, dtype type);
 /// A number as an element, in the low bytes. Throws if an integer type can't hold it.
 std::uint64_t bits_of(const number& value, dtype type);
 number number_from(std::uint64_t bits, dtype type);

@@ -69,19 +69,20 @@ bool fits(const number& value, dtype type) {
   return value.as<std::uint64_t>() <= highest(type).as<std::uint64_t>();
 }
 
+void require_fit(const number& value, dtype type) {
+  const double whole = std::trunc(value.real);
+  // Adding one rounds to the power of two above the range, where it isn't exact.
+  const bool in_range = value.type == dtype::float64
+                            ? whole >= lowest(type).as<double>() && whole < highest(type).as<double>() + 1
+                            : fits(value, type);
+  if (in_range) return;
+  throw error{errc::overflow, fmt::format("{} doesn't fit in {}", text_of(value), to_string(type)),
+              "Use a wider type."};
+}
+
 std::uint64_t bits_of(const number& value, dtype type) {
   if (type == dtype::boolean) return value.as<bool>() ? 1 : 0;
-  if (is_integer(type)) {
-    const double whole = std::trunc(value.real);
-    // Adding one rounds to the power of two above the range, where it isn't exact.
-    const bool in_range = value.type == dtype::float64
-                              ? whole >= lowest(type).as<double>() && whole < highest(type).as<double>() + 1
-                              : fits(value, type);
-    if (!in_range) {
-      throw error{errc::overflow, fmt::format("{} doesn't fit in {}", text_of(value), to_string(type)),
-                  "Convert the tensor to a wider type with astype."};
-    }
-  }
+  if (is_integer(type)) require_fit(value, type);
   return with_type(type, [&]<class T>(T /*tag*/) {
     const auto convert = [](auto from) {
       return element::reinterpret<std::uint64_t>(element::convert<T>(from));

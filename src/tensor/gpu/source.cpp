@@ -130,9 +130,12 @@ struct body {{
   static HEDDLE_ELEMENT loaded load(const arguments& given, const place& at) {{ return {{{}}}; }}
 {}}};
 
-extern "C" __global__ void __launch_bounds__(block_size) {}(const arguments given, result* partials, unsigned* ticket) {{
-  {};
 }}
+
+using namespace heddle::detail::element;
+extern "C" __global__ void __launch_bounds__(block_size)
+{}(const arguments given, result* partials, unsigned* ticket) {{
+  {};
 }}
 )",
       element_source, rank, split, access_count, constant_count, std::max<int>(lanes, 1), batch,

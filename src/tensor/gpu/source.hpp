@@ -12,8 +12,9 @@ namespace heddle::detail::fusion {
 inline constexpr std::string_view entry_name = "heddle_fused";
 inline constexpr int block_size = 256;
 
-/// All that a kernel's source depends on. Shapes, addresses and constants are its arguments.
-struct kernel_form {
+/// All that a kernel's source depends on. Shapes, addresses and constants are its arguments. It is exported
+/// for tests.
+struct HEDDLE_API kernel_form {
   explicit kernel_form(const program& work);
 
   /// Equal for forms with the same source.

@@ -1,0 +1,10 @@
+# The kernels that tensors generate compile with each vendor's run-time compiler, which needs no device.
+if(NOT TARGET heddle_cuda AND NOT TARGET heddle_hip)
+  return()
+endif()
+add_executable(generated_tests generated_test.cpp)
+target_include_directories(generated_tests PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(generated_tests PRIVATE heddle::heddle GTest::gtest_main)
+target_compile_options(generated_tests PRIVATE -O0)
+add_test(NAME generated COMMAND generated_tests)
+set_tests_properties(generated PROPERTIES ENVIRONMENT "HEDDLE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
