@@ -19,6 +19,10 @@ add_executable(heddle_bench ${cases})
 target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines bench_plain_add heddle_fmt)
 heddle_kernels(heddle_bench)
 
+enable_language(C)
+add_executable(bench_c_launch c/launch.c)
+target_link_libraries(bench_c_launch PRIVATE heddle::heddle)
+
 if(TARGET heddle_solver)
   get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
   # Checked and unchecked copies of the solver can't share a program.

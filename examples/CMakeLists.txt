@@ -1,4 +1,4 @@
-# The programs of docs/tutorial.md. tests/examples runs them.
+# The programs of docs/tutorial.md and docs/c.md. tests/examples runs them.
 function(add_example name)
   add_executable(example_${name} ${name}.cpp)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
@@ -15,6 +15,12 @@ if(vendor STREQUAL "cuda" AND TARGET CUDA::cublas)
   add_example(03_cublas)
   target_link_libraries(example_03_cublas PRIVATE CUDA::cublas)
 endif()
+
+enable_language(C)
+add_executable(example_07_from_c 07_from_c.c)
+set_target_properties(example_07_from_c PROPERTIES OUTPUT_NAME 07_from_c C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(example_07_from_c PRIVATE -Wpedantic -Wstrict-prototypes)
+target_link_libraries(example_07_from_c PRIVATE heddle::heddle)
 
 add_executable(heat 06_heat.cpp)
 heddle_kernels(heat REPRODUCIBLE)

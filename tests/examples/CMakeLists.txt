@@ -15,6 +15,9 @@ foreach(device IN ITEMS threads sim ${tested_vendor})
   foreach(name IN ITEMS 01_vector_add 02_mirror 04_tiled_product 05_particles)
     add_example_test(${name} ${device} example_${name})
   endforeach()
+  if(NOT device STREQUAL "sycl") # which runs no kernels from text
+    add_example_test(07_from_c ${device} example_07_from_c)
+  endif()
   add_example_test(heat ${device} ${check_heat} ${device} 10 250)
 endforeach()
 if(NOT tested_vendor STREQUAL "sycl") # whose device may be the CPU
