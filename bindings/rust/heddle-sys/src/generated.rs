@@ -244,7 +244,7 @@ pub type heddle_deleter = Option<unsafe extern "C" fn(state: *mut c_void)>;
 
 /// What a device is and what it can do. Its texts last as long as the process.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_device_info {
     /// The product.
     pub name: *const c_char,
@@ -274,7 +274,7 @@ pub struct heddle_device_info {
 
 /// What a pointer points to.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_pointer_attributes {
     /// The owner, or null for memory that no back end knows.
     pub device: heddle_device,
@@ -287,7 +287,7 @@ pub struct heddle_pointer_attributes {
 
 /// The state of one device's pool for one kind of memory. Sizes are in bytes.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_pool_statistics {
     pub in_use: usize,
     /// The most that has been in use.
@@ -300,7 +300,7 @@ pub struct heddle_pool_statistics {
 
 /// A plain number, which takes on the type of the tensors beside it.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_number {
     /// BOOL, INT64 or UINT64, for the bits in `integer`; or FLOAT64, for `real`.
     pub dtype: heddle_dtype,
@@ -310,7 +310,7 @@ pub struct heddle_number {
 
 /// A tensor, or if that is null, a number.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_operand {
     pub tensor: heddle_tensor,
     pub number: heddle_number,
@@ -318,7 +318,7 @@ pub struct heddle_operand {
 
 /// What can be known of a tensor without computing it.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_tensor_info {
     pub device: heddle_device,
     pub dtype: heddle_dtype,
@@ -329,7 +329,7 @@ pub struct heddle_tensor_info {
 
 /// Where elements lie.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_layout {
     /// The element whose indices are all zero.
     pub data: *mut c_void,
@@ -345,7 +345,7 @@ pub struct heddle_layout {
 
 /// One entry of a subscript. Bounds are clamped, so INT64_MIN and INT64_MAX stand for the two ends.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_index {
     pub kind: heddle_index_kind,
     pub start: i64,
@@ -356,7 +356,7 @@ pub struct heddle_index {
 
 /// One argument of a launch.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_argument {
     pub kind: heddle_argument_kind,
     /// Of the value or the elements. HEDDLE_DTYPE_NONE stands for a struct.
@@ -367,7 +367,7 @@ pub struct heddle_argument {
 
 /// How a kernel's parameter was declared. Its texts last as long as the kernel.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_parameter {
     pub name: *const c_char,
     pub declaration: *const c_char,
@@ -379,7 +379,7 @@ pub struct heddle_parameter {
 
 /// The threads of a whole CUDA kernel.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct heddle_grid {
     pub blocks: [i64; 3],
     pub threads: [i32; 3],

@@ -1,0 +1,138 @@
+use heddle::*;
+
+use crate::{fails, queue};
+
+#[track_caller]
+fn check(tensor: Result<Tensor>, shape: &[usize], values: &[i32]) {
+    let tensor = tensor.unwrap();
+    assert_eq!(tensor.shape(), shape);
+    let actual: Vec<f64> = tensor.astype(DType::Float64).unwrap().to_vec().unwrap();
+    assert_eq!(actual, Vec::from_iter(values.iter().map(|&value| f64::from(value))));
+}
+
+fn matrix() -> Result<Tensor> {
+    Tensor::from_slice(&queue(), &[3, 1, 2, 0, 5, 4], &[2, 3])
+}
+
+#[test]
+fn making() -> Result<()> {
+    let queue = queue();
+    check(Tensor::full(&queue, &[2], -3, DType::Float16), &[2], &[-3, -3]);
+    check(Tensor::ones(&queue, &[], DType::Bool), &[], &[1]);
+    check(Tensor::zeros(&queue, &[2], DType::UInt8), &[2], &[0, 0]);
+    check(Tensor::from_slice::<f32>(&queue, &[], &[5, 0]), &[5, 0], &[]);
+    check(Tensor::arange(&queue, 7, 0, -3, None), &[3], &[7, 4, 1]);
+    check(Tensor::linspace(&queue, 0.0, 6.0, 3, false, None), &[3], &[0, 2, 4]);
+    check(Tensor::eye(&queue, 2, 3, 1, None), &[2, 3], &[0, 1, 0, 0, 0, 1]);
+    check(Tensor::normal(&queue, &[2], 5.0, 0.0, 1, None), &[2], &[5, 5]);
+    let dice = Tensor::uniform(&queue, &[300], 1..7, 42, DType::Int8)?;
+    assert_eq!((dice.min(..)?.item()?, dice.max(..)?.item()?), (Number::Int(1), Number::Int(6)));
+    assert_eq!(Tensor::full(&queue, &[], u64::MAX, DType::UInt64)?.item()?, Number::UInt(u64::MAX));
+    assert_eq!(
+        (dice.dtype(), dice.rank(), dice.size(), dice.device()),
+        (DType::Int8, 1, 300, queue.device())
+    );
+    assert_eq!(dice.queue()?, queue);
+    Ok(())
+}
+
+#[test]
+fn operators_keep_their_operands_in_order() -> Result<()> {
+    let x = Tensor::from_slice(&queue(), &[12, -6], &[2])?;
+    let cases = [
+        (&x + 1, [13, -5]),
+        (1 - &x, [-11, 7]),
+        (&x * &x - &x, [132, 42]),
+        (24.0 / &x, [2, -4]),
+        (&x % 5, [2, 4]),
+        (&x & 6 | 1, [5, 3]),
+        (x.clone() ^ 4, [8, -2]),
+        (&x << 2 >> 1, [24, -12]),
+        (-!&x, [13, -5]),
+        (x.less(0).select(100, &x), [12, 100]),
+        (x.clip(-1, 5).pow(2), [25, 1]),
+        (x.abs().floor_divide(4).maximum(2), [3, 2]),
+        (Expr::apply(Op::Subtract, [(&x).into(), 2.into()]), [10, -8]),
+    ];
+    for (expression, expected) in cases {
+        check(expression.result(), &[2], &expected);
+    }
+    x.update(Op::Subtract, &x * 2)?;
+    check(Ok(x), &[2], &[-12, 6]);
+    Ok(())
+}
+
+#[test]
+fn computing() -> Result<()> {
+    let x = matrix()?;
+    check(x.sum(-1), &[2], &[6, 9]);
+    check(x.prod([0]), &[3], &[0, 5, 8]);
+    check(x.mean(1), &[2], &[2, 3]);
+    check(x.argmax(..), &[], &[4]);
+    check(x.argmin(1), &[2], &[1, 0]);
+    check(x.all(1), &[2], &[1, 0]);
+    let sample = ReduceOptions { axes: 1.into(), keepdims: true, correction: 1.0, ..Default::default() };
+    check(x.reduce(Reduction::Var, &sample), &[2, 1], &[1, 7]);
+    check(x.cumulative_sum(1, None, true), &[2, 4], &[0, 3, 4, 6, 0, 0, 5, 9]);
+    check(x.sort(-1, true), &[2, 3], &[3, 2, 1, 5, 4, 0]);
+    check(x.take_along_axis(&x.argsort(1, false)?, 1), &[2, 3], &[1, 2, 3, 0, 4, 5]);
+    check(x.matmul(&x.transpose()?), &[2, 2], &[14, 13, 13, 41]);
+    check(((&x * 0.0).result()?.softmax(0)? * 2).result(), &[2, 3], &[1; 6]);
+    Ok(())
+}
+
+#[test]
+fn rearranging() -> Result<()> {
+    let x = matrix()?;
+    check(x.get(at![-1, 1usize..]), &[2], &[5, 4]);
+    check(x.get(at![Index::Ellipsis, Index::step(-2), Index::NewAxis]), &[2, 2, 1], &[2, 3, 4, 0]);
+    check(x.get(at![..1, 1..usize::MAX]), &[1, 2], &[1, 2]);
+    check(x.get(at![&x.greater(2).result()?]), &[3], &[3, 5, 4]);
+    check(x.reshape(&[-1, 2])?.permute_dims(&[1, 0]), &[2, 3], &[3, 2, 5, 1, 0, 4]);
+    check(x.flip(0)?.expand_dims(0)?.squeeze(..), &[2, 3], &[0, 5, 4, 3, 1, 2]);
+    let column = x.get(at![.., 1])?;
+    check(column.broadcast_to(&[2, 2]), &[2, 2], &[1, 5, 1, 5]);
+    check(Tensor::stack([&column, &column], 1), &[2, 2], &[1, 1, 5, 5]);
+    check(Tensor::concat(&[column.clone(), x.get(at![0])?], 0), &[5], &[1, 5, 3, 1, 2]);
+    check(x.reshape(&[6])?.take(&column, 0), &[2], &[1, 4]);
+    check(x.get(at![1])?.nonzero(), &[1, 2], &[1, 2]);
+
+    let copy = x.to_queue(&Queue::new(Device::select("sequential")?)?);
+    column.set(at![], 9)?;
+    check(Ok(x), &[2, 3], &[3, 9, 2, 0, 9, 4]);
+    check(copy, &[2, 3], &[3, 1, 2, 0, 5, 4]);
+    Ok(())
+}
+
+#[test]
+fn mistakes_are_errors() -> Result<()> {
+    let (queue, x) = (queue(), matrix()?);
+    fails((1 + (&x + x.transpose()?).sqrt()).result(), ErrorCode::ShapeMismatch, "(3, 2)");
+    fails(x.set(at![], &x + x.transpose()?), ErrorCode::ShapeMismatch, "(3, 2)");
+    fails(x.to_vec::<u32>(), ErrorCode::TypeMismatch, "int32 as u32");
+    assert!(x.copy_to_slice(&mut [0; 5]).is_err());
+    fails(x.get(at![usize::MAX]), ErrorCode::OutOfBounds, "");
+    fails(Tensor::from_slice(&queue, &[1, 2], &[3]), ErrorCode::ShapeMismatch, "2 elements");
+    fails(Tensor::from_slice::<u8>(&queue, &[], &[1 << 32, 1 << 32]), ErrorCode::ShapeMismatch, "0 elements");
+    fails(Tensor::from_slice(&queue, &[1], &[1; 9]), ErrorCode::InvalidArgument, "9");
+    fails(Tensor::from_slice(&queue, &[[1, 2]], &[1]), ErrorCode::TypeMismatch, "[i32; 2]");
+    fails(Tensor::zeros(&queue, &[usize::MAX], None), ErrorCode::InvalidArgument, "too large");
+    fails(Tensor::load(&queue, "/nowhere/x.npy"), ErrorCode::File, "/nowhere/x.npy");
+    Ok(())
+}
+
+#[test]
+fn a_file_cannot_make_an_invalid_bool() -> Result<()> {
+    let queue = queue();
+    let path = std::env::temp_dir().join(format!("heddle-rust-{}.npy", std::process::id()));
+    Tensor::from_slice(&queue, &[false, true], &[2])?.save(&path)?;
+    let mut bytes = std::fs::read(&path).unwrap();
+    *bytes.last_mut().unwrap() = 0xfe;
+    std::fs::write(&path, bytes).unwrap();
+    let loaded = Tensor::load(&queue, &path);
+    std::fs::remove_file(&path).unwrap();
+    let mut flags = [true; 2];
+    loaded?.copy_to_slice(&mut flags)?;
+    assert_eq!(unsafe { std::mem::transmute::<[bool; 2], [u8; 2]>(flags) }, [0, 1]);
+    Ok(())
+}
