@@ -10,11 +10,10 @@
 
 #include "heddle/detail/task.hpp"
 #include "tensor/kernels/blas.hpp"
+#include "tensor/rules.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
-
-using tensors::dtype;
 
 void* open_library() {
   const std::string name = "libcublas.so." + std::to_string(CUBLAS_VER_MAJOR);
@@ -120,7 +119,7 @@ void multiply(const queue& q, const product_request& request) {
 }  // namespace
 
 product_function find_blas(const device& /*on*/, dtype type) {
-  return type >= dtype::float16 && blas().found ? multiply : nullptr;
+  return is_float(type) && blas().found ? multiply : nullptr;
 }
 
 }  // namespace heddle::detail::fusion

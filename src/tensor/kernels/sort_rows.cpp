@@ -6,11 +6,10 @@
 #include "heddle/sort.hpp"
 #include "heddle/team.hpp"
 #include "tensor/kernels/table.hpp"
+#include "tensor/rules.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
-
-using tensors::dtype;
 
 template <class Word>
 using items = sort_items<Word, Word>;
@@ -29,10 +28,9 @@ struct key_rule {
   Word flip;
 
   key_rule(dtype type, bool descending) : flip{descending ? ~Word{0} : Word{0}} {
-    const bool is_unsigned = type == dtype::boolean || (type >= dtype::uint8 && type <= dtype::uint64);
-    if (!is_unsigned) sign = Word{1} << (8 * tensors::size_of(type) - 1);
+    if (is_signed(type) || is_float(type)) sign = Word{1} << (8 * tensors::size_of(type) - 1);
     const int fraction = type == dtype::float16 ? 10 : type == dtype::float32 ? 23 : 52;
-    if (type >= dtype::float16) infinity = (sign - 1) >> fraction << fraction;
+    if (is_float(type)) infinity = (sign - 1) >> fraction << fraction;
   }
 
   HEDDLE_FUNCTION Word operator()(Word bits) const {
