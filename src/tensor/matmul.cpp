@@ -19,9 +19,8 @@ namespace heddle::tensors {
 namespace {
 
 namespace fusion = detail::fusion;
+using fusion::as;
 using fusion::product_request;
-
-tensor as(const tensor& x, dtype type) { return x.type() == type ? x : astype(x, type); }
 
 index_t rows_of(const tensor& x) { return x.shape()[x.rank() - 2]; }
 index_t columns_of(const tensor& x) { return x.shape()[x.rank() - 1]; }

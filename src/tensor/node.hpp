@@ -110,6 +110,8 @@ tensor publish(node_ptr made);
 tensor packed(const tensor& x);
 /// `x`, or a copy if it belongs to another queue of the device. Throws for another device.
 tensor on_queue(const queue& q, const tensor& x);
+/// `x`, or a copy if it is of another type.
+inline tensor as(const tensor& x, dtype type) { return x.type() == type ? x : tensors::astype(x, type); }
 /// A tensor as `make_positions` describes.
 tensor positions(const queue& q, const dims& shape, const dims& strides);
 

@@ -12,8 +12,7 @@ namespace heddle::tensors {
 namespace {
 
 namespace fusion = detail::fusion;
-
-tensor as(const tensor& x, dtype type) { return x.type() == type ? x : astype(x, type); }
+using fusion::as;
 
 /// The type that sums of `type` are made in. A narrow integer's sums wrap when they are converted back.
 dtype carrier_of(dtype type) {

@@ -1,7 +1,9 @@
 # Tensors, on every device. Each *_test.cpp also has a target of its own, such as tensor_matmul.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-if(NOT sources)
-  return()
+
+# SYCL's drivers need the libstdc++ that lies beside its runtime, and these programs don't link that.
+if(tested_vendor STREQUAL "sycl")
+  cmake_path(GET HEDDLE_SYCL_LIBRARY PARENT_PATH CMAKE_BUILD_RPATH)
 endif()
 
 add_executable(tensor_tests)
