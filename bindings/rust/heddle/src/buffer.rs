@@ -65,9 +65,7 @@ impl<T: Element> Buffer<T> {
         const { assert!(size_of::<T>() > 0, "a buffer's elements can't be empty") };
         const { assert!(align_of::<T>() <= 256, "a buffer is aligned to 256 bytes") };
         // It would hold no values until the graph had run.
-        if graph::note_uses(queue, &[]) {
-            return Err(Error::new(ErrorCode::Capturing, "can't make a buffer while its queue is capturing"));
-        }
+        graph::require_not_capturing(queue, "make a buffer")?;
         let name = c_text(name, "a buffer's name")?;
         let create = |out| unsafe {
             sys::heddle_buffer_create(queue.as_raw(), len, size_of::<T>(), kind as i32, name.as_ptr(), out)

@@ -72,6 +72,16 @@ pub(crate) fn note_uses(queue: &Queue, uses: &[Use<'_>]) -> bool {
     CAPTURE_COUNT.load(Ordering::Relaxed) > 0 && CAPTURES.try_with(note).unwrap_or(false)
 }
 
+pub(crate) fn require_not_capturing(queue: &Queue, action: &str) -> Result<()> {
+    if note_uses(queue, &[]) {
+        return Err(Error::new(
+            ErrorCode::Capturing,
+            format_args!("can't {action} while its queue is capturing"),
+        ));
+    }
+    Ok(())
+}
+
 impl Queue {
     /// Calls `body` once, and records the work that it adds to this queue without running any. Kernels keep the
     /// values that they were given. Meanwhile, whatever waits for the queue fails with [`ErrorCode::Capturing`].

@@ -6,7 +6,7 @@ use super::Dims;
 use crate::element::raw_dtype;
 use crate::error::signed;
 use crate::usage::{Access, submit};
-use crate::{DType, Element, Error, ErrorCode, Number, Queue, Result, Slice, Tensor, sys};
+use crate::{DType, Element, Error, ErrorCode, Number, Queue, Result, Slice, Tensor, graph, sys};
 
 /// `len` elements in index order.
 fn packed<T: Element>(data: *const c_void, len: usize, shape: &[usize]) -> Result<sys::heddle_layout> {
@@ -39,6 +39,8 @@ fn packed<T: Element>(data: *const c_void, len: usize, shape: &[usize]) -> Resul
 impl Tensor {
     /// A copy of a slice, whose last index is the fastest.
     pub fn from_slice<T: Element>(queue: &Queue, elements: &[T], shape: &[usize]) -> Result<Self> {
+        // If the slice lies in a buffer, the runtime would record the copy, which would outlast the borrow.
+        graph::require_not_capturing(queue, "copy a slice into a tensor")?;
         let layout = packed::<T>(elements.as_ptr().cast(), elements.len(), shape)?;
         unsafe { Self::new(|out| sys::heddle_tensor_copy_from(queue.as_raw(), &layout, out)) }
     }

@@ -45,6 +45,17 @@ fn arguments_and_text_are_checked() -> Result<()> {
 }
 
 #[test]
+fn a_failed_check_comes_once_from_the_next_wait() -> Result<()> {
+    let queue = queue();
+    let checked = Kernel::new("checked", "int* x", "x[i] = 1; HEDDLE_CHECK(n > 1);")?;
+    let mut x = Buffer::<i32>::zeroed(&queue, 1, MemoryKind::Pinned)?;
+    unsafe { checked.launch(&queue, 1, (&mut x,)) }?;
+    fails(x.host(), ErrorCode::CheckFailed, "n > 1");
+    assert_eq!(*x.host()?, [1]);
+    Ok(())
+}
+
+#[test]
 fn structs_arrive_as_they_were_sent() -> Result<()> {
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[repr(C, align(16))]

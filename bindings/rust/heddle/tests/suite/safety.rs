@@ -88,6 +88,21 @@ fn a_graph_cannot_run_under_the_hosts_borrow() -> Result<()> {
 }
 
 #[test]
+fn a_graph_cannot_keep_a_slice_of_a_buffer() -> Result<()> {
+    let (queue, code) = (queue(), ErrorCode::Capturing);
+    let mut x = Buffer::from_slice(&queue, &[1], MemoryKind::Device)?;
+    let tensor = Tensor::from_buffer(&queue, &x, &[1])?;
+    let mut pinned = Buffer::from_slice(&queue, &[2], MemoryKind::Pinned)?;
+    let host = &mut *pinned.host_mut()?;
+    fails(queue.capture(|| queue.upload(host, &mut x)), code, "capturing");
+    fails(queue.capture(|| queue.download(&x, host)), code, "capturing");
+    fails(queue.capture(|| queue.pipeline(Op::Abs, (&[1],), host)), code, "capturing");
+    fails(queue.capture(|| tensor.copy_to_slice(host)), code, "capturing");
+    fails(queue.capture(|| Tensor::from_slice(&queue, host, &[1]).map(drop)), code, "capturing");
+    Ok(())
+}
+
+#[test]
 fn a_writer_waits_for_readers_on_many_threads_and_queues() -> Result<()> {
     let mut source = Buffer::from_slice(&queue(), &[3u8; LEN], MemoryKind::Pinned)?;
     let read = || -> Result<_> {
