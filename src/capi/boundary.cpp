@@ -52,15 +52,14 @@ heddle_status keep(heddle_status status, const char* message) noexcept {
 
 /// The core's advice for these errors names C++ functions.
 std::string for_any_language(const error& failure) {
-  const std::string message = failure.what();
-  const std::size_t advice = message.find('\n');
-  if (message.find("heddle::", advice) == std::string::npos) return message;
-  const std::string problem = message.substr(0, advice + 1);
-  if (failure.code() == errc::not_accessible)
-    return problem + "Copy the data to where it is used, or allocate it as unified memory.";
-  if (failure.code() == errc::capturing)
-    return problem + "Recorded work hasn't run yet. Move this call out of the capture.";
-  return message;
+  std::string message = failure.what();
+  const bool capturing = failure.code() == errc::capturing;
+  const std::size_t name = message.find("heddle::", message.find('\n'));
+  if (name == std::string::npos || !(capturing || failure.code() == errc::not_accessible)) return message;
+  const std::size_t line = message.rfind('\n', name) + 1;
+  return message.replace(line, message.find('\n', name) - line,
+                         capturing ? "Recorded work hasn't run yet. Move this call out of the capture."
+                                   : "Copy the data to where it is used, or allocate it as unified memory.");
 }
 
 heddle_status describe_failure(const char* function) {

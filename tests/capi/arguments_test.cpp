@@ -113,6 +113,10 @@ void arguments_test::check_runtime() {
   CHECK_NEW(event, queue_record, q);
   heddle_event event = own(ask<heddle_event>(heddle_queue_record, q), heddle_event_release);
   CHECK(queue_wait_for, q, event);
+  heddle_queue streamed = is_cpu ? new_queue(ask<heddle_device>(heddle_device_select, "sim")) : q;
+  const argument stream = optional(ask<void*>(heddle_queue_get_native, streamed));
+  CHECK(queue_wait_for_stream, streamed, stream);
+  CHECK(queue_hold_stream, streamed, stream);
   CHECK(event_ready, event, out);
   CHECK(event_wait, event);
   CHECK(event_elapsed_seconds, event, event, out);
@@ -224,14 +228,14 @@ TEST_F(Arguments, EveryFunctionRefusesEachBadOne) {
   check_tensors();
   check_kernels();
 
-  std::set<std::string> declared;
   std::ifstream header{HEDDLE_HEADER};
   const std::string start = "HEDDLE_C_API heddle_status ";
   for (std::string line; std::getline(header, line);) {
-    if (line.starts_with(start) && !line.ends_with("(void);"))
-      declared.insert(line.substr(start.size(), line.find('(') - start.size()));
+    if (!line.starts_with(start) || line.ends_with("(void);")) continue;
+    const std::string name = line.substr(start.size(), line.find('(') - start.size());
+    EXPECT_EQ(checked.erase(name), 1) << name << " has no line in this test";
   }
-  EXPECT_EQ(checked, declared);
+  EXPECT_TRUE(checked.empty());
 }
 
 }  // namespace

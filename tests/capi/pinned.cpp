@@ -133,6 +133,8 @@ PIN_FUNCTION(heddle_queue_equal, int32_t(heddle_queue, heddle_queue, int32_t*));
 PIN_FUNCTION(heddle_queue_wait, int32_t(heddle_queue));
 PIN_FUNCTION(heddle_queue_record, int32_t(heddle_queue, heddle_event*));
 PIN_FUNCTION(heddle_queue_wait_for, int32_t(heddle_queue, heddle_event));
+PIN_FUNCTION(heddle_queue_wait_for_stream, int32_t(heddle_queue, void*));
+PIN_FUNCTION(heddle_queue_hold_stream, int32_t(heddle_queue, void*));
 PIN_FUNCTION(heddle_event_release, int32_t(heddle_event));
 PIN_FUNCTION(heddle_event_ready, int32_t(heddle_event, int32_t*));
 PIN_FUNCTION(heddle_event_wait, int32_t(heddle_event));

@@ -127,6 +127,23 @@ TEST_F(Runtime, AnEventOrdersTwoQueues) {
   EXPECT_GE(ask<double>(heddle_event_elapsed_seconds, start, stop), 0);
 }
 
+TEST_F(Runtime, AQueueAndAStreamOrderEachOther) {
+  if (is_cpu) {
+    EXPECT_FAILS(INVALID_ARGUMENT, "no streams", heddle_queue_wait_for_stream(q, nullptr));
+    return;
+  }
+  constexpr size_t count = 1000000;
+  heddle_queue other = new_queue(device);
+  void* stream = ask<void*>(heddle_queue_get_native, other);
+  int* values = new_ints(2 * count);
+  const int seven = 7;
+  ok(heddle_fill_async(q, values, 4 * count, &seven, 4));
+  ok(heddle_queue_hold_stream(q, stream));
+  ok(heddle_copy_async(other, values, values + count, 4 * count));
+  ok(heddle_queue_wait_for_stream(q, stream));
+  EXPECT_TRUE(read(values + count, count) == ints(count, 7));
+}
+
 TEST_F(Runtime, RandomCopiesAndFillsMatchAModel) {
   constexpr int count = 3000;
   std::mt19937 random{7};

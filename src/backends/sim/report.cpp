@@ -61,9 +61,9 @@ wording wording_of(bug kind) {
 
 std::string actor_text(const actor& who) {
   if (who.is == actor::role::kernel) return fmt::format("{} on sim:{}", kernel_text(*who.origin), who.device);
-  return fmt::format("the {} at {} on sim:{}",
-                     who.is == actor::role::native ? "native call" : who.origin->name,
-                     location_text(who.origin->where), who.device);
+  const source_location where = who.origin->where;
+  return fmt::format("the {}{} on sim:{}", who.is == actor::role::native ? "native call" : who.origin->name,
+                     where.line() > 0 ? " at " + location_text(where) : "", who.device);
 }
 
 std::string element_text(const allocation& array, const void* address) {
