@@ -14,3 +14,9 @@ build sycl
 build/sycl/bin/heddle solve poisson:4 --device sycl
 # shellcheck disable=SC2154  # scripts/test sets these
 ctest --preset sycl --parallel "$jobs" --tests-regex 'sycl|conformance.threads' "${ctest_options[@]}"
+
+# shellcheck source=scripts/lib/python.sh
+source scripts/lib/python.sh
+install_python_package sycl
+# Python has loaded the system's libstdc++ by the time the drivers need their own.
+LD_PRELOAD=$toolchain/lib/libstdc++.so.6 HEDDLE_TEST_EXAMPLES=40 test_python_package sycl

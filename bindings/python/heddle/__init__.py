@@ -1,0 +1,35 @@
+"""Fused tensors and run-time kernels, on CPU threads or a GPU chosen at run time.
+
+    import heddle as hd
+
+    x = hd.linspace(0, 1, 1000, device="cuda")
+    print(float(hd.sum(hd.sin(x) ** 2)))  # one kernel
+
+Names and results follow the Python array API standard. Wherever a function takes `device`, it takes a name, a
+Device or a Queue. A device means its default queue, and None the device in HEDDLE_DEVICE, else the best.
+"""
+
+# ruff: noqa: F403
+import typing as _typing
+
+from heddle import _core
+from heddle import random as random
+from heddle._computing import *
+from heddle._creation import *
+from heddle._elementwise import *
+from heddle._errors import *
+from heddle._kernels import *
+from heddle._rearranging import *
+from heddle._runtime import *
+from heddle._sharing import *
+from heddle._tensor import *
+from heddle._types import *
+
+__version__ = _core.version
+
+if not _typing.TYPE_CHECKING:
+    __all__ = [name for name in globals() if not name.startswith("_")]
+    # Tracebacks, help() and pickles then use the public names.
+    for _name in __all__:
+        if getattr(globals()[_name], "__module__", "").startswith("heddle._"):
+            globals()[_name].__module__ = __name__

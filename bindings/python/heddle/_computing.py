@@ -1,0 +1,134 @@
+"""Reductions, running totals, sorts and products.
+
+A reduction runs as one kernel with the element-wise steps before it. Its `axis` is one axis, several, or None
+for all. The order of combination depends on the shape and the axes alone, not on the device.
+"""
+
+from __future__ import annotations
+
+import builtins
+from typing import TYPE_CHECKING
+
+from numpy.typing import DTypeLike
+
+from heddle import _core
+from heddle._errors import ArgumentError
+from heddle._types import Shape, code_of, enumerators
+
+if TYPE_CHECKING:
+    from heddle._tensor import Operand, Tensor
+
+__all__ = [
+    "all", "any", "argmax", "argmin", "argsort", "count_nonzero", "cumulative_sum", "matmul", "max", "mean",
+    "min", "prod", "softmax", "sort", "std", "sum", "var",
+]  # fmt: skip
+
+_REDUCTIONS = enumerators("REDUCTION")
+
+
+def _reduce(
+    name: str,
+    x: Tensor,
+    axis: Shape | None,
+    keepdims: bool,
+    dtype: DTypeLike | None = None,
+    correction: float = 0,
+) -> Tensor:
+    return _core.reduce(_REDUCTIONS[name], x, axis, bool(keepdims), code_of(dtype), correction)
+
+
+def sum(
+    x: Tensor, /, axis: Shape | None = None, *, dtype: DTypeLike | None = None, keepdims: bool = False
+) -> Tensor:
+    """The sum over axes, with the same bits on every device. Integers add up in 64 bits by default."""
+    return _reduce("sum", x, axis, keepdims, dtype)
+
+
+def prod(
+    x: Tensor, /, axis: Shape | None = None, *, dtype: DTypeLike | None = None, keepdims: bool = False
+) -> Tensor:
+    """The product over axes. Integers multiply in 64 bits by default."""
+    return _reduce("prod", x, axis, keepdims, dtype)
+
+
+def mean(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
+    """The mean over axes."""
+    return _reduce("mean", x, axis, keepdims)
+
+
+def var(x: Tensor, /, axis: Shape | None = None, *, correction: float = 0, keepdims: bool = False) -> Tensor:
+    """The variance over axes. The divisor is the count less `correction`."""
+    return _reduce("var", x, axis, keepdims, correction=correction)
+
+
+def std(x: Tensor, /, axis: Shape | None = None, *, correction: float = 0, keepdims: bool = False) -> Tensor:
+    """The standard deviation over axes: the square root of `var`."""
+    return _reduce("std", x, axis, keepdims, correction=correction)
+
+
+def min(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
+    """The least element over axes, or NaN if there is one."""
+    return _reduce("min", x, axis, keepdims)
+
+
+def max(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
+    """The greatest element over axes, or NaN if there is one."""
+    return _reduce("max", x, axis, keepdims)
+
+
+def argmin(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
+    """The position of the first NaN, or else of the first least element. Several axes count as one."""
+    return _reduce("argmin", x, axis, keepdims)
+
+
+def argmax(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
+    """The position of the first NaN, or else of the first greatest element. Several axes count as one."""
+    return _reduce("argmax", x, axis, keepdims)
+
+
+def any(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
+    """Whether some element over axes isn't zero."""
+    return _reduce("any", x, axis, keepdims)
+
+
+def all(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
+    """Whether no element over axes is zero."""
+    return _reduce("all", x, axis, keepdims)
+
+
+def count_nonzero(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
+    """How many elements over axes aren't zero."""
+    return sum(_core.astype(x, code_of(builtins.bool)), axis, keepdims=keepdims)
+
+
+def cumulative_sum(
+    x: Tensor, /, axis: int | None = None, *, dtype: DTypeLike | None = None, include_initial: bool = False
+) -> Tensor:
+    """Running totals along an axis, which a vector needn't name. `include_initial` puts a zero first."""
+    if axis is None:
+        if len(_core.info(x)[1]) > 1:
+            raise ArgumentError(f"cumulative_sum needs an axis for a tensor of shape {x.shape}")
+        x, axis = _core.reshape(x, -1), 0
+    return _core.cumulative_sum(x, axis, code_of(dtype), bool(include_initial))
+
+
+def sort(x: Tensor, /, axis: int = -1, *, descending: bool = False, stable: bool = True) -> Tensor:
+    """A copy that is sorted along an axis. The sort is always stable, and NaNs come last either way."""
+    return _core.sort(x, axis, bool(descending))
+
+
+def argsort(x: Tensor, /, axis: int = -1, *, descending: bool = False, stable: bool = True) -> Tensor:
+    """The indices that `sort` an axis."""
+    return _core.argsort(x, axis, bool(descending))
+
+
+def softmax(x: Tensor, /, axis: int = -1) -> Tensor:
+    """Exponentials that sum to one along an axis."""
+    return _core.softmax(x, axis)
+
+
+def matmul(x1: Operand, x2: Operand, /) -> Tensor:
+    """`x1 @ x2`: the product of matrices or vectors, broadcast over the leading axes."""
+    tensor = x1 if _core.is_tensor(x1) else x2
+    both = tensor._operands([x1, x2]) if _core.is_tensor(tensor) else None
+    return _core.matmul(*(both or [x1, x2]))

@@ -1,0 +1,185 @@
+"""Kernels that are given as C++ text."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from heddle import _core
+from heddle._errors import ArgumentError, TypeMismatchError, as_our_own
+from heddle._runtime import DeviceLike, device_of, queue_of
+from heddle._types import DEFAULT, DTYPES, DType, Scalar, code_of, enumerators, plain
+
+if TYPE_CHECKING:
+    from heddle._tensor import Tensor
+
+__all__ = ["CudaKernel", "Kernel", "Parameter"]
+
+Value: TypeAlias = Scalar | bytes | bytearray | memoryview | ctypes.Structure | ctypes.Union
+_Packed: TypeAlias = tuple[int, int, object]
+
+_KINDS = enumerators("ARGUMENT_KIND")
+_STRUCTS = (bytes, bytearray, memoryview, ctypes.Structure, ctypes.Union, ctypes.Array, np.void)
+
+
+class Parameter(NamedTuple):
+    """How a kernel's parameter was declared. `dtype` is None for a struct."""
+
+    name: str
+    declaration: str
+    dtype: DType | None
+    is_pointer: bool
+    is_const: bool
+
+
+class _Compiled:
+    __slots__ = ("_handle", "_parameters", "_text")
+
+    def __init__(self, handle: _core.KernelHandle, *text: str) -> None:
+        self._handle = handle
+        self._text = text
+        self._parameters = tuple(
+            Parameter(name, declaration, DTYPES.get(code), is_pointer, is_const)
+            for name, declaration, code, is_pointer, is_const in _core.kernel_parameters(handle)
+        )
+
+    @property
+    def name(self) -> str:
+        """The name that errors and profiles show."""
+        return self._text[0]
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """The parameters, in order."""
+        return self._parameters
+
+    def compile(self, device: DeviceLike | None = None) -> None:
+        """Compiles for a device now, so that the first launch needn't."""
+        _core.kernel_compile(self._handle, device_of(device)._handle)
+
+    def __repr__(self) -> str:
+        declarations = ", ".join(each.declaration for each in self._parameters)
+        return f"<heddle.{type(self).__name__} {self.name}({declarations})>"
+
+    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+        return type(self), self._text
+
+    def _refusal(self, parameter: Parameter, why: str) -> TypeMismatchError:
+        return TypeMismatchError(f'kernel "{self.name}", parameter "{parameter.declaration}": {why}')
+
+    def _paired(self, arguments: Sequence[Any]) -> zip[tuple[Parameter, Any]]:
+        if len(arguments) != len(self._parameters):
+            raise ArgumentError(f"{self!r} takes {len(self._parameters)} arguments, not {len(arguments)}")
+        return zip(self._parameters, arguments, strict=True)
+
+    def _packed(self, parameter: Parameter, value: object) -> _Packed:
+        if _core.is_tensor(value):
+            return _KINDS["tensor"], DEFAULT, value
+        if parameter.is_pointer:
+            raise self._refusal(parameter, f"expected a heddle.Tensor, not {type(value).__name__}")
+        if isinstance(value, _STRUCTS):
+            return _KINDS["value"], DEFAULT, memoryview(value).tobytes()  # type: ignore[arg-type]
+        if parameter.dtype is None:
+            raise self._refusal(
+                parameter, f"expected bytes or a ctypes structure, not {type(value).__name__}"
+            )
+        if not isinstance(value, int | float | np.generic):
+            raise self._refusal(parameter, f"expected a number, not {type(value).__name__}")
+        number = plain(value, as_float=parameter.dtype.kind == "f")
+        if np.result_type(parameter.dtype, number) != parameter.dtype:
+            raise self._refusal(parameter, f"{number!r} is no {parameter.dtype}")
+        with as_our_own():
+            return _KINDS["value"], code_of(parameter.dtype), np.array(number, parameter.dtype)
+
+    def _prepared(
+        self, arguments: Sequence[object], device: DeviceLike | None
+    ) -> tuple[_core.QueueHandle, list[_Packed]]:
+        packed = [self._packed(*pair) for pair in self._paired(arguments)]
+        first = next(filter(_core.is_tensor, arguments), None)
+        if device is None and first is not None:
+            return _core.queue_of(first), packed
+        return queue_of(device)._handle, packed
+
+
+@final
+class Kernel(_Compiled):
+    """A loop from C++ text, compiled when a device first needs it. It runs on any device but SYCL.
+
+    `body` runs once for each index `i`, of `n`. `preamble` declares the structs and HEDDLE_FUNCTIONs it uses.
+
+        saxpy = Kernel("saxpy", "float a, const float* x, float* y", "y[i] += a * x[i];")
+        saxpy.launch(x.size, 2.0, x, y)
+    """
+
+    __slots__ = ()
+
+    def __init__(self, name: str, parameters: str, body: str, preamble: str = "") -> None:
+        text = (name, parameters, body, preamble)
+        super().__init__(_core.kernel_create(*text), *text)
+
+    def launch(
+        self, n: SupportsIndex, /, *arguments: Tensor | Value, device: DeviceLike | None = None
+    ) -> None:
+        """Runs the indices [0, n), on the queue of the first tensor unless `device` names another.
+
+        A pointer takes a tensor of its type whose elements lie side by side. A struct takes bytes or a ctypes
+        structure.
+        """
+        queue, packed = self._prepared(arguments, device)
+        _core.kernel_launch(self._handle, queue, n, packed)
+
+    def pipeline(self, /, *arguments: NDArray[Any] | Value, device: DeviceLike | None = None) -> None:
+        """Takes NumPy arrays of one size through the device and back, piece by piece, and waits.
+
+        Index `i` may use only element `i` of each. The arrays may be larger than the device's memory.
+        """
+        packed = [
+            self._host_array(parameter, value) if parameter.is_pointer else self._packed(parameter, value)
+            for parameter, value in self._paired(arguments)
+        ]
+        sizes = {each.size for each in arguments if isinstance(each, np.ndarray)}
+        if len(sizes) != 1:
+            raise ArgumentError(f"a pipeline needs arrays of one size, but the sizes are {sorted(sizes)}")
+        _core.kernel_pipeline(self._handle, queue_of(device)._handle, sizes.pop(), packed)
+
+    def _host_array(self, parameter: Parameter, array: object) -> _Packed:
+        if not isinstance(array, np.ndarray):
+            raise self._refusal(parameter, f"expected a NumPy array, not {type(array).__name__}")
+        if not (array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative):
+            raise self._refusal(parameter, "the elements must lie side by side, aligned and in native order")
+        kind = _KINDS["pointer" if array.flags.writeable and not parameter.is_const else "const_pointer"]
+        return kind, DEFAULT if array.dtype.kind == "V" else code_of(array.dtype), array
+
+
+def _three(extents: int | Sequence[int]) -> tuple[int, ...]:
+    given = tuple(extents) if isinstance(extents, Sequence) else (extents,)
+    if not 1 <= len(given) <= 3:
+        raise ArgumentError(f"a grid has one to three dimensions, not {given}")
+    return (*given, 1, 1)[:3]
+
+
+@final
+class CudaKernel(_Compiled):
+    """The `__global__` function of this name in CUDA source."""
+
+    __slots__ = ()
+
+    def __init__(self, name: str, source: str) -> None:
+        super().__init__(_core.kernel_create_cuda(name, source), name, source)
+
+    def launch(
+        self,
+        blocks: int | Sequence[int],
+        threads: int | Sequence[int],
+        /,
+        *arguments: Tensor | Value,
+        shared_bytes: int = 0,
+        device: DeviceLike | None = None,
+    ) -> None:
+        """Runs a grid of `blocks`, each of `threads`. The arguments are as for Kernel.launch."""
+        queue, packed = self._prepared(arguments, device)
+        _core.kernel_launch_grid(self._handle, queue, _three(blocks), _three(threads), shared_bytes, packed)

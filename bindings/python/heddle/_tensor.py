@@ -1,0 +1,280 @@
+"""The tensor. Its operators and subscripts are in the extension, and all else is here."""
+
+from __future__ import annotations
+
+import math
+import operator
+import sys
+from collections.abc import Iterator, Sequence
+from types import ModuleType
+from typing import Any, NoReturn, Self, SupportsIndex, TypeAlias, final
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from heddle import _computing, _core, _elementwise, _numpy, _rearranging, _sharing
+from heddle._errors import ArgumentError, BoundsError, TypeMismatchError, as_our_own
+from heddle._runtime import Device, DeviceLike, Queue, device_from, queue_from
+from heddle._types import DTYPES, DType, Number, Scalar, Shape, code_of, plain
+
+__all__ = ["Loan", "Tensor"]
+
+
+@final
+class Tensor(_core.TensorBase):
+    """Elements on a device, with a type, a shape and strides. Make one with `asarray`, `zeros` and the like.
+
+    A tensor belongs to a queue, on which all work on it runs. Element-wise steps wait, to be fused with later
+    ones, but results are always as if each had run at once. Subscripts follow NumPy.
+    """
+
+    __slots__ = ("__weakref__",)
+
+    def __new__(cls, *arguments: object, **options: object) -> Self:
+        raise TypeMismatchError("make a tensor with heddle.asarray, heddle.zeros and the like")
+
+    @property
+    def dtype(self) -> DType:
+        """The type of the elements."""
+        return DTYPES[_core.info(self)[0]]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The length of each axis."""
+        return _core.info(self)[1]
+
+    @property
+    def ndim(self) -> int:
+        """The number of axes."""
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return math.prod(self.shape)
+
+    @property
+    def device(self) -> Device:
+        """The device that holds the elements."""
+        return device_from(_core.info(self)[2])
+
+    @property
+    def queue(self) -> Queue:
+        """The queue on which work on it runs."""
+        return queue_from(_core.queue_of(self))
+
+    @property
+    def T(self) -> Tensor:
+        """A view with the axes reversed."""
+        return _core.permute_dims(self, None)
+
+    @property
+    def mT(self) -> Tensor:
+        """A view with the last two axes swapped."""
+        return _rearranging.matrix_transpose(self)
+
+    def to_device(self, device: DeviceLike, /, *, stream: None = None) -> Tensor:
+        """This tensor if it belongs to that queue already, and else a copy that does."""
+        if stream is not None:
+            raise ArgumentError("give a heddle.Queue as the device, in place of a stream")
+        return _sharing.asarray(self, device=device)
+
+    def astype(self, dtype: DTypeLike, /, *, copy: bool = True) -> Tensor:
+        """See heddle.astype."""
+        return _elementwise.astype(self, dtype, copy=copy)
+
+    def reshape(self, shape: Shape, /, *more: SupportsIndex) -> Tensor:
+        """See heddle.reshape. The extents may also be given one by one."""
+        return _core.reshape(self, (shape, *more) if more else shape)
+
+    def copy(self) -> Tensor:
+        """A copy on the same queue."""
+        return _core.clone(self, _core.queue_of(self))
+
+    def item(self) -> Number:
+        """The value of a tensor of one element. Waits for it."""
+        return _core.item(self)
+
+    def tolist(self) -> Any:
+        """The elements as nested lists of Python numbers."""
+        return _numpy.download(self).tolist()
+
+    def evaluate(self) -> Self:
+        """Adds the steps that wait to be fused to the queue now, without waiting. No result depends on it."""
+        _core.evaluate(self)
+        return self
+
+    def lend(self) -> Loan:
+        """The address of the elements, for a `with` block. Order its use after the tensor's queue."""
+        return Loan(self)
+
+    def __bool__(self) -> bool:
+        return bool(_core.item(self))
+
+    def __int__(self) -> int:
+        return int(_core.item(self))
+
+    def __float__(self) -> float:
+        return float(_core.item(self))
+
+    def __complex__(self) -> complex:
+        return complex(_core.item(self))
+
+    def __index__(self) -> int:
+        if self.dtype.kind not in "iu" or self.ndim != 0:
+            raise TypeMismatchError(f"an index is one integer, not {self.dtype} of shape {self.shape}")
+        return int(self)
+
+    def __len__(self) -> int:
+        if self.ndim == 0:
+            raise TypeMismatchError("a tensor with no axes has no length")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return (self[row] for row in range(len(self)))
+
+    def __contains__(self, value: Operand) -> bool:
+        return bool(_computing.any(_elementwise.equal(self, value)))
+
+    def __matmul__(self, other: Operand) -> Tensor:
+        both = self._operands([self, other])
+        return NotImplemented if both is None else _core.matmul(*both)
+
+    def __rmatmul__(self, other: Operand) -> Tensor:
+        both = self._operands([other, self])
+        return NotImplemented if both is None else _core.matmul(*both)
+
+    def __imatmul__(self, other: Operand) -> Self:
+        product = self @ other
+        if product.shape != self.shape:
+            raise ArgumentError(f"a product of shape {product.shape} can't replace one of {self.shape}")
+        if not np.can_cast(product.dtype, self.dtype, "same_kind"):
+            raise TypeMismatchError(f"a product of type {product.dtype} can't be stored as {self.dtype}")
+        self[...] = product
+        return self
+
+    def __divmod__(self, other: Operand) -> tuple[Tensor, Tensor]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Operand) -> tuple[Tensor, Tensor]:
+        return _elementwise.floor_divide(other, self), _elementwise.remainder(other, self)
+
+    def __repr__(self) -> str:
+        return _numpy.describe(self)
+
+    def __str__(self) -> str:
+        return _numpy.show(self)
+
+    def __format__(self, specification: str) -> str:
+        return format(self.item(), specification) if specification else str(self)
+
+    def __copy__(self) -> Tensor:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Tensor:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickle, (_numpy.download(self), self.device.name)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """A copy on the host. With `copy=False` it is the same memory, which only a CPU device can give."""
+        if copy is False:
+            return np.asarray(np.from_dlpack(self, device="cpu", copy=False), dtype, copy=False)
+        return np.asarray(_numpy.download(self), dtype)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return _numpy.call_ufunc(ufunc, method, inputs, options)
+
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
+        if api_version not in {None, "2021.12", "2022.12", "2023.12", "2024.12"}:
+            raise ArgumentError(f"Heddle doesn't follow version {api_version!r} of the array API standard")
+        return sys.modules["heddle"]
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _sharing.dlpack_device(self.device)
+
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """A DLPack capsule. Until its consumer lets go, steps that read the memory run unfused."""
+        return _sharing.export(self, stream, max_version, dl_device, copy)
+
+    # The extension calls these two for whatever is neither a tensor nor a plain number.
+
+    @staticmethod
+    def _operands(given: list[Any]) -> list[Any] | None:
+        """A step's operands as tensors and plain numbers, or None if they can't be."""
+        tensors = [each for each in given if isinstance(each, Tensor)]
+        if not tensors or not all(isinstance(each, _OPERAND_TYPES) for each in given):
+            return None
+        queue = tensors[0].queue
+
+        def convert(value: Any) -> Tensor | Number:
+            if isinstance(value, Tensor):
+                return value
+            if isinstance(value, np.generic):
+                return _core.full(queue._handle, (), plain(value), code_of(value.dtype))
+            if isinstance(value, int | float):
+                return plain(value, as_float=any(each.dtype.kind == "f" for each in tensors))
+            return _sharing.asarray(value, device=queue)
+
+        return [convert(each) for each in given]
+
+    def _index(self, entry: Any) -> int | Tensor:
+        """An entry of a subscript as an int or a tensor."""
+        if isinstance(entry, bool | np.bool_ | np.ndarray | list | tuple | range):
+            with as_our_own():
+                array = np.asarray(entry)
+            if array.size == 0 and not isinstance(entry, np.ndarray):
+                array = array.astype(np.int64)
+            if array.dtype.kind in "biu":
+                return _sharing.asarray(array, device=self.queue)
+        elif isinstance(entry, SupportsIndex):
+            return int(operator.index(entry))
+        raise BoundsError(
+            f"a subscript holds integers, slices, None, ... and arrays of integers or bools, not {entry!r}"
+        )
+
+
+_core.set_tensor_type(Tensor)
+
+Operand: TypeAlias = Tensor | Scalar | NDArray[Any] | Sequence[Any]
+_OPERAND_TYPES = (Tensor, int, float, np.number, np.bool_, np.ndarray, list, tuple, range)
+
+
+def _unpickle(elements: NDArray[Any], device: str) -> Tensor:
+    return _sharing.asarray(elements, device=device)
+
+
+@final
+class Loan:
+    """A tensor's memory, kept alive and in place until `release` or the end of a `with` block.
+
+    `address` is that of the element whose indices are all zero, and `strides` are in elements.
+    """
+
+    __slots__ = ("_handle", "address", "read_only", "strides")
+
+    def __init__(self, x: Tensor, /) -> None:
+        self._handle: object
+        self._handle, self.address, self.strides, self.read_only = _core.lend(x)
+
+    def release(self) -> None:
+        """Says that the address is no longer used, so that steps which read the tensor fuse again."""
+        self._handle = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.release()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeMismatchError("a loan can't be copied or pickled")

@@ -1,0 +1,188 @@
+// Devices, queues, events, graphs and kernels from text.
+#include <deque>
+#include <exception>
+
+#include "values.hpp"
+
+namespace heddle::python {
+namespace {
+
+using nb::handle;
+
+/// For a function that counts things, and gives the first `capacity`.
+template <class Source, class T>
+std::vector<T> list_of(c_function<Source, std::size_t, T*, std::size_t*> function, Source source) {
+  std::vector<T> all(result_of(function, source, 0, nullptr));
+  result_of(function, source, all.size(), all.data());
+  return all;
+}
+
+nb::dict device_info(handle device) {
+  const heddle_device_info info = result_of(heddle_device_get_info, from_python<heddle_device>(device));
+  nb::dict fields;
+  fields["name"] = info.name;
+  fields["uuid"] = info.uuid;
+  fields["architecture"] = info.architecture;
+  fields["total_memory"] = info.total_memory;
+  fields["free_memory"] = info.free_memory;
+  fields["shared_memory_per_block"] = info.shared_memory_per_block;
+  fields["max_shared_memory_per_block"] = info.max_shared_memory_per_block;
+  fields["max_grid_size"] = tuple_of(info.max_grid_size, 3);
+  fields["compute_capability"] = nb::make_tuple(info.compute_capability_major, info.compute_capability_minor);
+  fields["multiprocessors"] = info.multiprocessors;
+  fields["warp_size"] = info.warp_size;
+  fields["max_block_size"] = info.max_block_size;
+  fields["unified_memory"] = info.unified_memory != 0;
+  fields["concurrent_unified_access"] = info.concurrent_unified_access != 0;
+  fields["pageable_memory_access"] = info.pageable_memory_access != 0;
+  return fields;
+}
+
+void define_devices(nb::module_& module) {
+  define(module, "devices", [](heddle_policy policy) {
+    nb::list all;
+    for (heddle_device each : list_of(heddle_devices, policy)) all.append(to_python(each));
+    return all;
+  });
+  define(module, "backend_available", [](heddle_policy policy) {
+    std::int32_t available = 0;
+    const char* const reason = result_of(heddle_backend_available, policy, &available);
+    return nb::make_tuple(available != 0, reason);
+  });
+  define(module, "statistics", [](handle device, heddle_memory kind) {
+    const heddle_pool_statistics pool =
+        result_of(heddle_statistics, from_python<heddle_device>(device), kind);
+    return nb::make_tuple(pool.in_use, pool.peak, pool.cached, pool.upstream_calls);
+  });
+  define(module, "device_info", device_info);
+  define(module, "policy_name", heddle_policy_name);
+  define_query(module, "device_select", heddle_device_select);
+  define_query(module, "device_name", heddle_device_get_name);
+  define_query(module, "device_policy", heddle_device_get_policy);
+  define_query(module, "device_index", heddle_device_get_index);
+  define_query(module, "default_queue", heddle_device_default_queue);
+  define_action(module, "device_wait", heddle_device_wait);
+  define_action(module, "trim", heddle_trim);
+}
+
+/// A capture calls its body on the capturing thread, which has given up the GIL by then.
+nb::object capture(handle queue, handle body) {
+  struct recording {
+    handle body;
+    PyThreadState* thread;
+    std::exception_ptr failure{};
+  } state{body, PyThreadState_Get()};
+  const heddle_body run = [](void* given) -> heddle_status {
+    recording& current = *static_cast<recording*>(given);
+    resume(current.thread);
+    try {
+      current.body();
+    } catch (const std::exception&) {
+      current.failure = std::current_exception();
+    } catch (...) {
+      sleep_for_ever();
+    }
+    PyEval_SaveThread();
+    return current.failure ? HEDDLE_STATUS_UNKNOWN : HEDDLE_STATUS_OK;
+  };
+  heddle_graph graph = nullptr;
+  const heddle_status status =
+      without_gil(heddle_capture, from_python<heddle_queue>(queue), run, &state, &graph);
+  if (state.failure) {
+    heddle_get_last_error();
+    std::rethrow_exception(state.failure);
+  }
+  finish(status);
+  return to_python(graph);
+}
+
+void define_queues(nb::module_& module) {
+  define_query(module, "queue_create", heddle_queue_create);
+  define_query(module, "queue_adopt", heddle_queue_adopt);
+  define_query(module, "queue_device", heddle_queue_get_device);
+  define_query(module, "queue_native", heddle_queue_get_native);
+  define_query(module, "queue_equal", heddle_queue_equal);
+  define_query(module, "queue_record", heddle_queue_record);
+  define_action(module, "queue_wait", heddle_queue_wait);
+  define_action(module, "queue_wait_for", heddle_queue_wait_for);
+  define_action(module, "queue_hold_stream", heddle_queue_hold_stream);
+  define_query(module, "event_ready", heddle_event_ready);
+  define_query(module, "elapsed_seconds", heddle_event_elapsed_seconds);
+  define_action(module, "event_wait", heddle_event_wait);
+  define(module, "capture", capture);
+  define_action(module, "graph_launch", heddle_graph_launch);
+}
+
+/// From triples of a kind, a type, and a tensor or an object with a buffer.
+class arguments {
+ public:
+  explicit arguments(const nb::list& given) {
+    for (const handle each : given) {
+      heddle_argument& added = values.emplace_back();
+      added.kind = from_python<heddle_argument_kind>(each[0]);
+      added.dtype = from_python<heddle_dtype>(each[1]);
+      if (added.kind == HEDDLE_ARGUMENT_KIND_TENSOR) {
+        added.data = tensor_of(each[2]);
+      } else {
+        const buffer& held = buffers_.emplace_back(each[2], PyBUF_SIMPLE);
+        added.data = held.buf;
+        added.bytes = held.len;
+      }
+    }
+  }
+
+  std::vector<heddle_argument> values;
+
+ private:
+  std::deque<buffer> buffers_;
+};
+
+template <class Extent>
+void launch(c_function<heddle_kernel, heddle_queue, Extent, const heddle_argument*, std::size_t> function,
+            handle kernel, handle queue, std::type_identity_t<Extent> extent, const nb::list& given) {
+  const arguments all{given};
+  call(function, from_python<heddle_kernel>(kernel), from_python<heddle_queue>(queue), extent,
+       all.values.data(), all.values.size());
+}
+
+void define_kernels(nb::module_& module) {
+  define_query(module, "kernel_create", heddle_kernel_create);
+  define_query(module, "kernel_create_cuda", heddle_kernel_create_cuda);
+  define_action(module, "kernel_compile", heddle_kernel_compile);
+  define(module, "kernel_parameters", [](handle kernel) {
+    nb::list all;
+    for (const heddle_parameter& each :
+         list_of(heddle_kernel_get_parameters, from_python<heddle_kernel>(kernel))) {
+      all.append(
+          nb::make_tuple(each.name, each.declaration, each.dtype, each.is_pointer != 0, each.is_const != 0));
+    }
+    return all;
+  });
+  define(module, "kernel_launch", [](handle kernel, handle queue, handle n, const nb::list& given) {
+    launch(heddle_kernel_launch, kernel, queue, integer_of(n), given);
+  });
+  define(module, "kernel_pipeline", [](handle kernel, handle queue, handle n, const nb::list& given) {
+    launch(heddle_kernel_pipeline, kernel, queue, integer_of(n), given);
+  });
+  define(module, "kernel_launch_grid",
+         [](handle kernel, handle queue, handle blocks, handle threads, handle shared_bytes,
+            const nb::list& given) {
+           heddle_grid grid{};
+           for (int axis = 0; axis < 3; ++axis) {
+             grid.blocks[axis] = integer_of(blocks[axis]);
+             grid.threads[axis] = from_python<std::int32_t>(threads[axis]);
+           }
+           grid.shared_bytes = from_python<std::size_t>(shared_bytes);
+           launch(heddle_kernel_launch_grid, kernel, queue, &grid, given);
+         });
+}
+
+}  // namespace
+
+void define_runtime(nb::module_& module) {
+  define_devices(module);
+  define_queues(module);
+  define_kernels(module);
+}
+
+}  // namespace heddle::python

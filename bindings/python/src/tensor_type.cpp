@@ -1,0 +1,274 @@
+// The base of heddle.Tensor. Its operators are type slots, since an element-wise step only joins an
+// expression, and must cost little more than an addition of two floats.
+#include <array>
+#include <new>
+
+#include "values.hpp"
+
+namespace heddle::python {
+namespace {
+
+struct tensor_object {
+  PyObject base;
+  heddle_tensor handle;
+};
+
+PyTypeObject* tensor_type = nullptr;
+
+heddle_tensor& handle_of(PyObject* object) { return reinterpret_cast<tensor_object*>(object)->handle; }
+
+/// A slot's body: its result, or null with Python's exception set.
+template <class Body>
+PyObject* slot(Body body) {
+  try {
+    return body().release().ptr();
+  } catch (nb::python_error& failure) {
+    failure.restore();
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  }
+  return nullptr;
+}
+
+/// The operands of one step.
+class operands {
+ public:
+  operands(PyObject* const* given, std::int32_t how_many) : count{how_many} {
+    if (read(given)) return;
+    nb::list all;
+    for (std::int32_t i = 0; i < count; ++i) all.append(nb::handle{given[i]});
+    converted_ = nb::handle{tensor_type}.attr("_operands")(all);
+    valid = !converted_.is_none() && read(PySequence_Fast_ITEMS(converted_.ptr()));
+  }
+
+  std::array<heddle_operand, 3> values{};
+  std::int32_t count;
+  bool valid = true;
+
+ private:
+  bool read(PyObject* const* given) {
+    bool has_tensor = false;
+    for (std::int32_t i = 0; i < count; ++i) {
+      if (is_tensor(given[i])) {
+        values[i].tensor = handle_of(given[i]);
+        has_tensor = true;
+      } else if (const std::optional<heddle_number> number = plain_number(given[i])) {
+        values[i].number = *number;
+      } else {
+        return false;
+      }
+    }
+    return has_tensor;
+  }
+
+  nb::object converted_;
+};
+
+PyObject* apply(heddle_op op, PyObject* const* given, std::int32_t count) {
+  return slot([&] {
+    const operands all{given, count};
+    if (!all.valid) return nb::borrow(Py_NotImplemented);
+    heddle_tensor result = nullptr;
+    finish(briefly(heddle_tensor_apply, op, all.values.data(), count, &result));
+    return to_python(result);
+  });
+}
+
+PyObject* apply_into(heddle_op op, PyObject* target, PyObject* other) {
+  return slot([&] {
+    const operands all{std::array{target, other}.data(), 2};
+    if (!all.valid) return nb::borrow(Py_NotImplemented);
+    finish(briefly(heddle_tensor_apply_into, op, all.values.data(), 2, handle_of(target)));
+    return nb::borrow(target);
+  });
+}
+
+template <heddle_op Op>
+PyObject* unary(PyObject* x) {
+  return apply(Op, &x, 1);
+}
+
+template <heddle_op Op>
+PyObject* binary(PyObject* a, PyObject* b) {
+  return apply(Op, std::array{a, b}.data(), 2);
+}
+
+template <heddle_op Op>
+PyObject* in_place(PyObject* a, PyObject* b) {
+  return apply_into(Op, a, b);
+}
+
+template <binaryfunc Power>
+PyObject* without_modulus(PyObject* a, PyObject* b, PyObject* modulus) {
+  return modulus == Py_None ? Power(a, b) : Py_NewRef(Py_NotImplemented);
+}
+
+PyObject* compare(PyObject* a, PyObject* b, int how) {
+  // In the order of Py_LT to Py_GE.
+  constexpr std::array<heddle_op, 6> ops{HEDDLE_OP_LESS,      HEDDLE_OP_LESS_EQUAL, HEDDLE_OP_EQUAL,
+                                         HEDDLE_OP_NOT_EQUAL, HEDDLE_OP_GREATER,    HEDDLE_OP_GREATER_EQUAL};
+  return apply(ops[how], std::array{a, b}.data(), 2);
+}
+
+/// `apply(op, *operands)`.
+PyObject* apply_function(PyObject* /*module*/, PyObject* const* given, Py_ssize_t count) {
+  return slot([&] {
+    if (count < 2 || count > 4) fail(HEDDLE_STATUS_TYPE_MISMATCH, "an operation has one to three operands");
+    PyObject* result =
+        apply(from_python<heddle_op>(given[0]), given + 1, static_cast<std::int32_t>(count - 1));
+    if (result == nullptr) throw nb::python_error{};
+    nb::object owned = nb::steal(result);
+    if (result != Py_NotImplemented) return owned;
+    std::string types;
+    for (Py_ssize_t i = 1; i < count; ++i)
+      types += (i > 1 ? ", " : "") + std::string{Py_TYPE(given[i])->tp_name};
+    fail(HEDDLE_STATUS_TYPE_MISMATCH, "expected a heddle.Tensor, with numbers or arrays beside it, not (" +
+                                          types + "). See heddle.asarray");
+  });
+}
+
+/// The entries of `x[key]`.
+class subscript {
+ public:
+  subscript(nb::handle x, nb::handle key) {
+    if (!nb::isinstance<nb::tuple>(key)) {
+      add(x, key);
+      return;
+    }
+    for (const nb::handle each : key) add(x, each);
+  }
+
+  const heddle_index* data() const { return entries_.data(); }
+  std::int32_t size() const { return static_cast<std::int32_t>(entries_.size()); }
+
+ private:
+  void add(nb::handle x, nb::handle given) {
+    heddle_index entry{};
+    if (given.is_none()) {
+      entry.kind = HEDDLE_INDEX_KIND_NEW_AXIS;
+    } else if (given.is(nb::ellipsis{})) {
+      entry.kind = HEDDLE_INDEX_KIND_ELLIPSIS;
+    } else if (PySlice_Check(given.ptr())) {
+      entry.kind = HEDDLE_INDEX_KIND_SLICE;
+      if (PySlice_Unpack(given.ptr(), &entry.start, &entry.stop, &entry.step) != 0) refuse_slice();
+    } else if (PyLong_CheckExact(given.ptr())) {
+      entry.kind = HEDDLE_INDEX_KIND_INTEGER;
+      entry.start = PyNumber_AsSsize_t(given.ptr(), nullptr);  // Clamped, so that it stays out of bounds.
+    } else if (is_tensor(given)) {
+      entry.kind = HEDDLE_INDEX_KIND_TENSOR;
+      entry.tensor = handle_of(given.ptr());
+    } else {
+      converted_.push_back(x.attr("_index")(given));
+      return add(x, converted_.back());
+    }
+    entries_.push_back(entry);
+  }
+
+  [[noreturn]] static void refuse_slice() {
+    const nb::python_error why;
+    fail(why.matches(PyExc_TypeError) ? HEDDLE_STATUS_TYPE_MISMATCH : HEDDLE_STATUS_INVALID_ARGUMENT,
+         nb::str{why.value()}.c_str());
+  }
+
+  std::vector<heddle_index> entries_;
+  std::vector<nb::object> converted_;
+};
+
+PyObject* get_item(PyObject* x, PyObject* key) {
+  return slot([&] {
+    const subscript at{x, key};
+    heddle_tensor result = nullptr;
+    finish(briefly(heddle_tensor_index, handle_of(x), at.data(), at.size(), &result));
+    return to_python(result);
+  });
+}
+
+int set_item(PyObject* x, PyObject* key, PyObject* value) {
+  const nb::object done = nb::steal(slot([&] {
+    if (value == nullptr) fail(HEDDLE_STATUS_TYPE_MISMATCH, "a tensor's elements can't be deleted");
+    const subscript at{x, key};
+    const operands both{std::array{x, value}.data(), 2};
+    if (!both.valid) refuse(value, "a tensor, an array or a number");
+    call(heddle_tensor_assign, handle_of(x), at.data(), at.size(), &both.values[1]);
+    return nb::borrow(x);
+  }));
+  return done.is_valid() ? 0 : -1;
+}
+
+void destroy(PyObject* object) {
+  heddle_tensor handle = handle_of(object);
+  PyTypeObject* const type = Py_TYPE(object);
+  type->tp_free(object);
+  Py_DECREF(type);
+  briefly(heddle_tensor_release, handle);
+  run_deleters();
+}
+
+template <class Function>
+PyType_Slot entry(int which, Function* function) {
+  return {which, reinterpret_cast<void*>(function)};
+}
+
+#define HEDDLE_OPERATOR(name, op) entry(Py_nb_##name, binary<op>), entry(Py_nb_inplace_##name, in_place<op>)
+
+nb::object make_base() {
+  PyType_Slot slots[]{HEDDLE_OPERATOR(add, HEDDLE_OP_ADD),
+                      HEDDLE_OPERATOR(subtract, HEDDLE_OP_SUBTRACT),
+                      HEDDLE_OPERATOR(multiply, HEDDLE_OP_MULTIPLY),
+                      HEDDLE_OPERATOR(true_divide, HEDDLE_OP_DIVIDE),
+                      HEDDLE_OPERATOR(floor_divide, HEDDLE_OP_FLOOR_DIVIDE),
+                      HEDDLE_OPERATOR(remainder, HEDDLE_OP_REMAINDER),
+                      HEDDLE_OPERATOR(and, HEDDLE_OP_BITWISE_AND),
+                      HEDDLE_OPERATOR(or, HEDDLE_OP_BITWISE_OR),
+                      HEDDLE_OPERATOR(xor, HEDDLE_OP_BITWISE_XOR),
+                      HEDDLE_OPERATOR(lshift, HEDDLE_OP_BITWISE_LEFT_SHIFT),
+                      HEDDLE_OPERATOR(rshift, HEDDLE_OP_BITWISE_RIGHT_SHIFT),
+                      entry(Py_nb_power, without_modulus<binary<HEDDLE_OP_POW>>),
+                      entry(Py_nb_inplace_power, without_modulus<in_place<HEDDLE_OP_POW>>),
+                      entry(Py_nb_negative, unary<HEDDLE_OP_NEGATIVE>),
+                      entry(Py_nb_positive, unary<HEDDLE_OP_POSITIVE>),
+                      entry(Py_nb_absolute, unary<HEDDLE_OP_ABS>),
+                      entry(Py_nb_invert, unary<HEDDLE_OP_BITWISE_INVERT>),
+                      entry(Py_tp_richcompare, compare),
+                      entry(Py_mp_subscript, get_item),
+                      entry(Py_mp_ass_subscript, set_item),
+                      entry(Py_tp_dealloc, destroy),
+                      {0, nullptr}};
+  PyType_Spec spec{"heddle._core.TensorBase", sizeof(tensor_object), 0,
+                   Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+  PyObject* const made = PyType_FromSpec(&spec);
+  if (made == nullptr) throw nb::python_error{};
+  return nb::steal(made);
+}
+
+}  // namespace
+
+bool is_tensor(nb::handle object) { return Py_TYPE(object.ptr()) == tensor_type; }
+
+heddle_tensor tensor_of(nb::handle object) {
+  if (!is_tensor(object)) refuse(object, "a heddle.Tensor (see heddle.asarray)");
+  return handle_of(object.ptr());
+}
+
+nb::object to_python(heddle_tensor tensor) {
+  PyObject* const object = tensor_type->tp_alloc(tensor_type, 0);
+  if (object == nullptr) {
+    briefly(heddle_tensor_release, tensor);
+    throw nb::python_error{};
+  }
+  handle_of(object) = tensor;
+  return nb::steal(object);
+}
+
+void define_tensor_type(nb::module_& module) {
+  module.attr("TensorBase") = make_base();
+  define(module, "set_tensor_type",
+         [](nb::type_object type) { tensor_type = reinterpret_cast<PyTypeObject*>(type.release().ptr()); });
+  define(module, "is_tensor", is_tensor);
+
+  static PyMethodDef functions[]{{"apply", _PyCFunction_CAST(apply_function), METH_FASTCALL, nullptr},
+                                 {nullptr, nullptr, 0, nullptr}};
+  if (PyModule_AddFunctions(module.ptr(), functions) != 0) throw nb::python_error{};
+}
+
+}  // namespace heddle::python

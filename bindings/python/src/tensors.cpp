@@ -1,0 +1,136 @@
+// The functions that make, read, reduce and rearrange tensors.
+#include "values.hpp"
+
+namespace heddle::python {
+namespace {
+
+using nb::handle;
+
+heddle_queue queue_of(handle object) { return from_python<heddle_queue>(object); }
+
+template <class... P, class... A>
+nb::object tensor_from(c_function<P...> function, A... arguments) {
+  return to_python(result_of(function, arguments...));
+}
+
+nb::object copy_from_array(handle queue, handle array, heddle_dtype dtype) {
+  const buffer source{array, PyBUF_STRIDES};
+  // The library refuses a rank that is too high before it reads the extents.
+  heddle_layout layout{.data = source.buf,
+                       .dtype = dtype,
+                       .rank = source.ndim,
+                       .shape = {},
+                       .strides = {},
+                       .kind = {},
+                       .read_only = 1};
+  for (int axis = 0; axis < std::min(source.ndim, HEDDLE_TENSOR_MAX_RANK); ++axis) {
+    layout.shape[axis] = source.shape[axis];
+    layout.strides[axis] = source.strides[axis] / source.itemsize;
+  }
+  return tensor_from(heddle_tensor_copy_from, queue_of(queue), &layout);
+}
+
+void define_creation(nb::module_& module) {
+  define(module, "empty", [](handle queue, handle shape, heddle_dtype dtype) {
+    const dims extents{shape};
+    return tensor_from(heddle_tensor_empty, queue_of(queue), extents.values.data(), extents.count, dtype);
+  });
+  define(module, "full", [](handle queue, handle shape, handle value, heddle_dtype dtype) {
+    const dims extents{shape};
+    const heddle_number number = number_of(value);
+    return tensor_from(heddle_tensor_full, queue_of(queue), extents.values.data(), extents.count, &number,
+                       dtype);
+  });
+  define(module, "arange", [](handle queue, handle start, handle stop, handle step, heddle_dtype dtype) {
+    const heddle_number numbers[]{number_of(start), number_of(stop), number_of(step)};
+    return tensor_from(heddle_tensor_arange, queue_of(queue), &numbers[0], &numbers[1], &numbers[2], dtype);
+  });
+  define(module, "random",
+         [](handle queue, handle shape, heddle_distribution distribution, handle a, handle b,
+            std::uint64_t seed, heddle_dtype dtype) {
+           const dims extents{shape};
+           const heddle_number numbers[]{number_of(a), number_of(b)};
+           return tensor_from(heddle_tensor_random, queue_of(queue), extents.values.data(), extents.count,
+                              distribution, &numbers[0], &numbers[1], seed, dtype);
+         });
+  define_query(module, "linspace", heddle_tensor_linspace);
+  define_query(module, "eye", heddle_tensor_eye);
+  define_query(module, "load", heddle_tensor_load);
+  define_query(module, "clone", heddle_tensor_clone);
+  define(module, "copy_from", copy_from_array);
+}
+
+void define_reading(nb::module_& module) {
+  define(module, "info", [](handle x) {
+    heddle_tensor_info info{};
+    finish(briefly(heddle_tensor_get_info, tensor_of(x), &info));
+    return nb::make_tuple(info.dtype, tuple_of(info.shape, info.rank), to_python(info.device));
+  });
+  define(module, "copy_to", [](handle x, handle array) {
+    const buffer target{array, PyBUF_WRITABLE};
+    call(heddle_tensor_copy_to, tensor_of(x), target.buf, target.len);
+  });
+  define(module, "lend", [](handle x) {
+    heddle_layout memory{};
+    const nb::object loan = to_python(result_of(heddle_tensor_lend, tensor_of(x), &memory));
+    return nb::make_tuple(loan, to_python(memory.data), tuple_of(memory.strides, memory.rank),
+                          memory.read_only != 0);
+  });
+  define_query(module, "queue_of", heddle_tensor_get_queue);
+  define_query(module, "item", heddle_tensor_item);
+  define_action(module, "evaluate", heddle_tensor_evaluate);
+  define_action(module, "save", heddle_tensor_save);
+}
+
+void define_computing(nb::module_& module) {
+  define(module, "reduce",
+         [](heddle_reduction reduction, handle x, handle axis, bool keepdims, heddle_dtype dtype,
+            handle correction) {
+           const dims axes{axis};
+           return tensor_from(heddle_tensor_reduce, reduction, tensor_of(x), axes.values.data(), axes.count,
+                              keepdims, dtype, real_of(correction));
+         });
+  define_query(module, "result_type", heddle_result_type);
+  define_query(module, "astype", heddle_tensor_astype);
+  define_query(module, "cumulative_sum", heddle_tensor_cumulative_sum);
+  define_query(module, "sort", heddle_tensor_sort);
+  define_query(module, "argsort", heddle_tensor_argsort);
+  define_query(module, "matmul", heddle_tensor_matmul);
+  define_query(module, "softmax", heddle_tensor_softmax);
+}
+
+void define_rearranging(nb::module_& module) {
+  for (const auto& [name, function] : {std::pair{"reshape", &heddle_tensor_reshape},
+                                       {"permute_dims", &heddle_tensor_permute_dims},
+                                       {"broadcast_to", &heddle_tensor_broadcast_to},
+                                       {"squeeze", &heddle_tensor_squeeze},
+                                       {"flip", &heddle_tensor_flip}}) {
+    define(module, name, [view = function](handle x, handle shape_or_axes) {
+      const dims given{shape_or_axes};
+      return tensor_from(view, tensor_of(x), given.values.data(), given.count);
+    });
+  }
+  for (const auto& [name, function] :
+       {std::pair{"concat", &heddle_tensor_concat}, {"stack", &heddle_tensor_stack}}) {
+    define(module, name, [join = function](const nb::tuple& parts, handle axis) {
+      std::vector<heddle_tensor> tensors;
+      for (const handle part : parts) tensors.push_back(tensor_of(part));
+      return tensor_from(join, tensors.data(), tensors.size(), integer_of(axis));
+    });
+  }
+  define_query(module, "expand_dims", heddle_tensor_expand_dims);
+  define_query(module, "take", heddle_tensor_take);
+  define_query(module, "take_along_axis", heddle_tensor_take_along_axis);
+  define_query(module, "nonzero", heddle_tensor_nonzero);
+}
+
+}  // namespace
+
+void define_tensors(nb::module_& module) {
+  define_creation(module);
+  define_reading(module);
+  define_computing(module);
+  define_rearranging(module);
+}
+
+}  // namespace heddle::python

@@ -1,0 +1,31 @@
+# shellcheck shell=bash disable=SC2154
+# Building and testing the Python package.
+
+python_home=$root/.cache/python
+
+# A virtual environment with the tools that build and test the package.
+make_python_home() {
+  local requirements=$root/bindings/python/requirements.txt
+  require python3-venv python3-dev
+  cmp -s "$requirements" "$python_home/installed" && return
+  say "installing Python's tools in $python_home"
+  python3 -m venv --clear "$python_home"
+  "$python_home/bin/pip" install --quiet --retries 2 --no-compile -r "$requirements"
+  cp "$requirements" "$python_home/installed"
+}
+
+# install_python_package PRESET: builds a wheel around the libraries of that build, and installs it.
+install_python_package() {
+  make_python_home
+  build "$1" heddle heddle_tensor_modules
+  CMAKE_BUILD_PARALLEL_LEVEL=$jobs "$python_home/bin/pip" install --quiet --no-build-isolation --no-deps \
+    --force-reinstall "$root" -Cbuild-dir="$root/build/python" \
+    -Ccmake.define.HEDDLE_LIBRARY_DIR="$root/build/$1/lib" \
+    -Ccmake.define.CMAKE_COMPILE_WARNING_AS_ERROR="${CI:-OFF}" -Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON
+}
+
+# test_python_package DEVICE...
+test_python_package() {
+  printf '%s\n' "$@" | OMP_WAIT_POLICY=passive xargs -P "$jobs" -I DEVICE \
+    env HEDDLE_DEVICE=DEVICE "$python_home/bin/pytest" --quiet "$root/bindings/python/tests"
+}
