@@ -1,9 +1,10 @@
-// Whole programs: the solver beside CuPy's, the heat example, sim, and the compiler.
+// Whole programs: the solver beside CuPy's, the Python package, the heat example, sim, and the compiler.
 #include <sys/wait.h>
 
 #include <cmath>
 #include <cstdio>
 #include <iterator>
+#include <memory>
 #include <set>
 #include <sstream>
 #include <string>
@@ -63,6 +64,32 @@ void conjugate_gradients(const char* name, int side, int iterations, double goal
   require(ours.iterations == iterations, "the solve stopped early");
   require(std::fabs(ours.relative_residual - their_residual) < 1e-6 * their_residual + 1e-13,
           "the residuals differ");
+}
+
+/// A case of tensors.py, which prints Heddle's times first. The others are peers, or else baselines.
+void tensors(const char* name, double goal, const std::set<std::string>& peers, std::string_view needs) {
+  constexpr int rounds = 15;
+  std::istringstream lines{
+      output_of({"python3", source("tensors.py"), name, std::to_string(rounds + 1)}, needs)};
+  comparison what{
+      .name = name, .heddle = {}, .baselines = {}, .goal = speed_at_least(goal), .rounds = rounds};
+  for (std::string who, seconds; std::getline(lines, who, '\t') && std::getline(lines, seconds);) {
+    const contender timed{
+        .name = who, .run = {}, .timed_run = [in = std::make_shared<std::istringstream>(seconds)] {
+          return *std::istream_iterator<double>{*in};
+        }};
+    if (what.heddle.name.empty()) {
+      what.heddle = timed;
+    } else {
+      (peers.contains(who) ? what.peers : what.baselines).push_back(timed);
+    }
+  }
+  compare(what);
+}
+
+void gpu_tensors(const char* name, double goal, const std::set<std::string>& peers = {"CuPy", "cupy.fuse"}) {
+  gpu_queue();
+  tensors(name, goal, peers, "it needs Python with Heddle's package, PyTorch and CuPy");
 }
 
 /// The number after `label` in a program's output.
@@ -144,6 +171,13 @@ void compile() {
 
 const add_case cg_large{"cg-large", [] { conjugate_gradients("cg-large", 200, 200, 1.6); }};
 const add_case cg_small{"cg-small", [] { conjugate_gradients("cg-small", 16, 200, 12); }};
+const add_case fused_large{"fused-large", [] { gpu_tensors("fused-large", 3.2); }};
+const add_case fused_small{"fused-small", [] { gpu_tensors("fused-small", 4); }};
+const add_case fused_sum{"fused-sum", [] { gpu_tensors("fused-sum", 2.7); }};
+// Both PyTorch and CuPy hand the product straight to cuBLAS.
+const add_case matmul{"matmul", [] { gpu_tensors("matmul", 0.98, {}); }};
+const add_case cpu_fused{"cpu-fused",
+                         [] { tensors("cpu-fused", 2, {}, "it needs Python with Heddle's package"); }};
 const add_case heat_case{"heat", heat};
 const add_case sim_case{"sim", simulated};
 const add_case compile_case{"compile", compile};
