@@ -1,11 +1,12 @@
 #include "core/block.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <limits>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
+
+#include "core/words.hpp"
 
 namespace heddle::detail::block_index {
 namespace {
@@ -62,12 +63,10 @@ block* find(const void* address) {
 void scan(const void* object, std::size_t size, const timeline* known, std::vector<block*>& found) {
   index& all = everything();
   const std::shared_lock lock{all.mutex};
-  for (std::size_t at = 0; at + sizeof(std::uintptr_t) <= size; at += sizeof(std::uintptr_t)) {
-    std::uintptr_t word = 0;
-    std::memcpy(&word, static_cast<const std::byte*>(object) + at, sizeof word);
-    block* target = all.find(word);
+  for_each_word(object, size, [&](const std::byte* word) {
+    block* target = all.find(reinterpret_cast<std::uintptr_t>(word));
     if (target != nullptr && (known == nullptr || target->latest_user != known)) found.push_back(target);
-  }
+  });
 }
 
 }  // namespace heddle::detail::block_index

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <map>
 #include <mutex>
 
@@ -11,6 +10,7 @@
 #include "core/queue_state.hpp"
 #include "core/text.hpp"
 #include "core/transfers.hpp"
+#include "core/words.hpp"
 #include "heddle/copy.hpp"
 
 namespace heddle::detail {
@@ -30,13 +30,11 @@ open_loans& lent() {
 
 void find_loans(const void* object, std::size_t size, lendings& found) {
   const std::scoped_lock lock{lent().mutex};
-  for (std::size_t at = 0; at + sizeof(void*) <= size; at += sizeof(void*)) {
-    std::byte* word = nullptr;
-    std::memcpy(static_cast<void*>(&word), static_cast<const std::byte*>(object) + at, sizeof word);
+  for_each_word(object, size, [&](const std::byte* word) {
     for (const auto& [owner, open] : lent().each) {
       if (word >= open->bytes.begin && word < open->bytes.end) found.insert(open);
     }
-  }
+  });
 }
 
 bool is_callers(const place& found) {
