@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cstddef>
 
 #include "backends/host/team.hpp"
 
@@ -64,6 +65,36 @@ struct share {
   }
 };
 
+constexpr std::size_t cache_line = 64;
+
+/// A task at an address that the threads already know. They fetch all of it at once, where on the caller's
+/// stack they would follow three pointers in turn, each to another core's cache.
+struct notice_board {
+  alignas(closure_alignment) std::byte closure[512];
+  share work;
+  index_t count;
+  index_t alignment;
+} board;
+alignas(cache_line) std::atomic_flag board_in_use;
+
+void run_on_all_threads(const host_task& task, const share& work) {
+  const bool can_post = host_team::size() > 1 && task.info.closure_size <= sizeof board.closure;
+  if (!can_post || board_in_use.test_and_set(std::memory_order_acquire))
+    return host_team::split(task.count, task.alignment, work);
+  std::copy_n(static_cast<const std::byte*>(work.closure), task.info.closure_size, board.closure);
+  board.work = work;
+  board.work.closure = board.closure;
+  board.count = task.count;
+  board.alignment = task.alignment;
+#pragma omp parallel default(none) shared(board)
+  {
+    for (std::size_t at = 0; at < sizeof board; at += cache_line)
+      __builtin_prefetch(reinterpret_cast<const std::byte*>(&board) + at);
+    host_team::take_share(board.count, board.alignment, board.work);
+  }
+  board_in_use.clear(std::memory_order_release);
+}
+
 void run_adaptively(const host_task& task, share work) {
   const std::atomic_ref cost{*task.cost};
   const double known = cost.load(relaxed);
@@ -76,7 +107,7 @@ void run_adaptively(const host_task& task, share work) {
   }
   double measured = 0;
   work.unit_time = &measured;
-  host_team::split(task.count, task.alignment, work);
+  run_on_all_threads(task, work);
   // The first share may be cheaper than the rest, so a lower figure is believed only slowly.
   const double estimate = std::max(measured, 0.98 * known);
   cost.store(static_cast<float>(estimate), relaxed);
@@ -100,7 +131,7 @@ void run_on_host(const host_job& job, bool may_use_threads) {
   } else if (task.cost != nullptr) {
     run_adaptively(task, work);
   } else {
-    host_team::split(task.count, task.alignment, work);
+    run_on_all_threads(task, work);
   }
   if (task.finish != nullptr && !interrupted) {
     run_as(job.running, [&] { task.finish(task.info.closure, work.context); });
