@@ -22,7 +22,7 @@ constexpr double time_step = 0.004;
 constexpr double domain_side = 10;
 constexpr double tolerance = 1e-15;
 constexpr index_t most_iterations = 10'000;
-constexpr int strip = 8;
+constexpr int strip = 4;
 
 struct material {
   double density;
@@ -41,25 +41,19 @@ HEDDLE_FUNCTION material material_at(index_t i, index_t j, double h) {
   return inside(0, 1, 1, 2) ? material{0.1, 25} : material{100, 1e-4};
 }
 
-/// The step's matrix. Cells are numbered row by row, halo and all, which makes for the simplest loops.
-struct conduction {
-  /// A face conducts the sum of its two cells' shares. In the halo they are negative.
-  hd::view<const double> share;
-  index_t pitch;
-
-  /// Every cell that has four neighbours.
-  hd::box<1> range() const { return share.bounds().grow(-pitch); }
-
-  /// Row `c` times the field `f`.
-  template <class Field>
-  HEDDLE_FUNCTION double operator()(const Field& f, index_t c) const {
-    const double own = share[c];
-    const double centre = f(c);
-    const auto flux = [&](index_t other) { return (own + share[other]) * (centre - f(other)); };
-    const double product = centre + ((flux(c - 1) + flux(c + 1)) + (flux(c - pitch) + flux(c + pitch)));
-    return own > 0 ? product : centre;
-  }
+/// A field's value in one cell. A face conducts the sum of its two cells' shares, which in the halo are
+/// negative.
+struct cell {
+  double share;
+  double value;
 };
+
+/// One row of the step's matrix times a field.
+HEDDLE_FUNCTION double conduct(cell own, cell left, cell right, cell above, cell below) {
+  const auto flux = [&](cell other) { return (own.share + other.share) * (own.value - other.value); };
+  const double product = own.value + ((flux(left) + flux(right)) + (flux(above) + flux(below)));
+  return own.share > 0 ? product : own.value;
+}
 
 /// What one iteration hands to the next.
 struct coefficients {
@@ -107,12 +101,16 @@ class heat_solver {
     return iterations;
   }
 
+  /// The solver numbers cells row by row, halo and all, which makes for the simplest loops.
   void start() {
-    const conduction a = matrix();
+    const index_t pitch = share_.extent(1);
+    auto share = hd::in(q_, share_).flat();
     auto u = hd::in(q_, u_).flat();
     auto r = hd::out(q_, residual_).flat();
-    hd::reduce_into(q_, a.range(), hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i) {
-                      const double residual = u[i] - a(u, i);
+    hd::reduce_into(q_, u.bounds().grow(-pitch), hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i) {
+                      const auto at = [&](index_t k) { return cell{share[k], u[k]}; };
+                      const double residual =
+                          u[i] - conduct(at(i), at(i - 1), at(i + 1), at(i - pitch), at(i + pitch));
                       r[i] = residual;
                       return residual * residual;
                     }),
@@ -130,24 +128,32 @@ class heat_solver {
     note_residual(false);
   }
 
-  /// Each index walks down a strip of rows, so that the rows above and below are still in the cache.
+  /// Each index walks down a strip of rows, and so loads each of them once. The strips go from last to first,
+  /// so that each pass starts on what the one before has left in the cache.
   void apply_matrix() {
-    const conduction a = matrix();
+    const index_t pitch = share_.extent(1);
+    auto share = hd::in(q_, share_).flat();
     auto r = hd::in(q_, residual_).flat();
     auto p = hd::in(q_, direction_).flat();
     auto c = hd::in(q_, coefficients_);
     auto ap = hd::out(q_, product_).flat();
+    const index_t last = strips() - 1;
     hd::reduce_into(q_, hd::box{strips(), cells_.extent(1)}, hd::op::sum<double>{}, dot_,
                     HEDDLE_KERNEL((index_t s, index_t j) {
                       const double beta = c->beta;
-                      const auto direction = [&](index_t k) { return r[k] + beta * p[k]; };
+                      const auto at = [&](index_t k) { return cell{share[k], r[k] + beta * p[k]}; };
+                      index_t i = ((last - s) * strip + 1) * pitch + j + 1;
+                      cell above = at(i - pitch);
+                      cell own = at(i);
                       double sum = 0;
-                      index_t i = (s * strip + 1) * a.pitch + j + 1;
-                      for (int k = 0; k < strip; ++k, i += a.pitch) {
-                        const double centre = direction(i);
-                        const double product = a(direction, i);
+                      HEDDLE_UNROLL
+                      for (int k = 0; k < strip; ++k, i += pitch) {
+                        const cell below = at(i + pitch);
+                        const double product = conduct(own, at(i - 1), at(i + 1), above, below);
                         ap[i] = product;
-                        sum += centre * product;
+                        sum += own.value * product;
+                        above = own;
+                        own = below;
                       }
                       return sum;
                     }),
@@ -212,7 +218,6 @@ class heat_solver {
   hd::array<double, 2> field(std::string_view name) const {
     return {q_, hd::box{strips() * strip, cells_.extent(1)}.grow(1), {.name = name}};
   }
-  conduction matrix() const { return {hd::in(q_, share_).flat(), share_.extent(1)}; }
 
   hd::queue q_;
   hd::box<2> cells_;
