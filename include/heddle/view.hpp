@@ -64,13 +64,16 @@ class view {
     requires(sizeof...(I) + 1 == Rank)
   HEDDLE_FUNCTION HEDDLE_INLINE reference operator()(detail::subscript first, I... rest) const {
     const indices<Rank> index{first.value, rest...};
-    T* element = checks_.element(data_, origin_ + distance(index), index, bounds_, first);
 #ifdef HEDDLE_DETAIL_GPU_PASS
+    T* element = checks_.element(step_to(index), 0, index, bounds_, first);
     if constexpr (by_value) {
       return detail::gpu::load_read_only(element);
-    } else
-#endif
+    } else {
       return *element;
+    }
+#else
+    return *checks_.element(data_, origin_ + distance(index), index, bounds_, first);
+#endif
   }
 
   /// The first element: the value, in a view of a scalar.
@@ -157,6 +160,17 @@ class view {
     HEDDLE_UNROLL
     for (int d = 0; d < Rank; ++d) sum += index[d] * stride(d);
     return sum;
+  }
+
+  /// The address of an element, one dimension at a time from the last. A GPU's compiler then finds a
+  /// neighbour's address by adding a stride. Given one sum, or a loop here, it multiplies afresh for each.
+  template <int Dim = 0>
+  HEDDLE_FUNCTION HEDDLE_INLINE T* step_to(const indices<Rank>& index) const {
+    if constexpr (Dim == Rank) {
+      return data_ + origin_;
+    } else {
+      return step_to<Dim + 1>(index) + index[Dim] * stride(Dim);
+    }
   }
 
   HEDDLE_FUNCTION bool holds(const indices<Rank>& index, source_location where) const {

@@ -100,6 +100,27 @@ DEVICE_TEST(Loop, TilesMayStartBeforeTheBox) {
   expect_each_index_once(q, hd::box<4>::between({-1, -2, -3, -13}, {32, 21, 24, 40}));
 }
 
+// A GPU gives a kernel with this many loads other tiles than `stamp`'s.
+DEVICE_TEST(Loop, StencilReadsItsNeighbours) {
+  const auto inside = hd::box<3>::between({-2, -5, -1}, {35, 236, 120});
+  hd::array<int, 3> numbers{q, inside.grow(1)};
+  hd::copy(q, counting(numbers.size(), 0), numbers);
+  hd::array<int, 3> result = numbers.clone(q);
+  const auto u = hd::in(q, numbers);
+  const auto v = hd::out(q, result);
+  hd::for_each(q, inside, HEDDLE_KERNEL((hd::index_t i, hd::index_t j, hd::index_t k) {
+                 v(i, j, k) = u(i, j, k) + (u(i + 1, j, k) - u(i - 1, j, k)) + (u(i, j + 1, k) - u(i, j - 1, k)) +
+                              (u(i, j, k + 1) - u(i, j, k - 1));
+               }));
+  std::vector<int> expected = counting(numbers.size(), 0);
+  for (hd::index_t i = 1; i <= 37; ++i) {
+    for (hd::index_t j = 1; j <= 241; ++j) {
+      for (hd::index_t k = 1; k <= 121; ++k) expected[(i * 243 + j) * 123 + k] += 2 * (243 * 123 + 123 + 1);
+    }
+  }
+  EXPECT_TRUE(identical(hd::to_vector(q, result), expected));
+}
+
 DEVICE_TEST(Loop, AnyAxisMayBeTheLongOne) {
   expect_each_index_once(q, hd::box{2, 131072});
   expect_each_index_once(q, hd::box{131072, 2});

@@ -72,6 +72,24 @@ class numbered_box {
     return index;
   }
 
+  /// How far the index at `position` is from the first, in each dimension.
+  indices<Rank> offset_of(index_t position) const {
+    indices<Rank> offset = (*this)[position];
+    for (int d = 0; d < Rank; ++d) offset[d] -= bounds_.lower(d);
+    return offset;
+  }
+
+  /// Moves `index` on by `n` positions, given `offset_of(n)`. Carrying costs half as much as dividing.
+  HEDDLE_FUNCTION HEDDLE_INLINE void advance(indices<Rank>& index, const indices<Rank>& offset) const {
+    HEDDLE_UNROLL
+    for (int d = Rank - 1; d > 0; --d) {
+      const bool wraps = index[d] >= bounds_.upper(d) - offset[d];
+      index[d] += wraps ? offset[d] - bounds_.extent(d) : offset[d];
+      index[d - 1] += wraps ? 1 : 0;
+    }
+    index[0] += offset[0];
+  }
+
  private:
   box<Rank> bounds_;
   divider dividers_[Rank];

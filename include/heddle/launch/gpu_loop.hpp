@@ -1,6 +1,8 @@
 // Loops on a GPU.
 #pragma once
 
+#include <cstdint>
+
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
 #include "heddle/detail/indexing.hpp"
@@ -44,17 +46,20 @@ struct flat_loop {
   index_t size;
   int threads;
   numbered_box<Rank> range;
+  /// `range.offset_of(threads)`
+  indices<Rank> step;
   Kernel kernel;
 
   __device__ void operator()(index_t block, const native_context& /*context*/) const {
     const index_t first = block * threads * batch + threadIdx.x;
+    indices<Rank> index = range[first];
     if (first + (batch - 1) * threads < size) {
       HEDDLE_UNROLL
-      for (int k = 0; k < batch; ++k) native::call(kernel, range[first + k * threads]);
+      for (int k = 0; k < batch; ++k, range.advance(index, step)) native::call(kernel, index);
     } else {
 #pragma unroll 1
-      for (index_t position = first; position < size; position += threads)
-        native::call(kernel, range[position]);
+      for (index_t position = first; position < size; position += threads, range.advance(index, step))
+        native::call(kernel, index);
     }
   }
 
@@ -64,11 +69,18 @@ struct flat_loop {
   }
 };
 
+/// How a thread of a tiled loop takes its steps.
+enum class pace : std::uint8_t {
+  together,  ///< All their loads are in flight at once, which a kernel with few loads needs.
+  in_turn,   ///< Unrolled, so that a step can use what the one before has loaded.
+  rolled,    ///< In a plain loop, which takes the fewest registers.
+};
+
 /// Each thread walks a few steps along the first dimension, and a block covers a tile of the others. The
 /// neighbours that a stencil reads are then mostly in registers or the block's cache.
-template <class Kernel, int Rank, bool Unrolled>
+template <class Kernel, int Rank, pace Pace>
 struct tiled_loop {
-  static constexpr int steps = Unrolled ? 4 : 8;
+  static constexpr int steps = Pace == pace::together ? 4 : 8;
   static constexpr int tile_width = 64;
   static constexpr int tile_height = default_block_size / tile_width;
   /// Tiles start at a multiple of this. The inside of an array then shares no memory sector between warps.
@@ -129,7 +141,16 @@ struct tiled_loop {
     for (int d = 1; d < Rank - 1; ++d) index[d] = outer[d];
     index[Rank - 1] = column;
     const auto left = static_cast<int>(lesser(steps, bounds.upper(0) - index[0]));
-    if (Unrolled && left == steps) {
+    if constexpr (Pace == pace::in_turn) {
+      // Otherwise the compiler spells one address in several ways, and misses that two steps share a load.
+      HEDDLE_UNROLL
+      for (int d = 0; d < Rank; ++d) index[d] = gpu::opaque(index[d]);
+      HEDDLE_UNROLL
+      for (int k = 1; k <= steps; ++k, ++index[0]) {
+        native::call(kernel, index);
+        if (k >= left) return;
+      }
+    } else if (Pace == pace::together && left == steps) {
       HEDDLE_UNROLL
       for (int k = 0; k < steps; ++k, ++index[0]) native::call(kernel, index);
     } else {
@@ -145,23 +166,36 @@ struct tiled_loop {
   }
 };
 
-/// A kernel with few loads needs unrolling to keep enough of them in flight. One with many has enough
-/// already, and the registers that unrolling takes would leave room for fewer threads.
-template <class Unrolled, class Rolled>
-struct lighter_of {
+/// Chooses a pace by the registers that it takes. A kernel with many loads has enough of them in flight in
+/// one step, and is better off with more threads.
+template <class Kernel, int Rank>
+struct best_tiled_loop {
   static constexpr int registers_at_full_occupancy = 32;
 
-  Unrolled unrolled;
-  Rolled rolled;
+  box<Rank> range;
+  Kernel kernel;
 
-  int start(const native_context& context) const {
-    static const int registers = [] {
+  template <pace Pace>
+  static int registers() {
+    static const int count = [] {
       HEDDLE_GPU(FuncAttributes) attributes{};
-      gpu::take_status(
-          HEDDLE_GPU(FuncGetAttributes)(&attributes, reinterpret_cast<const void*>(&entry<Unrolled>)));
+      const auto* function = reinterpret_cast<const void*>(&entry<tiled_loop<Kernel, Rank, Pace>>);
+      gpu::take_status(HEDDLE_GPU(FuncGetAttributes)(&attributes, function));
       return attributes.numRegs;
     }();
-    return registers <= registers_at_full_occupancy ? unrolled.start(context) : rolled.start(context);
+    return count;
+  }
+
+  template <pace Pace>
+  int start_at(const native_context& context) const {
+    return tiled_loop<Kernel, Rank, Pace>::over(range, kernel).start(context);
+  }
+
+  int start(const native_context& context) const {
+    if (registers<pace::together>() <= registers_at_full_occupancy) return start_at<pace::together>(context);
+    if (registers<pace::in_turn>() <= 2 * registers_at_full_occupancy)
+      return start_at<pace::in_turn>(context);
+    return start_at<pace::rolled>(context);
   }
 };
 
@@ -175,15 +209,12 @@ void for_each(const queue& q, const box<Rank>& range, const Kernel& kernel, cons
                           where);
   }
   if constexpr (Rank > 1) {
-    using light = tiled_loop<Kernel, Rank, true>;
-    using heavy = tiled_loop<Kernel, Rank, false>;
-    if (options.block_size == 0 && heavy::suits(range)) {
-      return submit_closure(q,
-                            lighter_of<light, heavy>{light::over(range, kernel), heavy::over(range, kernel)},
-                            0, options, where);
-    }
+    if (options.block_size == 0 && tiled_loop<Kernel, Rank, pace::rolled>::suits(range))
+      return submit_closure(q, best_tiled_loop<Kernel, Rank>{range, kernel}, 0, options, where);
   }
-  submit_closure(q, flat_loop<Kernel, Rank>{range.size(), threads, numbered, kernel}, 0, options, where);
+  submit_closure(
+      q, flat_loop<Kernel, Rank>{range.size(), threads, numbered, numbered.offset_of(threads), kernel}, 0,
+      options, where);
 }
 
 template <class Kernel>

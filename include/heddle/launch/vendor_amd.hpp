@@ -22,6 +22,9 @@ __device__ HEDDLE_INLINE T load_read_only(const T* address) {
   return *address;
 }
 
+/// Only NVIDIA's compiler is known to gain from hiding it.
+__device__ HEDDLE_INLINE index_t opaque(index_t value) { return value; }
+
 __device__ HEDDLE_INLINE unsigned take_ticket(unsigned* counter, unsigned limit) {
   return __builtin_amdgcn_atomic_inc32(counter, limit, __ATOMIC_ACQ_REL, "agent");
 }

@@ -32,6 +32,12 @@ __device__ HEDDLE_INLINE T load_read_only(const T* address) {
   return __builtin_bit_cast(T, __ldg(reinterpret_cast<const word*>(address)));
 }
 
+/// The same value, which the optimiser can't rewrite in terms of others. It costs no instruction.
+__device__ HEDDLE_INLINE index_t opaque(index_t value) {
+  asm("" : "+l"(value));
+  return value;
+}
+
 /// Counts up to `limit` and then wraps to zero, and returns the old count. The thread sees all that was
 /// written before earlier tickets were taken. This is cheaper than a fence on each side.
 __device__ HEDDLE_INLINE unsigned take_ticket(unsigned* counter, unsigned limit) {
@@ -49,16 +55,15 @@ __device__ HEDDLE_INLINE void signal_host(unsigned* flag) {
 }
 
 /// A kernel's body has no parameter for its context, and a GPU has no thread-local storage. So each warp
-/// keeps a copy here, which needs no barrier across the block.
+/// keeps a copy here.
 __device__ HEDDLE_INLINE kernel_context* current_context() {
   __shared__ kernel_context of_warp[32];
   return &of_warp[threadIdx.x / 32];
 }
 
-__device__ HEDDLE_INLINE void enter_kernel(const kernel_context& context) {
-  if (threadIdx.x % 32 == 0) *current_context() = context;
-  __syncwarp();
-}
+/// All threads store the same value, so none needs a barrier to read it back. A branch that picked one thread
+/// would delay the body, by 5% of a short kernel.
+__device__ HEDDLE_INLINE void enter_kernel(const kernel_context& context) { *current_context() = context; }
 
 [[noreturn]] __device__ HEDDLE_INLINE void end_thread() {
   asm volatile("exit;");
