@@ -61,9 +61,11 @@ __device__ HEDDLE_INLINE kernel_context* current_context() {
   return &of_warp[threadIdx.x / 32];
 }
 
-/// All threads store the same value, so none needs a barrier to read it back. A branch that picked one thread
-/// would delay the body, by 5% of a short kernel.
-__device__ HEDDLE_INLINE void enter_kernel(const kernel_context& context) { *current_context() = context; }
+/// All threads store the same value, since a branch that picked one would add 5% to a short kernel.
+__device__ HEDDLE_INLINE void enter_kernel(const kernel_context& context) {
+  *current_context() = context;
+  __syncwarp();
+}
 
 [[noreturn]] __device__ HEDDLE_INLINE void end_thread() {
   asm volatile("exit;");
