@@ -31,6 +31,7 @@ class kernel_argument : public detail::jit::argument {
  public:
   /// For a pointer: an array, scalar, mirror, view, span or vector whose elements lie side by side.
   template <detail::storage S>
+    requires detail::not_a_temporary<S>
   kernel_argument(S&& elements) {  // NOLINT(bugprone-forwarding-reference-overload)
     refer_to_storage(elements);
   }

@@ -1,6 +1,8 @@
 // Kernels from text.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <variant>
 #include <vector>
 
@@ -40,11 +42,8 @@ hd::kernel_argument converted(const heddle_argument& given) {
   constexpr role roles[] = {role::value, role::inout, role::in, role::out};
   const role kind =
       roles[checked_enum<heddle_argument_kind>(given.kind, HEDDLE_ARGUMENT_KIND_OUT_POINTER, "kind")];
-  if (kind == role::value) {
-    checked(static_cast<const char*>(given.data), "data");
-  } else {
-    checked_region(given.data, given.bytes, 1, "data", "a kernel's argument");
-  }
+  if (given.data == nullptr && (kind == role::value || given.bytes > 0)) refuse_null("data");
+  if (given.bytes > PTRDIFF_MAX) refuse_value("bytes", static_cast<std::int64_t>(given.bytes));
   hd::kernel_argument made{nullptr};
   static_cast<hd::detail::jit::argument&>(made) = {
       .kind = kind, .type = checked_dtype(given.dtype), .data = given.data, .bytes = given.bytes};
@@ -117,7 +116,8 @@ heddle_status heddle_kernel_launch_grid(heddle_kernel kernel, heddle_queue queue
 heddle_status heddle_kernel_pipeline(heddle_kernel kernel, heddle_queue queue, int64_t n,
                                      const heddle_argument* arguments, size_t count) {
   return guard([&] {
-    of_kind<hd::runtime_kernel>(kernel).pipeline(get(queue, "queue"), n, converted(arguments, count),
-                                                 nowhere);
+    const std::vector<hd::kernel_argument> all = converted(arguments, count);
+    for (const hd::kernel_argument& each : all) require_within(each.data, each.bytes, "a pipeline's array");
+    of_kind<hd::runtime_kernel>(kernel).pipeline(get(queue, "queue"), n, all, nowhere);
   });
 }

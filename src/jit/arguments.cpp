@@ -32,10 +32,10 @@ bool has_gaps(const tensors::layout& elements) {
 
 std::uintptr_t address_of(const argument& given) { return reinterpret_cast<std::uintptr_t>(given.data); }
 
-/// Elements of unknown extent may reach any address above their first.
+/// Elements of unknown extent may be anywhere.
 bool holds(const argument& elements, std::uintptr_t address) {
-  return elements.data != nullptr && address >= address_of(elements) &&
-         address - address_of(elements) < elements.bytes;
+  if (elements.data == nullptr) return false;
+  return elements.bytes == argument::unknown_size || address - address_of(elements) < elements.bytes;
 }
 
 bool points_into(const argument& value, const argument& elements) {
@@ -187,7 +187,14 @@ void call::bind_arrays(const compiled_kernel& code) const {
       require_reachable(found, state.device, own.empty() ? kernel_.parameters[k].name : own,
                         {action, where_});
     }
-    if (found.held != nullptr) state.use(*found.held, where_);
+    if (found.held == nullptr) continue;
+    const std::size_t offset = address_of(given) - reinterpret_cast<std::uintptr_t>(found.held->address);
+    if (given.bytes != argument::unknown_size && offset + given.bytes > found.held->requested) {
+      refuse(errc::out_of_bounds, k,
+             fmt::format("its {} bytes from byte {} run past the end of its buffer, which has {}",
+                         given.bytes, offset, found.held->requested));
+    }
+    state.use(*found.held, where_);
   }
 }
 

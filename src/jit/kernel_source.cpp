@@ -143,22 +143,32 @@ std::string body_function(const definition& kernel, const part& parameters, cons
   return fmt::format("{}) {{{}}}", text, body.placed(kernel));
 }
 
+/// The parameters, for text/loops.inc. Their types are deduced, since only the user's namespace can name
+/// them.
 std::string loop_macros(const definition& kernel, bool overlapping) {
+  std::string unknowns;
+  std::string pattern;
+  std::string aliases;
   std::string parameters;
   std::string arguments;
   std::string unpacked;
   for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
     const kernel_parameter& each = kernel.parameters[k];
     const bool is_alone = !overlapping && each.is_pointer && each.declaration.find('*') != nowhere;
-    const std::string type = fmt::format("heddle_signature::parameter<{}>", k + 2);
-    parameters += fmt::format(", {} {}heddle_{}", type, is_alone ? "__restrict__ " : "", k);
+    unknowns += fmt::format(", class T{}", k);
+    pattern += fmt::format(", T{}", k);
+    aliases += fmt::format("using of_{0} = T{0}; ", k);
+    parameters += fmt::format(", heddle_types::of_{0} {1}heddle_{0}", k, is_alone ? "__restrict__ " : "");
     arguments += fmt::format(", heddle_{}", k);
-    unpacked += fmt::format(", *static_cast<{}*>(addresses[{}])", type, k);
+    unpacked += fmt::format(", *static_cast<heddle_types::of_{0}*>(addresses[{0}])", k);
   }
   return fmt::format(
+      "template <class> struct heddle_deduced;\n"
+      "template <class I{}> struct heddle_deduced<void(I, I{})> {{ {}}};\n"
+      "using heddle_types = heddle_deduced<decltype(heddle::text::heddle_body)>;\n"
       "#define HEDDLE_BLOCK {}\n#define HEDDLE_BATCH {}\n"
       "#define HEDDLE_PARAMETERS {}\n#define HEDDLE_ARGUMENTS {}\n#define HEDDLE_UNPACKED {}\n",
-      loop_block, loop_batch, parameters, arguments, unpacked);
+      unknowns, pattern, aliases, loop_block, loop_batch, parameters, arguments, unpacked);
 }
 
 /// Undoes the user's macros, which mustn't reach the text that follows theirs.
@@ -220,7 +230,7 @@ kernel_source source_for(const definition& kernel, bool for_gpu, bool overlappin
   text += fmt::format("namespace heddle::text {{{};\n{}}}\n{}", parts[0].placed(kernel),
                       body_function(kernel, parts[1], parts[2]), without_macros(parts));
   text.append(facts_of("heddle::text::heddle_body", placement)).append(loop_macros(kernel, overlapping));
-  text += loops_text;
+  text.append(fmt::format("#define HEDDLE_HAS_CHECKS {:d}\n", has_checks)).append(loops_text);
   return {.text = text, .entry = "heddle_loop", .leading = 2, .has_checks = has_checks};
 }
 

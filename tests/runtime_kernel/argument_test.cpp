@@ -63,7 +63,8 @@ DEVICE_TEST(arguments, may_be_any_storage) {
   saxpy.launch(q, 1, {5.0F, one, y.data() + 1});
   const std::vector<hd::kernel_argument> listed{7.0F, one, y};
   saxpy.launch(q, 1, listed);
-  saxpy.launch(q, 0, {1.0F, nullptr, hd::array<float>{}});
+  hd::array<float> none;
+  saxpy.launch(q, 0, {1.0F, nullptr, none});
   EXPECT_TRUE(identical(hd::to_vector(q, y), {7, 5, 0, 0, 2, 4, 6, 8}));
 }
 
@@ -96,6 +97,7 @@ DEVICE_TEST(arguments, are_checked) {
           "multiple of 4");
   refused(out_of_bounds, 5, {1.0F, x, x}, "it has 4 elements, and the body uses x[i] for each of 5");
   refused(out_of_bounds, index_t{1} << 62, {1.0F, x, x}, "it has 4 elements");
+  refused(out_of_bounds, 1, {1.0F, std::span{x.data() + 1, 4}, x}, "run past the end of its buffer");
   refused(out_of_bounds, 1, {1.0F, nullptr, x}, "it has 0 elements");
   if (std::vector<float> host(4); hd::accessibility(q.device(), host.data()) == hd::accessible::no) {
     refused(not_accessible, 4, {1.0F, host, x}, "read \"x\": it is ordinary host memory");

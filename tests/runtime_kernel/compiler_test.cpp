@@ -1,4 +1,5 @@
 // The compilers and the disk cache. No test here needs a GPU.
+#include <heddle/heddle.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -195,6 +196,9 @@ TEST(gpu_compiler, takes_all_that_a_text_may_use) {
     EXPECT_TRUE(
         mentions(error_from([&] { compile(jit::define_whole("k", "\n__global__ void k() { y; }", {})); }),
                  "line 2 of its source"));
+    if (vendor != hd::policy::cuda) continue;
+    const char* with_header = "#include <cuda_fp16.h>\n__global__ void k(__half* x) { *x = 1.5f; }";
+    EXPECT_EQ(compile(jit::define_whole("k", with_header, {})).at(0).dtype, HEDDLE_DTYPE_FLOAT16);
   }
   if (targets == 0) GTEST_SKIP() << "this build has no CUDA or HIP plug-in";
 }

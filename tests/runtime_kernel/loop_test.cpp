@@ -46,15 +46,11 @@ DEVICE_TEST(loop, rounds_each_step_at_every_size) {
 }
 
 DEVICE_TEST(loop, indices_have_64_bits) {
-  // A CPU takes seconds over this many indices, so there the loop only reports its types.
-  const index_t n = is_gpu(q) ? (index_t{1} << 33) + 5 : 9;
-  const hd::runtime_kernel last{
-      "last", "int64_t* out",
-      "static_assert(sizeof i == 8 && sizeof n == 8);"
-      "if (i >= n - 2) out[n - 1 - i] = i; if (i % (1L << 31) == 1) atomicAdd(out + 2, 1);"};
-  auto out = array_of(q, std::vector<index_t>(3));
-  last.launch(q, n, {out});
-  EXPECT_TRUE(identical(hd::to_vector(q, out), {n - 1, n - 2, is_gpu(q) ? 5 : 1}));
+  const index_t n = (index_t{1} << (is_gpu(q) ? 33 : 32)) + 5;  // On a GPU, that takes two grids.
+  const hd::runtime_kernel last{"last", "int64_t* out, int64_t from", "if (i >= from) out[n - 1 - i] = i;"};
+  auto out = array_of(q, std::vector<index_t>(2));
+  last.launch(q, n, {out, n - 2});
+  EXPECT_TRUE(identical(hd::to_vector(q, out), {n - 1, n - 2}));
 }
 
 DEVICE_TEST(loop, has_the_maths_functions) {

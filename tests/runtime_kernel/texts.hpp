@@ -32,9 +32,10 @@ inline constexpr loop_text maths_text{"maths", "float x, double y, int k, double
   HEDDLE_UNROLL
   for (const double each : all) out[at++] = each;)",
                                       R"(
+  constexpr int factors[] = {1, 2};
   struct pair { double a, b; double sum() const { return a + b; } };
   HEDDLE_FUNCTION double sqrt(pair p) { return sqrt(p.sum()); }
-  template <class T> T twice(T x) { return 2 * x; })"};
+  template <class T> T twice(T x) { return factors[x > 0] * x; })"};
 
 inline constexpr loop_text atomics_text{"atomics", "int* small, uint64_t* large, float* single, double* real",
                                         R"(

@@ -21,6 +21,7 @@ constexpr const char* prefix = "hiprtc";
 constexpr const char* code_getter = "GetCode";
 constexpr const char* home_variable = "ROCM_PATH";
 constexpr const char* usual_home = "/opt/rocm";
+constexpr const char* source_name = "generated";
 
 /// Early releases keep the compiler in the runtime's library.
 texts library_names() {
@@ -39,16 +40,14 @@ constexpr const char* prefix = "nvrtc";
 constexpr const char* code_getter = "GetCUBIN";  // Its PTX can be too new for the driver.
 constexpr const char* home_variable = "CUDA_HOME";
 constexpr const char* usual_home = "/usr/local/cuda";
+/// Headers are looked for beside the source, which mustn't mean in the working directory.
+constexpr const char* source_name = "/heddle/generated";
 
 texts library_names() { return {"libnvrtc.so." + std::to_string(CUDART_VERSION / 1000)}; }
 
 texts options_for(int version, const std::string& folder) {
-  texts options{"--std=c++17",
-                "--fmad=false",
-                "--device-as-default-execution-space",
-                "--no-source-include",
-                "-I" + folder + "/../include",
-                "-I" + folder + "/../include/cccl"};
+  texts options{"--std=c++17", "--fmad=false", "--device-as-default-execution-space",
+                "-I" + folder + "/../include", "-I" + folder + "/../include/cccl"};
   if (version >= 1209) options.emplace_back("--no-cache");  // Heddle has its own.
   return options;
 }
@@ -165,7 +164,7 @@ void compile(const compile_job* job) try {
   for (const std::string& option : rtc.options) options.push_back(option.c_str());
 
   const char* symbol = "";
-  int status = rtc.create(&made.handle, job->source, "generated", 0, nullptr, nullptr);
+  int status = rtc.create(&made.handle, job->source, source_name, 0, nullptr, nullptr);
   if (status == 0) status = rtc.add_name(made.handle, job->entry);
   if (status == 0) status = rtc.run(made.handle, static_cast<int>(options.size()), options.data());
   if (status == 0) status = rtc.symbol_of(made.handle, job->entry, &symbol);

@@ -26,14 +26,10 @@ template <class T> struct of<volatile T*> : of_value<T, 1> {};
 template <class T> struct of<const T*> : of_value<T, 1, 1> {};
 template <class T> struct of<const volatile T*> : of_value<T, 1, 1> {};
 
-template <int K, class First, class... Rest> struct nth : nth<K - 1, Rest...> {};
-template <class First, class... Rest> struct nth<0, First, Rest...> { using type = First; };
-
 template <class Function> struct signature;
 template <class... P> struct signature<void (*)(P...) noexcept> : signature<void (*)(P...)> {};
 template <class... P>
 struct signature<void (*)(P...)> {
-  template <int K> using parameter = typename nth<K, P...>::type;
   struct table { word marker[2], count; facts each[sizeof...(P) + 1]; };
   static constexpr table value{{HEDDLE_MARKER}, sizeof...(P), {of<P>::value...}};
 };

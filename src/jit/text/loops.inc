@@ -4,11 +4,11 @@ R"text(
 // Each thread of a large loop takes a batch of indices, whose loads are then all in flight together.
 extern "C" __global__ void __launch_bounds__(HEDDLE_BLOCK)
 heddle_loop(long first, long last, long n, int steps
-#ifdef HEDDLE_CHECK
+#if HEDDLE_HAS_CHECKS
             , heddle::detail::kernel_context context
 #endif
             HEDDLE_PARAMETERS) {
-#ifdef HEDDLE_CHECK
+#if HEDDLE_HAS_CHECKS
   if (threadIdx.x == 0) heddle::detail::context = context;
   __syncthreads();
 #endif
