@@ -631,7 +631,7 @@ typedef struct heddle_grid {
  * It is compiled when a device first needs it. */
 HEDDLE_C_API heddle_status heddle_kernel_create(const char* name, const char* parameters, const char* body,
                                                 const char* preamble, heddle_kernel* kernel);
-/** The `__global__` function of this name in CUDA source, for heddle_kernel_launch_grid. */
+/** The kernel function of this name in CUDA source, for heddle_kernel_launch_grid. */
 HEDDLE_C_API heddle_status heddle_kernel_create_cuda(const char* name, const char* source,
                                                      heddle_kernel* kernel);
 /** Ends this handle. Launches that are under way, and graphs, go on working. */

@@ -1064,8 +1064,7 @@ internal static unsafe partial class Native
         byte* preamble,
         nint* kernel);
 
-    /// <summary>The <c>__global__</c> function of this name in CUDA source, for
-    /// heddle_kernel_launch_grid.</summary>
+    /// <summary>The kernel function of this name in CUDA source, for heddle_kernel_launch_grid.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_kernel_create_cuda(byte* name, byte* source, nint* kernel);
 

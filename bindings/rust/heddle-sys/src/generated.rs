@@ -787,7 +787,7 @@ functions! {
         body: *const c_char,
         preamble: *const c_char,
         kernel: *mut heddle_kernel) -> heddle_status;
-    /// The `__global__` function of this name in CUDA source, for heddle_kernel_launch_grid.
+    /// The kernel function of this name in CUDA source, for heddle_kernel_launch_grid.
     fn heddle_kernel_create_cuda(
         name: *const c_char,
         source: *const c_char,
