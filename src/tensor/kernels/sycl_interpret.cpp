@@ -166,6 +166,26 @@ struct interpreter {
   }
 };
 
+/// A CPU would run a group's work-items in one vector, and so take every branch of every step for each.
+/// There, a group is one work-item with a run of indices.
+struct interpreter_launch {
+  interpreter kernel;
+  index_t count;
+  index_t run = 1;
+
+  void operator()(native::plane at) const {
+    const index_t end = lesser((at.columns + 1) * run, count);
+    for (index_t i = at.columns * run; i < end; ++i) kernel(i);
+  }
+
+  void start(const native_context& context) const {
+    const bool on_cpu = native::on_cpu(context);
+    const index_t length = on_cpu ? divide_up(count, 1024) : 1;
+    native::launch(interpreter_launch{kernel, count, length}, {1, divide_up(count, length)},
+                   {1, on_cpu ? 1 : 64}, context);
+  }
+};
+
 /// Part of a program, on its way to the device. The whole is larger than a kernel's arguments may be. Since
 /// it holds the program's pointers, the pool sees what the queue uses.
 struct upload {
@@ -192,11 +212,12 @@ void interpret_program(const queue& q, const program& work) {
   const reduction_order& order = work.order;
   const index_t units = order.outputs * order.chunks;
   array<word> lanes{q, order.lanes > 1 ? units * order.lanes : 0, {.name = "tensor lanes"}, {}};
-  interpreter kernel{reinterpret_cast<const program*>(stored.data()), lanes.data(), false};
-  const launch_options options{.name = "tensor interpreter", .block_size = 64};
-  heddle::for_each(q, order.lanes > 0 ? units * order.lanes : work.size, kernel, options, {});
-  kernel.folds = true;
-  if (order.lanes > 1) heddle::for_each(q, units, kernel, options, {});
+  const auto launch = [&](index_t count, bool folds) {
+    const interpreter kernel{reinterpret_cast<const program*>(stored.data()), lanes.data(), folds};
+    native::submit_closure(q, interpreter_launch{kernel, count}, 0, {.name = "tensor interpreter"}, {});
+  };
+  launch(order.lanes > 0 ? units * order.lanes : work.size, false);
+  if (order.lanes > 1) launch(units, true);
 }
 
 }  // namespace heddle::detail::fusion
