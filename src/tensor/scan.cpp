@@ -41,7 +41,7 @@ tensor running_sums(const tensor& terms, int axis) {
 tensor cumulative_sum(const tensor& x, index_t axis, dtype type, bool include_initial) {
   const int along = fusion::axis_of(axis, x.rank());
   if (type == dtype::none) type = fusion::sum_type(x.type());
-  const tensor sums = as(running_sums(as(as(x, type), carrier_of(type)), along), type);
+  tensor sums = as(running_sums(as(as(x, type), carrier_of(type)), along), type);
   if (!include_initial) return sums;
   dims edge = x.shape();
   edge[along] = 1;

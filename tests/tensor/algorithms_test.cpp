@@ -69,13 +69,13 @@ DEVICE_TEST(Sort, PutsNansLastEitherWay) {
   const tensor x = upload<double>(q, {2, -nan, -HUGE_VAL, nan, 1});
   EXPECT_EQ(download<std::int64_t>(argsort(x)), (positions{2, 4, 0, 1, 3}));
   EXPECT_EQ(download<std::int64_t>(argsort(x, 0, true)), (positions{0, 4, 2, 1, 3}));
-  std::mt19937_64 random{1};
+  std::mt19937_64 random = seeded(1);
   for (const index_t size : {1023, 1'000'000})
     expect_sorts(from_bits(q, awkward_bits(size, dtype::float32, random), {size}, dtype::float32), 0, false);
 }
 
 DEVICE_TEST(Sort, EveryTypeAlongEveryAxis) {
-  std::mt19937_64 random{2};
+  std::mt19937_64 random = seeded(2);
   for (const dtype type : all_types) {
     const dims shape{3, 37, 10};
     const tensor x = from_bits(q, awkward_bits(count_of(shape), type, random), shape, type);
@@ -86,7 +86,7 @@ DEVICE_TEST(Sort, EveryTypeAlongEveryAxis) {
 }
 
 DEVICE_TEST(Sort, RowsOnBothSidesOfEachChangeOfMethod) {
-  std::mt19937_64 random{3};
+  std::mt19937_64 random = seeded(3);
   for (const dtype type : {dtype::float32, dtype::int64}) {
     for (const dims& shape : std::vector<dims>{{5000, 1},
                                                {3001, 2},
@@ -154,7 +154,7 @@ DEVICE_TEST(CumulativeSum, CountsInEveryType) {
 
 template <class T>
 void expect_bits_of_inclusive_scan(const hd::queue& q, const dims& shape) {
-  std::mt19937_64 random{4};
+  std::mt19937_64 random = seeded(4);
   std::vector<T> terms(count_of(shape));
   for (T& each : terms) each = std::uniform_real_distribution<T>{-1, 2}(random);
   const std::vector<T> sums = download<T>(cumulative_sum(upload(q, terms, shape), 1));

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <heddle/tensor.hpp>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ using words = std::vector<std::uint64_t>;
 inline constexpr dtype all_types[]{dtype::boolean, dtype::int8,    dtype::int16,   dtype::int32,
                                    dtype::int64,   dtype::uint8,   dtype::uint16,  dtype::uint32,
                                    dtype::uint64,  dtype::float16, dtype::float32, dtype::float64};
+
+inline std::mt19937_64 seeded(std::uint64_t seed) { return std::mt19937_64{seed}; }
 
 inline index_t count_of(const dims& shape, int from_axis = 0) {
   index_t count = 1;

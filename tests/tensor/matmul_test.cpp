@@ -14,7 +14,7 @@ using namespace elements;     // NOLINT(google-build-using-namespace)
 using namespace hd::tensors;  // NOLINT(google-build-using-namespace)
 
 /// Whole numbers so small that every order of adding their products is exact.
-tensor small_numbers(const hd::queue& q, const dims& shape, dtype type, std::mt19937& random) {
+tensor small_numbers(const hd::queue& q, const dims& shape, dtype type, std::mt19937_64& random) {
   std::vector<std::int8_t> values(count_of(shape));
   const bool is_unsigned = type == dtype::boolean || (type >= dtype::uint8 && type <= dtype::uint64);
   for (std::int8_t& each : values) each = static_cast<std::int8_t>(random() % 3 - (is_unsigned ? 0 : 1));
@@ -22,7 +22,7 @@ tensor small_numbers(const hd::queue& q, const dims& shape, dtype type, std::mt1
 }
 
 /// The same, as a view whose axes may be swapped, reversed, padded, thinned or repeated.
-tensor awkward_view(const hd::queue& q, dims shape, dtype type, std::mt19937& random) {
+tensor awkward_view(const hd::queue& q, dims shape, dtype type, std::mt19937_64& random) {
   const int last = shape.size() - 1;
   const int other = static_cast<int>(random() % shape.size());
   dims order;
@@ -106,7 +106,7 @@ DEVICE_TEST(Matmul, VectorsGainAnAxisAndLoseIt) {
 }
 
 DEVICE_TEST(Matmul, EveryTypeAndSomeMixtures) {
-  std::mt19937 random{1};
+  std::mt19937_64 random = seeded(1);
   for (const dtype type : all_types) {
     const tensor b = small_numbers(q, {70, 18}, type, random);
     expect_product(small_numbers(q, {9, 70}, type, random), b, {9, 18});
@@ -126,7 +126,7 @@ DEVICE_TEST(Matmul, IntegersWrapAndBoolsDont) {
 }
 
 DEVICE_TEST(Matmul, RandomShapesStridesAndBatches) {
-  std::mt19937 random{2};
+  std::mt19937_64 random = seeded(2);
   const auto pick = [&](std::initializer_list<index_t> from) { return from.begin()[random() % from.size()]; };
   for (int round = 0; round < 120; ++round) {
     const dtype type = round % 4 == 0 ? dtype::int32 : round % 4 == 1 ? dtype::float64 : dtype::float32;
@@ -151,7 +151,7 @@ DEVICE_TEST(Matmul, RandomShapesStridesAndBatches) {
 }
 
 DEVICE_TEST(Matmul, SeveralTilesEachWayAndEveryAxis) {
-  std::mt19937 random{3};
+  std::mt19937_64 random = seeded(3);
   for (const dtype type : {dtype::float32, dtype::int64}) {
     const tensor a = small_numbers(q, {131, 70}, type, random);
     const tensor b = small_numbers(q, {70, 150}, type, random);

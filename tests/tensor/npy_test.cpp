@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
+#include <numeric>
 #include <random>
 #include <sstream>
 
@@ -183,7 +185,7 @@ DEVICE_TEST(Npy, SavesWhatNumPyWould) {
 
 DEVICE_TEST(Npy, EveryTypeAndRankComesBack) {
   const scratch_file file;
-  std::mt19937_64 random{1};
+  std::mt19937_64 random = seeded(1);
   for (const dtype type : all_types) {
     for (const dims& shape : std::vector<dims>{{}, {5}, {2, 0}, {2, 1, 2, 1, 2, 1, 1, 3}}) {
       words bits(count_of(shape));
@@ -201,11 +203,13 @@ DEVICE_TEST(Npy, EveryTypeAndRankComesBack) {
 DEVICE_TEST(Npy, AViewOfSeveralPiecesComesBack) {
   const scratch_file file;
   const index_t length = 1'100'000;
-  save(broadcast_to(flip(arange(q, 0, length)), {2, length}), file.path);
+  std::vector<std::int64_t> row(length);
+  std::iota(row.begin(), row.end(), 0);
+  save(broadcast_to(upload(q, row), {2, length}), file.path);
   const std::vector<std::int64_t> back = download<std::int64_t>(load(q, file.path));
   ASSERT_EQ(std::ssize(back), 2 * length);
   for (index_t i = 0; i < 2 * length; ++i) {
-    if (back[i] != length - 1 - i % length) FAIL() << i;
+    if (back[i] != i % length) FAIL() << i;
   }
 }
 

@@ -42,6 +42,7 @@ struct routines {
     return reinterpret_cast<Function>(address);
   }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `member` is being declared.
 #define HEDDLE_ROUTINE(member, name) decltype(&(name)) member = symbol<decltype(&(name))>(#name)
   HEDDLE_ROUTINE(create, cublasCreate_v2);
   HEDDLE_ROUTINE(set_math_mode, cublasSetMathMode);
