@@ -1,0 +1,86 @@
+namespace Heddle;
+
+/// <summary>
+/// Elements that lie side by side in any kind of memory: a whole <see cref="Buffer{T}"/>, or a part of one.
+/// A view keeps its buffer from being collected. Once the buffer is disposed, using the view throws.
+/// </summary>
+/// <typeparam name="T">A number, or a struct without references.</typeparam>
+public unsafe class BufferView<T> where T : unmanaged
+{
+    private readonly T* first;
+
+    /// <summary>A view of memory that something else owns, and keeps alive until all work on it has finished.</summary>
+    public BufferView(T* first, long length)
+        : this((null, (nint)first), length)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegative(length);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(length, long.MaxValue / sizeof(T));
+    }
+
+    private protected BufferView((NativeHandle? Owner, nint First) memory, long length)
+    {
+        Owner = memory.Owner;
+        first = (T*)memory.First;
+        Length = length;
+    }
+
+    /// <summary>How many elements there are.</summary>
+    public long Length { get; }
+
+    /// <summary>
+    /// Where the elements start. An address keeps nothing alive, so dispose the buffer after its last use.
+    /// </summary>
+    public nint Address
+    {
+        get
+        {
+            ObjectDisposedException.ThrowIf(Owner?.IsDisposed == true, this);
+            return (nint)first;
+        }
+    }
+
+    internal NativeHandle? Owner { get; }
+
+    internal nuint Bytes => (nuint)(Length * sizeof(T));
+
+    /// <summary>A part of the elements, such as <c>view[1..^1]</c>.</summary>
+    public BufferView<T> this[Range range]
+    {
+        get
+        {
+            long start = Position(range.Start);
+            return Slice(start, Position(range.End) - start);
+        }
+    }
+
+    /// <summary>Passes the elements to a kernel's pointer parameter.</summary>
+    public static implicit operator Argument(BufferView<T> view)
+    {
+        ArgumentNullException.ThrowIfNull(view);
+        return Argument.OfView(view);
+    }
+
+    /// <summary>A part of the elements.</summary>
+    /// <exception cref="ArgumentOutOfRangeException">The part doesn't lie inside the view.</exception>
+    public BufferView<T> Slice(long start, long length)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegative(start);
+        ArgumentOutOfRangeException.ThrowIfNegative(length);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(start, Length);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(length, Length - start);
+        return new BufferView<T>((Owner, (nint)(first + start)), length);
+    }
+
+    /// <summary>The address, which stays valid as long as the holds do.</summary>
+    internal T* Keep(Holds holds)
+    {
+        var address = (T*)Address;
+        if (Owner is not null)
+        {
+            holds.Keep(Owner);
+        }
+        return address;
+    }
+
+    private long Position(Index index) => index.IsFromEnd ? Length - index.Value : index.Value;
+}

@@ -1,0 +1,121 @@
+using static Heddle.Native;
+
+namespace Heddle;
+
+/// <summary>
+/// Work for one device, which runs in order and may finish after the call that added it. Any thread may use it.
+/// </summary>
+public sealed partial class Queue : IDisposable, IEquatable<Queue>
+{
+    private readonly bool isShared;
+
+    /// <summary>A new queue.</summary>
+    /// <param name="device">Where its work runs. Null means <see cref="Device.Default"/>.</param>
+    /// <param name="priority">A hint for choosing among queues that all have work ready.</param>
+    public Queue(Device? device = null, Priority priority = Priority.Normal)
+    {
+        Device = device ?? Device.Default;
+        Check(heddle_queue_create(Device.Handle, priority, out QueueHandle made));
+        Handle = made;
+    }
+
+    internal Queue(Device device, QueueHandle handle, bool isShared = false) =>
+        (Device, Handle, this.isShared) = (device, handle, isShared);
+
+    /// <summary>Where the queue's work runs.</summary>
+    public Device Device { get; }
+
+    internal QueueHandle Handle { get; }
+
+    /// <summary>A queue on a vendor's stream, which belongs to the device and must outlive the queue.</summary>
+    public static unsafe Queue Adopt(Device device, nint stream)
+    {
+        ArgumentNullException.ThrowIfNull(device);
+        Check(heddle_queue_adopt(device.Handle, (void*)stream, out QueueHandle made));
+        return new Queue(device, made);
+    }
+
+    /// <summary>The vendor's stream, or zero on a CPU device. It lasts as long as the queue.</summary>
+    public unsafe nint GetNativeStream()
+    {
+        Check(heddle_queue_get_native(Handle, out void* stream));
+        return (nint)stream;
+    }
+
+    /// <summary>Blocks until all work so far has finished.</summary>
+    /// <exception cref="HeddleException">Some of that work failed. Each failure is thrown once.</exception>
+    public void Wait() => Check(heddle_queue_wait(Handle));
+
+    /// <summary>Completes when all work so far has finished, and fails as <see cref="Wait"/> does.</summary>
+    /// <param name="cancellationToken">Ends the wait. The work goes on, and a later wait reports its failure.</param>
+    public async Task WaitAsync(CancellationToken cancellationToken = default)
+    {
+        using Event reached = Record();
+        await reached.WaitAsync(cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>A new event, which is reached when all work so far has finished.</summary>
+    public Event Record()
+    {
+        Check(heddle_queue_record(Handle, out EventHandle made));
+        return new Event(this, made);
+    }
+
+    /// <summary>Holds this queue's later work back until an event of any device is reached.</summary>
+    public void WaitFor(Event reached)
+    {
+        ArgumentNullException.ThrowIfNull(reached);
+        Check(heddle_queue_wait_for(Handle, reached.Handle));
+    }
+
+    /// <summary>Adds a loop over the indices [0, <paramref name="count"/>).</summary>
+    /// <param name="kernel">The loop's body, which is compiled if this device hasn't run it before.</param>
+    /// <param name="count">How many indices there are.</param>
+    /// <param name="arguments">A value, buffer, view or tensor of exactly each parameter's type.</param>
+    public void Launch(Kernel kernel, long count, params ReadOnlySpan<Argument> arguments)
+    {
+        ArgumentNullException.ThrowIfNull(kernel);
+        kernel.Run(this, new Kernel.Loop(count), arguments);
+    }
+
+    /// <summary>Adds a whole CUDA kernel, from <see cref="Kernel.FromCuda"/>.</summary>
+    public void Launch(Kernel kernel, Grid grid, params ReadOnlySpan<Argument> arguments)
+    {
+        ArgumentNullException.ThrowIfNull(kernel);
+        kernel.Run(this, new Kernel.Blocks(grid), arguments);
+    }
+
+    /// <summary>Whether two objects stand for one queue. One that has been disposed equals only itself.</summary>
+    public bool Equals(Queue? other)
+    {
+        if (other is null || other == this || Handle.IsClosed || other.Handle.IsClosed)
+        {
+            return other == this;
+        }
+        Check(heddle_queue_equal(Handle, other.Handle, out int equal));
+        return equal != 0;
+    }
+
+    /// <inheritdoc/>
+    public override bool Equals(object? obj) => Equals(obj as Queue);
+
+    /// <inheritdoc/>
+    public override int GetHashCode() => Device.GetHashCode();
+
+    /// <summary>Ends this use of the queue. The last use, which may be a tensor's, waits for its work.</summary>
+    public void Dispose()
+    {
+        if (!isShared)
+        {
+            Handle.Dispose();
+        }
+    }
+
+    internal static Queue DefaultOf(Device device)
+    {
+        Check(heddle_device_default_queue(device.Handle, out QueueHandle made));
+        return new Queue(device, made, isShared: true);
+    }
+
+    internal static Queue OrDefault(Queue? queue) => queue ?? Device.Default.DefaultQueue;
+}

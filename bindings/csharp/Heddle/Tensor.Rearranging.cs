@@ -1,0 +1,93 @@
+using System.Runtime.CompilerServices;
+using static Heddle.Native;
+
+namespace Heddle;
+
+// A negative axis counts from the end.
+public sealed partial class Tensor
+{
+    /// <summary>
+    /// The elements at a subscript such as <c>[1, ..^1]</c>, as in NumPy: a view, unless an entry is a tensor.
+    /// To set them to a number, use <see cref="Assign(ReadOnlySpan{Subscript}, Operand)"/>.
+    /// </summary>
+    [IndexerName("Elements")]
+    public Tensor this[params ReadOnlySpan<Subscript> at]
+    {
+        get
+        {
+            using var holds = new Holds();
+            heddle_index[] passed = ToNative(at, holds);
+            Maker index = (out made) => heddle_tensor_index(Handle, passed, passed.Length, out made);
+            return passed.Any(each => each.kind == IndexKind.Tensor) ? Make(index) : MakeView(index);
+        }
+        set => Assign(at, value);
+    }
+
+    /// <summary>Joins tensors along an axis that they have.</summary>
+    public static Tensor Concat(ReadOnlySpan<Tensor> parts, long axis = 0)
+    {
+        using var holds = new Holds();
+        nint[] passed = ToNative(parts, holds);
+        return Make((out made) => heddle_tensor_concat(passed, (nuint)passed.Length, axis, out made));
+    }
+
+    /// <summary>Joins tensors of one shape along a new axis.</summary>
+    public static Tensor Stack(ReadOnlySpan<Tensor> parts, long axis = 0)
+    {
+        using var holds = new Holds();
+        nint[] passed = ToNative(parts, holds);
+        return Make((out made) => heddle_tensor_stack(passed, (nuint)passed.Length, axis, out made));
+    }
+
+    /// <summary>Sets every element, with broadcasting.</summary>
+    public void Assign(Operand value) => Assign([], value);
+
+    /// <summary>Sets the elements at a subscript, as if the value were copied first.</summary>
+    public void Assign(ReadOnlySpan<Subscript> at, Operand value)
+    {
+        using var holds = new Holds();
+        heddle_index[] passed = ToNative(at, holds);
+        heddle_operand source = value.ToNative(holds);
+        CheckAllocating(() => heddle_tensor_assign(Handle, passed, passed.Length, [source]));
+    }
+
+    /// <summary>A view of another shape where the strides allow one, and else a copy. One extent may be -1.</summary>
+    public Tensor Reshape(params long[] shape) =>
+        MakeView((out made) => heddle_tensor_reshape(Handle, shape, RankOf(shape), out made));
+
+    /// <summary>A view with the axes in this order, or by default reversed.</summary>
+    public Tensor Transpose(Axes order = default) =>
+        MakeView((out made) => heddle_tensor_permute_dims(Handle, order.Listed, order.Count, out made));
+
+    /// <summary>A view that repeats elements, and can't be written.</summary>
+    public Tensor BroadcastTo(params long[] shape) =>
+        MakeView((out made) => heddle_tensor_broadcast_to(Handle, shape, RankOf(shape), out made));
+
+    /// <summary>A view with a new axis of length one.</summary>
+    public Tensor ExpandDims(long axis) => MakeView((out made) => heddle_tensor_expand_dims(Handle, axis, out made));
+
+    /// <summary>A view without these axes of length one, or by default without all such.</summary>
+    public Tensor Squeeze(Axes axes = default) =>
+        MakeView((out made) => heddle_tensor_squeeze(Handle, axes.Listed, axes.Count, out made));
+
+    /// <summary>A view in which these axes run backwards, or by default all of them.</summary>
+    public Tensor Flip(Axes axes = default) =>
+        MakeView((out made) => heddle_tensor_flip(Handle, axes.Listed, axes.Count, out made));
+
+    /// <summary>The slices at these indices along an axis.</summary>
+    public Tensor Take(Tensor indices, long axis = 0) =>
+        Make((out made) => heddle_tensor_take(Handle, Of(indices), axis, out made));
+
+    /// <summary>For each position of <paramref name="indices"/>, the element that it names along an axis.</summary>
+    public Tensor TakeAlongAxis(Tensor indices, long axis = -1) =>
+        Make((out made) => heddle_tensor_take_along_axis(Handle, Of(indices), axis, out made));
+
+    /// <summary>The indices of the elements that aren't zero, in index order, as a row for each axis.</summary>
+    public Tensor NonZero() => Make((out made) => heddle_tensor_nonzero(Handle, out made));
+
+    private static heddle_index[] ToNative(ReadOnlySpan<Subscript> at, Holds holds) =>
+        Array.ConvertAll(at.ToArray(), each => each.ToNative(holds));
+
+    private static nint[] ToNative(ReadOnlySpan<Tensor> parts, Holds holds) =>
+        Array.ConvertAll(parts.ToArray(), part => holds.Keep(Of(part)));
+}
