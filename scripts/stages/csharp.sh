@@ -8,6 +8,7 @@ export OMP_WAIT_POLICY=passive
 configure default
 build default heddle heddle_tensor_modules
 dotnet build bindings/csharp --configuration Release
+# The build has run the analysers, which the whole of `dotnet format` would take as long to run again.
 dotnet format whitespace --folder bindings/csharp --verify-no-changes
 
 # on_each_device PROGRAM

@@ -68,6 +68,12 @@ public sealed partial class Queue : IDisposable, IEquatable<Queue>
         Check(heddle_queue_wait_for(Handle, reached.Handle));
     }
 
+    /// <summary>Holds later work back until the work so far on a vendor's stream of this device is done.</summary>
+    public unsafe void WaitForStream(nint stream) => Check(heddle_queue_wait_for_stream(Handle, (void*)stream));
+
+    /// <summary>Holds the later work on a vendor's stream back until this queue's work so far is done.</summary>
+    public unsafe void HoldStream(nint stream) => Check(heddle_queue_hold_stream(Handle, (void*)stream));
+
     /// <summary>Adds a loop over the indices [0, <paramref name="count"/>).</summary>
     /// <param name="kernel">The loop's body, which is compiled if this device hasn't run it before.</param>
     /// <param name="count">How many indices there are.</param>

@@ -76,7 +76,7 @@ public static class QueueTests
         Throws<ObjectDisposedException>(reached.Wait);
     }
 
-    public static void AStreamCanBeAdopted(Queue queue)
+    public static void AVendorsStreamCanBeAdoptedOrOrdered(Queue queue)
     {
         SkipUnless(queue.Device.Policy == Policy.Cuda, "it needs a vendor's stream");
         using Queue adopted = Queue.Adopt(queue.Device, queue.GetNativeStream());
@@ -84,6 +84,16 @@ public static class QueueTests
         Stall(queue);
         queue.EnqueueFill(x, 3);
         Same([3], adopted.ToArray(x));
+
+        using var other = new Queue(queue.Device);
+        Action[] ways =
+            [() => other.WaitForStream(queue.GetNativeStream()), () => queue.HoldStream(other.GetNativeStream())];
+        foreach (var (way, order) in ways.Index())
+        {
+            queue.Launch(SlowIncrement, 1, 1_000_000, x);
+            order();
+            Same([4 + way], other.ToArray(x));
+        }
     }
 
     public static void ManyThreadsShareAQueue(Queue queue)
