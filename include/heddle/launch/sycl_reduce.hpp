@@ -24,20 +24,35 @@ HEDDLE_INLINE void share_out(index_t count, const F& f) {
   if (first + member() < count) f(first + member());
 }
 
+/// `share_out` of a whole row, for a CPU's group of one vector. With a known width and no mask, a row takes
+/// so few instructions that the core keeps enough loads in flight.
+template <int Members, class F>
+HEDDLE_INLINE void share_row(const F& f) {
+  constexpr int batch = 32 / Members;
+  for (index_t first = 0; first < reduction_lanes; first += index_t{batch} * Members) {
+    HEDDLE_UNROLL
+    for (index_t k = 0; k < batch; ++k) f(first + k * Members + member());
+  }
+}
+
 /// Run by a whole group of any size: combines `value_at` over [begin, end) into `lanes[0]`, in the order of
 /// one chunk. Only the first `width` lanes take part.
 template <class Op, class T, class Source>
 HEDDLE_INLINE void combine_chunk(const Op& op, const T& identity, T* lanes, index_t width, index_t begin,
                                  index_t end, const Source& value_at) {
   native::share_out(width, [&](index_t l) { new (lanes + l) T(identity); });
-  for (index_t row = begin; row < end; row += reduction_lanes) {
-    native::share_out(lesser(reduction_lanes, end - row), [&](index_t l) {
-      const T value = value_at(row + l);
-      lanes[l] = op(lanes[l], value);
-    });
+  index_t row = begin;
+  const auto add = [&](index_t l) {
+    const T value = value_at(row + l);
+    lanes[l] = op(lanes[l], value);
+  };
+  for (; row + reduction_lanes <= end && (members() == 8 || members() == 16); row += reduction_lanes) {
+    members() == 8 ? native::share_row<8>(add) : native::share_row<16>(add);
   }
+  for (; row < end; row += reduction_lanes) native::share_out(lesser(reduction_lanes, end - row), add);
   for (index_t half = reduction_lanes / 2; half > 0; half /= 2) {
-    barrier();
+    // Lanes that are a multiple of the group's size apart belong to one work-item.
+    if (half % members() != 0) barrier();
     native::share_out(lesser(half, width - half),
                       [&](index_t l) { lanes[l] = op(lanes[l], lanes[l + half]); });
   }
