@@ -3,3 +3,5 @@
 
 require libamdhip64-dev librocprim-dev rocm-device-libs clang-19 clang-tools-19 lld-19
 test_preset hip
+# shellcheck disable=SC2154  # scripts/test sets these
+if $all; then scripts/tidy --jobs "$jobs" build/hip src/backends/gpu/hip/*.cpp tests/hip/*.cpp; fi

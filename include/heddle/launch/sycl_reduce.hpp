@@ -71,7 +71,7 @@ struct chunk_reducer {
   Source source;
 
   HEDDLE_INLINE void operator()(plane at) const {
-    value_type* lanes = gpu::group_room<value_type, reduction_lanes>();
+    auto* lanes = gpu::group_room<value_type, reduction_lanes>();
     const index_t begin = at.rows * chunk_size;
     native::combine_chunk(op, identity, lanes, reduction_lanes, begin,
                           begin + lesser(chunk_size, size - begin),

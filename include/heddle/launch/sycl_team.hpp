@@ -59,7 +59,7 @@ struct phases {
     using value_type = typename Op::value_type;
     const value_type identity = op.identity();
     if (place.open_phases > 1) return identity;
-    value_type* lanes = gpu::group_room<value_type, reduction_lanes>();
+    auto* lanes = gpu::group_room<value_type, reduction_lanes>();
     barrier();
     const index_t size = abandoned() ? 0 : range.size();
     native::combine_chunk(op, identity, lanes, lanes_in_use(size), 0, size, [&](index_t position) {

@@ -120,17 +120,17 @@ int status_of(const sycl_failure& failure) {
 }  // namespace heddle::detail::sycl_backend
 
 const heddle::detail::backend_table* heddle_backend_entry() {
-  using namespace heddle::detail;
-  using namespace sycl_backend;
+  namespace own = heddle::detail::sycl_backend;
+  using heddle::detail::backend_table;
   static const backend_table table = [] {
     backend_table made{};
-    made.version = backend_version;
-    made.describe = describe;
-    made.device_count = entry<device_count>;
-    made.properties = entry<properties>;
-    made.with_device = with_device;
-    add_memory(made);
-    add_streams(made);
+    made.version = heddle::detail::backend_version;
+    made.describe = own::describe;
+    made.device_count = own::entry<own::device_count>;
+    made.properties = own::entry<own::properties>;
+    made.with_device = own::with_device;
+    own::add_memory(made);
+    own::add_streams(made);
     return made;
   }();
   return &table;
