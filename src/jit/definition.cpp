@@ -23,7 +23,8 @@ const token* stray_in_type(token_span tokens) {
         each.kind == sort::word || each == "::" || each == "*" || each == "<" || each == ">";
     const bool is_argument = each == "," || each == "-" ||
                              (each.kind == sort::number && each.text.find('\'') == std::string_view::npos);
-    if (depth < 0 || !(is_anywhere || (depth > 0 && is_argument))) return &each;
+    const bool fits = is_anywhere || (depth > 0 && is_argument);
+    if (depth < 0 || !fits) return &each;
   }
   return depth == 0 ? nullptr : &*std::find(tokens.begin(), tokens.end(), "<");
 }

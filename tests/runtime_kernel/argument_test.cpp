@@ -31,8 +31,6 @@ std::string summary(const hd::text_kernel& kernel) {
   return text;
 }
 
-}  // namespace
-
 DEVICE_TEST(arguments, keep_their_layout) {
   const hd::scalar<int> pointed{q, 99};
   hd::array<index_t> out{q, 7};
@@ -180,6 +178,35 @@ DEVICE_TEST(text, keeps_to_its_place) {
   EXPECT_TRUE(identical(hd::to_vector(q, out), {7, 7}));
 }
 
+TEST(text, of_random_pieces_is_refused_or_harmless) {
+  const std::vector<std::string> pieces{
+      "int ", "const ", "x",  "y ", "*",  ",", "<",   ">", "::", "(", ")", "[",      "{",        "}",   "/*",
+      "*/",   "//",     "\n", "\\", "\"", "'", "R\"", "#", "1",  "=", ";", "using ", "typedef ", "\xff"};
+  dice roll{5};
+  const auto random_text = [&](index_t most) {
+    std::string text;
+    // The first few pieces are those of a sound list, and come up more often.
+    for (index_t left = roll.below(most); left > 0; --left)
+      text += pieces[roll.below(roll.below(2) == 0 ? 6 : std::ssize(pieces))];
+    return text;
+  };
+  int accepted = 0;
+  for (int round = 0; round < 3000; ++round) {
+    const std::string list = random_text(7);
+    EXPECT_EQ(hd::cuda_kernel("k", "__global__ void k(" + list + random_text(20)).name(), "k");
+    try {
+      const hd::runtime_kernel kernel{"k", list, random_text(20), random_text(20)};
+      for (const hd::kernel_parameter& each : kernel.parameters()) {
+        ++accepted;
+        EXPECT_EQ(each.declaration.find_first_of("()[{}/\n\\\"'#=;\xff"), std::string::npos) << list;
+      }
+    } catch (const hd::error& refusal) {
+      EXPECT_EQ(refusal.code(), hd::errc::invalid_argument) << list;
+    }
+  }
+  EXPECT_GT(accepted, 50);
+}
+
 DEVICE_TEST(text, declares_the_types_that_the_compiler_sees) {
   const hd::runtime_kernel kernel{
       "types",
@@ -281,3 +308,5 @@ DEVICE_TEST(c_interface, launches_and_checks) {
   EXPECT_EQ(heddle_kernel_release(kernel), 0);
   EXPECT_EQ(heddle_queue_release(queue), 0);
 }
+
+}  // namespace

@@ -19,7 +19,7 @@ namespace jit = hd::detail::jit;
 
 /// Runs kernels in new processes, with an empty cache and a compiler that counts its compilations.
 class cache : public testing::Test {
- protected:
+ public:
   cache() {
     std::string pattern = fs::temp_directory_path() / "heddle cache test XXXXXX";
     folder = mkdtemp(pattern.data());
@@ -79,8 +79,6 @@ class cache : public testing::Test {
 
   fs::path folder;
 };
-
-}  // namespace
 
 TEST_F(cache, is_safe_when_raced_damaged_or_stale) {
   std::vector<pid_t> children(16);
@@ -202,3 +200,5 @@ TEST(gpu_compiler, takes_all_that_a_text_may_use) {
   }
   if (targets == 0) GTEST_SKIP() << "this build has no CUDA or HIP plug-in";
 }
+
+}  // namespace

@@ -30,8 +30,6 @@ std::vector<int> ints_of(const ht::tensor& x) {
   return values;
 }
 
-}  // namespace
-
 DEVICE_TEST(loop, rounds_each_step_at_every_size) {
   const hd::runtime_kernel saxpy = saxpy_text.kernel();
   for (const index_t n : {0, 1, 255, 257, 4099, (1 << 19) - 1, (1 << 19) + 769}) {
@@ -43,6 +41,22 @@ DEVICE_TEST(loop, rounds_each_step_at_every_size) {
     for (index_t i = 0; i < n; ++i) y[i] += 0.3F * x[i];
     EXPECT_TRUE(identical(hd::to_vector(q, ys), y)) << n;
   }
+}
+
+DEVICE_TEST(loop, divides_and_takes_roots_exactly) {
+  const hd::runtime_kernel exact{"exact", "const float* x, const float* y, float* out",
+                                 "out[i] = i % 2 ? fma(x[i], y[i], x[i] / y[i]) + sqrt(fabs(y[i]))"
+                                 "               : x[i] * 0x1p-140f / 3;"};
+  const std::vector<float> x = random_floats(5000, 3);
+  const std::vector<float> y = random_floats(5000, 4);
+  std::vector<float> expected(5000);
+  for (std::size_t i = 0; i < x.size(); i += 2) {
+    expected[i] = x[i] * 0x1p-140F / 3;  // Subnormal.
+    expected[i + 1] = std::fma(x[i + 1], y[i + 1], x[i + 1] / y[i + 1]) + std::sqrt(std::fabs(y[i + 1]));
+  }
+  std::vector<float> out(5000);
+  exact.pipeline(q, 5000, {x, y, out});
+  EXPECT_TRUE(identical(out, expected));
 }
 
 DEVICE_TEST(loop, indices_have_64_bits) {
@@ -288,3 +302,5 @@ DEVICE_TEST(sim, names_the_line_of_the_body) {
   };
   EXPECT_DEATH(overrun(), "\"stray\".*\"short\".*stray.body:2");
 }
+
+}  // namespace
