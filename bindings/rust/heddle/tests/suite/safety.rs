@@ -133,3 +133,16 @@ fn a_view_and_queued_work_outlive_their_owners() -> Result<()> {
     assert_eq!(view.to_vec::<i32>()?, [30, 40]);
     Ok(())
 }
+
+#[test]
+fn sim_reports_what_unsafe_code_does_wrong() -> Result<()> {
+    if std::env::var_os("MISBEHAVE").is_some() {
+        let x = Buffer::<i32>::named(&Queue::new(Device::select("sim")?)?, "x", 4, MemoryKind::Device)?;
+        panic!("read {}", unsafe { x.as_ptr().add(3).read_volatile() });
+    }
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = child.arg("sim_reports").env("MISBEHAVE", "1").output().unwrap();
+    let report = String::from_utf8_lossy(&output.stderr);
+    assert!(report.contains("the host uses element 3 of \"x\""), "{}: {report}", output.status);
+    Ok(())
+}
