@@ -81,7 +81,8 @@ const link_map* image_of(const void* code) {
 }
 
 bool is_library_header(std::string_view file) {
-  return file.starts_with("/usr/include/") || file.find("/include/c++/") != std::string_view::npos ||
+  return file.starts_with("/usr/include/") || file.starts_with("/rustc/") ||
+         file.find("/include/c++/") != std::string_view::npos ||
          file.find("include/heddle/") != std::string_view::npos;
 }
 
