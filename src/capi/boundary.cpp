@@ -55,7 +55,7 @@ std::string for_any_language(const error& failure) {
   std::string message = failure.what();
   const bool capturing = failure.code() == errc::capturing;
   const std::size_t name = message.find("heddle::", message.find('\n'));
-  if (name == std::string::npos || !(capturing || failure.code() == errc::not_accessible)) return message;
+  if (name == std::string::npos || (!capturing && failure.code() != errc::not_accessible)) return message;
   const std::size_t line = message.rfind('\n', name) + 1;
   return message.replace(line, message.find('\n', name) - line,
                          capturing ? "Recorded work hasn't run yet. Move this call out of the capture."

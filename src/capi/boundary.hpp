@@ -94,6 +94,7 @@ heddle_status answer(T* result, const char* name, const Make& make,
 template <class Handle, class Make>
 heddle_status produce(Handle** result, const char* name, const Make& make,
                       const char* function = __builtin_FUNCTION()) noexcept {
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): `answer` catches it.
   return capi::answer(result, name, [&] { return new Handle{make()}; }, function);
 }
 

@@ -146,7 +146,7 @@ TEST_F(Runtime, AQueueAndAStreamOrderEachOther) {
 
 TEST_F(Runtime, RandomCopiesAndFillsMatchAModel) {
   constexpr int count = 3000;
-  std::mt19937 random{7};
+  std::mt19937 random{7};  // NOLINT(bugprone-random-generator-seed)
   std::vector<ints> model(all_kinds.size(), ints(count));
   std::vector<int*> real_ones;
   for (const heddle_memory kind : all_kinds) {
@@ -232,7 +232,7 @@ TEST_F(Runtime, PointersAreKnown) {
     EXPECT_EQ(found.host_alias, kind == HEDDLE_MEMORY_DEVICE && !is_cpu ? nullptr : inside);
   }
   EXPECT_EQ(ask<heddle_pointer_attributes>(heddle_pointer_info, &policy).device, nullptr);
-  heddle_device cpu = ask<heddle_device>(heddle_device_select, "sequential");
+  auto* cpu = ask<heddle_device>(heddle_device_select, "sequential");
   EXPECT_EQ(ask<heddle_accessible>(heddle_accessibility, cpu, new_ints(1)),
             is_cpu ? HEDDLE_ACCESSIBLE_YES : HEDDLE_ACCESSIBLE_NO);
   EXPECT_EQ(ask<heddle_accessible>(heddle_accessibility, device, nullptr), HEDDLE_ACCESSIBLE_YES);

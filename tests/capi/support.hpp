@@ -48,7 +48,7 @@ heddle_status call_body(void* body) {
 
 class capi_test : public testing::Test {
  protected:
-  ~capi_test() override {
+  void TearDown() override {
     EXPECT_EQ(heddle_queue_wait(q), HEDDLE_STATUS_OK) << heddle_last_error_message();
     for (const auto& end : endings_) EXPECT_EQ(end(), HEDDLE_STATUS_OK);
   }
