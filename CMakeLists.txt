@@ -23,6 +23,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion)
 # Clang's -Wconversion includes this and GCC's doesn't. Indices are signed and the standard's sizes aren't.
 add_compile_options(-Wno-sign-conversion)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It objects to any function that takes a temporary and returns a reference, related or not.
+  add_compile_options(-Wno-dangling-reference)
+endif()
 
 add_subdirectory(src)
 if(HEDDLE_BUILD_COMMAND)

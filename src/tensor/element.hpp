@@ -161,16 +161,17 @@ HEDDLE_ELEMENT T log_of_sum(T a, T b) {
 }
 
 #if defined(HEDDLE_GENERATED) && defined(__CUDA_ARCH__)
+// The instructions drop a NaN's sign.
 HEDDLE_ELEMENT f32 widen(f16 half) {
   f32 value;
   asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(half.bits));
-  return value;
+  return reinterpret<f32>(reinterpret<u32>(value) | (half.bits & 0x8000U) << 16U);
 }
 
 HEDDLE_ELEMENT f16 narrow(f32 value) {
   f16 half;
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half.bits) : "f"(value));
-  return half;
+  return {static_cast<u16>(half.bits | (reinterpret<u32>(value) >> 16U & 0x8000U))};
 }
 #else
 HEDDLE_ELEMENT f32 widen(f16 half) {

@@ -65,7 +65,9 @@ node_ptr make_positions(const queue& q, const dims& shape, const dims& strides) 
 
 node_ptr make_step(action does, dtype type, std::span<const node_ptr> inputs, op operation) {
   dims shape = inputs[0]->shape;
-  for (const node_ptr& each : inputs.subspan(1)) shape = broadcast(shape, each->shape);
+  for (const node_ptr& each : inputs.subspan(1)) {
+    if (!each->shape.empty()) shape = broadcast(shape, each->shape);
+  }
   auto made = std::make_shared<node>(inputs[0]->owner, type, shape);
   made->does = does;
   made->operation = operation;
