@@ -184,19 +184,26 @@ std::string without_macros(const std::vector<part>& parts) {
   return text;
 }
 
+/// The line of `file` that a line of a log points to, or zero: "file:3:", "file(3)" or "at line 3 of file".
+int line_named(std::string_view said, const std::string& file) {
+  constexpr std::string_view lead = "at line ";
+  std::size_t at = nowhere;
+  if (said.starts_with(file)) at = file.size() + 1;
+  if (said.ends_with(" of " + file) && said.rfind(lead) != nowhere) at = said.rfind(lead) + lead.size();
+  int line = 0;
+  if (at < said.size()) std::from_chars(said.begin() + at, said.end(), line);
+  return line;
+}
+
 /// The first line of the log that points into one of the kernel's texts, and holds `wanted`.
 std::optional<std::string> find_place(const definition& kernel, std::string_view log,
                                       std::string_view wanted) {
   while (!log.empty()) {
     const std::string_view said = log.substr(0, log.find('\n'));
     log.remove_prefix(std::min(log.size(), said.size() + 1));
+    if (said.find(wanted) == nowhere) continue;
     for (const part& own : parts_of(kernel)) {
-      const std::string file = own.file(kernel);
-      if (!said.starts_with(file) || said.size() <= file.size() || said.find(wanted, file.size()) == nowhere)
-        continue;
-      int line = 0;  // It follows a colon or a parenthesis.
-      std::from_chars(said.begin() + file.size() + 1, said.end(), line);
-      if (line > 0) return own.quote(line);
+      if (const int line = line_named(said, own.file(kernel)); line > 0) return own.quote(line);
     }
   }
   return std::nullopt;
@@ -230,14 +237,17 @@ kernel_source source_for(const definition& kernel, bool for_gpu, bool overlappin
   text += fmt::format("namespace heddle::text {{{};\n{}}}\n{}", parts[0].placed(kernel),
                       body_function(kernel, parts[1], parts[2]), without_macros(parts));
   text.append(facts_of("heddle::text::heddle_body", placement)).append(loop_macros(kernel, overlapping));
-  text.append(fmt::format("#define HEDDLE_HAS_CHECKS {:d}\n", has_checks)).append(loops_text);
+  // A long body has enough loads in flight by itself, and five copies of it would be slow to compile.
+  constexpr std::size_t long_body = 200;
+  text += fmt::format("#define HEDDLE_HAS_CHECKS {:d}\n#define HEDDLE_UNROLLED {:d}\n{}", has_checks,
+                      tokens_of(kernel.body).size() < long_body, loops_text);
   return {.text = text, .entry = "heddle_loop", .leading = 2, .has_checks = has_checks};
 }
 
 error locate_failure(const definition& kernel, std::string_view target, const error& failure) {
   const std::string& log = failure.vendor_text();
   // An error within a template of Heddle's has only a note about the user's line.
-  std::optional<std::string> place = find_place(kernel, log, "error");
+  std::optional<std::string> place = find_place(kernel, log, " error");
   if (!place) place = find_place(kernel, log, "");
   return {errc::compile_failed,
           fmt::format("{} doesn't compile for {}{}{}", kernel.subject(), target, place ? ": see " : "",

@@ -189,8 +189,9 @@ TEST(gpu_compiler, takes_all_that_a_text_may_use) {
       found.insert(found.end(), {each.size, each.alignment});
     EXPECT_TRUE(identical(found, {4, 4, 16, 16, 1, 1, 16, 8, 8, 8}));
     EXPECT_EQ(compile(jit::define_whole("tiles::reverse<short>", whole_text, {})).at(0).size, 2);
-    EXPECT_TRUE(
-        mentions(error_from([&] { loop({"k", "int* x", "x[i] = 1;\nx[i] = y;"}); }), "line 2 of its body"));
+    for (const char* body : {"x[i] = 1;\nx[i] = y;", "\natomic_ref{x[0]}.load();"}) {
+      EXPECT_TRUE(mentions(error_from([&] { loop({"k", "char* x", body}); }), "line 2 of its body"));
+    }
     EXPECT_TRUE(
         mentions(error_from([&] { compile(jit::define_whole("k", "\n__global__ void k() { y; }", {})); }),
                  "line 2 of its source"));

@@ -43,6 +43,15 @@ DEVICE_TEST(loop, rounds_each_step_at_every_size) {
   }
 }
 
+DEVICE_TEST(loop, runs_a_long_body_once_for_each_index) {
+  std::string body;
+  for (int k = 0; k < 50; ++k) body += "x[i] += 2;";
+  constexpr index_t n = (1 << 19) + 769;
+  auto x = array_of(q, counting(n));
+  hd::runtime_kernel{"long_body", "int* x", body}.launch(q, n, {x});
+  EXPECT_TRUE(identical(hd::to_vector(q, x), counting(n, 100)));
+}
+
 DEVICE_TEST(loop, divides_and_takes_roots_exactly) {
   const hd::runtime_kernel exact{"exact", "const float* x, const float* y, float* out",
                                  "out[i] = i % 2 ? fma(x[i], y[i], x[i] / y[i]) + sqrt(fabs(y[i]))"

@@ -13,7 +13,7 @@ heddle_loop(long first, long last, long n, int steps
   __syncthreads();
 #endif
   long i = first + long(blockIdx.x) * (HEDDLE_BLOCK * steps) + long(threadIdx.x);
-  if (steps == HEDDLE_BATCH && last - i > (HEDDLE_BATCH - 1) * HEDDLE_BLOCK) {
+  if (HEDDLE_UNROLLED && steps == HEDDLE_BATCH && last - i > (HEDDLE_BATCH - 1) * HEDDLE_BLOCK) {
 #pragma unroll
     for (int k = 0; k < HEDDLE_BATCH; ++k) heddle::text::heddle_body(i + k * HEDDLE_BLOCK, n HEDDLE_ARGUMENTS);
   } else {
