@@ -4,17 +4,23 @@ using System.Diagnostics;
 using System.Runtime.InteropServices;
 using Heddle;
 
-if (args is not [string launchFromC, string plainAddLibrary])
+if (args is not [string launchFromC, string plainAddLibrary, .. var only and ([] or ["host-add" or "launch"])])
 {
-    Console.Error.WriteLine("Usage: Bench LAUNCH_PROGRAM PLAIN_ADD_LIBRARY. scripts/bench-csharp builds them.");
+    Console.Error.WriteLine("Usage: scripts/bench-csharp [host-add | launch]");
     return 2;
 }
 int status = 0;
 using var queue = new Queue();
 bool onCuda = queue.Device.Policy == Policy.Cuda;
 Console.WriteLine($"{queue.Device}: {queue.Device.GetInfo().Name}");
-HostAdd();
-Launch();
+if (only is not ["launch"])
+{
+    HostAdd();
+}
+if (only is not ["host-add"])
+{
+    Launch();
+}
 return status;
 
 unsafe void HostAdd()
@@ -34,13 +40,18 @@ unsafe void HostAdd()
         (a[i], b[i]) = (random.NextSingle(), random.NextSingle());
     }
 
-    var (time, baseline, ratio) = Compare(9, () => Seconds(() => Compute.Add(a, b, ours)), () => Seconds(() =>
+    void ByHeddle() => Compute.Add(a, b, ours);
+    void Plainly()
     {
         fixed (float* left = a, right = b, sum = theirs)
         {
             Require(plainAdd(left, right, sum, Length) == 0, "the plain way failed");
         }
-    }));
+    }
+
+    ByHeddle();
+    Plainly();
+    var (time, baseline, ratio) = Compare(9, () => Seconds(ByHeddle), () => Seconds(Plainly));
     Require(ours.SequenceEqual(theirs) && ours[^1] == a[^1] + b[^1], "the sums differ");
     Report(
         $"csharp/host-add  {time * 1e3:F2} ms; allocate, copy, launch, copy {baseline * 1e3:F2} ms; " +
@@ -51,7 +62,7 @@ unsafe void HostAdd()
 // The same work as bench/c/launch.c.
 void Launch()
 {
-    const int Elements = 256, Launches = 20000, Batches = 15, Rounds = 3;
+    const int Elements = 256, Launches = 20000, Batches = 5, Rounds = 3;
     using var saxpy = new Kernel("saxpy", "float a, const float* x, float* y", "y[i] += a * x[i];");
     saxpy.Compile();
     using var x = new Buffer<float>(queue, Elements);
@@ -68,8 +79,11 @@ void Launch()
         queue.Wait();
     }
 
-    var (time, baseline, ratio) =
-        Compare(Rounds, () => Median(Enumerable.Range(0, Batches).Select(_ => Seconds(Batch) / Launches)), TimeInC);
+    double TimeInCSharp() => Median(Enumerable.Range(0, Batches).Select(_ => Seconds(Batch) / Launches));
+
+    // The first round lets the JIT finish. The program in C warms itself up.
+    TimeInCSharp();
+    var (time, baseline, ratio) = Compare(Rounds, TimeInCSharp, TimeInC);
     Require(queue.ToArray(y).All(each => each == 2f * Launches * Batches * (Rounds + 1)), "a launch was lost");
     Report(
         $"csharp/launch    {time * 1e6:F3} us; from C {baseline * 1e6:F3} us; time {ratio:F3} x, target 1.15",
@@ -91,10 +105,10 @@ void Report(string line, bool met)
     status = met || !onCuda ? status : 1;
 }
 
-// The medians after one round to warm up. A machine's speed drifts, so each timing is divided by the one beside it.
+// The medians. A machine's speed drifts, so each timing is divided by the one beside it.
 static (double Ours, double Baseline, double Ratio) Compare(int rounds, Func<double> ours, Func<double> baseline)
 {
-    var times = Enumerable.Range(0, rounds + 1).Select(_ => (Ours: ours(), Baseline: baseline())).ToArray()[1..];
+    var times = Enumerable.Range(0, rounds).Select(_ => (Ours: ours(), Baseline: baseline())).ToArray();
     return (
         Median(times.Select(each => each.Ours)),
         Median(times.Select(each => each.Baseline)),
