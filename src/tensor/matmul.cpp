@@ -145,8 +145,13 @@ tensor product(const tensor& a, const tensor& b, const dims& shape) {
   if (k == 0 || std::ranges::count(shape, 0) > 0) return full(a.queue(), shape, false, type);
   const double count = std::accumulate(shape.begin(), shape.end() - 2, 1.0, std::multiplies<double>{});
 
+  // Tiles, a library's too, would be mostly padding, and too few to share out a long sum.
+  const bool is_tiny = m <= 4 && n <= 4;
+  const bool beats_blas = is_tiny && count * static_cast<double>(k) >= 1 << 16;
+
   const fusion::kernel_table& kernels = fusion::kernels_for(a.device());
-  const bool may_use_blas = kernels.find_blas != nullptr && detail::os::environment("HEDDLE_BLAS") != "off" &&
+  const bool may_use_blas = !beats_blas && kernels.find_blas != nullptr &&
+                            detail::os::environment("HEDDLE_BLAS") != "off" &&
                             std::max({m, n, k}) <= INT_MAX && count <= INT_MAX;
   if (const auto blas = may_use_blas ? kernels.find_blas(a.device(), type) : nullptr)
     return multiply_with(blas, fit_for_blas(as(a, type)), fit_for_blas(as(b, type)), shape);
@@ -154,8 +159,7 @@ tensor product(const tensor& a, const tensor& b, const dims& shape) {
   const dtype carrier = carrier_of(type, k);
   if (carrier != type && fusion::is_float(type))
     return astype(product(as(a, carrier), as(b, carrier), shape), type);
-  // Tiles would be mostly padding, and too few to share out a long sum.
-  if ((m == 1 || n == 1 || (m <= 4 && n <= 4)) && shape.size() < max_rank) {
+  if ((m == 1 || n == 1 || is_tiny) && shape.size() < max_rank) {
     const tensor terms = as(expand_dims(a, -1), carrier) * as(expand_dims(b, -3), carrier);
     return as(sum(terms, {.axes = dims{-2}, .type = carrier}), type);
   }

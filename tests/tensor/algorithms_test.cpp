@@ -103,7 +103,7 @@ DEVICE_TEST(Sort, RowsOnBothSidesOfEachChangeOfMethod) {
                    random() % 2 == 0);
     }
   }
-  const dims longest{2, 1 << 18};
+  const dims longest{2, 1 << 19};
   expect_sorts(from_bits(q, awkward_bits(count_of(longest), dtype::int16, random), longest, dtype::int16), 1,
                true);
 }

@@ -162,6 +162,13 @@ DEVICE_TEST(Matmul, SeveralTilesEachWayAndEveryAxis) {
   }
 }
 
+DEVICE_TEST(Matmul, ManyTinyMatricesAndALongDot) {
+  std::mt19937_64 random = seeded(4);
+  const tensor a = small_numbers(q, {22000, 2, 3}, dtype::float32, random);
+  expect_product(a, small_numbers(q, {22000, 3, 2}, dtype::float32, random), {22000, 2, 2});
+  expect_product(reshape(a, {1, -1}), reshape(a, {-1, 1}), {1, 1});
+}
+
 DEVICE_TEST(Matmul, KeepsEveryBitOfItsType) {
   // TF32 has 10 bits of fraction, and would make this 1.
   const float fine = 1 + 0x1p-23F;

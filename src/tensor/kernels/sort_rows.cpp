@@ -141,7 +141,7 @@ void sort_each_row(const algorithm_call& call, const items<Word>& home, index_t 
   constexpr bool on_host = native_policy == policy::none;
   // Sorting by digits is about three times as fast as merging, but only a long row keeps a device busy.
   const index_t threads = on_host ? host_parts(call.q, rows * length, 1) : 0;
-  const index_t long_row = !on_host ? index_t{1} << 18 : threads <= 2 ? tile::size : 6000 * threads;
+  const index_t long_row = !on_host ? index_t{1} << 19 : threads <= 2 ? tile::size : 6000 * threads;
   if (length >= long_row || (rows == 1 && length > tile::size)) {
     for (index_t row = 0; row < rows; ++row) {
       const items<Word> own = advanced(home, row * length);
