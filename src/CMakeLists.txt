@@ -10,6 +10,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS
   core/*.cpp backends/host/*.cpp backends/sim/*.cpp jit/*.cpp tensor/*.cpp capi/*.cpp)
 add_library(heddle SHARED ${core_sources})
 add_library(heddle::heddle ALIAS heddle)
+set_source_files_properties(core/long_sum.cpp PROPERTIES COMPILE_OPTIONS -fno-fast-math) # it must stay exact
 target_compile_features(heddle PUBLIC cxx_std_20)
 target_compile_definitions(heddle PRIVATE HEDDLE_VERSION_STRING="${PROJECT_VERSION}")
 target_include_directories(heddle PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE .)

@@ -24,16 +24,27 @@ namespace heddle {
 namespace detail {
 inline namespace HEDDLE_DETAIL_BUILD {
 
+/// The tree. An operation that has a better way specialises this.
+template <class Op>
+struct reduction_method {
+  using value_type = typename Op::value_type;
+  static_assert(sizeof(value_type) <= 256, "heddle: a reduction's value is at most 256 bytes");
+
+  template <int Rank, class Kernel>
+  static void run(const queue& q, const box<Rank>& range, const Op& op, destination<value_type> result,
+                  const Kernel& kernel, const launch_options& options, source_location where) {
+    const reduction<Op> job{reduction_plan{checked_size(range, where)}, op,
+                            static_cast<value_type>(op.identity()), result};
+    HEDDLE_DETAIL_IF_NATIVE(q, native::reduce(q, range, job, detail::on_device(kernel), options, where));
+    host::reduce(q, range, job, detail::on_host(kernel), options, where);
+  }
+};
+
 template <int Rank, class Op, class Kernel>
 void reduce_to(const queue& q, const box<Rank>& range, const Op& op,
                destination<typename Op::value_type> result, const Kernel& kernel,
                const launch_options& options, source_location where) {
-  using value_type = typename Op::value_type;
-  static_assert(sizeof(value_type) <= 256, "heddle: a reduction's value is at most 256 bytes");
-  const reduction<Op> job{reduction_plan{checked_size(range, where)}, op,
-                          static_cast<value_type>(op.identity()), result};
-  HEDDLE_DETAIL_IF_NATIVE(q, native::reduce(q, range, job, detail::on_device(kernel), options, where));
-  host::reduce(q, range, job, detail::on_host(kernel), options, where);
+  reduction_method<Op>::run(q, range, op, result, kernel, options, where);
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD
