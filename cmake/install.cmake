@@ -27,6 +27,18 @@ if(HEDDLE_BUILD_COMMAND)
   install(TARGETS heddle_command)
 endif()
 
+# An export of its own, so that only a project that asks for the component needs MPI.
+if(TARGET heddle_mpi)
+  set_target_properties(heddle_mpi PROPERTIES INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS heddle_mpi EXPORT heddle-mpi)
+  install(EXPORT heddle-mpi NAMESPACE heddle:: FILE heddle-mpi-targets.cmake DESTINATION "${package_dir}")
+endif()
+if(TARGET heddle_command_mpi)
+  set_target_properties(heddle_command_mpi PROPERTIES
+    INSTALL_RPATH "$ORIGIN/${bin_to_lib}" INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS heddle_command_mpi)
+endif()
+
 install(EXPORT heddle NAMESPACE heddle:: FILE heddle-targets.cmake DESTINATION "${package_dir}")
 configure_file(cmake/heddle-config.cmake.in package/heddle-config.cmake @ONLY)
 write_basic_package_version_file(package/heddle-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -24,6 +24,8 @@ has_package() {
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
     libopenblas0-openmp) [[ $(/sbin/ldconfig -p) == *libopenblas.so.0* ]] ;;
+    libopenmpi-dev) CXX=mpicxx has_header mpi.h 2>/dev/null ;;
+    openmpi-bin) has_command mpiexec ;;
     libamdhip64-dev) has_header hip/hip_runtime.h ;;
     librocprim-dev) has_header rocprim/rocprim.hpp ;;
     rocm-device-libs) compgen -G '/usr/lib/*/amdgcn/bitcode/ockl.bc' >/dev/null ;;

@@ -6,6 +6,7 @@ function(add_script_test name script)
   set(environment
     "CMAKE=${CMAKE_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
     "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}" "CUDACXX=${nvcc}" "CUDAARCHS=native"
+    "MPICXX=$<$<TARGET_EXISTS:heddle_mpi>:${MPI_CXX_COMPILER}>"
     "CHECKOUT=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}")
   set_tests_properties(package.${name} PROPERTIES LABELS toolchain ENVIRONMENT "${environment}")
 endfunction()

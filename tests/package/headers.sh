@@ -9,6 +9,8 @@ for header in heddle/**/*.hpp; do
   echo "#include <$header>" >"$scratch/alone.cpp"
   if [[ $header =~ launch/(sycl_|hip_|.*_amd) ]]; then
     continue # for the compilers of other presets
+  elif [[ $header == heddle/mpi* ]]; then
+    [[ -z $MPICXX ]] || "$MPICXX" -std=c++20 -I. -fsyntax-only "$scratch/alone.cpp" || fail "$header"
   elif [[ ! $header =~ launch/(gpu_|vendor|kernel_handle|.*_nvidia) ]]; then
     "$CXX" -std=c++20 -I. -fsyntax-only "$scratch/alone.cpp" || fail "$header"
   elif [[ $CUDACXX ]]; then
