@@ -29,7 +29,21 @@ add_library(heddle_probe STATIC probe/probe.cpp)
 target_include_directories(heddle_probe PRIVATE .)
 heddle_kernels(heddle_probe)
 
-add_executable(heddle_command
+add_library(heddle_main OBJECT
   main.cpp bench_command.cpp info_command.cpp output.cpp solve_command.cpp solve_report.cpp)
-target_link_libraries(heddle_command PRIVATE heddle_solver heddle_probe CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(heddle_main PUBLIC heddle_solver heddle_probe PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(heddle_command hand_over.cpp)
+target_link_libraries(heddle_command PRIVATE heddle_main)
 set_target_properties(heddle_command PROPERTIES OUTPUT_NAME heddle)
+
+if(TARGET heddle::mpi)
+  add_library(heddle_distributed_kernels STATIC distributed/solve_share.cpp)
+  target_include_directories(heddle_distributed_kernels PRIVATE .)
+  target_link_libraries(heddle_distributed_kernels PRIVATE heddle::mpi)
+  heddle_kernels(heddle_distributed_kernels REPRODUCIBLE)
+
+  add_executable(heddle_command_mpi distributed/command.cpp distributed/share.cpp)
+  target_link_libraries(heddle_command_mpi PRIVATE heddle_main heddle_distributed_kernels heddle_solver heddle::mpi)
+  set_target_properties(heddle_command_mpi PROPERTIES OUTPUT_NAME heddle-mpi)
+endif()

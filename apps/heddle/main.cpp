@@ -42,6 +42,7 @@ void add_solve_options(CLI::App& solve, solve_request& request) {
       ->check(named)
       ->type_name("FILE");
   solve.add_flag("--json", request.json, "Print one JSON object a line");
+  solve.add_flag("--distributed", request.distributed, "Share the rows among the ranks of an MPI job");
   solve.footer("Exit status: 0 converged, 1 did not converge, 2 bad input or usage.");
   solve.callback([&options = request.options] {
     const bool is_fraction = options.tolerance >= 0 && options.tolerance < 1;
@@ -81,7 +82,7 @@ exit_status run(int argc, char** argv) {
     return exit_status::refused;
   }
 
-  if (solve) return run_solve(request);
+  if (solve) return request.distributed ? run_distributed(request, argv) : run_solve(request);
   if (bench) {
     run_bench(bench_device, bench_as_json);
     return exit_status::success;

@@ -3,20 +3,16 @@
 #include <fmt/format.h>
 
 #include <cstddef>
-#include <cstdint>
 #include <nlohmann/json.hpp>
-#include <span>
 
 #include "output.hpp"
 
 namespace command {
 
-std::string solution_hash(const solution& result) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const std::byte byte : std::as_bytes(std::span{result.x})) {
-    hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
-  }
-  return fmt::format("{:016x}", hash);
+std::uint64_t solution_hash(std::span<const double> x, std::uint64_t so_far) {
+  for (const std::byte byte : std::as_bytes(x))
+    so_far = (so_far ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
+  return so_far;
 }
 
 std::string verdict(const solution& result) {
@@ -44,27 +40,30 @@ std::string verdict(const solution& result) {
          "check that it isn't singular";
 }
 
-void print_heading(const std::string& matrix, const linear_system& system) {
-  print_line(fmt::format("{}: {} rows, {} nonzeros", matrix, rows(system.a), nonzeros(system.a)));
+void print_heading(const std::string& matrix, problem_size size) {
+  print_line(fmt::format("{}: {} rows, {} nonzeros", matrix, size.rows, size.nonzeros));
   print_line("device      iterations  converged   residual  solution hash        seconds");
 }
 
-void print_row(const std::string& device, const solution& result) {
-  print_line(fmt::format("{:<12}{:>10}  {:<9}{:>11.2e}  {}{:>12.6f}", device, result.iterations,
-                         result.status == outcome::converged ? "yes" : "no", result.relative_residual,
-                         solution_hash(result), result.seconds));
+void print_row(const std::string& device, const solution& result, std::uint64_t hash) {
+  print_line(fmt::format("{:<11} {:>10}  {:<9}{:>11.2e}  {:016x}{:>12.6f}", device, result.iterations,
+                         result.status == outcome::converged ? "yes" : "no", result.relative_residual, hash,
+                         result.seconds));
 }
 
-void print_json_row(const std::string& device, const linear_system& system, const solution& result) {
-  print_json({{"device", device},
-              {"rows", rows(system.a)},
-              {"nonzeros", nonzeros(system.a)},
-              {"iterations", result.iterations},
-              {"converged", result.status == outcome::converged},
-              {"relative_residual", result.relative_residual},
-              {"solution_hash", solution_hash(result)},
-              {"seconds", result.seconds},
-              {"setup_seconds", result.setup_seconds}});
+void print_json_row(const std::string& device, problem_size size, const solution& result, std::uint64_t hash,
+                    int ranks) {
+  nlohmann::ordered_json row{{"device", device},
+                             {"rows", size.rows},
+                             {"nonzeros", size.nonzeros},
+                             {"iterations", result.iterations},
+                             {"converged", result.status == outcome::converged},
+                             {"relative_residual", result.relative_residual},
+                             {"solution_hash", fmt::format("{:016x}", hash)},
+                             {"seconds", result.seconds},
+                             {"setup_seconds", result.setup_seconds}};
+  if (ranks > 0) row["ranks"] = ranks;
+  print_json(row);
 }
 
 }  // namespace command

@@ -8,30 +8,11 @@
 #include "matrix/input_error.hpp"
 
 namespace command {
-namespace {
 
-constexpr std::int64_t max_side = 674;
-static_assert(poisson_nonzeros(max_side) <= size_limit && poisson_nonzeros(max_side + 1) > size_limit);
+static_assert(poisson_nonzeros(max_poisson_side) <= size_limit &&
+              poisson_nonzeros(max_poisson_side + 1) > size_limit);
 
-void append_row(sparse_matrix& a, std::int64_t side) {
-  const std::int64_t row = rows(a);
-  const auto append = [&](std::int64_t column, double value) {
-    a.columns.push_back(static_cast<std::int32_t>(column));
-    a.values.push_back(value);
-  };
-  for (const std::int64_t stride : {side * side, side, std::int64_t{1}}) {
-    if (row / stride % side > 0) append(row - stride, -1);
-  }
-  append(row, 6);
-  for (const std::int64_t stride : {std::int64_t{1}, side, side * side}) {
-    if (row / stride % side < side - 1) append(row + stride, -1);
-  }
-  a.row_starts.push_back(nonzeros(a));
-}
-
-}  // namespace
-
-std::optional<std::int64_t> poisson_side(const std::string& name) {
+std::optional<std::int64_t> poisson_side(const std::string& name, std::int64_t max_side) {
   constexpr std::string_view prefix = "poisson:";
   if (!name.starts_with(prefix)) return std::nullopt;
   const char* const last = name.data() + name.size();
@@ -47,7 +28,13 @@ sparse_matrix poisson_matrix(std::int64_t side) {
   a.row_starts.reserve(poisson_rows(side) + 1);
   a.columns.reserve(poisson_nonzeros(side));
   a.values.reserve(poisson_nonzeros(side));
-  while (rows(a) < poisson_rows(side)) append_row(a, side);
+  while (rows(a) < poisson_rows(side)) {
+    visit_poisson_row(side, rows(a), [&](std::int64_t column, double value) {
+      a.columns.push_back(static_cast<std::int32_t>(column));
+      a.values.push_back(value);
+    });
+    a.row_starts.push_back(nonzeros(a));
+  }
   return a;
 }
 

@@ -76,7 +76,19 @@ double value_at(const sparse_matrix& a, std::int64_t row, std::int64_t column) {
 
 std::vector<double> diagonal(const sparse_matrix& a) {
   std::vector<double> result(rows(a));
-  for (std::int64_t i = 0; i < rows(a); ++i) result[i] = value_at(a, i, i);
+  for (std::int64_t i = 0; i < rows(a); ++i) {
+    const auto last = a.columns.begin() + a.row_starts[i + 1];
+    const auto found = std::find(a.columns.begin() + a.row_starts[i], last, i);
+    if (found != last) result[i] = a.values[found - a.columns.begin()];
+  }
+  return result;
+}
+
+std::vector<double> row_sums(const sparse_matrix& a) {
+  std::vector<double> result(rows(a));
+  for (std::int64_t i = 0; i < rows(a); ++i)
+    result[i] =
+        std::accumulate(a.values.begin() + a.row_starts[i], a.values.begin() + a.row_starts[i + 1], 0.0);
   return result;
 }
 

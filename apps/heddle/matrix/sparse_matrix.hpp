@@ -17,7 +17,8 @@ struct entry {
   double value = 0;
 };
 
-/// Compressed sparse rows. Each row's columns ascend and are distinct; zeros may be stored.
+/// Compressed sparse rows. Each row's columns are distinct, and ascend unless it is one rank's share of a
+/// matrix. Zeros may be stored.
 struct sparse_matrix {
   std::vector<std::int64_t> row_starts{0};
   std::vector<std::int32_t> columns;
@@ -33,11 +34,13 @@ enum class symmetry : std::uint8_t { general, symmetric, skew };
 /// Builds a matrix from entries in any order. Duplicates are summed in the order given.
 sparse_matrix compress(std::int64_t row_count, std::span<const entry> entries, symmetry kind);
 
-/// The value at a position, 0 where none is stored.
+/// The value at a position, 0 where none is stored. The columns ascend.
 double value_at(const sparse_matrix& a, std::int64_t row, std::int64_t column);
 
-/// The diagonal of a square matrix.
 std::vector<double> diagonal(const sparse_matrix& a);
+
+/// `a` times a vector of ones.
+std::vector<double> row_sums(const sparse_matrix& a);
 
 /// `a * x`, each row summed in column order.
 std::vector<double> multiply(const sparse_matrix& a, std::span<const double> x);

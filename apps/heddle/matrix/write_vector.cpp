@@ -29,10 +29,19 @@ void check_writable(const std::string& path) try {
   refuse(path, error.code());
 }
 
-void write_vector(const std::string& path, std::span<const double> values, std::string_view comment) try {
+void write_vector(const std::string& path, std::span<const double> values, std::string_view comment) {
+  write_vector(path, std::ssize(values), [values] { return values; }, comment);
+}
+
+void write_vector(const std::string& path, std::int64_t length,
+                  const std::function<std::span<const double>()>& next_part, std::string_view comment) try {
   pending_file file{path};
-  fmt::print(file.get(), "%%MatrixMarket matrix array real general\n% {}\n{} 1\n", comment, values.size());
-  for (const double value : values) fmt::print(file.get(), "{}\n", value);
+  fmt::print(file.get(), "%%MatrixMarket matrix array real general\n% {}\n{} 1\n", comment, length);
+  for (std::int64_t written = 0; written < length;) {
+    const std::span<const double> values = next_part();
+    for (const double value : values) fmt::print(file.get(), "{}\n", value);
+    written += std::ssize(values);
+  }
   file.commit();
 } catch (const std::system_error& error) {
   refuse(path, error.code());

@@ -1,4 +1,4 @@
-// The three kernels of an iteration. Their coefficients stay on the device, so the host is never asked.
+// The kernels of a solve. Their coefficients stay on the device, so the host is never asked.
 #pragma once
 
 #include <cmath>
@@ -19,6 +19,28 @@ struct checkpoint {
   outcome status;
 };
 
+HEDDLE_FUNCTION inline outcome judge(double rz, double rr, double rr_target) {
+  // Below this the next p.Ap could underflow, and pass for a breakdown.
+  constexpr double least_rz = 1e-300;
+  if (rr < 0) return outcome::not_definite;
+  if (!std::isfinite(rz) || !std::isfinite(rr)) return outcome::out_of_range;
+  if (rr <= rr_target) return outcome::converged;
+  return rz < least_rz ? outcome::stalled : outcome::unfinished;
+}
+
+/// p = z, reduced to the first sums.
+struct first_direction {
+  heddle::view<const double> r;
+  heddle::view<const double> inverse_diagonal;
+  heddle::view<double> p;
+
+  HEDDLE_FUNCTION residual_sums operator()(heddle::index_t i) const {
+    const double z = inverse_diagonal[i] * r[i];
+    p[i] = z;
+    return {r[i] * z, r[i] * r[i]};
+  }
+};
+
 /// Ap = A p, reduced to p.Ap. Index 0 also decides whether to go on: that saves a launch, and a branch costs
 /// least in this kernel, which a CPU can't vectorise anyway.
 struct apply_matrix {
@@ -33,24 +55,13 @@ struct apply_matrix {
   HEDDLE_FUNCTION double operator()(heddle::index_t i) const {
     if (i == 0) {
       const auto [rz, rr] = *sums;
-      const outcome status = judge(rz, rr);
+      const outcome status = judge(rz, rr, rr_target);
       *latest = {rz, rr, status};
       *go_on = status == outcome::unfinished;
     }
     const double product = a.times(i, p);
     ap[i] = product;
     return p[i] * product;
-  }
-
- private:
-  // Below this the next p.Ap could underflow, and pass for a breakdown.
-  static constexpr double least_rz = 1e-300;
-
-  HEDDLE_FUNCTION outcome judge(double rz, double rr) const {
-    if (rr < 0) return outcome::not_definite;
-    if (!std::isfinite(rz) || !std::isfinite(rr)) return outcome::out_of_range;
-    if (rr <= rr_target) return outcome::converged;
-    return rz < least_rz ? outcome::stalled : outcome::unfinished;
   }
 };
 

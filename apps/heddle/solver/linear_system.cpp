@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace command {
@@ -17,38 +18,50 @@ void divide_by_power_of_two(std::span<double> values, int exponent) {
 
 }  // namespace
 
-linear_system make_system(sparse_matrix a, std::optional<std::vector<double>> b) {
+linear_system make_system(sparse_matrix a, std::optional<std::vector<double>> b,
+                          const std::function<double(double)>& greatest) {
+  const auto most = [&](std::span<const double> values, auto measure) {
+    double found = -HUGE_VAL;
+    for (const double value : values) found = std::max(found, measure(value));
+    return greatest(found);
+  };
   linear_system system;
   // Centring the diagonal's range leaves as much room for its inverse as for itself.
-  const auto [least, greatest] = std::ranges::minmax(diagonal(a));
-  const int a_exponent = (exponent_of(least) + exponent_of(greatest)) / 2;
+  std::vector<double> d = diagonal(a);
+  const double least = -most(d, std::negate{});
+  const int a_exponent = (exponent_of(least) + exponent_of(most(d, std::identity{}))) / 2;
   divide_by_power_of_two(a.values, a_exponent);
+  divide_by_power_of_two(d, a_exponent);
 
-  system.b = b ? std::move(*b) : multiply(a, std::vector<double>(rows(a), 1.0));
-  const int b_exponent = exponent_of(std::ranges::max(system.b, {}, [](double v) { return std::abs(v); }));
+  system.b = b ? std::move(*b) : row_sums(a);
+  const int b_exponent = exponent_of(most(system.b, [](double v) { return std::abs(v); }));
   divide_by_power_of_two(system.b, b_exponent);
   system.x_exponent = b ? b_exponent - a_exponent : b_exponent;
 
-  system.inverse_diagonal = diagonal(a);
+  system.inverse_diagonal = std::move(d);
   for (double& value : system.inverse_diagonal) value = 1 / value;
   system.sliced = to_slices(a);
   system.a = std::move(a);
   return system;
 }
 
-double relative_residual(const linear_system& system, std::span<const double> x) {
+std::vector<double> residual(const linear_system& system, std::span<const double> x) {
   std::vector<double> scaled(x.begin(), x.end());
   for (double& value : scaled) value = std::ldexp(value, -system.x_exponent);
-  const std::vector<double> product = multiply(system.a, scaled);
+  std::vector<double> r = multiply(system.a, scaled);
+  std::ranges::transform(system.b, r, r.begin(), std::minus{});
+  return r;
+}
 
-  double residual_squared = 0;
-  double b_squared = 0;
-  for (std::int64_t i = 0; i < rows(system.a); ++i) {
-    const double difference = system.b[i] - product[i];
-    residual_squared += difference * difference;
-    b_squared += system.b[i] * system.b[i];
-  }
-  return residual_squared == 0 ? 0 : std::sqrt(residual_squared / b_squared);
+double ratio_of_norms(double r_squared, double b_squared) {
+  return r_squared == 0 ? 0 : std::sqrt(r_squared / b_squared);
+}
+
+double relative_residual(const linear_system& system, std::span<const double> x) {
+  const auto square = [](const std::vector<double>& v) {
+    return std::inner_product(v.begin(), v.end(), v.begin(), 0.0);
+  };
+  return ratio_of_norms(square(residual(system, x)), square(system.b));
 }
 
 }  // namespace command

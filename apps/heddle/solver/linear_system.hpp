@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -23,11 +24,18 @@ struct linear_system {
   int x_exponent = 0;
 };
 
-/// `a` is square with a positive diagonal. Without `b`, the right-hand side is A * ones.
-linear_system make_system(sparse_matrix a, std::optional<std::vector<double>> b = std::nullopt);
+/// `a` has a positive diagonal. Without `b`, the right-hand side is A * ones. For one rank's share of a
+/// system, `greatest` gives the greatest of the values that the ranks call it with.
+linear_system make_system(sparse_matrix a, std::optional<std::vector<double>> b = std::nullopt,
+                          const std::function<double(double)>& greatest = std::identity{});
 
-/// |b - A x| / |b| for an `x` in the caller's units, computed on the host without the sliced copy.
-/// It is 0 when the residual is, even if b is 0.
+/// b - A x in the system's units, for an `x` in the caller's, computed on the host without the sliced copy.
+std::vector<double> residual(const linear_system& system, std::span<const double> x);
+
+/// |r| / |b| from their squares. It is 0 when r is, even if b is 0.
+double ratio_of_norms(double r_squared, double b_squared);
+
+/// |b - A x| / |b| for an `x` in the caller's units.
 double relative_residual(const linear_system& system, std::span<const double> x);
 
 /// The host memory that a solve needs at its peak, in bytes, when no slice is padded much.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <heddle/heddle.hpp>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "solver/linear_system.hpp"
@@ -22,6 +23,11 @@ enum class outcome : std::uint8_t {
   /// x, or a step on the way, doesn't fit double precision. x means nothing.
   out_of_range,
 };
+
+/// Whether x means nothing.
+constexpr bool is_failure(outcome status) {
+  return status == outcome::not_definite || status == outcome::out_of_range;
+}
 
 /// Rounding parts the true residual from the recurrence's. A converged one is at most this many tolerances.
 inline constexpr double drift_allowance = 100;
@@ -46,6 +52,12 @@ struct solution {
   /// Before them: allocating on the device and sending it the system.
   double setup_seconds = 0;
 };
+
+/// Scales an x in the system's units, and returns its largest magnitude.
+double to_callers_units(std::span<double> x, const linear_system& system);
+
+/// The recurrence's outcome, checked against the recomputed residual and x's `largest` magnitude.
+outcome confirmed(const solution& result, double largest, const solve_options& options);
 
 /// Jacobi-preconditioned conjugate gradients from x = 0. All but the times is the same on every device.
 solution solve(const heddle::queue& q, const linear_system& system, const solve_options& options = {});
