@@ -24,3 +24,9 @@ target_link_libraries(example_07_from_c PRIVATE heddle::heddle)
 
 add_executable(heat 06_heat.cpp)
 heddle_kernels(heat REPRODUCIBLE)
+
+if(TARGET heddle::mpi)
+  add_executable(heat_mpi 07_heat_mpi.cpp)
+  target_link_libraries(heat_mpi PRIVATE heddle::mpi)
+  heddle_kernels(heat_mpi REPRODUCIBLE)
+endif()
