@@ -57,3 +57,8 @@ if(Kokkos_FOUND AND Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_SERIAL)
   target_link_libraries(heddle_bench PRIVATE bench_kokkos)
   target_link_options(heddle_bench PRIVATE LINKER:--no-as-needed)
 endif()
+
+if(TARGET heddle::mpi)
+  add_executable(heddle_bench_mpi mpi/rates.cpp)
+  target_link_libraries(heddle_bench_mpi PRIVATE heddle::mpi heddle_fmt)
+endif()
