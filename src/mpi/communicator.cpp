@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,8 @@ bool library_says(const char* query) {
 std::string current_message() {
   try {
     throw;
+  } catch (const std::bad_alloc&) {
+    return "out of host memory";
   } catch (const std::exception& failure) {
     constexpr std::string_view prefix = "heddle: ";
     const std::string_view text = failure.what();

@@ -4,8 +4,9 @@ if(NOT TARGET heddle::mpi OR NOT TARGET heddle_command OR NOT TARGET heat_mpi OR
   return()
 endif()
 
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 add_executable(mpi_library_test library_test.cpp)
-target_link_libraries(mpi_library_test PRIVATE heddle::mpi GTest::gtest)
+target_link_libraries(mpi_library_test PRIVATE heddle::mpi GTest::gtest OpenMP::OpenMP_CXX)
 heddle_kernels(mpi_library_test CHECKED)
 
 # The arguments after the case are the devices that the ranks take in turn.

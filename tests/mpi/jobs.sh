@@ -21,6 +21,7 @@ export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy
 export OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_odls_base_sigkill_timeout=0
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm
 export HEDDLE_SIM_DEVICES=3
+unset OMP_NUM_THREADS
 
 # job RANKS PROGRAM [ARGUMENT...]. One that hangs ends with status 124.
 job() {

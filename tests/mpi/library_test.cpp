@@ -1,4 +1,6 @@
 // heddle::mpi, on every rank of a job. Each rank uses the device that HEDDLE_DEVICE gives it.
+#include <omp.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -65,7 +67,8 @@ TEST_F(Ranks, TakeTheirNodesDevicesInTurn) {
   EXPECT_EQ(comm.node_size(), size);
   EXPECT_EQ(mpi::select_device(comm, "sim").index(), rank % 3);
   EXPECT_EQ(mpi::select_device(comm, "sim:1").index(), 1);
-  EXPECT_TRUE(mpi::is_direct(hd::device::select("threads")));
+  EXPECT_TRUE(mpi::is_direct(mpi::select_device(comm, "threads")));
+  EXPECT_EQ(omp_get_max_threads(), std::max(omp_get_num_procs() / size, 1));
   EXPECT_FALSE(mpi::is_direct(hd::device::select("sim")));
   expect_error(hd::errc::invalid_argument, "MPI_COMM_NULL", [] { return mpi::communicator{MPI_COMM_NULL}; });
 }
