@@ -58,6 +58,10 @@ void replay_loop(const graph_loop& loop, const std::vector<command>& body, queue
 }  // namespace
 
 graph_state::~graph_state() {
+  try {
+    if (!owners_.empty() && latest_.line != nullptr) latest_.line->wait(latest_.step, {});
+  } catch (const error&) {  // NOLINT(bugprone-empty-catch): a lost device runs nothing now
+  }
   if (native_ != nullptr) device_.try_call(&backend_table::graph_destroy, native_);
 }
 

@@ -29,6 +29,8 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
 
   // While recording.
   void hold(block& used);
+  /// For memory that isn't the pool's. The graph lets go of `owner` only after its launches.
+  void keep_alive(std::shared_ptr<void> owner) { owners_.insert(std::move(owner)); }
   void note_loans(const void* object, std::size_t size) { find_loans(object, size, loans_); }
   void keep(command recorded) { commands_.push_back(std::move(recorded)); }
   void add_loop(queue_state& q, graph_loop loop, body_reference body, source_location where);
@@ -44,6 +46,7 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
 
   device_state& device_;
   std::unordered_map<block*, block_hold> blocks_;
+  std::set<std::shared_ptr<void>> owners_;
   std::vector<std::shared_ptr<graph_state>> children_;
   /// This graph and all that it launches, however deep.
   std::set<graph_state*> family_{this};

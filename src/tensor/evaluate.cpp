@@ -81,6 +81,7 @@ void store(node& target, node& value) {
   if (source.is_stored() && source.size == target.size && is_packed(source.shape, source.strides) &&
       is_packed(target.shape, target.strides)) {
     if (source.data == target.data) return;
+    note_use(source);
     const transfer whole = packed_copy(source.data, target.data, target.size, size_of(target.type));
     queue_state& state = state_of(target.owner);
     const std::array ends{source.data, target.data};
@@ -155,7 +156,7 @@ weight make_room(std::span<const node_ptr> nodes, weight extra) {
 }
 
 void evaluate(node& x) {
-  if (x.is_stored()) return;
+  if (x.is_stored()) return note_use(x);
   x.failed = true;
   keep_repeats(x, true);
   const node_ptr result = make_stored(x.owner, x.type, x.shape);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "tensor/evaluate.hpp"
 #include "tensor/kernels/table.hpp"
 
 namespace heddle::detail::fusion {
@@ -40,6 +41,7 @@ int lowering::add_new(node& x) {
     if (x.inputs[k]) made.from = x.inputs[k]->type;
   }
   x.inlined = true;
+  note_use(x);
   switch (x.does) {
     case action::load:
     case action::position:

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "core/graph_state.hpp"
 #include "core/internals.hpp"
 #include "core/place.hpp"
 #include "core/pool.hpp"
@@ -18,27 +19,42 @@ namespace {
 /// Gives adopted memory back once the queue has finished with it.
 class keeper {
  public:
-  keeper(const queue& q, block_hold held, std::function<void()> deleter)
-      : queue_{q}, held_{std::move(held)}, deleter_{std::move(deleter)} {}
+  keeper(std::weak_ptr<queue_state> q, block_hold held, std::function<void()> deleter)
+      : queue_{std::move(q)}, held_{std::move(held)}, deleter_{std::move(deleter)} {}
   keeper(const keeper&) = delete;
   keeper& operator=(const keeper&) = delete;
 
   ~keeper() {
     if (!deleter_) return;
     try {
-      state_of(queue_).drain({});
-    } catch (const error&) {  // NOLINT(bugprone-empty-catch): a lost or capturing queue runs nothing now
+      if (const auto q = queue_.lock()) {
+        auto held = q->lock();
+        // A capture can't wait for the work that came before it.
+        if (graph_state* graph = q->recording()) {
+          graph->keep_alive(std::make_shared<keeper>(q, std::move(held_), std::move(deleter_)));
+          return;
+        }
+        held.unlock();
+        q->drain({});
+      }
+    } catch (const error&) {  // NOLINT(bugprone-empty-catch): a lost queue runs nothing now
     }
     deleter_();
   }
 
  private:
-  queue queue_;
+  /// Weak, since a queue keeps the graphs that it has launched. One that has ended has finished its work.
+  std::weak_ptr<queue_state> queue_;
   block_hold held_;
   std::function<void()> deleter_;
 };
 
 }  // namespace
+
+void note_use(const node& x) {
+  if (!x.store || !x.store->keeper) return;
+  if (graph_state* graph = state_of(x.owner).recording()) graph->keep_alive(x.store->keeper);
+}
 
 layout checked(layout given) {
   const std::size_t size = size_of(type_or(given.type, dtype::none));
@@ -95,7 +111,8 @@ tensor adopt(const queue& q, const layout& elements, std::function<void()> delet
   made->strides = given.strides;
   made->read_only = given.read_only;
   made->store->keeper = std::make_shared<keeper>(
-      q, found.held != nullptr ? found.held->owner.hold(*found.held) : nullptr, std::move(deleter));
+      detail::internals::state(q), found.held != nullptr ? found.held->owner.hold(*found.held) : nullptr,
+      std::move(deleter));
   return handles::wrap(std::move(made));
 }
 
