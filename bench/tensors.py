@@ -63,7 +63,7 @@ def length(library: Any, a: Any, b: Any, c: Any) -> Any:
 def fused(n: int, repeats: int) -> Case:
     hd, torch, cupy = need("heddle", "torch", "cupy")
     ours, in_torch, in_cupy = on_gpu((n,), 3)
-    by_cupy = cupy.fuse(lambda a, b, c: length(cupy, a, b, c))
+    by_cupy = cupy.fuse(kernel_name="length")(lambda a, b, c: length(cupy, a, b, c))
     expected = length(torch, *(x.double() for x in in_torch))
     contenders = gpu_contenders(
         lambda: length(hd, *ours).evaluate(),  # Or a result that nobody keeps would never be computed.

@@ -134,8 +134,10 @@ def where(condition: Operand, x1: Operand, x2: Operand, /) -> Tensor:
 
 def clip(x: Tensor, /, min: Operand | None = None, max: Operand | None = None) -> Tensor:
     """Each element, held between the bounds that are given."""
+    if max is None and isinstance(min, int) and dtype_of(x).kind in "iu":
+        max = 2**64 - 1  # Unlike maximum, the library's clip takes bounds that lie beyond the type's own.
     if min is None:
-        return astype(x, dtype_of(x)) if max is None else minimum(x, max)
+        min = x
     return maximum(x, min) if max is None else _apply(_OPS["clip"], x, min, max)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heddle import _core
-from heddle._errors import ArgumentError, TypeMismatchError, as_our_own
+from heddle._errors import ArgumentError, Error, RangeError, TypeMismatchError
 from heddle._runtime import DeviceLike, device_of, queue_of
 from heddle._types import DEFAULT, DTYPES, DType, Scalar, code_of, enumerators, plain
 
@@ -23,6 +23,8 @@ Value: TypeAlias = Scalar | bytes | bytearray | memoryview | ctypes.Structure | 
 _Packed: TypeAlias = tuple[int, int, object]
 
 _KINDS = enumerators("ARGUMENT_KIND")
+_NUMBERS = (int, float, np.generic)
+_KINDS_THAT_HOLD = {bool: "biuf", int: "iuf", float: "f"}
 _STRUCTS = (bytes, bytearray, memoryview, ctypes.Structure, ctypes.Union, ctypes.Array, np.void)
 
 
@@ -68,8 +70,8 @@ class _Compiled:
     def __reduce__(self) -> tuple[type, tuple[str, ...]]:
         return type(self), self._text
 
-    def _refusal(self, parameter: Parameter, why: str) -> TypeMismatchError:
-        return TypeMismatchError(f'kernel "{self.name}", parameter "{parameter.declaration}": {why}')
+    def _refusal(self, parameter: Parameter, why: str, kind: type[Error] = TypeMismatchError) -> Error:
+        return kind(f'kernel "{self.name}", parameter "{parameter.declaration}": {why}')
 
     def _paired(self, arguments: Sequence[Any]) -> zip[tuple[Parameter, Any]]:
         if len(arguments) != len(self._parameters):
@@ -87,13 +89,16 @@ class _Compiled:
             raise self._refusal(
                 parameter, f"expected bytes or a ctypes structure, not {type(value).__name__}"
             )
-        if not isinstance(value, int | float | np.generic):
+        if not isinstance(value, _NUMBERS):
             raise self._refusal(parameter, f"expected a number, not {type(value).__name__}")
-        number = plain(value, as_float=parameter.dtype.kind == "f")
-        if np.result_type(parameter.dtype, number) != parameter.dtype:
+        kind = parameter.dtype.kind
+        number = plain(value, as_float=kind == "f")
+        if kind not in _KINDS_THAT_HOLD[type(number)]:
             raise self._refusal(parameter, f"{number!r} is no {parameter.dtype}")
-        with as_our_own():
+        try:
             return _KINDS["value"], code_of(parameter.dtype), np.array(number, parameter.dtype)
+        except OverflowError:
+            raise self._refusal(parameter, f"{number} is out of its range", RangeError) from None
 
     def _prepared(
         self, arguments: Sequence[object], device: DeviceLike | None

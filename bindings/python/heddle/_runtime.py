@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self, TypeAlias, final
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeAlias, final
 
 from heddle import _core
 from heddle._errors import TypeMismatchError
 from heddle._types import choice, enumerators
 
+if TYPE_CHECKING:
+    from heddle._tensor import Tensor
+
 __all__ = [
     "Backend", "Device", "DeviceInfo", "Event", "Graph", "PoolStatistics", "Queue", "backends", "capture",
-    "devices", "elapsed_seconds",
+    "devices", "elapsed_seconds", "repeat_while",
 ]  # fmt: skip
 
 _POLICIES = enumerators("POLICY")
@@ -294,3 +297,16 @@ def capture(body: Callable[[], object], /, *, device: DeviceLike | None = None) 
     made._queue = queue_of(device)
     made._handle = _core.capture(made._queue._handle, body)
     return made
+
+
+def repeat_while(condition: Tensor, limit: int, body: Callable[[], object], /) -> int:
+    """Records `body` as `capture` does, and runs it while `condition` is true, at most `limit` times.
+
+    `condition` is one bool, which `body` assigns to, and which a GPU reads without the host. This waits, and
+    gives the number of rounds.
+    """
+    queue = _core.queue_of(condition)
+    if condition.dtype != bool or condition.size != 1:
+        raise TypeMismatchError(f"a condition is one bool, not {condition.dtype} of shape {condition.shape}")
+    with condition.lend() as memory:
+        return _core.repeat_while(queue, memory.address, limit, body)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -105,7 +106,7 @@ def asarray(
         return _converted(from_dlpack(obj, device=device, copy=copy is not False), dtype, None, copy and None)
     with as_our_own():
         # NumPy checks that Python's numbers fit the type. Arrays are converted on the device, as by astype.
-        is_array = isinstance(obj, np.ndarray | np.generic)
+        is_array = isinstance(obj, np.ndarray | np.generic) and obj.dtype.char not in "gO"
         array = np.asarray(obj, None if is_array else dtype, copy=False if copy is False else None)
     x = from_dlpack(array, device=device, copy=False) if copy is False else _upload(array, queue_of(device))
     return x if dtype is None else _converted(x, dtype, None, copy and None)
@@ -162,6 +163,15 @@ def _stream_to_order(stream: int | None, policy: str) -> int | None:
     if stream < _NO_ORDER or stream in _FORBIDDEN_STREAMS[policy]:
         raise ArgumentError(f"DLPack doesn't allow the stream {stream} on {policy}")
     return None if stream == _NO_ORDER else stream
+
+
+def require_safe_for(export_frame: FrameType | None, x: Tensor) -> None:
+    """PyTorch aborts the process on a negative stride, and in DLPack only the caller shows who is asking."""
+    caller = export_frame.f_back if export_frame else None
+    if caller is None or str(caller.f_globals.get("__name__")).partition(".")[0] != "torch":
+        return
+    if any(stride < 0 for stride in x.lend().strides):
+        raise SharingError("PyTorch can't take a tensor with a reversed axis: give it x.copy()")
 
 
 def export(

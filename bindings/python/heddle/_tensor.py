@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 import operator
 import sys
@@ -98,11 +99,6 @@ class Tensor(_core.TensorBase):
     def tolist(self) -> Any:
         """The elements as nested lists of Python numbers."""
         return _numpy.download(self).tolist()
-
-    def evaluate(self) -> Self:
-        """Adds the steps that wait to be fused to the queue now, without waiting. No result depends on it."""
-        _core.evaluate(self)
-        return self
 
     def lend(self) -> Loan:
         """The address of the elements, for a `with` block. Order its use after the tensor's queue."""
@@ -204,9 +200,11 @@ class Tensor(_core.TensorBase):
         copy: bool | None = None,
     ) -> Any:
         """A DLPack capsule. Until its consumer lets go, steps that read the memory run unfused."""
+        if not copy:
+            _sharing.require_safe_for(inspect.currentframe(), self)
         return _sharing.export(self, stream, max_version, dl_device, copy)
 
-    # The extension calls these two for whatever is neither a tensor nor a plain number.
+    # The extension calls these for whatever is neither a tensor nor a plain number.
 
     @staticmethod
     def _operands(given: list[Any]) -> list[Any] | None:
@@ -226,6 +224,10 @@ class Tensor(_core.TensorBase):
             return _sharing.asarray(value, device=queue)
 
         return [convert(each) for each in given]
+
+    def _elements(self, sequence: Sequence[Any]) -> Tensor:
+        """Numbers to assign. They go straight to this type, since another on the way may not hold them."""
+        return _sharing.asarray(sequence, self.dtype, device=self.queue)
 
     def _index(self, entry: Any) -> int | Tensor:
         """An entry of a subscript as an int or a tensor."""

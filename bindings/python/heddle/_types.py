@@ -87,6 +87,8 @@ def dtype_of(given: Tensor | DTypeLike) -> DType:
 
 def plain(value: object, *, as_float: builtins.bool = False) -> Number:
     """Exactly a bool, a float or an int of 64 bits. A longer int becomes a float if `as_float` allows."""
+    if type(value) is float or type(value) is builtins.bool:
+        return value
     if isinstance(value, np.generic | np.ndarray) or _core.is_tensor(value):
         value = value.item() if value.ndim == 0 else value
     if isinstance(value, builtins.bool):

@@ -145,7 +145,7 @@ struct offer {
 
   heddle_layout layout() const {
     if (tensor->ndim < 0 || tensor->ndim > HEDDLE_TENSOR_MAX_RANK) {
-      refuse_capsule("a tensor has at most 8 dimensions, not " + std::to_string(tensor->ndim));
+      refuse_capsule(too_many_dimensions(tensor->ndim));
     }
     heddle_layout memory{};
     memory.data = static_cast<char*>(tensor->data) + tensor->byte_offset;

@@ -119,8 +119,8 @@ heddle_number number_of(nb::handle object) {
   return *number;
 }
 
-dims::dims(nb::handle object) {
-  if (object.is_none()) return;
+dims::dims(nb::handle object, bool are_axes) {
+  if (are_axes && object.is_none()) return;
   // An array has `__index__` whatever its rank, but only one with an axis has a length.
   if (PyObject_Length(object.ptr()) >= 0) {
     for (const nb::handle each : object) values.push_back(integer_of(each));

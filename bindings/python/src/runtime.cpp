@@ -65,35 +65,51 @@ void define_devices(nb::module_& module) {
   define_action(module, "trim", heddle_trim);
 }
 
-/// A capture calls its body on the capturing thread, which has given up the GIL by then.
-nb::object capture(handle queue, handle body) {
-  struct recording {
-    handle body;
-    PyThreadState* thread;
-    std::exception_ptr failure{};
-  } state{body, PyThreadState_Get()};
-  const heddle_body run = [](void* given) -> heddle_status {
-    recording& current = *static_cast<recording*>(given);
-    resume(current.thread);
+/// A Python function as a heddle_body, which is called on this thread after it has given up the GIL.
+class recording {
+ public:
+  explicit recording(handle body) : body_{body} {}
+
+  static heddle_status run(void* state) {
+    recording& self = *static_cast<recording*>(state);
+    resume(self.thread_);
     try {
-      current.body();
+      self.body_();
     } catch (const std::exception&) {
-      current.failure = std::current_exception();
+      self.failure_ = std::current_exception();
     } catch (...) {
       sleep_for_ever();
     }
     PyEval_SaveThread();
-    return current.failure ? HEDDLE_STATUS_UNKNOWN : HEDDLE_STATUS_OK;
-  };
-  heddle_graph graph = nullptr;
-  const heddle_status status =
-      without_gil(heddle_capture, from_python<heddle_queue>(queue), run, &state, &graph);
-  if (state.failure) {
-    heddle_get_last_error();
-    std::rethrow_exception(state.failure);
+    return self.failure_ ? HEDDLE_STATUS_UNKNOWN : HEDDLE_STATUS_OK;
   }
-  finish(status);
+
+  /// Raises the body's own exception, or else the call's failure.
+  void end(heddle_status status) const {
+    if (!failure_) return finish(status);
+    heddle_get_last_error();
+    std::rethrow_exception(failure_);
+  }
+
+ private:
+  handle body_;
+  PyThreadState* thread_ = PyThreadState_Get();
+  std::exception_ptr failure_;
+};
+
+nb::object capture(handle queue, handle body) {
+  recording state{body};
+  heddle_graph graph = nullptr;
+  state.end(without_gil(heddle_capture, from_python<heddle_queue>(queue), recording::run, &state, &graph));
   return to_python(graph);
+}
+
+std::int64_t repeat_while(handle queue, handle condition, handle limit, handle body) {
+  recording state{body};
+  std::int64_t rounds = 0;
+  state.end(without_gil(heddle_repeat_while, from_python<heddle_queue>(queue), from_python<void*>(condition),
+                        integer_of(limit), recording::run, &state, &rounds));
+  return rounds;
 }
 
 void define_queues(nb::module_& module) {
@@ -110,6 +126,7 @@ void define_queues(nb::module_& module) {
   define_query(module, "elapsed_seconds", heddle_event_elapsed_seconds);
   define_action(module, "event_wait", heddle_event_wait);
   define(module, "capture", capture);
+  define(module, "repeat_while", repeat_while);
   define_action(module, "graph_launch", heddle_graph_launch);
 }
 

@@ -187,12 +187,22 @@ int set_item(PyObject* x, PyObject* key, PyObject* value) {
   const nb::object done = nb::steal(slot([&] {
     if (value == nullptr) fail(HEDDLE_STATUS_TYPE_MISMATCH, "a tensor's elements can't be deleted");
     const subscript at{x, key};
-    const operands both{std::array{x, value}.data(), 2};
+    const bool is_sequence = PyList_Check(value) || PyTuple_Check(value) || PyRange_Check(value);
+    const nb::object given =
+        is_sequence ? nb::handle{x}.attr("_elements")(nb::handle{value}) : nb::borrow(value);
+    const operands both{std::array{x, given.ptr()}.data(), 2};
     if (!both.valid) refuse(value, "a tensor, an array or a number");
     call(heddle_tensor_assign, handle_of(x), at.data(), at.size(), &both.values[1]);
     return nb::borrow(x);
   }));
   return done.is_valid() ? 0 : -1;
+}
+
+PyObject* evaluate(PyObject* x, PyObject* /*no arguments*/) {
+  return slot([&] {
+    call(heddle_tensor_evaluate, handle_of(x));
+    return nb::borrow(x);
+  });
 }
 
 void destroy(PyObject* object) {
@@ -212,7 +222,13 @@ PyType_Slot entry(int which, Function* function) {
 #define HEDDLE_OPERATOR(name, op) entry(Py_nb_##name, binary<op>), entry(Py_nb_inplace_##name, in_place<op>)
 
 nb::object make_base() {
-  PyType_Slot slots[]{HEDDLE_OPERATOR(add, HEDDLE_OP_ADD),
+  static PyMethodDef methods[]{{"evaluate", evaluate, METH_NOARGS,
+                                "evaluate($self, /)\n--\n\n"
+                                "Adds the steps that wait to be fused to the queue now, and returns the "
+                                "tensor. No result depends on it."},
+                               {nullptr, nullptr, 0, nullptr}};
+  PyType_Slot slots[]{entry(Py_tp_methods, methods),
+                      HEDDLE_OPERATOR(add, HEDDLE_OP_ADD),
                       HEDDLE_OPERATOR(subtract, HEDDLE_OP_SUBTRACT),
                       HEDDLE_OPERATOR(multiply, HEDDLE_OP_MULTIPLY),
                       HEDDLE_OPERATOR(true_divide, HEDDLE_OP_DIVIDE),
@@ -266,8 +282,10 @@ void define_tensor_type(nb::module_& module) {
          [](nb::type_object type) { tensor_type = reinterpret_cast<PyTypeObject*>(type.release().ptr()); });
   define(module, "is_tensor", is_tensor);
 
-  static PyMethodDef functions[]{{"apply", _PyCFunction_CAST(apply_function), METH_FASTCALL, nullptr},
-                                 {nullptr, nullptr, 0, nullptr}};
+  static PyMethodDef functions[]{
+      {"apply", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(apply_function)), METH_FASTCALL,
+       nullptr},
+      {nullptr, nullptr, 0, nullptr}};
   if (PyModule_AddFunctions(module.ptr(), functions) != 0) throw nb::python_error{};
 }
 

@@ -15,7 +15,9 @@ nb::object tensor_from(c_function<P...> function, A... arguments) {
 
 nb::object copy_from_array(handle queue, handle array, heddle_dtype dtype) {
   const buffer source{array, PyBUF_STRIDES};
-  // The library refuses a rank that is too high before it reads the extents.
+  if (source.ndim > HEDDLE_TENSOR_MAX_RANK) {
+    fail(HEDDLE_STATUS_INVALID_ARGUMENT, too_many_dimensions(source.ndim));
+  }
   heddle_layout layout{.data = source.buf,
                        .dtype = dtype,
                        .rank = source.ndim,
@@ -23,7 +25,7 @@ nb::object copy_from_array(handle queue, handle array, heddle_dtype dtype) {
                        .strides = {},
                        .kind = {},
                        .read_only = 1};
-  for (int axis = 0; axis < std::min(source.ndim, HEDDLE_TENSOR_MAX_RANK); ++axis) {
+  for (int axis = 0; axis < source.ndim; ++axis) {
     layout.shape[axis] = source.shape[axis];
     layout.strides[axis] = source.strides[axis] / source.itemsize;
   }
@@ -78,7 +80,6 @@ void define_reading(nb::module_& module) {
   });
   define_query(module, "queue_of", heddle_tensor_get_queue);
   define_query(module, "item", heddle_tensor_item);
-  define_action(module, "evaluate", heddle_tensor_evaluate);
   define_action(module, "save", heddle_tensor_save);
 }
 
@@ -86,7 +87,7 @@ void define_computing(nb::module_& module) {
   define(module, "reduce",
          [](heddle_reduction reduction, handle x, handle axis, bool keepdims, heddle_dtype dtype,
             handle correction) {
-           const dims axes{axis};
+           const dims axes{axis, true};
            return tensor_from(heddle_tensor_reduce, reduction, tensor_of(x), axes.values.data(), axes.count,
                               keepdims, dtype, real_of(correction));
          });
@@ -100,16 +101,17 @@ void define_computing(nb::module_& module) {
 }
 
 void define_rearranging(nb::module_& module) {
-  for (const auto& [name, function] : {std::pair{"reshape", &heddle_tensor_reshape},
-                                       {"permute_dims", &heddle_tensor_permute_dims},
-                                       {"broadcast_to", &heddle_tensor_broadcast_to},
-                                       {"squeeze", &heddle_tensor_squeeze},
-                                       {"flip", &heddle_tensor_flip}}) {
-    define(module, name, [view = function](handle x, handle shape_or_axes) {
-      const dims given{shape_or_axes};
+  const auto define_view = [&](const char* name, decltype(&heddle_tensor_flip) view, bool takes_axes) {
+    define(module, name, [=](handle x, handle shape_or_axes) {
+      const dims given{shape_or_axes, takes_axes};
       return tensor_from(view, tensor_of(x), given.values.data(), given.count);
     });
-  }
+  };
+  define_view("reshape", heddle_tensor_reshape, false);
+  define_view("broadcast_to", heddle_tensor_broadcast_to, false);
+  define_view("permute_dims", heddle_tensor_permute_dims, true);
+  define_view("squeeze", heddle_tensor_squeeze, true);
+  define_view("flip", heddle_tensor_flip, true);
   for (const auto& [name, function] :
        {std::pair{"concat", &heddle_tensor_concat}, {"stack", &heddle_tensor_stack}}) {
     define(module, name, [join = function](const nb::tuple& parts, handle axis) {

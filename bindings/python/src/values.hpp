@@ -23,13 +23,19 @@ std::int64_t integer_of(nb::handle object);
 std::optional<heddle_number> plain_number(nb::handle object);
 heddle_number number_of(nb::handle object);
 
-/// A shape or axes: an integer or several, or None for HEDDLE_ALL_AXES.
+/// A shape or axes: an integer or several.
 struct dims {
-  explicit dims(nb::handle object);
+  /// If they are axes, None stands for HEDDLE_ALL_AXES.
+  explicit dims(nb::handle object, bool are_axes = false);
 
   std::vector<std::int64_t> values;
   std::int32_t count = HEDDLE_ALL_AXES;
 };
+
+inline std::string too_many_dimensions(int rank) {
+  return "a tensor has at most " + std::to_string(HEDDLE_TENSOR_MAX_RANK) + " dimensions, not " +
+         std::to_string(rank);
+}
 
 /// An object's memory, held by the buffer protocol.
 struct buffer : Py_buffer {

@@ -145,6 +145,41 @@ def test_imported_memory_lives_exactly_as_long_as_it_is_used():
     assert alive() is None
 
 
+@pytest.mark.parametrize(
+    "work", ["y[...] = x", "y += x", "x += 1", "y[0] = hd.sum(x)", "y[0] = x @ x", "x.shape"]
+)
+def test_a_graph_keeps_the_imported_memory_that_it_uses(work):
+    a = np.ones(4)
+    alive = weakref.ref(a)
+    names = {"hd": hd, "x": hd.from_dlpack(a)}
+    names["y"] = hd.zeros_like(names["x"])
+    queue = names["x"].queue
+    graph = hd.capture(lambda: exec(work, names), device=queue)
+    del a, names["x"]
+    assert (alive() is None) == (work == "x.shape")
+    graph.launch()
+    del graph
+    assert alive() is None
+
+
+@needs_cuda
+@pytest.mark.parametrize("in_the_graph", [False, True])
+def test_an_import_outlives_a_graph_or_capture_that_is_dropped_early(in_the_graph):
+    cupy = pytest.importorskip("cupy")
+    held, seen = [hd.from_dlpack(cupy.full(32, 7, "f"))], hd.zeros(32, hd.float32)
+    slow_copy = hd.CudaKernel("slow_fill", SLOW_FILL)
+    slow_copy.compile()
+    if in_the_graph:
+        graph = hd.capture(lambda: slow_copy.launch(1, 32, held.pop(), seen, 0.0))
+        graph.launch(hd.Queue())
+    else:
+        slow_copy.launch(1, 32, held[0], seen, 0.0)
+        graph = hd.capture(held.clear)
+    del graph
+    reused = [cupy.zeros(32, "f") for _ in range(20)]
+    assert (seen.tolist(), reused[0].tolist()) == ([7] * 32, [0] * 32)
+
+
 def test_an_export_ends_with_its_consumer():
     cpu = hd.Device("threads")
     start = cpu.statistics().in_use
@@ -194,14 +229,31 @@ def test_peers_share_both_ways(peer, dtype):
     assert theirs.tolist() == a[1:, ::2].T.tolist()
 
 
+def test_pytorch_is_refused_the_negative_strides_that_would_abort_it():
+    x = hd.arange(12.0).reshape(3, 4)[:, ::-1]
+    in_pytorch = {"__name__": "torch.utils.dlpack", "x": x}
+    with pytest.raises(hd.SharingError, match="reversed"):
+        exec("x.__dlpack__()", in_pytorch)
+    exec("x.__dlpack__(copy=True), x.copy().__dlpack__()", in_pytorch)
+
+
+def test_peers_take_negative_strides_or_raise(peer):
+    library, _ = peer
+    x = hd.arange(12.0).reshape(3, 4)[:, ::-1]
+    if library.__name__ == "torch":
+        with pytest.raises(BufferError):
+            library.from_dlpack(x)
+        x = x.copy()
+    assert library.from_dlpack(x).tolist() == x.tolist()
+
+
 @needs_cuda
-def test_negative_strides_with_cupy():
+def test_negative_strides_from_cupy():
     cupy = pytest.importorskip("cupy")
     a = np.arange(12.0).reshape(3, 4)
     x = hd.from_dlpack(cupy.asarray(a)[:, ::-1])
     assert x.lend().strides == (4, -1)
     assert_same(x, a[:, ::-1])
-    assert cupy.from_dlpack(x).tolist() == a[:, ::-1].tolist()
 
 
 @needs_cuda

@@ -13,6 +13,7 @@ import heddle as hd
 from support import (
     COMPILES,
     DTYPES,
+    FLOATS,
     assert_close,
     assert_same,
     broadcastable,
@@ -194,7 +195,7 @@ def test_where(shape, data):
     assert_same(hd.where(mask.tensor, a.tensor, 1), np.where(mask.array, a.array, 1))
 
 
-@given(twins(), st.sampled_from([None, 0, 2]), st.sampled_from([None, 1, 5]))
+@given(twins(), st.sampled_from([None, 0, 2, -300, 0.5]), st.sampled_from([None, 1, 5, 300]))
 def test_clip(x, low, high):
     if x.array.dtype.kind != "b":
         assert_same(hd.clip(x.tensor, low, high), np.clip(x.array, low, high), signs=False)
@@ -224,6 +225,15 @@ def test_python_integers_that_dont_fit():
     assert_same(hd.ones(1) * 2**100, [2.0**100])
     assert_same(hd.ones(1, hd.uint8) < 1000, [True])
     assert_same(hd.ones(1, hd.uint8) > -1, [True])
+
+
+@pytest.mark.parametrize("dtype", FLOATS, ids=str)
+def test_a_nan_keeps_its_sign(dtype):
+    a = np.copysign(np.full(2, np.nan), [1, -1]).astype(dtype)
+    x = hd.asarray(a)
+    assert_same(hd.signbit(x), [False, True])
+    assert_same(hd.copysign(1, x), np.array([1, -1], dtype))
+    assert np.signbit(np.asarray(hd.copysign(x, hd.flip(x)))).tolist() == [True, False]
 
 
 def test_maximum_of_nan_is_nan_fused_or_not():

@@ -118,6 +118,14 @@ def test_python_values_in_subscripts():
     assert_same(x, a)
 
 
+def test_an_assigned_list_takes_the_tensors_type():
+    x = hd.zeros(2, hd.uint64)
+    x[...] = [2**63 + 1, 1]
+    assert x.tolist() == [2**63 + 1, 1]
+    with pytest.raises(hd.RangeError):
+        hd.zeros(2, hd.uint8)[...] = [300, 1]
+
+
 @pytest.mark.parametrize("key", [3, -4, 10**30, (0, 0, 0), [3], 1.0, "a", [0.5], np.array([1.0])], ids=repr)
 def test_bad_subscript(key):
     with pytest.raises(IndexError) as refusal:
@@ -210,5 +218,5 @@ def test_the_highest_rank():
         lambda: hd.zeros([1] * 9),
         lambda: hd.from_dlpack(a[None]),
     ):
-        with pytest.raises(hd.Error, match=r"8 dimensions|9 as `rank`"):
+        with pytest.raises(hd.Error, match="8 dimensions"):
             too_many()

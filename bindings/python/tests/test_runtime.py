@@ -91,6 +91,21 @@ def test_a_graph_repeats_its_work():
     assert_same(pending, np.arange(100.0, 104))
 
 
+@pytest.mark.parametrize(("limit", "rounds"), [(100, 7), (3, 3), (0, 0)])
+def test_a_loop_runs_while_its_condition_holds(limit, rounds):
+    x = hd.ones(3)
+    going = hd.max(x) < 100
+
+    def double():
+        x[...] *= 2
+        going[...] = hd.max(x) < 100
+
+    assert hd.repeat_while(going, limit, double) == rounds
+    assert_same(x, np.full(3, 2.0**rounds))
+    with pytest.raises(hd.TypeMismatchError):
+        hd.repeat_while(x, limit, double)
+
+
 def test_a_failed_capture_leaves_the_queue_working():
     x = hd.ones(2)
     with pytest.raises(ZeroDivisionError):

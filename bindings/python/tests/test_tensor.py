@@ -135,7 +135,7 @@ REFUSALS = {
     "hd.concat([])": (ValueError, None),
     "hd.stack([hd.ones(2), None])": (TypeError, None),
     "hd.zeros(-1)": (ValueError, "invalid_argument"),
-    "hd.zeros(None)": (ValueError, None),
+    "hd.zeros(None)": (TypeError, None),
     "hd.zeros((2**32, 2**32))": (Exception, None),
     "hd.zeros(2**70)": (OverflowError, "overflow"),
     "hd.empty(2**50)": (MemoryError, "out_of_memory"),
