@@ -5,7 +5,7 @@ if ! { cargo clippy --version && cargo fmt --version; } &>/dev/null; then
   require_conda rust-1.95 "Rust" rust=1.95
   PATH=$toolchain/bin:$PATH
 fi
-require git
+require git ccache
 configure default >/dev/null
 build default heddle heddle_tensor_modules
 
