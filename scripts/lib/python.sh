@@ -20,6 +20,7 @@ install_python_package() {
   build "$1" heddle heddle_tensor_modules
   CMAKE_BUILD_PARALLEL_LEVEL=$jobs "$python_home/bin/pip" install --quiet --no-build-isolation --no-deps \
     --force-reinstall "$root" -Cbuild-dir="$root/build/python" \
+    -Ccmake.define.CMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)" \
     -Ccmake.define.HEDDLE_LIBRARY_DIR="$root/build/$1/lib" \
     -Ccmake.define.CMAKE_COMPILE_WARNING_AS_ERROR="${CI:-OFF}" -Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON
 }
