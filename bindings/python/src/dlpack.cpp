@@ -122,7 +122,7 @@ nb::object export_tensor(handle x, std::int32_t device_type, std::int32_t device
 struct offer {
   explicit offer(handle capsule) {
     if (PyCapsule_IsValid(capsule.ptr(), versioned::fresh) != 0) {
-      const versioned& managed = open<versioned>(capsule);
+      const auto& managed = open<versioned>(capsule);
       if (managed.major != 1) refuse_capsule("DLPack " + std::to_string(managed.major) + " is too new");
       read_only = (managed.flags & versioned::read_only) != 0;
     } else if (PyCapsule_IsValid(capsule.ptr(), legacy::fresh) != 0) {
@@ -195,7 +195,7 @@ nb::tuple inspect(handle capsule) {
 nb::object import_tensor(handle queue, handle capsule, bool share) {
   const offer given{capsule};
   const heddle_layout memory = given.layout();
-  heddle_queue on = from_python<heddle_queue>(queue);
+  auto* const on = from_python<heddle_queue>(queue);
   auto* const owner = new borrowed{given.owner};
   PyCapsule_SetName(capsule.ptr(), given.used_name);
   heddle_tensor result = nullptr;
