@@ -118,7 +118,7 @@ void device::wait(source_location where) const {
   detail::device_state& state = detail::state_of(*this, where);
   state.require_usable({"wait", where});
   const auto queues = state.queues();
-  for (const auto& each : queues) each->release_held_back();
+  for (const auto& each : queues) each->release_for_wait();
   for (const auto& each : queues) each->drain(where);
   for (const auto& each : queues) each->throw_failure();
 }

@@ -25,7 +25,7 @@ void pending_value::mark_submitted(source_location where) {
   const std::uint64_t before = std::exchange(step_, queue_->line()->now().step);
   ends_step_ = step_ == before + 1;
   // Such a device gets on only when it is asked to, so watching the flag would never end.
-  if (queue_->device.runs_host_code()) reached_ = internals::wrap_queue(queue_).record(where);
+  if (queue_->device.runs_host_code()) reached_ = record_added_work(internals::wrap_queue(queue_), where);
 }
 
 bool pending_value::filled() const { return __atomic_load_n(flag(), __ATOMIC_ACQUIRE) != 0; }

@@ -9,11 +9,13 @@
 namespace heddle {
 
 void graph::launch(const queue& q, source_location where) const {
-  if (state_) state_->launch(detail::state_of(q), where);
+  if (!state_) return;
+  state_->follow_origin(q, where);
+  state_->launch(detail::state_of(q), where);
 }
 
 graph detail::capture(const queue& q, body_reference body, source_location where) {
-  auto made = std::make_shared<graph_state>(state_of(q).device);
+  auto made = std::make_shared<graph_state>(internals::state(q));
   made->record(state_of(q), body, where);
   return internals::wrap<graph>(std::move(made));
 }

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/internals.hpp"
 #include "core/pool.hpp"
 #include "core/text.hpp"
 #include "core/transfers.hpp"
@@ -57,10 +58,13 @@ void replay_loop(const graph_loop& loop, const std::vector<command>& body, queue
 
 }  // namespace
 
+graph_state::graph_state(const std::shared_ptr<queue_state>& origin)
+    : device_{origin->device}, origin_{origin} {}
+
 graph_state::~graph_state() {
   try {
     if (!owners_.empty() && latest_.line != nullptr) latest_.line->wait(latest_.step, {});
-  } catch (const error&) {  // NOLINT(bugprone-empty-catch): a lost device runs nothing now
+  } catch (const error&) {  // NOLINT(bugprone-empty-catch): a device that fails runs nothing more
   }
   if (native_ != nullptr) device_.try_call(&backend_table::graph_destroy, native_);
 }
@@ -136,6 +140,15 @@ void graph_state::add_child(queue_state& q, const std::shared_ptr<graph_state>& 
   family_.insert(child->family_.begin(), child->family_.end());
   if (capture_ == nullptr) return q.keep([child](queue_state& on) { replay(child->commands_, on); });
   device_.call({"capture a graph's launch", where}, &backend_table::capture_graph, capture_, child->native_);
+}
+
+void graph_state::follow_origin(const queue& q, source_location where) const {
+  for (const auto& child : children_) child->follow_origin(q, where);
+  const auto origin = origin_.lock();
+  if (!origin || origin == internals::state(q) || !origin->holds_back()) return;
+  if (origin->recording() != nullptr || state_of(q).recording() != nullptr) return;
+  origin->release_held_back(true);
+  q.wait_for(record_added_work(internals::wrap_queue(origin), where), where);
 }
 
 void graph_state::launch(queue_state& q, source_location where) {

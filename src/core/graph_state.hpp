@@ -18,7 +18,7 @@ namespace heddle::detail {
 
 class graph_state : public std::enable_shared_from_this<graph_state> {
  public:
-  explicit graph_state(device_state& on) : device_{on} {}
+  explicit graph_state(const std::shared_ptr<queue_state>& origin);
   graph_state(const graph_state&) = delete;
   graph_state& operator=(const graph_state&) = delete;
   ~graph_state();
@@ -26,10 +26,12 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
   /// Fills the graph with what `body` adds to `q`.
   void record(queue_state& q, body_reference body, source_location where);
   void launch(queue_state& q, source_location where);
+  /// Puts `q` behind the work that the capturing queue holds back, whose inputs the graph may change.
+  void follow_origin(const queue& q, source_location where) const;
 
   // While recording.
   void hold(block& used);
-  /// For memory that isn't the pool's. The graph lets go of `owner` only after its launches.
+  /// Until the graph and its launches have ended.
   void keep_alive(std::shared_ptr<void> owner) { owners_.insert(std::move(owner)); }
   void note_loans(const void* object, std::size_t size) { find_loans(object, size, loans_); }
   void keep(command recorded) { commands_.push_back(std::move(recorded)); }
@@ -45,8 +47,9 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
   void add_child(queue_state& q, const std::shared_ptr<graph_state>& child, source_location where);
 
   device_state& device_;
-  std::unordered_map<block*, block_hold> blocks_;
+  std::weak_ptr<queue_state> origin_;
   std::set<std::shared_ptr<void>> owners_;
+  std::unordered_map<block*, block_hold> blocks_;
   std::vector<std::shared_ptr<graph_state>> children_;
   /// This graph and all that it launches, however deep.
   std::set<graph_state*> family_{this};

@@ -28,6 +28,9 @@ struct internals {
 
 inline queue_state& state_of(const queue& handle) { return *internals::state(handle); }
 
+/// As `queue::record`, but work that is held back stays so.
+event record_added_work(const queue& q, source_location where = {});
+
 /// Throws for `policy::none`.
 device_state& state_of(const device& handle, source_location where);
 

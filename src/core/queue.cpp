@@ -38,7 +38,7 @@ queue queue::adopt(const heddle::device& on, void* stream, source_location where
 priority queue::priority() const noexcept { return state_->priority; }
 
 void queue::wait(source_location where) const {
-  state_->release_held_back();
+  state_->release_for_wait();
   state_->wait(where);
 }
 
@@ -48,15 +48,20 @@ void* queue::expose() const {
 }
 
 event queue::record(source_location where) const {
-  auto made = std::make_shared<detail::event_state>();
-  made->device = &state_->device;
-  made->source = state_;
-  const auto held = state_->lock();
-  state_->require_not_capturing({"record an event", where});
   state_->release_held_back();
-  if (state_->line() != nullptr) {
-    made->position = state_->line()->now();
-    made->native = detail::record_event(state_->device, state_->stream(), true, where);
+  return detail::record_added_work(*this, where);
+}
+
+event detail::record_added_work(const queue& q, source_location where) {
+  queue_state& state = state_of(q);
+  auto made = std::make_shared<event_state>();
+  made->device = &state.device;
+  made->source = internals::state(q);
+  const auto held = state.lock();
+  state.require_not_capturing({"record an event", where});
+  if (state.line() != nullptr) {
+    made->position = state.line()->now();
+    made->native = record_event(state.device, state.stream(), true, where);
   } else {
     made->time = std::chrono::steady_clock::now();
   }

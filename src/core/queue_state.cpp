@@ -148,6 +148,17 @@ void queue_state::release_held_back(bool retry) {
   held_back_->release(retry);
 }
 
+void queue_state::release_for_wait() {
+  if (!holds_back_) return;
+  const auto held = lock();
+  if (recording() != nullptr) return;
+  try {
+    held_back_->release(false);
+  } catch (const error&) {
+    if (device.usable()) defer(std::current_exception());
+  }
+}
+
 void queue_state::collect_failures() {
   const auto held = lock();
   if (recording() != nullptr) return;

@@ -69,8 +69,11 @@ class queue_state {
     throw_failure();
   }
 
-  /// Adds the work that is held back, before the caller waits or marks a point in the queue.
+  /// Adds the work that is held back, before the caller marks a point in the queue.
   void release_held_back(bool retry = false);
+  /// The same before a wait, which throws any failure only once the rest has finished.
+  void release_for_wait();
+  bool holds_back() const { return holds_back_; }
 
   /// Keeps an error for the next wait, unless one is already kept.
   void defer(std::exception_ptr failure) noexcept;

@@ -24,7 +24,7 @@ class pieces {
         where_{where},
         length_{lesser(what.count(),
                        static_cast<index_t>(std::max<std::size_t>(piece_bytes / what.element_size, 1)))} {
-    q.wait(where);
+    state_of(q).wait(where);
     for (index_t piece = 0; piece < lesser(buffer_count, count()); ++piece) {
       slot_of(piece).buffer = state_of(q).allocate(memory::pinned, bytes(length_), {}, where);
     }
@@ -49,7 +49,7 @@ class pieces {
     (buffer_side == &transfer::from ? part.to : part.from).data += offset;
     (part.*buffer_side).data = slot_of(piece).buffer->address;
     state_of(queue_).copy(part, where_);
-    slot_of(piece).idle = queue_.record(where_);
+    slot_of(piece).idle = record_added_work(queue_, where_);
   }
 
  private:

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <memory>
+#include <utility>
 
 #include "heddle/detail/indexing.hpp"
 
@@ -16,8 +16,14 @@ struct alignas(64) room {
 };
 
 room* rooms_of_thread() {
-  thread_local const auto rooms = std::make_unique_for_overwrite<room[]>(most_steps);
-  return rooms.get();
+  // A static object's destructor may use tensors after the thread's own objects have gone.
+  thread_local room* rooms = nullptr;
+  struct freer {
+    ~freer() { delete[] std::exchange(rooms, nullptr); }
+  };
+  thread_local const freer at_thread_exit;
+  if (rooms == nullptr) rooms = new room[most_steps];
+  return rooms;
 }
 
 /// Calls `f` with an unsigned integer of this size.

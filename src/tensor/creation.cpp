@@ -1,6 +1,7 @@
 // New tensors. Each is computed at once.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -84,19 +85,24 @@ tensor arange(const queue& q, number start, number stop, number step, dtype type
   }
   const auto held = lock(q);
   if (real) {
-    const index_t count = length > 0 ? static_cast<index_t>(length) : 0;
-    return computed(progression(q, count, start, step, dtype::float64), type);
+    // The start alone, if the quotient has rounded to zero.
+    const bool starts = step.as<double>() > 0 ? start.as<double>() < stop.as<double>()
+                                              : start.as<double>() > stop.as<double>();
+    const index_t count = starts ? std::max<index_t>(static_cast<index_t>(length), 1) : 0;
+    return computed(progression(q, count, start, count > 1 ? step : 0, dtype::float64), type);
   }
   const wide stride = widened(step);
   const wide steps = (widened(stop) - widened(start) + stride - (stride > 0 ? 1 : -1)) / stride;
   const index_t count = steps > 0 ? static_cast<index_t>(steps) : 0;
   const number last = narrowed(widened(start) + (count - 1) * stride);
-  const dtype exact = is_integer(type) ? type : dtype::int64;
+  const dtype exact = is_integer(type)                          ? type
+                      : widened(start) < 0 || widened(last) < 0 ? dtype::int64
+                                                                : dtype::uint64;
   for (const number& end : {start, last}) {
     if (count > 0) require_fit(end, exact);
   }
   // Sums wrap round, so the signs of the terms don't matter.
-  return computed(progression(q, count, start.integer, step.integer, dtype::int64), type);
+  return computed(as_type(progression(q, count, start.integer, step.integer, dtype::int64), exact), type);
 }
 
 tensor linspace(const queue& q, double start, double stop, index_t count, bool endpoint, dtype type) {

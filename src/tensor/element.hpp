@@ -45,7 +45,7 @@ inline constexpr bool same<A, A> = true;
 template <class T>
 inline constexpr bool is_real = same<T, f32> || same<T, f64>;
 template <class T>
-inline constexpr bool has_sign = T(-1) < T(0);
+inline constexpr bool has_sign = static_cast<T>(-1) < T{0};
 
 /// The low bytes of one value as another, with zeros above them.
 template <class To, class From>

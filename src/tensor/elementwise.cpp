@@ -30,16 +30,17 @@ int kind_of(dtype type) { return is_float(type) ? 2 : static_cast<int>(type != d
 
 /// The tensors' promoted type. A number counts only if it is of a higher kind than they are.
 dtype common_type(std::span<const term> terms) {
-  dtype tensors = dtype::none;
+  promotion promoted;
   dtype numbers = dtype::boolean;
   for (const term& each : terms) {
     if (each.whole) {
-      tensors = tensors == dtype::none ? each.whole->type : result_type(tensors, each.whole->type);
+      promoted.add(each.whole->type);
     } else {
       const bool fits_int64 = each.value.type == dtype::uint64 && each.value.integer >= 0;
       numbers = std::max(numbers, fits_int64 ? dtype::int64 : each.value.type);
     }
   }
+  const dtype tensors = promoted.result();
   return tensors == dtype::none || kind_of(numbers) > kind_of(tensors) ? numbers : tensors;
 }
 
@@ -191,6 +192,12 @@ struct gathered {
 
 }  // namespace
 
+void spend(std::span<const operand> operands, const tensor* kept) {
+  for (const operand& each : operands) {
+    if (each.spent != nullptr && each.spent != kept) *each.spent = {};
+  }
+}
+
 node_ptr combine(const queue& q, op which, std::span<const term> terms) {
   const rule kind = describe(which).kind;
   const dtype type = common_type(kind == rule::choice ? terms.subspan(1) : terms);
@@ -235,7 +242,9 @@ std::string_view to_string(op which) {
 tensor apply(op which, std::span<const operand> operands) {
   const gathered given{which, operands, nullptr};
   const auto held = lock(*given.q);
-  return publish(combine(*given.q, which, {given.terms.data(), given.count}));
+  node_ptr made = combine(*given.q, which, {given.terms.data(), given.count});
+  spend(operands, nullptr);
+  return publish(std::move(made));
 }
 
 void apply_into(op which, std::span<const operand> operands, const tensor& target) {
@@ -249,6 +258,7 @@ void apply_into(op which, std::span<const operand> operands, const tensor& targe
                             to_string(value->type), to_string(target.type())),
                 "Make a new tensor, or convert with astype and assign."};
   }
+  spend(operands, &target);
   write(node_of(target), value);
 }
 

@@ -19,6 +19,9 @@ struct term {
   number value;
 };
 
+/// Empties the operands that are temporaries, once their nodes have been taken.
+void spend(std::span<const operand> operands, const tensor* kept);
+
 /// A new node, with promotion and broadcasting. The number of terms is the operation's.
 node_ptr combine(const queue& q, op which, std::span<const term> terms);
 

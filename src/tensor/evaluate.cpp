@@ -68,7 +68,7 @@ void require_writable(const node& target) {
   }
   if (!target.read_only && (!repeats || target.size == 0)) return;
   throw error{errc::invalid_argument,
-              repeats ? "can't write to a tensor whose elements share memory, as a broadcast view's do"
+              repeats ? "can't write to a tensor whose elements may share memory, as a broadcast view's do"
                       : "can't write to a read-only tensor",
               "Write to a copy of it."};
 }
@@ -81,14 +81,13 @@ void store(node& target, node& value) {
   if (source.is_stored() && source.size == target.size && is_packed(source.shape, source.strides) &&
       is_packed(target.shape, target.strides)) {
     if (source.data == target.data) return;
-    note_use(source);
     const transfer whole = packed_copy(source.data, target.data, target.size, size_of(target.type));
     queue_state& state = state_of(target.owner);
-    const std::array ends{source.data, target.data};
+    const std::array ends{memory_of(source), memory_of(target)};
     state.use_all_in(&ends, sizeof ends, {});
     return state.copy(whole, {});
   }
-  lowering kernel{target.shape, target.data, target.strides};
+  lowering kernel{target.shape, memory_of(target), target.strides};
   kernel.run(target.owner, kernel.add(value));
 }
 
@@ -156,7 +155,7 @@ weight make_room(std::span<const node_ptr> nodes, weight extra) {
 }
 
 void evaluate(node& x) {
-  if (x.is_stored()) return note_use(x);
+  if (x.is_stored()) return;
   x.failed = true;
   keep_repeats(x, true);
   const node_ptr result = make_stored(x.owner, x.type, x.shape);
@@ -203,7 +202,7 @@ void scatter(const node_ptr& target, const node_ptr& offsets, const node_ptr& va
   const std::array roots{set_apart(as_type(value, target->type), *target, false),
                          set_apart(offsets, *target, false)};
   make_room(roots, {});
-  lowering kernel{offsets->shape, target->data, repeated(0, offsets->shape.size())};
+  lowering kernel{offsets->shape, memory_of(*target), repeated(0, offsets->shape.size())};
   const int stored = kernel.add(*roots[0]);
   kernel.run(target->owner, stored, kernel.add(*roots[1]));
 }

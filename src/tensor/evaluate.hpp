@@ -32,7 +32,4 @@ void scatter(const node_ptr& target, const node_ptr& offsets, const node_ptr& va
 /// Combines the elements along a set of axes, in their own type, into a stored node of this shape.
 node_ptr reduce(const node_ptr& x, unsigned axes, op combine, const number& identity, const dims& shape);
 
-/// Makes a graph that is being recorded keep the node's memory, if that is adopted. The pool sees to its own.
-void note_use(const node& x);
-
 }  // namespace heddle::detail::fusion

@@ -20,7 +20,7 @@ tensor join(std::span<const tensor> parts, index_t along, bool on_new_axis) {
   const int axis = axis_of(along, first.size() + (on_new_axis ? 1 : 0));
 
   std::vector<tensor> local;
-  dtype type = parts[0].type();
+  promotion promoted;
   index_t length = 0;
   for (const tensor& each : parts) {
     dims comparable = each.shape();
@@ -30,7 +30,7 @@ tensor join(std::span<const tensor> parts, index_t along, bool on_new_axis) {
                                                     text_of(first), text_of(each.shape()), axis)};
     }
     length = count_of({length + (on_new_axis ? 1 : each.shape()[axis])});
-    type = result_type(type, each.type());
+    promoted.add(each.type());
     local.push_back(on_queue(q, each));
   }
 
@@ -40,7 +40,7 @@ tensor join(std::span<const tensor> parts, index_t along, bool on_new_axis) {
     if (d < first.size() && (d != axis || on_new_axis)) shape.push_back(first[d]);
   }
   const auto held = lock(q);
-  node_ptr whole = make_stored(q, type, shape);
+  node_ptr whole = make_stored(q, promoted.result(), shape);
   dims strides;
   for (int d = 0; d < shape.size(); ++d) {
     if (d != axis || !on_new_axis) strides.push_back(whole->strides[d]);

@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <string>
 
-#include "tensor/evaluate.hpp"
 #include "tensor/kernels/table.hpp"
 
 namespace heddle::detail::fusion {
@@ -41,14 +40,13 @@ int lowering::add_new(node& x) {
     if (x.inputs[k]) made.from = x.inputs[k]->type;
   }
   x.inlined = true;
-  note_use(x);
   switch (x.does) {
     case action::load:
     case action::position:
-      made.slot = add_access(x.data, broadcast_strides(x.shape, x.strides, shape_));
+      made.slot = add_access(x.store ? memory_of(x) : nullptr, broadcast_strides(x.shape, x.strides, shape_));
       break;
     case action::gather:
-      made.slot = add_access(x.data, repeated(0, shape_.size()));
+      made.slot = add_access(memory_of(x), repeated(0, shape_.size()));
       break;
     case action::constant:
       made.slot = static_cast<std::uint8_t>(program_.constant_count++);

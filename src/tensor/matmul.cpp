@@ -29,11 +29,7 @@ dims batch_of(const tensor& x) { return dims{std::span{x.shape().begin(), x.shap
 /// The stride along an axis counted from the end, which is zero where the tensor is broadcast.
 index_t stride_of(const layout& elements, int from_end) {
   const int axis = elements.shape.size() - from_end;
-  if (axis < 0 || elements.shape[axis] == 1) return 0;
-  if (!elements.strides.empty()) return elements.strides[axis];
-  index_t stride = 1;
-  for (int d = axis + 1; d < elements.shape.size(); ++d) stride *= elements.shape[d];
-  return stride;
+  return axis < 0 || elements.shape[axis] == 1 ? 0 : elements.strides[axis];
 }
 
 fusion::matrices first_matrix(const layout& elements) {
@@ -42,7 +38,7 @@ fusion::matrices first_matrix(const layout& elements) {
 
 /// `x`, or a copy if BLAS can't take its strides.
 tensor fit_for_blas(const tensor& x) {
-  const layout elements = lend(x).elements;
+  const layout elements = fusion::elements_of(x);
   bool fits = fusion::as_blas(first_matrix(elements), rows_of(x), columns_of(x)).has_value();
   for (int from_end = 3; from_end <= x.rank(); ++from_end) fits = fits && stride_of(elements, from_end) >= 0;
   return fits ? x : fusion::packed(x);
@@ -102,18 +98,18 @@ void multiply_along(std::span<const batch_axis> outer, const queue& q, const pro
 
 tensor multiply_with(fusion::product_function multiply, const tensor& a, const tensor& b, const dims& shape) {
   const tensor c = empty(a.queue(), shape, a.type());
-  const loan left = lend(a);
-  const loan right = lend(b);
-  const loan result = lend(c);
-  product_request p{.a = first_matrix(left.elements),
-                    .b = first_matrix(right.elements),
-                    .c = first_matrix(result.elements),
+  const layout left = fusion::elements_of(a);
+  const layout right = fusion::elements_of(b);
+  const layout result = fusion::elements_of(c);
+  product_request p{.a = first_matrix(left),
+                    .b = first_matrix(right),
+                    .c = first_matrix(result),
                     .type = a.type(),
                     .count = 1,
                     .m = rows_of(a),
                     .n = columns_of(b),
                     .k = columns_of(a)};
-  std::vector<batch_axis> outer = batch_axes(left.elements, right.elements, result.elements);
+  std::vector<batch_axis> outer = batch_axes(left, right, result);
   if (!outer.empty() && stack_rows(p, outer.front())) outer.erase(outer.begin());
   if (!outer.empty()) {
     // One call takes one axis, so it gets the longest.

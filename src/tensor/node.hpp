@@ -101,11 +101,16 @@ node_ptr as_type(const node_ptr& x, dtype type);
 /// The elements at these offsets from the first of `from`.
 node_ptr make_gather(const node_ptr& from, const node_ptr& offsets);
 
+/// The first element, for work that is being added. A graph that records it keeps adopted memory alive.
+std::byte* memory_of(const node& stored);
+
 /// The tensor for a new node, which is evaluated now or noted as waiting.
 tensor publish(node_ptr made);
 
 // These take it.
 
+/// For work on its own queue that reads it, or that fills a tensor which nothing else has seen.
+layout elements_of(const tensor& x);
 /// `x`, or a copy if it isn't in index order without gaps.
 tensor packed(const tensor& x);
 /// `x`, or a copy if it belongs to another queue of the device. Throws for another device.

@@ -24,6 +24,20 @@ constexpr bool is_integer(dtype type) { return is_signed(type) || is_unsigned(ty
 
 /// `asked`, or `usual` for `none`. Throws for a number that is no type.
 dtype type_or(dtype asked, dtype usual);
+/// The type that any number of types promote to, whatever their order.
+class promotion {
+ public:
+  void add(dtype type);
+  /// `none` if nothing was added.
+  dtype result() const { return any_float_ ? beside_floats_ : pairwise_; }
+
+ private:
+  dtype pairwise_ = dtype::none;
+  /// Beside a float, two integer types needn't first find a type that holds both.
+  dtype beside_floats_ = dtype::float16;
+  bool any_float_ = false;
+};
+
 /// The default type of a sum or a product.
 dtype sum_type(dtype of);
 /// The type in which arithmetic is done: float32 for float16.
@@ -49,6 +63,17 @@ bool is_packed(const dims& shape, const dims& strides);
 dims broadcast_strides(const dims& shape, const dims& strides, const dims& to);
 dims broadcast(const dims& a, const dims& b);
 bool broadcasts_to(const dims& shape, const dims& to);
+
+/// The axes of a view, added from the front.
+struct view_axes {
+  void add(index_t extent, index_t stride) {
+    shape.push_back(extent);
+    strides.push_back(stride);
+  }
+
+  dims shape;
+  dims strides;
+};
 
 /// The least and the greatest offset of any element, for a shape that isn't empty.
 struct reach {

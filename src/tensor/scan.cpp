@@ -27,8 +27,8 @@ tensor running_sums(const tensor& terms, int axis) {
   const tensor values = fusion::packed(terms);
   const tensor sums = empty(terms.queue(), shape, terms.type());
   const index_t outer = std::accumulate(shape.begin(), shape.begin() + axis, index_t{1}, std::multiplies{});
-  kernels.scan(terms.queue(), {.from = lend(values).elements.data,
-                               .to = lend(sums).elements.data,
+  kernels.scan(terms.queue(), {.from = fusion::elements_of(values).data,
+                               .to = fusion::elements_of(sums).data,
                                .type = terms.type(),
                                .outer = outer,
                                .length = shape[axis],

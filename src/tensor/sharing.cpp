@@ -19,41 +19,46 @@ namespace {
 /// Gives adopted memory back once the queue has finished with it.
 class keeper {
  public:
-  keeper(std::weak_ptr<queue_state> q, block_hold held, std::function<void()> deleter)
-      : queue_{std::move(q)}, held_{std::move(held)}, deleter_{std::move(deleter)} {}
+  keeper(std::weak_ptr<queue_state> user, block_hold held, std::function<void()> deleter)
+      : user_{std::move(user)}, held_{std::move(held)}, deleter_{std::move(deleter)} {}
   keeper(const keeper&) = delete;
   keeper& operator=(const keeper&) = delete;
 
   ~keeper() {
     if (!deleter_) return;
     try {
-      if (const auto q = queue_.lock()) {
-        auto held = q->lock();
-        // A capture can't wait for the work that came before it.
-        if (graph_state* graph = q->recording()) {
-          graph->keep_alive(std::make_shared<keeper>(q, std::move(held_), std::move(deleter_)));
+      if (const auto q = user_.lock()) {
+        // A capturing queue can't be waited for, though its earlier work may still be running.
+        if (const auto held = q->lock(); q->recording() != nullptr) {
+          q->recording()->keep_alive(std::make_shared<keeper>(user_, std::move(held_), std::move(deleter_)));
           return;
         }
-        held.unlock();
         q->drain({});
       }
-    } catch (const error&) {  // NOLINT(bugprone-empty-catch): a lost queue runs nothing now
+    } catch (const error&) {  // NOLINT(bugprone-empty-catch): a device that fails runs nothing more
     }
     deleter_();
   }
 
  private:
-  /// Weak, since a queue keeps the graphs that it has launched. One that has ended has finished its work.
-  std::weak_ptr<queue_state> queue_;
+  std::weak_ptr<queue_state> user_;
   block_hold held_;
   std::function<void()> deleter_;
 };
 
 }  // namespace
 
-void note_use(const node& x) {
-  if (!x.store || !x.store->keeper) return;
-  if (graph_state* graph = state_of(x.owner).recording()) graph->keep_alive(x.store->keeper);
+std::byte* memory_of(const node& stored) {
+  graph_state* recording = state_of(stored.owner).recording();
+  if (recording != nullptr && stored.store->keeper) recording->keep_alive(stored.store->keeper);
+  return stored.data;
+}
+
+layout elements_of(const tensor& x) {
+  const auto held = lock(x.queue());
+  node& own = *node_of(x);
+  evaluate(own);
+  return {memory_of(own), own.type, own.shape, own.strides, own.read_only};
 }
 
 layout checked(layout given) {
@@ -118,14 +123,12 @@ tensor adopt(const queue& q, const layout& elements, std::function<void()> delet
 
 loan lend(const tensor& x) {
   const auto held = lock(x.queue());
-  node& own = *node_of(x);
-  evaluate(own);
+  const layout elements = elements_of(x);
+  const node& own = *node_of(x);
   waiting_steps::of(own.owner).evaluate_readers(*own.store);
   ++own.store->loans;
   const auto end = [store = own.store](void* /*data*/) { --store->loans; };
-  return {.elements = {own.data, own.type, own.shape, own.strides, own.read_only},
-          .kind = own.store->kind,
-          .hold = {own.data, end}};
+  return {.elements = elements, .kind = own.store->kind, .hold = {own.data, end}};
 }
 
 }  // namespace heddle::tensors

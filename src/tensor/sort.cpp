@@ -27,8 +27,8 @@ tensor sorted(const tensor& x, index_t axis, bool descending, bool wants_positio
   const fusion::kernel_table& kernels = fusion::kernels_for(x.device());
   const tensor rows = swapped(x, along);
   const tensor result = empty(x.queue(), rows.shape(), type);
-  kernels.sort(x.queue(), {.from = lend(rows).elements.data,
-                           .to = lend(result).elements.data,
+  kernels.sort(x.queue(), {.from = fusion::elements_of(rows).data,
+                           .to = fusion::elements_of(result).data,
                            .type = x.type(),
                            .rows = x.size() / x.shape()[along],
                            .length = x.shape()[along],

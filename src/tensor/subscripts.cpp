@@ -42,7 +42,7 @@ class selection {
       const bool picks = std::holds_alternative<index_t>(entry) || std::holds_alternative<tensor>(entry);
       // The picked axes take the place of the entries that pick, if those are neighbours, and else come
       // first.
-      if (picks && !after_pick) picked_at_ = ++groups == 1 ? shape_.size() : 0;
+      if (picks && !after_pick) picked_at_ = ++groups == 1 ? kept_.shape.size() : 0;
       after_pick = picks;
       std::visit([&](const auto& each) { apply(each); }, entry);
     }
@@ -50,38 +50,28 @@ class selection {
   }
 
   bool is_view() const { return !offsets_.valid(); }
-  tensor view() const { return handles::wrap(make_view(source_, first_, shape_, strides_)); }
+  tensor view() const { return handles::wrap(make_view(source_, first_, kept_.shape, kept_.strides)); }
 
   /// The offset of each element. For a write, `nowhere` where a later one replaces it.
   tensor offsets(bool for_write) const {
-    dims shape;
-    dims strides;
+    view_axes whole;
     dims picked_shape = offsets_.shape();
-    for (int d = 0; d <= shape_.size(); ++d) {
-      for (int p = 0; d == picked_at_ && p < offsets_.rank(); ++p) {
-        shape.push_back(offsets_.shape()[p]);
-        strides.push_back(0);
-      }
-      if (d == shape_.size()) break;
-      shape.push_back(shape_[d]);
-      strides.push_back(strides_[d]);
+    for (int d = 0; d <= kept_.shape.size(); ++d) {
+      for (int p = 0; d == picked_at_ && p < offsets_.rank(); ++p) whole.add(offsets_.shape()[p], 0);
+      if (d == kept_.shape.size()) break;
+      whole.add(kept_.shape[d], kept_.strides[d]);
       if (d >= picked_at_) picked_shape.push_back(1);
     }
     const tensor picked = picked_shape == offsets_.shape() ? offsets_ : reshape(offsets_, picked_shape);
-    const tensor all = picked + first_ + positions(source_.owner, shape, strides);
+    const tensor all = picked + first_ + positions(source_.owner, whole.shape, whole.strides);
     return for_write && may_repeat_ && picked.size() > 1 ? where(superseded(picked), nowhere, all) : all;
   }
 
  private:
-  void add(index_t extent, index_t stride) {
-    shape_.push_back(extent);
-    strides_.push_back(stride);
-  }
-
-  void apply(new_axis /*entry*/) { add(1, 0); }
+  void apply(new_axis /*entry*/) { kept_.add(1, 0); }
 
   void apply(ellipsis /*entry*/) {
-    for (; unnamed_ > 0; --unnamed_, ++axis_) add(source_.shape[axis_], source_.strides[axis_]);
+    for (; unnamed_ > 0; --unnamed_, ++axis_) kept_.add(source_.shape[axis_], source_.strides[axis_]);
   }
 
   void apply(index_t at) {
@@ -107,7 +97,7 @@ class selection {
     const index_t count = std::max<index_t>((span + step - (step > 0 ? 1 : -1)) / step, 0);
     const index_t stride = source_.strides[axis_++];
     if (count > 0) first_ += start * stride;
-    add(count, count > 1 ? stride * step : stride);
+    kept_.add(count, count > 1 ? stride * step : stride);
   }
 
   void apply(const tensor& given) {
@@ -135,8 +125,7 @@ class selection {
   int axis_ = 0;
   int unnamed_ = 0;
   index_t first_ = 0;
-  dims shape_;
-  dims strides_;
+  view_axes kept_;
   tensor offsets_;
   int picked_at_ = 0;
   bool may_repeat_ = false;
@@ -160,9 +149,10 @@ tensor index(const tensor& x, std::span<const subscript> at) {
 }
 
 void assign(const tensor& x, const operand& value) {
-  const tensor source = fitted(x, x.shape(), value);
+  const node_ptr source = node_of(fitted(x, x.shape(), value));
   const auto held = lock(x.queue());
-  write(node_of(x), node_of(source));
+  spend({&value, 1}, &x);
+  write(node_of(x), source);
 }
 
 void assign(const tensor& x, std::span<const subscript> at, const operand& value) {

@@ -69,6 +69,7 @@ tensor copy_from(const queue& q, const layout& from) {
     return result;
   }
   if (is_aligned(given) && detail::locate(given.data, &detail::state_of(q).device).host_alias != nullptr) {
+    detail::require_not_capturing(q, "copy the caller's memory", {});
     if (detail::state_of(q).device.synchronous()) return duplicate(adopt(q, given));
     detail::state_of(q).wait({});
     return clone(q, adopt(host_queue(), given));
@@ -111,11 +112,14 @@ number item(const tensor& x) {
 
 tensor clone(const queue& q, const tensor& x) {
   if (x.queue() == q) return duplicate(x);
+  for (const queue* each : {&q, &x.queue()}) {
+    detail::require_not_capturing(*each, "copy a tensor between queues", {});
+  }
   const tensor source = packed(x);
   tensor result = empty(q, x.shape(), x.type());
-  q.wait_for(x.queue().record());
+  q.wait_for(detail::record_added_work(x.queue()), {});
   copy_bytes(q, node_of(source)->data, node_of(result)->data, x.size(), x.type());
-  x.queue().wait_for(q.record());
+  x.queue().wait_for(detail::record_added_work(q), {});
   return result;
 }
 

@@ -45,7 +45,15 @@ namespace heddle::detail::fusion {
 dtype type_or(dtype asked, dtype usual) {
   const dtype chosen = asked == dtype::none ? usual : asked;
   if (size_of(chosen) != 0) return chosen;
+  if (chosen == dtype::none)
+    throw error{errc::invalid_argument, "an element type is needed, and none was given"};
   throw error{errc::invalid_argument, fmt::format("{} is not an element type", static_cast<int>(chosen))};
+}
+
+void promotion::add(dtype type) {
+  pairwise_ = pairwise_ == dtype::none || pairwise_ == type ? type : result_type(pairwise_, type);
+  beside_floats_ = is_float(type) ? std::max(beside_floats_, type) : result_type(beside_floats_, type);
+  any_float_ |= is_float(type);
 }
 
 dtype sum_type(dtype of) {

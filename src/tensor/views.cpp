@@ -13,23 +13,13 @@ using namespace detail::fusion;  // NOLINT(google-build-using-namespace)
 namespace {
 
 /// A view with no axes, until they are added. It holds the lock.
-class view_builder {
- public:
-  explicit view_builder(const tensor& x) : held_{lock(x.queue())}, source{*node_of(x)} { evaluate(source); }
+struct view_builder : view_axes {
+  explicit view_builder(const tensor& x) : held{lock(x.queue())}, source{*node_of(x)} { evaluate(source); }
 
-  void add(index_t extent, index_t stride) {
-    shape_.push_back(extent);
-    strides_.push_back(stride);
-  }
   void keep(int axis) { add(source.shape[axis], source.strides[axis]); }
-  tensor finish(index_t offset = 0) const { return publish(make_view(source, offset, shape_, strides_)); }
+  tensor finish(index_t offset = 0) const { return publish(make_view(source, offset, shape, strides)); }
 
- private:
-  std::unique_lock<std::recursive_mutex> held_;
-  dims shape_;
-  dims strides_;
-
- public:
+  std::unique_lock<std::recursive_mutex> held;
   node& source;
 };
 

@@ -38,7 +38,12 @@ void waiting_steps::add(const node_ptr& step) {
     prune();
     if (steps_.size() >= most_waiting) {
       std::size_t newer = 0;
-      evaluate_if([&](const node& each) { return ++newer > most_waiting / 2 && !each.failed; });
+      try {
+        evaluate_if([&](const node& each) { return ++newer > most_waiting / 2 && !each.failed; });
+      } catch (const error&) {
+        // It is another tensor's failure, which the next call that needs that one reports.
+        prune();
+      }
     }
   }
   steps_.push_back(step);

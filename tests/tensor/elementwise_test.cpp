@@ -38,6 +38,9 @@ DEVICE_TEST(Elementwise, NumbersTakeTheTensorsType) {
   EXPECT_EQ((small + 100).type(), dtype::uint8);
   EXPECT_EQ((small * 0.5).type(), dtype::float64);
   EXPECT_EQ((astype(small, dtype::float16) * 0.5).type(), dtype::float16);
+  const tensor mixed[]{astype(small, dtype::int16), astype(small, dtype::uint16),
+                       astype(small, dtype::float32)};
+  EXPECT_EQ(ts::concat(mixed).type(), dtype::float32);
   EXPECT_EQ(sqrt(small).type(), dtype::float16);
   EXPECT_EQ((small + astype(small, dtype::int8)).type(), dtype::int16);
   EXPECT_EQ(error_from([&] { return small + 256; }).code(), hd::errc::overflow);
@@ -80,6 +83,9 @@ DEVICE_TEST(Elementwise, EachFusedStepRoundsByItself) {
 DEVICE_TEST(Creation, RangesAndIdentity) {
   EXPECT_THAT(download<std::int64_t>(ts::arange(q, 5, -2, -3)), ElementsAre(5, 2, -1));
   EXPECT_EQ(ts::arange(q, 5, 2).size(), 0);
+  EXPECT_THAT(download<double>(ts::arange(q, 3, 4, HUGE_VAL)), ElementsAre(3));
+  EXPECT_THAT(download<double>(ts::arange(q, UINT64_MAX - 1, UINT64_MAX, 1, dtype::float64)),
+              ElementsAre(0x1p64));
   EXPECT_THAT(download<double>(ts::arange(q, 0, 1, 0.25)), ElementsAre(0, 0.25, 0.5, 0.75));
   EXPECT_THAT(download<std::uint64_t>(ts::arange(q, UINT64_MAX - 2, UINT64_MAX, 1, dtype::uint64)),
               ElementsAre(UINT64_MAX - 2, UINT64_MAX - 1));

@@ -74,7 +74,7 @@ DEVICE_TEST(Fusion, UpdatingInPlaceTakesNoMemory) {
 }
 
 DEVICE_TEST(Fusion, RandomProgramsMatchPlainVectors) {
-  std::mt19937 random{7};
+  std::mt19937 random{7};  // NOLINT(bugprone-random-generator-seed)
   constexpr index_t n = 6;
   std::vector<tensor> tensors;
   std::vector<std::vector<std::uint32_t>> plain;
@@ -178,10 +178,55 @@ DEVICE_TEST(Fusion, AGraphRecordsStepsThatWereWaiting) {
   EXPECT_THAT(download<float>(inside), ElementsAre(105, 110));
 }
 
+DEVICE_TEST(Fusion, AGraphOnAnotherQueueComesAfterEarlierSteps) {
+  const tensor x = floats(q, {1});
+  const hd::graph add = hd::capture(q, [&] { x += 10; });
+  const tensor doubled = x * 2;
+  const hd::queue other{q.device()};
+  add.launch(other);
+  other.wait();
+  EXPECT_EQ(item(doubled).real, 2);
+  EXPECT_EQ(item(x).real, 11);
+}
+
+DEVICE_TEST(Fusion, TemporariesOfAnUpdateAreNotStored) {
+  const tensor x = floats(q, {1, 2});
+  const std::size_t before = in_use(q);
+  // Temporaries last until the end of the whole expression.
+  EXPECT_EQ((ts::assign(x, abs(-(x * 2 + 1)) - x), x += x * 3, in_use(q)), before);
+  EXPECT_THAT(download<float>(x), ElementsAre(8, 12));
+}
+
+DEVICE_TEST(Fusion, ReadingATensorLeavesOtherStepsWaiting) {
+  const tensor x = floats(q, {2, 1});
+  const tensor huge = broadcast_to(x, {index_t{1} << 48, 2}) + 1;
+  EXPECT_THAT(download<float>(cumulative_sum(sort(x))), ElementsAre(1, 3));
+  EXPECT_THAT(download<float>(x + floats(hd::queue{q.device()}, {1})), ElementsAre(3, 2));
+  std::vector<tensor> many(300);
+  for (tensor& each : many) each = x + 1;
+  EXPECT_EQ(error_from([&] { huge.evaluate(); }).code(), hd::errc::out_of_memory);
+}
+
+DEVICE_TEST(Fusion, TensorsWorkAfterMainHasEnded) {
+  const auto run = [] {
+    std::atexit([] {
+      const hd::queue late{hd::device::select("threads")};
+      std::_Exit(static_cast<int>(item(sum(ts::full(late, {10}, 1) * 2 + 1)).integer));
+    });
+    ts::full(hd::queue{hd::device::select("threads")}, {10}, 1);
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(30), "");
+}
+
 DEVICE_TEST(Fusion, AResultThatDoesNotFitIsReportedOnce) {
   const tensor x = floats(q, {1});
   const tensor huge = broadcast_to(x, {index_t{1} << 48}) + 1;
-  EXPECT_EQ(error_from([&] { q.wait(); }).code(), hd::errc::out_of_memory);
+  const hd::queue other{q.device()};
+  const tensor elsewhere = sum(floats(other, {1}));
+  const hd::event reached = other.record();
+  EXPECT_EQ(error_from([&] { q.device().wait(); }).code(), hd::errc::out_of_memory);
+  EXPECT_TRUE(reached.ready());
   q.wait();
   EXPECT_EQ(item(x + 1).real, 2);
 }
@@ -272,6 +317,29 @@ DEVICE_TEST(Sharing, AdoptedMemoryGoesBackOnceItsViewsHaveEnded) {
       .data = reinterpret_cast<char*>(memory.data()) + 1, .type = dtype::float32, .shape = {2}};
   EXPECT_TRUE(mentions(error_from([&] { ts::adopt(q, odd, [&] { ++returned; }); }), "aligned"));
   EXPECT_EQ(returned, 1);
+}
+
+DEVICE_TEST(Sharing, AGraphKeepsAdoptedMemory) {
+  hd::array<float> memory{q, 2};
+  hd::fill(q, memory, 3);
+  int returned = 0;
+  const ts::layout elements{.data = memory.data(), .type = dtype::float32, .shape = {2}};
+  tensor used = ts::adopt(q, elements, [&] { ++returned; });
+  tensor dropped = ts::adopt(q, elements, [&] { ++returned; });
+  tensor result;
+  hd::graph recorded = hd::capture(q, [&] {
+    result = used * 2;
+    dropped = {};
+    float strided[3]{};
+    const ts::layout own{.data = strided, .type = dtype::float32, .shape = {2}, .strides = {2}};
+    EXPECT_EQ(error_from([&] { ts::copy_from(q, own); }).code(), hd::errc::capturing);
+  });
+  used = {};
+  recorded.launch(q);
+  EXPECT_EQ(returned, 0);
+  recorded = {};
+  EXPECT_THAT(download<float>(result), Each(6));
+  EXPECT_EQ(returned, 2);
 }
 
 DEVICE_TEST(Sharing, ElementsAreCopiedFromAnyLayout) {

@@ -1,58 +1,23 @@
 // The reduction tree on a GPU: one kernel, with a block for each chunk and a thread for each lane.
 #pragma once
 
-#include <cstring>
-
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
 #include "heddle/detail/indexing.hpp"
 #include "heddle/detail/reduction_plan.hpp"
 #include "heddle/detail/task.hpp"
 #include "heddle/launch/gpu_launch.hpp"
+#include "heddle/launch/gpu_tree.hpp"
 #include "heddle/op.hpp"
 
 namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
 namespace native {
 
-/// The value held by the thread `distance` further on, within groups of 32 threads.
-template <class T>
-__device__ HEDDLE_INLINE T shuffle_down(T value, unsigned distance) {
-  unsigned words[(sizeof(T) + sizeof(unsigned) - 1) / sizeof(unsigned)]{};
-  memcpy(words, &value, sizeof(T));
-  HEDDLE_UNROLL
-  for (unsigned& word : words) word = gpu::shuffle_word_down(word, distance);
-  memcpy(&value, words, sizeof(T));
-  return value;
-}
-
-/// Combines the block's 256 lanes pairwise. Thread 0 gets the result. A barrier must separate two calls.
-template <class Op, class T>
-__device__ HEDDLE_INLINE T fold_lanes(const Op& op, T value) {
-  __shared__ uninitialised<T, reduction_lanes / 2> room;
-  T* lanes = room.data();
-  const unsigned lane = threadIdx.x;
-  if (lane >= 128) lanes[lane - 128] = value;
-  __syncthreads();
-  if (lane < 128) lanes[lane] = value = op(value, lanes[lane]);
-  __syncthreads();
-  if (lane < 32) {
-    value = op(op(value, lanes[lane + 64]), op(lanes[lane + 32], lanes[lane + 96]));
-    HEDDLE_UNROLL
-    for (unsigned half = 16; half > 0; half /= 2) {
-      const T other = native::shuffle_down(value, half);
-      if (lane < half) value = op(value, other);
-    }
-  }
-  return value;
-}
-
-/// Whether this block is the last of `blocks` to get here. That block sees all that the others wrote.
-__device__ inline bool arrives_last(unsigned* ticket, index_t blocks) {
-  const auto limit = static_cast<unsigned>(blocks - 1);
-  const bool last = threadIdx.x == 0 && gpu::take_ticket(ticket, limit) == limit;
-  return __syncthreads_or(static_cast<int>(last)) != 0;
-}
+using gpu::arrives_last;
+using gpu::fold_lanes;
+using gpu::shuffle_down;
+static_assert(gpu::tree_threads == reduction_lanes);
 
 template <class Op, class Kernel, int Rank>
 struct reducer {

@@ -11,11 +11,6 @@
 
 namespace heddle::detail::gpu {
 
-/// A wavefront may hold two groups.
-__device__ inline unsigned shuffle_word_down(unsigned word, unsigned distance) {
-  return __shfl_down(word, distance, 32);
-}
-
 /// There is no read-only path.
 template <class T>
 __device__ HEDDLE_INLINE T load_read_only(const T* address) {
@@ -24,10 +19,6 @@ __device__ HEDDLE_INLINE T load_read_only(const T* address) {
 
 /// Only NVIDIA's compiler is known to gain from hiding it.
 __device__ HEDDLE_INLINE index_t opaque(index_t value) { return value; }
-
-__device__ HEDDLE_INLINE unsigned take_ticket(unsigned* counter, unsigned limit) {
-  return __builtin_amdgcn_atomic_inc32(counter, limit, __ATOMIC_ACQ_REL, "agent");
-}
 
 __device__ HEDDLE_INLINE void signal_host(unsigned* flag) {
   __hip_atomic_store(flag, 1U, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_SYSTEM);

@@ -18,11 +18,6 @@
 
 namespace heddle::detail::gpu {
 
-/// The word held by the thread `distance` further on, within groups of 32 threads on every vendor's hardware.
-__device__ inline unsigned shuffle_word_down(unsigned word, unsigned distance) {
-  return __shfl_down_sync(0xffffffffU, word, distance);
-}
-
 /// Loads through the read-only path, which lets the assembler move the load above earlier stores.
 template <class T>
 __device__ HEDDLE_INLINE T load_read_only(const T* address) {
@@ -36,17 +31,6 @@ __device__ HEDDLE_INLINE T load_read_only(const T* address) {
 __device__ HEDDLE_INLINE index_t opaque(index_t value) {
   asm("" : "+l"(value));
   return value;
-}
-
-/// Counts up to `limit` and then wraps to zero, and returns the old count. The thread sees all that was
-/// written before earlier tickets were taken. This is cheaper than a fence on each side.
-__device__ HEDDLE_INLINE unsigned take_ticket(unsigned* counter, unsigned limit) {
-  unsigned old = 0;
-  asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
-               : "=r"(old)
-               : "l"(counter), "r"(limit)
-               : "memory");
-  return old;
 }
 
 /// Sets a flag in pinned memory. A host that sees it also sees all that this thread has written or seen.

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 
 #include "heddle/config.hpp"
 #include "heddle/detail/tensor_ops.hpp"
@@ -31,11 +33,11 @@ HEDDLE_API void apply_into(op which, std::span<const operand> operands, const te
 HEDDLE_API tensor astype(const tensor& x, dtype type);
 
 // A function for each operation, such as `sqrt(x)`, `maximum(x, 0)` and `where(mask, x, y)`.
-#define HEDDLE_DETAIL_FUNCTION(name, arity, ...)                          \
-  template <std::convertible_to<operand>... X>                            \
-    requires(sizeof...(X) == (arity) && (std::same_as<X, tensor> || ...)) \
-  tensor name(const X&... x) {                                            \
-    return tensors::apply(op::name, std::array{operand{x}...});           \
+#define HEDDLE_DETAIL_FUNCTION(name, arity, ...)                                               \
+  template <std::convertible_to<operand>... X>                                                 \
+    requires(sizeof...(X) == (arity) && (std::same_as<std::remove_cvref_t<X>, tensor> || ...)) \
+  tensor name(X&&... x) {                                                                      \
+    return tensors::apply(op::name, std::array{operand{std::forward<X>(x)}...});               \
   }
 HEDDLE_DETAIL_TENSOR_OPS(HEDDLE_DETAIL_FUNCTION)
 #undef HEDDLE_DETAIL_FUNCTION
@@ -63,8 +65,8 @@ HEDDLE_DETAIL_OPERATOR(>, greater)
 HEDDLE_DETAIL_OPERATOR(>=, greater_equal)
 #undef HEDDLE_DETAIL_OPERATORS
 #undef HEDDLE_DETAIL_OPERATOR
-inline tensor operator-(const tensor& x) { return tensors::negative(x); }
-inline tensor operator~(const tensor& x) { return tensors::bitwise_invert(x); }
+inline tensor operator-(const operand& x) { return tensors::apply(op::negative, std::array{x}); }
+inline tensor operator~(const operand& x) { return tensors::apply(op::bitwise_invert, std::array{x}); }
 
 /// A way of combining the elements along axes. The numbers never change.
 enum class reduction : std::uint8_t { sum, prod, mean, var, std, min, max, argmin, argmax, any, all };

@@ -55,10 +55,13 @@ class HEDDLE_API tensor {
 /// A tensor or a number, as an argument. It refers to the tensor, so don't keep it.
 struct operand {
   operand(const tensor& of) : whole{&of} {}  // NOLINT(google-explicit-constructor)
+  /// The call empties a temporary, so that a later write in the same expression needn't store its elements.
+  operand(tensor&& of) : whole{&of}, spent{&of} {}  // NOLINT(google-explicit-constructor)
   template <std::convertible_to<number> T>
   operand(T plain) : value{plain} {}  // NOLINT(google-explicit-constructor)
 
   const tensor* whole = nullptr;
+  tensor* spent = nullptr;
   number value;
 };
 

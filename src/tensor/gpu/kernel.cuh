@@ -1,6 +1,6 @@
-// The frame of a generated kernel. Before it come element.hpp, and these constants and types: `rank`,
-// `split`, `access_count`, `constant_count`, `lanes`, `batch`, `offset` and `result`. After it comes the
-// struct `body`.
+// The frame of a generated kernel. Before it come element.hpp, gpu_tree.hpp, and these constants and types:
+// `rank`, `split`, `access_count`, `constant_count`, `lanes`, `batch`, `offset` and `result`. After it comes
+// the struct `body`.
 
 /// Divides as `divider` in indexing.hpp does, in the width of `offset`.
 struct dimension {
@@ -68,7 +68,7 @@ struct arguments {
   }
 };
 
-constexpr int block_size = 256;
+constexpr int block_size = gpu::tree_threads;
 
 /// All of a thread's loads come first, so that they are in flight together.
 template <class Body>
@@ -91,36 +91,6 @@ HEDDLE_ELEMENT void for_each_position(const arguments& given) {
   for (offset position = first; position < size; position += block_size) {
     store(position, Body::load(given, given.locate(0, position)));
   }
-}
-
-/// Folds each run of `lanes` threads pairwise into its first. A barrier must separate two calls.
-template <class Body>
-HEDDLE_ELEMENT result fold_lanes(result value) {
-  const unsigned lane = threadIdx.x % lanes;
-  if constexpr (lanes > 32) {
-    __shared__ result room[block_size];
-#pragma unroll
-    for (unsigned half = lanes / 2; half >= 32; half /= 2) {
-      if (lane >= half && lane < 2 * half) room[threadIdx.x] = value;
-      __syncthreads();
-      if (lane < half) value = Body::combine(value, room[threadIdx.x + half]);
-    }
-  }
-#pragma unroll
-  for (unsigned half = lanes < 32 ? lanes / 2 : 16; half > 0; half /= 2) {
-    const auto shuffled = [&](u32 word) -> u64 {
-#ifdef __CUDA_ARCH__
-      return __shfl_down_sync(0xffffffffU, word, half);
-#else
-      return __shfl_down(word, half, 32);
-#endif
-    };
-    const auto bits = reinterpret<u64>(value);
-    u64 other = shuffled(static_cast<u32>(bits));
-    if constexpr (sizeof(result) == 8) other |= shuffled(static_cast<u32>(bits >> 32U)) << 32U;
-    if (lane < half) value = Body::combine(value, reinterpret<result>(other));
-  }
-  return value;
 }
 
 /// Follows `reduction_order`. `partials` is null unless the last block is to combine a lone output's chunks.
@@ -150,25 +120,18 @@ HEDDLE_ELEMENT void reduce_positions(const arguments& given, result* partials, u
 #pragma unroll 1
     for (; k < end; k += lanes) value = Body::combine(value, Body::value(given, load(k)));
   }
-  value = fold_lanes<Body>(value);
+  value = gpu::fold_lanes<lanes>(Body::combine, value);
 
   if (lanes != block_size || partials == nullptr) {
     if (threadIdx.x % lanes == 0 && chunk < given.chunks) given.data<result>(0)[unit] = value;
     return;
   }
   const auto chunks = static_cast<unsigned>(given.chunks);
-  __shared__ bool is_last;
-  if (threadIdx.x == 0) {
-    partials[chunk] = value;
-    __threadfence();
-    is_last = atomicInc(ticket, chunks - 1) == chunks - 1;
-    __threadfence();
-  }
-  __syncthreads();
-  if (!is_last) return;
+  if (threadIdx.x == 0) partials[chunk] = value;
+  if (!gpu::arrives_last(ticket, chunks)) return;
   value = reinterpret<result>(given.identity);
 #pragma unroll 8
   for (unsigned c = threadIdx.x; c < chunks; c += block_size) value = Body::combine(value, partials[c]);
-  value = fold_lanes<Body>(value);
+  value = gpu::fold_lanes<lanes>(Body::combine, value);
   if (threadIdx.x == 0) *given.data<result>(0) = value;
 }

@@ -4,6 +4,7 @@
 #include "tensor/element.hpp"
 #include "tensor/kernels/table.hpp"
 #include "tensor/program.hpp"
+#include "tensor/rules.hpp"
 #include "tensor/with_type.hpp"
 
 namespace heddle::detail::fusion {
@@ -33,7 +34,7 @@ template <class F>
 word with_value(word bits, dtype type, const F& f) {
   if (type == dtype::float64) return f(reinterpret<double>(bits));
   if (type == dtype::float32) return f(reinterpret<float>(bits));
-  return type >= dtype::int8 && type <= dtype::int64 ? f(static_cast<element::i64>(bits)) : f(bits);
+  return is_signed(type) ? f(static_cast<element::i64>(bits)) : f(bits);
 }
 
 template <class Step, class T>
