@@ -4,10 +4,13 @@ import ast
 import copy
 import inspect
 import pickle
+import re
+import subprocess
 import tomllib
 import tracemalloc
 import weakref
 from importlib import resources
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -194,3 +197,11 @@ def test_the_stub_matches_the_extension():
 
 def test_the_package_and_the_library_have_one_version():
     assert tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"] == hd.__version__
+
+
+def test_no_library_in_the_package_searches_the_working_directory():
+    libraries = list(Path(hd._core.__file__).parent.rglob("*.so*"))
+    listing = subprocess.check_output(["readelf", "--dynamic", *libraries], text=True)
+    folders = [each for paths in re.findall(r"PATH\).*\[(.*)\]", listing) for each in paths.split(":")]
+    assert "$ORIGIN/lib" in folders
+    assert all(each.startswith(("/", "$ORIGIN")) for each in folders)
