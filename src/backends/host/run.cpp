@@ -86,12 +86,11 @@ void run_on_all_threads(const host_task& task, const share& work) {
   board.work.closure = board.closure;
   board.count = task.count;
   board.alignment = task.alignment;
-#pragma omp parallel default(none) shared(board)
-  {
+  host_team::on_each_thread([] {
     for (std::size_t at = 0; at < sizeof board; at += cache_line)
       __builtin_prefetch(reinterpret_cast<const std::byte*>(&board) + at);
     host_team::take_share(board.count, board.alignment, board.work);
-  }
+  });
   board_in_use.clear(std::memory_order_release);
 }
 

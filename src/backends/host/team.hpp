@@ -6,10 +6,39 @@
 #include "heddle/config.hpp"
 #include "heddle/detail/indexing.hpp"
 
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace heddle::detail::host_team {
 
 /// How many threads a loop started here would get.
 int size();
+
+#ifndef __SANITIZE_THREAD__
+/// Calls a copy of `work()` on each thread, and waits for them all. This is Heddle's only parallel region.
+template <class Work>
+void on_each_thread(Work work) {
+#pragma omp parallel default(none) firstprivate(work)
+  work();
+}
+#else
+// ThreadSanitizer can't see into OpenMP's library, so it is told of the fork and the join. It skips only this
+// function, whose threads read their arguments before they can tell it anything.
+template <class Work>
+[[gnu::no_sanitize_thread]] void on_each_thread(Work work) {
+  char fork = 0;
+  char join = 0;
+  __tsan_release(&fork);
+#pragma omp parallel default(none) shared(work, fork, join)
+  {
+    __tsan_acquire(&fork);
+    work();
+    __tsan_release(&join);
+  }
+  __tsan_acquire(&join);
+}
+#endif
 
 /// In a parallel region, calls `work(first, last)` with this thread's share of [0, count). The same count
 /// always gives a thread the same share, so data stays in its cache, and on the memory node where it was
@@ -33,8 +62,7 @@ void take_share(index_t count, index_t alignment, const Work& work) {
 template <class Work>
 void split(index_t count, index_t alignment, Work work) {
   if (size() == 1) return work(0, count);
-#pragma omp parallel default(none) firstprivate(count, alignment, work)
-  take_share(count, alignment, work);
+  on_each_thread([=] { take_share(count, alignment, work); });
 }
 
 }  // namespace heddle::detail::host_team
