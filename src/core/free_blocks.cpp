@@ -56,6 +56,8 @@ block& free_blocks::take_from(slab added, std::size_t size) {
 }
 
 void free_blocks::put(block& freed) {
+  drop_reached(awaited_);
+  add_fences(awaited_, freed.fences);
   block* merged = &freed;
   while (is_free(merged->after) && wait_for_same_queues(*merged, *merged->after)) {
     remove(*merged->after);
@@ -70,13 +72,11 @@ void free_blocks::put(block& freed) {
 }
 
 void free_blocks::settle(const timeline* ordered) {
-  for (const fence& latest : fences()) {
+  for (const fence& latest : awaited_) {
     if (latest.line == ordered || !latest.line->poll(latest.step)) continue;
     latest.line->note_reached(latest.step);
   }
-  std::vector<block*> in_order{set_.begin(), set_.end()};
-  std::ranges::sort(in_order, {}, &block::backing);
-  for (block* first : in_order) {
+  for (block* first : std::vector<block*>{unmerged_.begin(), unmerged_.end()}) {
     if (!first->in_free_set || !reusable(*first, ordered)) continue;
     while (is_free(first->after) && reusable(*first->after, ordered)) {
       remove(*first);
@@ -145,11 +145,15 @@ void free_blocks::absorb_next(block& first) {
 void free_blocks::insert(block& freed) {
   set_.insert(&freed);
   freed.in_free_set = true;
+  if (is_free(freed.before)) unmerged_.insert(freed.before);
+  if (is_free(freed.after)) unmerged_.insert(&freed);
 }
 
 void free_blocks::remove(block& freed) {
   set_.erase(&freed);
   freed.in_free_set = false;
+  if (is_free(freed.before)) unmerged_.erase(freed.before);
+  if (is_free(freed.after)) unmerged_.erase(&freed);
 }
 
 }  // namespace heddle::detail

@@ -61,6 +61,11 @@ class free_blocks {
 
   pool& owner_;
   std::set<block*, by_size> set_;
+  // These two let `settle` pass over the holes between live blocks, of which there may be any number.
+  /// The free blocks whose next neighbour is free too.
+  std::set<block*> unmerged_;
+  /// For each timeline, no less than any free block waits for.
+  std::vector<fence> awaited_;
   std::deque<block> all_;
   std::vector<block*> spare_;
 };
