@@ -85,7 +85,10 @@ error device_state::failure(int status, const attempt& what, std::string_view re
 
 void device_state::add_queue(const std::shared_ptr<queue_state>& added) {
   const std::scoped_lock lock{mutex_};
-  std::erase_if(queues_, [](const auto& known) { return known.expired(); });
+  if (queues_.size() == queues_.capacity()) {
+    std::erase_if(queues_, [](const auto& known) { return known.expired(); });
+    queues_.reserve(2 * queues_.size());  // So the next sweep is as far off as this one was long.
+  }
   queues_.push_back(added);
 }
 

@@ -38,8 +38,10 @@ void fence_users(block& freed) {
   };
   for (timeline* line : freed.users) add(*line);
   const policy family = freed.owner.device.policy;
-  for (timeline* line = timeline::newest(); line != nullptr; line = line->previous()) {
-    const bool unseen_use = (freed.used_by_all || line->exposed()) && line->device().policy == family;
+  const bool any = freed.used_by_all;
+  for (timeline* line = any ? timeline::newest() : timeline::newest_exposed(); line != nullptr;
+       line = any ? line->previous() : line->previous_exposed()) {
+    const bool unseen_use = (any || line->exposed()) && line->device().policy == family;
     if (unseen_use && std::ranges::find(freed.users, line) == freed.users.end()) add(*line);
   }
 }

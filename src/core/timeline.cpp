@@ -1,11 +1,19 @@
 #include "core/timeline.hpp"
 
+#include <map>
+#include <utility>
+
 namespace heddle::detail {
 namespace {
 
-std::atomic<timeline*>& newest_slot() {
-  static std::atomic<timeline*> newest{nullptr};
-  return newest;
+// The lists of timelines. The first two only grow, and are read without the lock.
+constinit std::mutex lists_mutex;
+constinit std::atomic<timeline*> newest_line{nullptr};
+constinit std::atomic<timeline*> newest_exposed_line{nullptr};
+
+timeline*& first_spare(const device_state& device) {
+  static auto* const spares = new std::map<const device_state*, timeline*>;
+  return (*spares)[&device];
 }
 
 }  // namespace
@@ -16,17 +24,14 @@ native_event record_event(device_state& device, void* stream, bool timed, source
   return {event, [&device](void* done) { device.try_call(&backend_table::event_destroy, done); }};
 }
 
-timeline* timeline::newest() noexcept { return newest_slot().load(std::memory_order_acquire); }
+timeline* timeline::newest() noexcept { return newest_line.load(std::memory_order_acquire); }
+timeline* timeline::newest_exposed() noexcept { return newest_exposed_line.load(std::memory_order_acquire); }
 
 timeline& timeline::open(device_state& device, void* stream) {
-  static std::mutex opening;
-  const std::scoped_lock lock{opening};
-  timeline* line = newest();
-  while (line != nullptr && (&line->device_ != &device || line->open_)) line = line->previous_;
-  if (line == nullptr) {
-    line = new timeline{device, newest()};
-    newest_slot() = line;
-  }
+  const std::scoped_lock lock{lists_mutex};
+  timeline*& spare = first_spare(device);
+  if (spare == nullptr) newest_line = spare = new timeline{device, newest()};
+  timeline* line = std::exchange(spare, spare->next_spare_);
   const std::scoped_lock own{line->mutex_};
   line->stream_ = stream;
   line->open_ = true;
@@ -34,11 +39,25 @@ timeline& timeline::open(device_state& device, void* stream) {
 }
 
 void timeline::close() noexcept {
-  const std::scoped_lock lock{mutex_};
-  exposed_ = false;
-  marker_ = {};
-  note_reached(submitted_);
-  open_ = false;
+  {
+    const std::scoped_lock lock{mutex_};
+    exposed_ = false;
+    marker_ = {};
+    note_reached(submitted_);
+    open_ = false;
+  }
+  const std::scoped_lock lock{lists_mutex};
+  next_spare_ = std::exchange(first_spare(device_), this);
+}
+
+void timeline::expose() noexcept {
+  if (exposed_) return;
+  const std::scoped_lock lock{lists_mutex};
+  if (!std::exchange(ever_exposed_, true)) {
+    previous_exposed_ = newest_exposed();
+    newest_exposed_line = this;
+  }
+  exposed_ = true;
 }
 
 fence timeline::now() noexcept {

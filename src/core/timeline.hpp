@@ -33,6 +33,9 @@ class timeline {
   /// The newest of all timelines, each of which links to the one before.
   static timeline* newest() noexcept;
   timeline* previous() const noexcept { return previous_; }
+  /// The same for those that have ever been exposed.
+  static timeline* newest_exposed() noexcept;
+  timeline* previous_exposed() const noexcept { return previous_exposed_; }
 
   device_state& device() const noexcept { return device_; }
 
@@ -42,7 +45,7 @@ class timeline {
   fence now() noexcept;
 
   /// The user has the stream, and may add work that we don't see, on any memory.
-  void expose() noexcept { exposed_ = true; }
+  void expose() noexcept;
   bool exposed() const noexcept { return exposed_.load(std::memory_order_relaxed); }
 
   /// Answers from what is already known.
@@ -73,12 +76,16 @@ class timeline {
 
   device_state& device_;
   timeline* const previous_;
+  timeline* previous_exposed_ = nullptr;
+  bool ever_exposed_ = false;
+  /// While this one is closed, the device's next closed one.
+  timeline* next_spare_ = nullptr;
   std::atomic<std::uint64_t> submitted_{0};
   std::atomic<std::uint64_t> completed_{0};
   std::atomic<bool> exposed_{false};
-  std::atomic<bool> open_{false};
 
   std::mutex mutex_;
+  bool open_ = false;
   void* stream_ = nullptr;
   bool capturing_ = false;
   marker marker_;
