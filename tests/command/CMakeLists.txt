@@ -13,3 +13,7 @@ target_compile_definitions(command_tests PRIVATE
 add_dependencies(command_tests heddle_command)
 # Threads that spin while they wait starve each other when tests run side by side.
 gtest_discover_tests(command_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+# Only so that it keeps compiling: running it takes clang's libFuzzer.
+add_library(market_fuzzer OBJECT market_fuzzer.cpp)
+target_link_libraries(market_fuzzer PRIVATE heddle_matrix)

@@ -1,4 +1,4 @@
-// A libFuzzer harness for the header of a .npy file. docs/tensor-algorithms.md says how to run it.
+// A libFuzzer harness for the header of a .npy file. docs/building.md says how to run it.
 #include <cstdint>
 #include <cstdlib>
 #include <string>
