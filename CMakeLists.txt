@@ -25,7 +25,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion)
 add_compile_options(-Wno-sign-conversion)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   # It objects to any function that takes a temporary and returns a reference, related or not.
-  add_compile_options(-Wno-dangling-reference)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
 endif()
 
 add_subdirectory(src)
