@@ -24,7 +24,7 @@ check_consumer() {
   local flags=-DFROM_CXX_FLAGS
   grep -qw fma /proc/cpuinfo && flags+=" -mfma"
   # shellcheck disable=SC2034  # for the caller
-  configured=$("$CMAKE" -S "$CHECKOUT/tests/package/consumer" -B "$folder" -DCMAKE_CXX_FLAGS="$flags" "${@:2}")
+  configured=$("$CMAKE" -S "$CHECKOUT/tests/package/consumer" -B "$folder" -DCONSUMER_FLAGS="$flags" "${@:2}")
   "$CMAKE" --build "$folder" --target consumer
   for device in threads auto; do
     output=$("$folder/consumer" $device)

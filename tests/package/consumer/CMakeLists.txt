@@ -8,6 +8,9 @@ else()
   find_package(heddle 0.1 REQUIRED)
 endif()
 
+# Only now, so that ccache can give Heddle the objects of the main build.
+string(APPEND CMAKE_CXX_FLAGS " ${CONSUMER_FLAGS}")
+
 add_library(kernels STATIC)
 heddle_kernels(kernels REPRODUCIBLE)
 # Each of these comes after the call, and must still take effect.
