@@ -6,6 +6,7 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
+#include "heddle/detail/hint.hpp"
 #include "heddle/detail/storage.hpp"
 #include "heddle/error.hpp"
 #include "heddle/queue.hpp"
@@ -20,6 +21,13 @@ HEDDLE_API void bind(const queue& q, const void* data, std::string_view name, ac
 /// The same, and throws if the scalar is a default or moved-from one.
 HEDDLE_API void bind_scalar(const queue& q, const void* data, std::string_view name, access mode,
                             source_location where);
+
+template <class S>
+concept unwritable = storage<S> && !(writable_storage<S> && not_a_temporary<S>);
+
+template <class S>
+using why_unwritable = std::conditional_t<not_a_temporary<S>, hint::const_data_can_only_be_viewed_with_in,
+                                          hint::a_view_cannot_outlive_a_temporary>;
 
 template <class S>
 consteval layout layout_of() {
@@ -85,6 +93,16 @@ detail::view_of<detail::value_of<S>, S> inout(const queue& q, S&& source,
                                               source_location where = source_location::current()) {
   return detail::view_storage<detail::value_of<S>>(q, source, access::inout, where);
 }
+
+template <detail::storage S, class Hint = detail::hint::a_view_cannot_outlive_a_temporary>
+  requires(!detail::not_a_temporary<S>)
+detail::view_of<const detail::value_of<S>, S> in(const queue&, S&&) = delete;
+
+template <detail::unwritable S, class Hint = detail::why_unwritable<S>>
+detail::view_of<detail::value_of<S>, S> out(const queue&, S&&) = delete;
+
+template <detail::unwritable S, class Hint = detail::why_unwritable<S>>
+detail::view_of<detail::value_of<S>, S> inout(const queue&, S&&) = delete;
 
 // The same three from a pointer to the element at the lower corner: packed, or with strides in elements.
 #define HEDDLE_DETAIL_POINTER_VIEWS(mode, qualifier)                                                       \

@@ -1,6 +1,7 @@
 // Memory that a program owns.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 #include "heddle/config.hpp"
 #include "heddle/copy.hpp"
 #include "heddle/detail/buffer.hpp"
+#include "heddle/detail/hint.hpp"
 #include "heddle/detail/storage.hpp"
 #include "heddle/error.hpp"
 #include "heddle/queue.hpp"
@@ -46,6 +48,7 @@ class array {
     return result;
   }
 
+  array(const array&, detail::hint::capture_a_view_or_call_clone = {}) = delete;
   array(array&& other) noexcept { swap(other); }
   array& operator=(array&& other) noexcept {
     array{std::move(other)}.swap(*this);
@@ -85,6 +88,11 @@ class array {
     return {static_cast<const T*>(buffer_.host_data(where)), static_cast<std::size_t>(size())};
   }
   void span(source_location where = {}) const&& = delete;
+
+  template <class Hint = detail::hint::index_a_view_from_in_out_or_inout>
+  T& operator[](index_t) const = delete;
+  template <class Hint = detail::hint::index_a_view_from_in_out_or_inout, std::integral... I>
+  T& operator()(I...) const = delete;
 
   const box<Rank>& bounds() const noexcept { return bounds_; }
   index_t extent(int dim) const noexcept { return bounds_.extent(dim); }

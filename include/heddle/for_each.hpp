@@ -3,6 +3,7 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
+#include "heddle/detail/hint.hpp"
 #include "heddle/error.hpp"
 #include "heddle/kernel.hpp"
 #include "heddle/launch/dispatch.hpp"
@@ -25,6 +26,11 @@ void for_each(const queue& q, const R& range, const Kernel& kernel, const launch
   HEDDLE_DETAIL_IF_NATIVE(q, detail::native::for_each(q, bounds, detail::on_device(kernel), options, where));
   detail::host::for_each(q, bounds, detail::on_host(kernel), options, where);
 }
+
+template <index_range R, class Kernel,
+          class Hint = detail::hint::the_kernel_must_be_const_and_take_one_index_for_each_dimension>
+  requires(!kernel_of_rank<Kernel, detail::box_for<R>::rank>)
+void for_each(const queue&, const R&, const Kernel&, const launch_options& = {}) = delete;
 
 /// Calls `kernel()` once on the device, in `q`'s order.
 template <kernel_of_rank<0> Kernel>

@@ -7,6 +7,7 @@
 #include "heddle/config.hpp"
 #include "heddle/detail/failure.hpp"
 #include "heddle/error.hpp"
+#include "heddle/launch/plain_lambda.hpp"
 
 #ifdef HEDDLE_DETAIL_NATIVE_HEADER
 #include HEDDLE_DETAIL_NATIVE_HEADER(intrinsics)
@@ -75,6 +76,8 @@ const Host& on_host(const kernel_pair<Host, Device>& kernel) {
 /// The callable to run on a vendor's device.
 template <class Kernel>
 const Kernel& on_device(const Kernel& kernel) {
+  static_assert(!is_plain_lambda<Kernel>(),
+                "heddle: nvcc can't launch a plain lambda. Write HEDDLE_KERNEL((parameters) { body }).");
   return kernel;
 }
 

@@ -1,11 +1,13 @@
 // Reductions, in an order that depends on the range alone.
 #pragma once
 
+#include <type_traits>
 #include <utility>
 
 #include "heddle/access.hpp"
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
+#include "heddle/detail/hint.hpp"
 #include "heddle/detail/reduction_plan.hpp"
 #include "heddle/error.hpp"
 #include "heddle/future.hpp"
@@ -22,6 +24,16 @@
 
 namespace heddle {
 namespace detail {
+
+template <class F, int Rank, class... Index>
+consteval bool returns_nothing() {
+  if constexpr (sizeof...(Index) == Rank) {
+    return std::is_void_v<std::invoke_result_t<const F&, Index...>>;
+  } else {
+    return returns_nothing<F, Rank, index_t, Index...>();
+  }
+}
+
 inline namespace HEDDLE_DETAIL_BUILD {
 
 /// The tree. An operation that has a better way specialises this.
@@ -44,7 +56,11 @@ template <int Rank, class Op, class Kernel>
 void reduce_to(const queue& q, const box<Rank>& range, const Op& op,
                destination<typename Op::value_type> result, const Kernel& kernel,
                const launch_options& options, source_location where) {
-  reduction_method<Op>::run(q, range, op, result, kernel, options, where);
+  if constexpr (returns_nothing<host_half<Kernel>, Rank>()) {
+    static_assert(sizeof(Kernel) == 0, "heddle: a reduction's kernel must return the value for its index");
+  } else {
+    reduction_method<Op>::run(q, range, op, result, kernel, options, where);
+  }
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD
@@ -64,6 +80,12 @@ template <index_range R, operation Op, kernel_of_rank<detail::box_for<R>::rank> 
   pending.mark_submitted(where);
   return future<value_type>{std::move(pending)};
 }
+
+template <index_range R, operation Op, class Kernel,
+          class Hint = detail::hint::the_kernel_must_be_const_and_take_one_index_for_each_dimension>
+  requires(!kernel_of_rank<Kernel, detail::box_for<R>::rank>)
+future<typename Op::value_type> reduce(const queue&, const R&, const Op&, const Kernel&,
+                                       const launch_options& = {}) = delete;
 
 /// As `reduce`, but the value replaces that of `result` and stays on the device.
 template <index_range R, operation Op, kernel_of_rank<detail::box_for<R>::rank> Kernel>

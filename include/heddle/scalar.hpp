@@ -8,6 +8,7 @@
 #include "heddle/array.hpp"
 #include "heddle/box.hpp"
 #include "heddle/copy.hpp"
+#include "heddle/detail/hint.hpp"
 #include "heddle/error.hpp"
 #include "heddle/queue.hpp"
 
@@ -20,6 +21,10 @@ class scalar {
   using value_type = T;
 
   scalar() = default;
+  scalar(const scalar&, detail::hint::capture_a_view_from_in_out_or_inout = {}) = delete;
+  scalar(scalar&&) noexcept = default;
+  scalar& operator=(scalar&&) noexcept = default;
+  ~scalar() = default;
 
   /// Uninitialised.
   explicit scalar(const queue& q, const array_options& options = {},

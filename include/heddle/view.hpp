@@ -7,6 +7,7 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
+#include "heddle/detail/hint.hpp"
 #include "heddle/detail/view_checks.hpp"
 #include "heddle/error.hpp"
 #include "heddle/kernel.hpp"
@@ -75,6 +76,13 @@ class view {
     return *checks_.element(data_, origin_ + distance(index), index, bounds_, first);
 #endif
   }
+
+  template <class Hint = detail::hint::give_one_index_for_each_dimension>
+    requires(Rank != 1)
+  HEDDLE_FUNCTION reference operator[](index_t) const = delete;
+  template <class Hint = detail::hint::give_one_index_for_each_dimension, std::integral... I>
+    requires(sizeof...(I) != Rank)
+  HEDDLE_FUNCTION reference operator()(I...) const = delete;
 
   /// The first element: the value, in a view of a scalar.
   HEDDLE_FUNCTION HEDDLE_INLINE reference operator*() const

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "heddle/config.hpp"
+#include "heddle/detail/hint.hpp"
 #include "heddle/memory.hpp"
 #include "heddle/queue.hpp"
 #include "heddle/tensor/types.hpp"
@@ -35,6 +36,11 @@ class HEDDLE_API tensor {
     return *this;
   }
   ~tensor();
+
+  template <class Other, class Hint = detail::hint::compare_elements_with_equal_or_not_equal>
+  bool operator==(const Other&) const = delete;
+  template <class Hint = detail::hint::test_item_of_any_or_all_or_call_valid>
+  explicit operator bool() const = delete;
 
   bool valid() const noexcept { return node_ != nullptr; }
   const heddle::queue& queue() const;
