@@ -41,7 +41,7 @@ endif()
 
 install(EXPORT heddle NAMESPACE heddle:: FILE heddle-targets.cmake DESTINATION "${package_dir}")
 configure_file(cmake/heddle-config.cmake.in package/heddle-config.cmake @ONLY)
-write_basic_package_version_file(package/heddle-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/heddle-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(
   FILES
     "${PROJECT_BINARY_DIR}/package/heddle-config.cmake"
