@@ -2,7 +2,6 @@
 #include <dlfcn.h>
 
 #include <cstdlib>
-#include <cstring>
 #include <new>
 #include <string>
 #include <vector>
@@ -88,10 +87,9 @@ struct compiler {
   texts options;
 
   bool bind(void* opened) {
-    const auto find = [opened](auto& function, const std::string& name) {
-      void* address = dlsym(opened, (prefix + name).c_str());
-      std::memcpy(&function, &address, sizeof address);
-      return address != nullptr;
+    const auto find = [opened]<class Function>(Function*& function, const std::string& name) {
+      function = reinterpret_cast<Function*>(dlsym(opened, (prefix + name).c_str()));
+      return function != nullptr;
     };
     return find(version, "Version") && find(explain, "GetErrorString") && find(create, "CreateProgram") &&
            find(destroy, "DestroyProgram") && find(add_name, "AddNameExpression") &&
