@@ -51,3 +51,9 @@ install(
   DESTINATION "${package_dir}")
 install(DIRECTORY cmake/ DESTINATION "${package_dir}" USE_SOURCE_PERMISSIONS
   FILES_MATCHING REGEX "/((cuda|hip|sycl)\\.cmake|[a-z]+-launcher)$")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SOURCE_GENERATOR "")
+  include(CPack)
+endif()

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Installs Heddle, moves the prefix, and uses the command and the package from there.
+# Unpacks Heddle's archive somewhere else, and uses the command and the package from there.
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 
 prefix="$scratch/moved prefix"
-"$CMAKE" --install "$BUILD" --prefix "$scratch/first"
-mv "$scratch/first" "$prefix"
+"${CMAKE%cmake}cpack" --config "$BUILD/CPackConfig.cmake" -B "$scratch/package"
+mkdir "$prefix"
+tar -xf "$scratch"/package/heddle-*.tar.gz -C "$prefix" --strip-components 1
+rm -r "$scratch/package"
 
 if grep -rIlF -e "$CHECKOUT" -e "$BUILD" -e "$scratch" "$prefix"; then
   fail "the files above name a folder of the machine that built them"
