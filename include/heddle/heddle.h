@@ -263,7 +263,8 @@ HEDDLE_C_API heddle_status heddle_trim(heddle_device device);
 
 /* ---- Graphs ---- */
 
-/** Adds work to a queue. Any status but zero abandons the recording, and is what the outer call returns. */
+/** Adds work to a queue. Any status but zero abandons the recording, and is what the outer call returns.
+ * It must return: don't end or cancel a thread that is inside any call of Heddle's. */
 typedef heddle_status (*heddle_body)(void* state);
 
 /** Calls `body` once, and records the work that it adds to `queue` without running any. */
@@ -656,7 +657,7 @@ HEDDLE_C_API heddle_status heddle_kernel_launch_grid(heddle_kernel kernel, heddl
 HEDDLE_C_API heddle_status heddle_kernel_pipeline(heddle_kernel kernel, heddle_queue queue, int64_t n,
                                                   const heddle_argument* arguments, size_t count);
 /** The same for an element-wise operation. The arguments are its operands, as values or host arrays, and then
- * the array for the result. */
+ * the array for the result. A value is a plain number, which takes on the type of the operands' arrays. */
 HEDDLE_C_API heddle_status heddle_op_pipeline(heddle_op op, heddle_queue queue, int64_t n,
                                               const heddle_argument* arguments, size_t count);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 
 #include "jit/parameters.hpp"
@@ -74,14 +75,19 @@ token_span unconditional_start(token_span body) {
   return body.first(size);
 }
 
+/// Whether an `&` after this is surely the binary one. A `)` may close a cast.
+bool ends_operand(const token& last) {
+  return last == "]" || std::isalnum(static_cast<unsigned char>(last.text.back())) != 0;
+}
+
 /// Whether `name[i]` comes before anything that could move the pointer.
 bool uses_element(token_span start, std::string_view name) {
   for (std::size_t at = 0; at + 3 < start.size(); ++at) {
     if (start[at] != name) continue;
-    const bool is_other = at > 0 && (start[at - 1] == "." || start[at - 1] == ">" || start[at - 1] == "::");
-    if (is_other) continue;
+    const auto before = [&](std::size_t steps) { return at >= steps ? start[at - steps].text : ""; };
+    if (before(1) == "." || before(1) == "::" || (before(1) == ">" && before(2) == "-")) continue;
     if (start[at + 1] != "[") return false;
-    const bool is_address = at > 0 && start[at - 1] == "&";
+    const bool is_address = before(1) == "&" && !(at > 1 && ends_operand(start[at - 2]));
     if (!is_address && start[at + 2] == "i" && start[at + 3] == "]") return true;
   }
   return false;

@@ -73,7 +73,8 @@ std::vector<part> parts_of(const definition& kernel) {
 bool includes_unknown_file(const definition& kernel, std::string_view directive) {
   const std::vector<token> words = tokens_of(directive.substr(1));
   if (words.empty() || words[0] != "include") return false;
-  return kernel.is_loop ||
+  const bool is_computed = words.size() > 1 && words[1] != "<" && !words[1].text.starts_with('"');
+  return kernel.is_loop || is_computed ||
          std::ranges::any_of(std::initializer_list<std::string_view>{"\"/", "</", ".."},
                              [&](std::string_view mark) { return directive.find(mark) != nowhere; });
 }

@@ -93,7 +93,11 @@ device select_device(const communicator& comm, std::string_view name, detail::ca
   const bool is_automatic = name.find_first_not_of(" \t\r\n") == std::string_view::npos ||
                             ::strcasestr(std::string{name}.c_str(), "auto") != nullptr;
   if ((is_automatic ? environment("HEDDLE_DEVICE") : name).find(':') != std::string_view::npos) return first;
-  const std::vector<device> all = devices(first.policy());
+  std::vector<device> all = devices(first.policy());
+  if (first.policy() == policy::sycl) {
+    // SYCL lists CPUs beside GPUs.
+    std::erase_if(all, [&](const device& each) { return each.info().name != first.info().name; });
+  }
   return all.at(comm.node_rank() % all.size());
 }
 

@@ -14,8 +14,11 @@ namespace {
 
 /// Takes a message of another size out of the way, so that its sender goes on and no later call meets it.
 error drop(MPI_Message& found, MPI_Count bytes, int source, const region& to, source_location where) {
-  std::vector<std::byte> unwanted(static_cast<std::size_t>(bytes));
-  MPI_Mrecv(unwanted.data(), message_count(bytes, where), MPI_BYTE, &found, MPI_STATUS_IGNORE);
+  constexpr MPI_Count page = 1 << 16;  // MPI counts in an int.
+  const MPI_Count pages = bytes / page + 1;
+  std::vector<std::byte> unwanted(static_cast<std::size_t>(pages * page));
+  MPI_Mrecv(unwanted.data(), message_count(pages, where), element_type{page, where}, &found,
+            MPI_STATUS_IGNORE);
   return {errc::shape_mismatch,
           fmt::format("rank {} sent {} bytes, but {} holds {} elements of {} bytes", source, bytes,
                       to.name.empty() ? "the destination" : fmt::format("\"{}\"", to.name), elements_in(to),

@@ -106,6 +106,15 @@ DEVICE_TEST(arguments, are_checked) {
   EXPECT_TRUE(identical(hd::to_vector(q, x), {1, 2, 3, 4}));
 }
 
+DEVICE_TEST(arguments, are_checked_after_any_operator) {
+  hd::array<int> longer{q, 5};
+  hd::array<int> shorter{q, 4};
+  for (const std::string symbol : {">", ">>", "&"}) {
+    const hd::runtime_kernel loop{"loop", "int* y, const int* x", "y[i] = y[i] " + symbol + " x[i];"};
+    EXPECT_ERROR(out_of_bounds, loop.launch(q, 5, {longer, shorter}));
+  }
+}
+
 DEVICE_TEST(arguments, may_be_shorter_than_the_loop) {
   const hd::runtime_kernel guarded{"guarded", "int* moved, int* addressed, int* x, int* y, int n",
                                    "moved -= i; int seen = moved[i] + (&addressed[i] != nullptr); // y[i]\n"

@@ -1225,7 +1225,8 @@ internal static unsafe partial class Native
         nuint count);
 
     /// <summary>The same for an element-wise operation. The arguments are its operands, as values or host
-    /// arrays, and then the array for the result.</summary>
+    /// arrays, and then the array for the result. A value is a plain number, which takes on the type of the
+    /// operands' arrays.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_op_pipeline(
         Op op,

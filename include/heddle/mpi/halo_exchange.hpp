@@ -83,13 +83,13 @@ class halo_exchange {
   /// Waits for the queue, and sends the block's edges as they then are. Leave the halo alone until `finish`.
   template <detail::field_of<T, Rank> S>
   void start(S&& field, source_location where = source_location::current()) {
-    plan_.start(detail::region_of(field), field.bounds(), where);
+    plan_.start(detail::target_of(field, where), field.bounds(), where);
   }
 
   /// Waits for the messages, but not for the queue. The queue's later work sees the halo filled.
   template <detail::field_of<T, Rank> S>
   void finish(S&& field, source_location where = source_location::current()) {
-    plan_.finish(detail::region_of(field), field.bounds(), where);
+    plan_.finish(detail::target_of(field, where), field.bounds(), where);
   }
 
  private:

@@ -236,7 +236,8 @@ opaque!(heddle_loan_s);
 pub type heddle_kernel = *mut heddle_kernel_s;
 opaque!(heddle_kernel_s);
 
-/// Adds work to a queue. Any status but zero abandons the recording, and is what the outer call returns.
+/// Adds work to a queue. Any status but zero abandons the recording, and is what the outer call returns. It
+/// must return: don't end or cancel a thread that is inside any call of Heddle's.
 pub type heddle_body = Option<unsafe extern "C" fn(state: *mut c_void) -> heddle_status>;
 
 /// Called once, on any thread, when Heddle has finished with memory that it was given.
@@ -825,7 +826,8 @@ functions! {
         arguments: *const heddle_argument,
         count: usize) -> heddle_status;
     /// The same for an element-wise operation. The arguments are its operands, as values or host arrays, and
-    /// then the array for the result.
+    /// then the array for the result. A value is a plain number, which takes on the type of the operands'
+    /// arrays.
     fn heddle_op_pipeline(
         op: heddle_op,
         queue: heddle_queue,
