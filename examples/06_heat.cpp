@@ -1,7 +1,4 @@
-// heat N [--device NAME]: implicit heat conduction on N x N cells, solved by conjugate gradients.
-// The problem is the benchmark of the TeaLeaf mini-app. docs/tutorial.md states it.
-#include <algorithm>
-#include <charconv>
+// heat N [--device NAME] [--steps K]: implicit heat conduction on N x N cells, by conjugate gradients.
 #include <chrono>
 #include <cmath>
 #include <heddle/heddle.hpp>
@@ -12,46 +9,19 @@
 #include <string_view>
 #include <vector>
 
+#include "heat_problem.hpp"
+
 namespace hd = heddle;
 using hd::index_t;
+using heat::cell;
 
 namespace {
 
-constexpr int steps = 10;
-constexpr double time_step = 0.004;
-constexpr double domain_side = 10;
-constexpr double tolerance = 1e-15;
-constexpr index_t most_iterations = 10'000;
 constexpr int strip = 4;
 
-struct material {
-  double density;
-  double energy;
-};
-
-/// The material of the cell in row `i` and column `j`, for cells of side `h`.
-HEDDLE_FUNCTION material material_at(index_t i, index_t j, double h) {
-  const auto overlaps = [h](index_t cell, double from, double to) {
-    return static_cast<double>(cell + 1) * h > from + h / 100 && static_cast<double>(cell) * h < to - h / 100;
-  };
-  const auto inside = [&](double left, double right, double bottom, double top) {
-    return overlaps(j, left, right) && overlaps(i, bottom, top);
-  };
-  if (inside(1, 6, 1, 2) || inside(5, 6, 1, 8) || inside(5, 10, 7, 8)) return {0.1, 0.1};
-  return inside(0, 1, 1, 2) ? material{0.1, 25} : material{100, 1e-4};
-}
-
-/// A field's value in one cell. A face conducts the sum of its two cells' shares, which in the halo are
-/// negative.
-struct cell {
-  double share;
-  double value;
-};
-
-/// One row of the step's matrix times a field.
-HEDDLE_FUNCTION double conduct(cell own, cell left, cell right, cell above, cell below) {
-  const auto flux = [&](cell other) { return (own.share + other.share) * (own.value - other.value); };
-  const double product = own.value + ((flux(left) + flux(right)) + (flux(above) + flux(below)));
+/// As `heat::conduct`, but a cell of the halo keeps its value.
+HEDDLE_FUNCTION double conduct_inside(cell own, cell left, cell right, cell above, cell below) {
+  const double product = heat::conduct(own, left, right, above, below);
   return own.share > 0 ? product : own.value;
 }
 
@@ -67,26 +37,10 @@ class heat_solver {
   /// An iteration's first pass reads three arrays and writes one. Its second reads four and writes three.
   static constexpr double bytes_per_cell = 11 * sizeof(double);
 
-  heat_solver(const hd::queue& q, index_t n) : q_{q}, cells_{n, n}, h_{domain_side / static_cast<double>(n)} {
-    reset();
-  }
-
-  // nvcc allows HEDDLE_KERNEL only in public members, and not in constructors. A kernel can't capture `this`,
-  // so each member takes local views first.
-  void reset() {
-    auto share = hd::out(q_, share_);
-    auto u = hd::out(q_, u_);
-    const index_t last = cells_.extent(0) - 1;
-    const double h = h_;
-    hd::for_each(q_, u_.bounds(), HEDDLE_KERNEL((index_t i, index_t j) {
-                   const index_t row = std::clamp<index_t>(i, 0, last);
-                   const index_t column = std::clamp<index_t>(j, 0, last);
-                   const material here = material_at(row, column, h);
-                   // A cell in the halo cancels its neighbour's share, which insulates the wall between them.
-                   share(i, j) = (row == i && column == j ? 1 : -1) * time_step / (2 * h * h * here.density);
-                   u(i, j) = here.density * here.energy;
-                 }),
-                 {.name = "reset"});
+  heat_solver(const hd::queue& q, index_t n)
+      : q_{q}, cells_{n, n}, h_{heat::domain_side / static_cast<double>(n)} {
+    hd::for_each(q_, u_.bounds(), heat::first_state{hd::out(q_, share_), hd::out(q_, u_), n},
+                 {.name = "first state"});
     hd::fill(q_, residual_, 0.0);
     hd::fill(q_, direction_, 0.0);
     hd::fill(q_, product_, 0.0);
@@ -96,10 +50,13 @@ class heat_solver {
   index_t step() {
     start();
     const index_t iterations =
-        hd::repeat_while(q_, unfinished_, most_iterations, [this] { iterate(); }).get();
+        hd::repeat_while(q_, unfinished_, heat::most_iterations, [this] { iterate(); }).get();
     if (unfinished_.get(q_)) throw std::runtime_error{"heat: conjugate gradients didn't converge"};
     return iterations;
   }
+
+  // nvcc allows HEDDLE_KERNEL only in public members, and not in constructors. A kernel can't capture `this`,
+  // so each member takes local views first.
 
   /// The solver numbers cells row by row, halo and all, which makes for the simplest loops.
   void start() {
@@ -110,7 +67,7 @@ class heat_solver {
     hd::reduce_into(q_, u.bounds().grow(-pitch), hd::op::sum<double>{}, dot_, HEDDLE_KERNEL((index_t i) {
                       const auto at = [&](index_t k) { return cell{share[k], u[k]}; };
                       const double residual =
-                          u[i] - conduct(at(i), at(i - 1), at(i + 1), at(i - pitch), at(i + pitch));
+                          u[i] - conduct_inside(at(i), at(i - 1), at(i + 1), at(i - pitch), at(i + pitch));
                       r[i] = residual;
                       return residual * residual;
                     }),
@@ -149,7 +106,7 @@ class heat_solver {
                       HEDDLE_UNROLL
                       for (int k = 0; k < strip; ++k, i += pitch) {
                         const cell below = at(i + pitch);
-                        const double product = conduct(own, at(i - 1), at(i + 1), above, below);
+                        const double product = conduct_inside(own, at(i - 1), at(i + 1), above, below);
                         ap[i] = product;
                         sum += own.value * product;
                         above = own;
@@ -186,7 +143,7 @@ class heat_solver {
     hd::single(q_, HEDDLE_KERNEL(() {
                  c->beta = first ? 0 : *dot / c->squared_residual;
                  c->squared_residual = *dot;
-                 *unfinished = !(std::sqrt(*dot) < tolerance);
+                 *unfinished = !(std::sqrt(*dot) < heat::tolerance);
                }));
   }
 
@@ -194,8 +151,8 @@ class heat_solver {
   double total() const {
     auto u = hd::in(q_, u_);
     const double h = h_;
-    const auto term =
-        HEDDLE_KERNEL((index_t i, index_t j) { return h * h * material_at(i, j, h).density * u(i, j); });
+    const auto term = HEDDLE_KERNEL(
+        (index_t i, index_t j) { return h * h * heat::material_at(i, j, h).density * u(i, j); });
     return hd::reduce(q_, cells_, hd::op::sum<double>{}, term).get();
   }
 
@@ -208,7 +165,7 @@ class heat_solver {
     const index_t n = cells_.extent(0);
     std::vector<double> sums(u.size() / run + 1);
     for (index_t c = 0; c < n * n; ++c)
-      sums[c / run] += h_ * h_ * material_at(c / n, c % n, h_).density * u[c];
+      sums[c / run] += h_ * h_ * heat::material_at(c / n, c % n, h_).density * u[c];
     return std::accumulate(sums.begin(), sums.end(), 0.0);
   }
 
@@ -232,14 +189,15 @@ class heat_solver {
   hd::scalar<bool> unfinished_{q_, {.name = "unfinished"}};
 };
 
-void run(index_t n, std::string_view device) {
-  const hd::queue q{hd::device::select(device)};
+void run(const heat::arguments& given) {
+  const index_t n = given.n;
+  const hd::queue q{hd::device::select(given.device)};
   heat_solver solver{q, n};
   q.wait();
 
   const auto start = std::chrono::steady_clock::now();
   index_t iterations = 0;
-  for (int step = 0; step < steps; ++step) iterations += solver.step();
+  for (int step = 0; step < given.steps; ++step) iterations += solver.step();
   const double seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 
   const double bytes = heat_solver::bytes_per_cell * static_cast<double>(n * n * iterations);
@@ -254,23 +212,15 @@ void run(index_t n, std::string_view device) {
   std::cout << "final sum   " << solver.serial_total() << '\n';
 }
 
-/// Zero unless all of `text` is a positive number.
-int positive(std::string_view text) {
-  int value = 0;
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return problem == std::errc{} && end == text.data() + text.size() ? std::max(value, 0) : 0;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const bool names_device = argc == 4 && std::string_view{argv[2]} == "--device";
-  const int n = argc == 2 || names_device ? positive(argv[1]) : 0;
-  if (n == 0) {
-    std::cerr << "Usage: heat N [--device NAME]\nN is the number of cells along a side, from 1 up.\n";
+  const auto given = heat::parse(argc, argv);
+  if (!given) {
+    std::cerr << "Usage: heat" << heat::usage << '\n';
     return 2;
   }
-  run(n, names_device ? argv[3] : "");
+  run(*given);
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';
   return 1;

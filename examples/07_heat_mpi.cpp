@@ -27,14 +27,11 @@ struct apply_matrix {
   hd::view<double, 2> product;
 
   HEDDLE_FUNCTION double operator()(index_t i, index_t j) const {
-    const auto direction = [&](index_t k, index_t l) { return r(k, l) + beta * p(k, l); };
-    const double centre = direction(i, j);
-    const auto flux = [&](index_t k, index_t l) {
-      return (share(i, j) + share(k, l)) * (centre - direction(k, l));
-    };
-    const double result = centre + ((flux(i, j - 1) + flux(i, j + 1)) + (flux(i - 1, j) + flux(i + 1, j)));
+    const auto at = [&](index_t k, index_t l) { return heat::cell{share(k, l), r(k, l) + beta * p(k, l)}; };
+    const heat::cell own = at(i, j);
+    const double result = heat::conduct(own, at(i, j - 1), at(i, j + 1), at(i - 1, j), at(i + 1, j));
     product(i, j) = result;
-    return centre * result;
+    return own.value * result;
   }
 };
 

@@ -34,8 +34,20 @@ HEDDLE_FUNCTION inline material material_at(index_t i, index_t j, double h) {
   return inside(0, 1, 1, 2) ? material{0.1, 25} : material{100, 1e-4};
 }
 
-/// Sets the first state of n x n cells and of the halo around them. A face conducts the sum of its two cells'
-/// shares. A cell beyond a wall cancels its neighbour's share, which insulates the wall.
+/// A field's value in one cell. A face conducts the sum of its two cells' shares.
+struct cell {
+  double share;
+  double value;
+};
+
+/// One row of the step's matrix times a field.
+HEDDLE_FUNCTION inline double conduct(cell own, cell left, cell right, cell above, cell below) {
+  const auto flux = [&](cell other) { return (own.share + other.share) * (own.value - other.value); };
+  return own.value + ((flux(left) + flux(right)) + (flux(above) + flux(below)));
+}
+
+/// Sets the first state of n x n cells and of the halo around them. A cell beyond a wall cancels its
+/// neighbour's share, which insulates the wall.
 struct first_state {
   heddle::view<double, 2> share;
   heddle::view<double, 2> u;

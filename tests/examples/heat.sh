@@ -7,22 +7,14 @@ program=$1
 device=$2
 shift 2
 
-# From field_summary.f90 of UK-MAC/TeaLeaf_ref.
-declare -A published=(
-  [10]=157.55084183279294
-  [250]=106.27221178646569
-  [500]=99.955877498324000
-  [1000]=97.277332050749976
-  [4000]=95.462351583362249
-)
-
 # All that must not depend on the device. The final sum is the last word.
 results() { "$program" "$1" --device "$2" | grep -E '^(iterations|tree sum|final sum) '; }
 
 for n in "$@"; do
+  published=$("$(dirname "$0")/published.sh" "$n")
   found=$(results "$n" "$device")
-  printf 'N = %s on %s\n%s\npublished   %s\n' "$n" "$device" "$found" "${published[$n]}"
-  awk -v sum="${found##* }" -v expected="${published[$n]}" \
+  printf 'N = %s on %s\n%s\npublished   %s\n' "$n" "$device" "$found" "$published"
+  awk -v sum="${found##* }" -v expected="$published" \
     'BEGIN { exit !(sum ~ /^[0-9.]+$/ && (sum / expected - 1) ^ 2 < 1e-22) }'
   if ((n <= 500)); then
     results "$n" sequential | diff - <(echo "$found")
