@@ -78,7 +78,8 @@ heat() {
     found=$(same_on_any_ranks '^(iterations|final sum) .*' "$HEAT_MPI" "$n")
     echo "N = $n on 1, 2, 3 and 4 ranks:" "$(tr -s ' \n' ' ' <<<"$found")"
     # A single cell is all of the last rectangle's material, and keeps its heat: 10^2 x 0.1^2 x 0.1.
-    published=$([[ $n == 1 ]] && echo 0.1 || "$CHECKOUT/tests/examples/published.sh" "$n")
+    published=0.1
+    ((n == 1)) || published=$("$CHECKOUT/tests/examples/published.sh" "$n")
     awk -v sum="${found##* }" -v expected="$published" \
       'BEGIN { exit !(sum ~ /^[0-9.]+$/ && (sum / expected - 1) ^ 2 < 1e-22) }' || fail "not $published"
   done

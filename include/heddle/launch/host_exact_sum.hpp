@@ -58,7 +58,8 @@ struct exact_chunks {
       } else {
         self.accumulate(&state, begin, end);
       }
-      if ((uncarried += end - begin) < longest_chunk) continue;
+      uncarried += end - begin;
+      if (uncarried < longest_chunk) continue;
       for (long_sum& sum : state.sums.each) sum.carry();
       uncarried = 0;
     }
