@@ -56,8 +56,11 @@ public sealed partial class Tensor
         MakeView((out made) => heddle_tensor_reshape(Handle, shape, RankOf(shape), out made));
 
     /// <summary>A view with the axes in this order, or by default reversed.</summary>
-    public Tensor Transpose(Axes order = default) =>
+    public Tensor PermuteDims(Axes order = default) =>
         MakeView((out made) => heddle_tensor_permute_dims(Handle, order.Listed, order.Count, out made));
+
+    /// <summary>A view with the axes reversed.</summary>
+    public Tensor Transpose() => PermuteDims();
 
     /// <summary>A view that repeats elements, and can't be written.</summary>
     public Tensor BroadcastTo(params long[] shape) =>

@@ -179,7 +179,7 @@ public static class TensorTests
         Holds([2], [4, 5], x[x > 3]);
         Holds([2, 2], [2, 0, 5, 3], x.Take(Tensor.From([2L, 0]), axis: 1));
         Holds([3, 2], [0, 3, 1, 4, 2, 5], x.Transpose());
-        Holds([1, 2, 3], [2, 1, 0, 5, 4, 3], x.Flip(1).ExpandDims(-1).Transpose([2, 0, 1]));
+        Holds([1, 2, 3], [2, 1, 0, 5, 4, 3], x.Flip(1).ExpandDims(-1).PermuteDims([2, 0, 1]));
         Holds([2, 3], [3, 4, 5, 3, 4, 5], x[1..].Squeeze().BroadcastTo(2, 3));
         Holds([2, 4], [0, 1, 2, 0, 3, 4, 5, 3], Tensor.Concat([x, x[.., ..1]], axis: 1));
 

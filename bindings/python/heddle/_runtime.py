@@ -108,11 +108,9 @@ class Device:
         """Waits for all of Heddle's queues on the device."""
         _core.device_wait(self._handle)
 
-    def statistics(self, memory: Literal["host", "pinned", "device", "unified"] = "device") -> PoolStatistics:
+    def statistics(self, kind: Literal["host", "pinned", "device", "unified"] = "device") -> PoolStatistics:
         """The state of the pool for one kind of memory. Tensors use "device"."""
-        return PoolStatistics(
-            *_core.statistics(self._handle, choice("kind of memory", memory, _MEMORY_KINDS))
-        )
+        return PoolStatistics(*_core.statistics(self._handle, choice("kind of memory", kind, _MEMORY_KINDS)))
 
     def trim(self) -> None:
         """Gives cached memory back to the system or the vendor."""

@@ -63,6 +63,8 @@ def test_arguments_are_checked():
         with pytest.raises(hd.Error, match="saxpy") as refusal:
             saxpy.launch(2, *arguments)
         assert isinstance(refusal.value, kind), arguments
+    with pytest.raises(hd.BoundsError, match="4 elements"):
+        saxpy.launch(5, 1.0, x, x)
     count = hd.Kernel("count", "unsigned char k", "")
     with pytest.raises(hd.TypeMismatchError):
         count.launch(1, 1.5)
