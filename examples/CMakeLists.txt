@@ -26,7 +26,7 @@ add_executable(heat 06_heat.cpp)
 heddle_kernels(heat REPRODUCIBLE)
 
 if(TARGET heddle::mpi)
-  add_executable(heat_mpi 07_heat_mpi.cpp)
+  add_executable(heat_mpi 08_heat_mpi.cpp)
   target_link_libraries(heat_mpi PRIVATE heddle::mpi)
   heddle_kernels(heat_mpi REPRODUCIBLE)
 endif()

@@ -5,6 +5,6 @@ set(CMAKE_CXX_FLAGS -O0) # for a quick build
 
 find_package(heddle 0.1 REQUIRED COMPONENTS mpi)
 
-add_executable(consumer ../../../examples/07_heat_mpi.cpp)
+add_executable(consumer ../../../examples/08_heat_mpi.cpp)
 target_link_libraries(consumer PRIVATE heddle::mpi)
 heddle_kernels(consumer REPRODUCIBLE)
