@@ -62,7 +62,8 @@ void waiting_steps::evaluate_readers(const storage& changing, const node* spared
 }
 
 void waiting_steps::release(bool retry) {
-  evaluate_if([&](const node& each) { return retry || !each.failed; });
+  // A step that a kernel has used already may be a temporary that waits for a garbage collector.
+  evaluate_if([&](const node& each) { return retry || !(each.failed || each.inlined); });
 }
 
 }  // namespace heddle::detail::fusion

@@ -23,7 +23,8 @@ DEVICE_TEST(Fusion, AChainTakesMemoryForItsResultAlone) {
   const tensor a = ts::full(q, {n}, 3, dtype::float32);
   const tensor b = ts::full(q, {n}, 4, dtype::float32);
   const std::size_t before = in_use(q);
-  const tensor result = sqrt(a * a + b * b) * a + 1;
+  const tensor kept = a * a + b * b;
+  const tensor result = sqrt(kept) * a + 1;
   EXPECT_EQ(in_use(q), before);
   q.wait();
   EXPECT_EQ(in_use(q), before + n * sizeof(float));
