@@ -20,7 +20,7 @@ target_link_libraries(heddle PUBLIC Threads::Threads
 target_link_options(heddle PRIVATE LINKER:-z,nodelete)
 set_target_properties(heddle PROPERTIES
   VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # A vendor back end: a module beside the core, which reaches the core only through its table.
 function(heddle_add_plugin target)

@@ -21,4 +21,4 @@ target_link_libraries(heddle_mpi PUBLIC heddle::heddle MPI::MPI_CXX PRIVATE hedd
 set_target_properties(heddle_mpi PROPERTIES
   EXPORT_NAME mpi
   VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -4,8 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-const LIBRARY: &str =
-    concat!("libheddle.so.", env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR"));
+const LIBRARY: &str = concat!("libheddle.so.", env!("CARGO_PKG_VERSION_MAJOR"));
 
 fn setting(name: &str) -> Option<String> {
     println!("cargo::rerun-if-env-changed={name}");
