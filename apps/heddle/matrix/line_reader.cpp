@@ -31,8 +31,7 @@ constexpr std::array foreign_formats{
 
 }  // namespace
 
-line_reader::line_reader(std::string path)
-    : path_{std::move(path)}, file_{path_, std::ios::binary}, buffer_(max_line_bytes + 1) {
+line_reader::line_reader(std::string path) : path_{std::move(path)}, file_{path_, std::ios::binary} {
   if (!file_) fail("can't open it: " + std::generic_category().message(errno));
   if (!refill()) fail("the file is empty");
   for (const auto& format : foreign_formats) {
@@ -67,6 +66,8 @@ void line_reader::fail(const std::string& cause) const { throw input_error{path_
 bool line_reader::refill() {
   const std::size_t kept = unread_.size();
   if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
+  // It starts small, so that a short file is cheap, and a fuzzer's lines cross its end.
+  buffer_.resize(std::clamp<std::size_t>(2 * buffer_.size(), 128, max_line_bytes + 1));
   file_.read(buffer_.data() + kept, static_cast<std::streamsize>(buffer_.size() - kept));
   if (file_.bad()) fail("can't read it: " + std::generic_category().message(errno));
   unread_ = {buffer_.data(), kept + static_cast<std::size_t>(file_.gcount())};
