@@ -21,7 +21,7 @@ constexpr int work_in_round = 4;
 
 long long heap_bytes() {
   const auto heap = mallinfo2();
-  return static_cast<long long>(heap.uordblks + heap.hblkhd);
+  return static_cast<long long>(heap.uordblks) + static_cast<long long>(heap.hblkhd);
 }
 
 class loop {
@@ -87,6 +87,6 @@ void run_flat(const hd::device& device) {
     require(after[k].cached == before[k].cached, "a pool's cache has changed");
     require(after[k].upstream_calls == before[k].upstream_calls, "a pool has asked for more memory");
   }
-  // Less than the smallest leak in each round would add up to, on `sim` too.
+  // A leak of one allocation in every hundred rounds of a million launches would be more.
   require(growth < 64 * 1024, "the heap has grown");
 }
