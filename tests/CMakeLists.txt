@@ -22,6 +22,11 @@ if(kernel_vendor STREQUAL "hip")
   add_compile_options(-Wno-deprecated-declarations) # clang 19 warns inside libstdc++ 12's stable_sort
 endif()
 
+if(NOT tested_vendor STREQUAL "cuda")
+  # The default build and the examples test the host's loops for each width of vector.
+  add_compile_definitions(HEDDLE_DETAIL_ONE_ISA)
+endif()
+
 set(HEDDLE_TEST_SUITES "" CACHE STRING "The folders of tests/ to build, or nothing for all of them")
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)

@@ -2,6 +2,9 @@
 # A stage of scripts/test: builds for AMD's cards, and runs what this machine can.
 
 require libamdhip64-dev librocprim-dev rocm-device-libs clang-19 clang-tools-19 lld-19
-test_preset hip
+configure hip
+build hip
+# shellcheck disable=SC2154  # scripts/test sets these
+ctest --preset hip --parallel "$jobs" --tests-regex 'hip|generated|conformance.threads' "${ctest_options[@]}"
 # shellcheck disable=SC2154  # scripts/test sets these
 if $all; then scripts/tidy --jobs "$jobs" build/hip src/backends/gpu/hip/*.cpp tests/hip/*.cpp; fi
