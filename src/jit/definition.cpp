@@ -87,7 +87,7 @@ bool uses_element(token_span start, std::string_view name) {
     const auto before = [&](std::size_t steps) { return at >= steps ? start[at - steps].text : ""; };
     if (before(1) == "." || before(1) == "::" || (before(1) == ">" && before(2) == "-")) continue;
     if (start[at + 1] != "[") return false;
-    const bool is_address = before(1) == "&" && !(at > 1 && ends_operand(start[at - 2]));
+    const bool is_address = before(1) == "&" && (at < 2 || !ends_operand(start[at - 2]));
     if (!is_address && start[at + 2] == "i" && start[at + 3] == "]") return true;
   }
   return false;

@@ -247,11 +247,13 @@ enum class rule {
   composed
 };
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): it takes a template's argument for a cast
 /// Whether a program can have a step of this rule on elements of type `T`.
 template <rule Rule, class T>
 inline constexpr bool computes_in =
     !same<T, f16> && Rule != rule::composed &&
     (is_real<T> ? Rule != rule::bits : Rule >= rule::numeric && Rule != rule::test);
+// NOLINTEND(modernize-avoid-c-style-cast)
 
 /// `name##_step::on<T>(a, b, c)` for each operation. Operands that it doesn't have are ignored.
 #define HEDDLE_ELEMENT_STEP(name, operands, its_rule, ...)                               \

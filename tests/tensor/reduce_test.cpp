@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numbers>
 #include <random>
 
 #include "elements.hpp"
@@ -125,8 +126,8 @@ DEVICE_TEST(TensorReduce, NoElementsGiveTheIdentity) {
 DEVICE_TEST(TensorReduce, VarianceAndSoftmaxDoNotCancelOrOverflow) {
   const tensor x = upload<double>(q, {1e9 + 1, 1e9 + 2, 1e9 + 3});
   EXPECT_EQ(item(var(x, {.correction = 1})).real, 1);
-  const double total = 1 + std::exp(1.0) + std::exp(2.0);
-  const std::vector expected{1 / total, std::exp(1.0) / total, std::exp(2.0) / total};
+  const double total = 1 + std::numbers::e + std::exp(2.0);
+  const std::vector expected{1 / total, std::numbers::e / total, std::exp(2.0) / total};
   EXPECT_THAT(download<double>(softmax(x)), testing::Pointwise(testing::DoubleNear(1e-15), expected));
 }
 
