@@ -9,8 +9,8 @@ function(add_docs_target kind target code)
   if(code MATCHES "<heddle/mpi")
     target_link_libraries(${target} PRIVATE heddle::mpi)
   endif()
-  # A fragment declares things for the reader's sake.
-  target_compile_options(${target} PRIVATE -w)
+  # A fragment declares things for the reader's sake, and nothing here is timed.
+  target_compile_options(${target} PRIVATE -w -O0)
 endfunction()
 
 function(add_docs_page page)

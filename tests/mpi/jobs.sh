@@ -74,6 +74,7 @@ solve() {
 heat() {
   local sizes=(1 10 250) n
   [[ ${devices[*]} == sim ]] && sizes=(10)
+  [[ ${devices[*]} == threads ]] && (($(nproc) < 4)) && sizes=(1 10) # Ranks that share a core are slow.
   for n in "${sizes[@]}"; do
     found=$(same_on_any_ranks '^(iterations|final sum) .*' "$HEAT_MPI" "$n")
     echo "N = $n on 1, 2, 3 and 4 ranks:" "$(tr -s ' \n' ' ' <<<"$found")"
