@@ -46,8 +46,16 @@ HEDDLE_INLINE void combine_chunk(const Op& op, const T& identity, T* lanes, inde
     const T value = value_at(row + l);
     lanes[l] = op(lanes[l], value);
   };
-  for (; row + reduction_lanes <= end && (members() == 8 || members() == 16); row += reduction_lanes) {
-    members() == 8 ? native::share_row<8>(add) : native::share_row<16>(add);
+  // Two rows at once keep more loads in flight, and a lane is stored less often.
+  constexpr index_t band = 2 * reduction_lanes;
+  const auto add_band = [&](index_t l) {
+    T total = lanes[l];
+    HEDDLE_UNROLL
+    for (index_t down = 0; down < band; down += reduction_lanes) total = op(total, value_at(row + down + l));
+    lanes[l] = total;
+  };
+  for (; row + band <= end && (members() == 8 || members() == 16); row += band) {
+    members() == 8 ? native::share_row<8>(add_band) : native::share_row<16>(add_band);
   }
   for (; row < end; row += reduction_lanes) native::share_out(lesser(reduction_lanes, end - row), add);
   for (index_t half = reduction_lanes / 2; half > 0; half /= 2) {
