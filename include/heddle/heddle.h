@@ -2,7 +2,10 @@
  *
  * A call that can fail returns a status, leaves its results in its last arguments, and on failure sets a
  * handle among them to null. A null handle is an error. Any thread may use or release any handle, in any
- * order: each keeps alive what it needs. Texts are UTF-8. Numbers and layouts never change. */
+ * order: each keeps alive what it needs. Texts are UTF-8.
+ *
+ * Numbers and layouts never change. A later release may add values to any enumeration, also to those that
+ * calls return, and may give a meaning to `reserved` fields, which Heddle sets to zero until then. */
 #ifndef HEDDLE_HEDDLE_H
 #define HEDDLE_HEDDLE_H
 
@@ -78,7 +81,7 @@ typedef struct heddle_event_s* heddle_event;
 typedef struct heddle_buffer_s* heddle_buffer;
 /** Recorded work. */
 typedef struct heddle_graph_s* heddle_graph;
-/** Elements whose type, shape and strides are known at run time. */
+/** Elements whose dtype, shape and strides are known at run time. */
 typedef struct heddle_tensor_s* heddle_tensor;
 /** Access to a tensor's memory from outside Heddle's tensors. */
 typedef struct heddle_loan_s* heddle_loan;
@@ -117,6 +120,7 @@ typedef struct heddle_device_info {
   int32_t unified_memory;
   int32_t concurrent_unified_access; /**< The host may use unified memory while kernels run. */
   int32_t pageable_memory_access;    /**< Kernels can reach ordinary host memory. */
+  int64_t reserved[18];
 } heddle_device_info;
 
 /** A policy's name, such as "cuda". Never null. */
@@ -221,6 +225,7 @@ typedef struct heddle_pool_statistics {
   size_t peak;           /**< The most that has been in use. */
   size_t cached;         /**< Held for reuse. */
   size_t upstream_calls; /**< Allocations asked of the system or the vendor. */
+  size_t reserved[4];
 } heddle_pool_statistics;
 
 /** Uninitialised memory for `count` elements, aligned to 256 bytes. `name` shows in errors, and may be null.
@@ -336,11 +341,11 @@ typedef struct heddle_layout {
   int32_t read_only;
 } heddle_layout;
 
-/** A type's name, such as "float32". Never null. */
+/** A dtype's name, such as "float32". Never null. */
 HEDDLE_C_API const char* heddle_dtype_name(heddle_dtype dtype);
-/** A type's size in bytes, or zero for a number that is no type. */
+/** A dtype's size in bytes, or zero for a number that is no dtype. */
 HEDDLE_C_API size_t heddle_dtype_size(heddle_dtype dtype);
-/** The type that two types promote to. */
+/** The dtype that two promote to. */
 HEDDLE_C_API heddle_status heddle_result_type(heddle_dtype a, heddle_dtype b, heddle_dtype* result);
 
 /* ---- Tensors: making, reading and sharing ---- */
@@ -394,7 +399,7 @@ HEDDLE_C_API heddle_status heddle_tensor_save(heddle_tensor x, const char* path)
 HEDDLE_C_API heddle_status heddle_tensor_retain(heddle_tensor x, heddle_tensor* result);
 /** Ends this handle. */
 HEDDLE_C_API heddle_status heddle_tensor_release(heddle_tensor x);
-/** The device, type and shape. */
+/** The device, dtype and shape. */
 HEDDLE_C_API heddle_status heddle_tensor_get_info(heddle_tensor x, heddle_tensor_info* info);
 /** A new handle to the tensor's queue. */
 HEDDLE_C_API heddle_status heddle_tensor_get_queue(heddle_tensor x, heddle_queue* queue);
@@ -534,31 +539,31 @@ HEDDLE_C_API heddle_status heddle_tensor_softmax(heddle_tensor x, int64_t axis, 
 
 /* ---- Tensors: rearranging ---- */
 
-/** What one entry of a subscript is. */
-typedef int32_t heddle_index_kind;
+/** What a subscript is. */
+typedef int32_t heddle_subscript_kind;
 enum {
-  HEDDLE_INDEX_KIND_INTEGER = 0,  /**< `start`. */
-  HEDDLE_INDEX_KIND_SLICE = 1,    /**< `start`, `stop` and `step`, as in Python. */
-  HEDDLE_INDEX_KIND_NEW_AXIS = 2, /**< An axis of length one. */
-  HEDDLE_INDEX_KIND_ELLIPSIS = 3, /**< All the axes that no other entry takes. */
-  HEDDLE_INDEX_KIND_TENSOR = 4    /**< `tensor`: integers, or a mask. */
+  HEDDLE_SUBSCRIPT_KIND_INTEGER = 0,  /**< `start`. */
+  HEDDLE_SUBSCRIPT_KIND_SLICE = 1,    /**< `start`, `stop` and `step`, as in Python. */
+  HEDDLE_SUBSCRIPT_KIND_NEW_AXIS = 2, /**< An axis of length one. */
+  HEDDLE_SUBSCRIPT_KIND_ELLIPSIS = 3, /**< All the axes that no other subscript takes. */
+  HEDDLE_SUBSCRIPT_KIND_TENSOR = 4    /**< `tensor`: integers, or a mask. */
 };
 
-/** One entry of a subscript. Bounds are clamped, so INT64_MIN and INT64_MAX stand for the two ends. */
-typedef struct heddle_index {
-  heddle_index_kind kind;
+/** One entry between the brackets. Bounds are clamped, so INT64_MIN and INT64_MAX stand for the two ends. */
+typedef struct heddle_subscript {
+  heddle_subscript_kind kind;
   int64_t start;
   int64_t stop;
   int64_t step;
   heddle_tensor tensor;
-} heddle_index;
+} heddle_subscript;
 
-/** `x[indices]`, as in NumPy: a view, unless an entry is a tensor. */
-HEDDLE_C_API heddle_status heddle_tensor_index(heddle_tensor x, const heddle_index* indices, int32_t count,
-                                               heddle_tensor* result);
-/** `x[indices] = value`, as if the value were copied first. With no indices, it sets all of `x`. */
-HEDDLE_C_API heddle_status heddle_tensor_assign(heddle_tensor x, const heddle_index* indices, int32_t count,
-                                                const heddle_operand* value);
+/** `x[subscripts]`, as in NumPy: a view, unless one of them is a tensor. */
+HEDDLE_C_API heddle_status heddle_tensor_index(heddle_tensor x, const heddle_subscript* subscripts,
+                                               int32_t count, heddle_tensor* result);
+/** `x[subscripts] = value`, as if the value were copied first. With none, it sets all of `x`. */
+HEDDLE_C_API heddle_status heddle_tensor_assign(heddle_tensor x, const heddle_subscript* subscripts,
+                                                int32_t count, const heddle_operand* value);
 /** A view where the strides allow one, and else a copy. One extent may be -1. */
 HEDDLE_C_API heddle_status heddle_tensor_reshape(heddle_tensor x, const int64_t* shape, int32_t rank,
                                                  heddle_tensor* result);

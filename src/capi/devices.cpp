@@ -42,7 +42,8 @@ heddle_device_info describe(const hd::device& device) {
           .max_block_size = info.max_block_size,
           .unified_memory = info.unified_memory,
           .concurrent_unified_access = info.concurrent_unified_access,
-          .pageable_memory_access = info.pageable_memory_access};
+          .pageable_memory_access = info.pageable_memory_access,
+          .reserved = {}};
 }
 
 }  // namespace

@@ -156,7 +156,7 @@ heddle_status heddle_statistics(heddle_device device, heddle_memory kind,
                                 heddle_pool_statistics* statistics) {
   return answer(statistics, "statistics", [&] {
     const hd::pool_statistics found = hd::statistics(get(device, "device"), checked_kind(kind), nowhere);
-    return heddle_pool_statistics{found.in_use, found.peak, found.cached, found.upstream_calls};
+    return heddle_pool_statistics{found.in_use, found.peak, found.cached, found.upstream_calls, {}};
   });
 }
 

@@ -68,16 +68,16 @@ heddle_status heddle_tensor_softmax(heddle_tensor x, int64_t axis, heddle_tensor
   return produce(result, "result", [&] { return tensors::softmax(get(x, "x"), axis); });
 }
 
-heddle_status heddle_tensor_index(heddle_tensor x, const heddle_index* indices, int32_t count,
+heddle_status heddle_tensor_index(heddle_tensor x, const heddle_subscript* subscripts, int32_t count,
                                   heddle_tensor* result) {
   return produce(result, "result",
-                 [&] { return tensors::index(get(x, "x"), checked_subscript(indices, count)); });
+                 [&] { return tensors::index(get(x, "x"), checked_subscripts(subscripts, count)); });
 }
 
-heddle_status heddle_tensor_assign(heddle_tensor x, const heddle_index* indices, int32_t count,
+heddle_status heddle_tensor_assign(heddle_tensor x, const heddle_subscript* subscripts, int32_t count,
                                    const heddle_operand* value) {
   return guard([&] {
-    tensors::assign(get(x, "x"), checked_subscript(indices, count), checked_operand(value, "value"));
+    tensors::assign(get(x, "x"), checked_subscripts(subscripts, count), checked_operand(value, "value"));
   });
 }
 

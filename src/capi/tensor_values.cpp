@@ -25,20 +25,20 @@ void require_layout_within(const tensors::layout& elements) {
   require_within(elements.data, static_cast<std::size_t>(above), "a layout", static_cast<std::size_t>(below));
 }
 
-tensors::subscript checked_entry(const heddle_index& entry) {
+tensors::subscript checked_entry(const heddle_subscript& entry) {
   switch (entry.kind) {
-    case HEDDLE_INDEX_KIND_INTEGER:
+    case HEDDLE_SUBSCRIPT_KIND_INTEGER:
       return entry.start;
-    case HEDDLE_INDEX_KIND_SLICE:
+    case HEDDLE_SUBSCRIPT_KIND_SLICE:
       return tensors::slice{entry.start, entry.stop, entry.step};
-    case HEDDLE_INDEX_KIND_NEW_AXIS:
+    case HEDDLE_SUBSCRIPT_KIND_NEW_AXIS:
       return tensors::new_axis{};
-    case HEDDLE_INDEX_KIND_ELLIPSIS:
+    case HEDDLE_SUBSCRIPT_KIND_ELLIPSIS:
       return tensors::ellipsis{};
-    case HEDDLE_INDEX_KIND_TENSOR:
-      return get(entry.tensor, "indices[].tensor");
+    case HEDDLE_SUBSCRIPT_KIND_TENSOR:
+      return get(entry.tensor, "subscripts[].tensor");
     default:
-      refuse_value("indices[].kind", entry.kind);
+      refuse_value("subscripts[].kind", entry.kind);
   }
 }
 
@@ -92,11 +92,11 @@ tensors::layout checked_layout(const heddle_layout* layout, const char* name) {
   return elements;
 }
 
-std::vector<tensors::subscript> checked_subscript(const heddle_index* indices, std::int32_t count) {
-  const auto given = checked(indices, count, "indices", "count");
+std::vector<tensors::subscript> checked_subscripts(const heddle_subscript* subscripts, std::int32_t count) {
+  const auto given = checked(subscripts, count, "subscripts", "count");
   std::vector<tensors::subscript> entries;
   entries.reserve(given.size());
-  for (const heddle_index& entry : given) entries.push_back(checked_entry(entry));
+  for (const heddle_subscript& entry : given) entries.push_back(checked_entry(entry));
   return entries;
 }
 

@@ -23,7 +23,7 @@ inline tensors::op checked_op(heddle_op op) { return checked_enum(op, tensors::o
 tensors::number checked_number(const heddle_number* value, const char* name);
 tensors::operand checked_operand(const heddle_operand* value, const char* name);
 tensors::layout checked_layout(const heddle_layout* layout, const char* name);
-std::vector<tensors::subscript> checked_subscript(const heddle_index* indices, std::int32_t count);
+std::vector<tensors::subscript> checked_subscripts(const heddle_subscript* subscripts, std::int32_t count);
 
 /// An operation's operands, with no allocation.
 class operand_list {

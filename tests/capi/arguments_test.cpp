@@ -153,7 +153,7 @@ void arguments_test::check_tensors() {
   heddle_tensor flat = made(heddle_tensor_reshape, at, ones, 1);
   const heddle_layout layout{new_ints(1), HEDDLE_DTYPE_INT32, 0, {}, {}, 0, 0};
   const heddle_operand operand{x, {}};
-  const heddle_index index{};
+  const heddle_subscript subscript{};
   const std::string path = testing::TempDir() + "heddle_arguments_" + std::to_string(getpid()) + ".npy";
   CHECK(result_type, type, type, out);
   CHECK_TENSOR(empty, q, ones, count(2), type);
@@ -184,8 +184,8 @@ void arguments_test::check_tensors() {
   CHECK_TENSOR(argsort, x, 0, 0);
   CHECK_TENSOR(matmul, x, x);
   CHECK_TENSOR(softmax, x, 0);
-  CHECK_TENSOR(index, x, &index, count(1));
-  CHECK(tensor_assign, x, &index, count(1), &operand);
+  CHECK_TENSOR(index, x, &subscript, count(1));
+  CHECK(tensor_assign, x, &subscript, count(1), &operand);
   CHECK_TENSOR(reshape, x, ones, count(2));
   CHECK_TENSOR(permute_dims, x, axes, count(2));
   CHECK_TENSOR(broadcast_to, x, ones, count(2));

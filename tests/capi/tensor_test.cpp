@@ -38,8 +38,8 @@ class tensor_test : public capi_test {
 };
 using Tensor = tensor_test;
 
-heddle_index slice(int64_t start, int64_t stop, int64_t step) {
-  return {HEDDLE_INDEX_KIND_SLICE, start, stop, step, nullptr};
+heddle_subscript slice(int64_t start, int64_t stop, int64_t step) {
+  return {HEDDLE_SUBSCRIPT_KIND_SLICE, start, stop, step, nullptr};
 }
 
 TEST_F(Tensor, Types) {
@@ -112,15 +112,15 @@ TEST_F(Tensor, Rearranging) {
   ok(heddle_tensor_concat(parts.data(), 2, 1, parts.data()));  // The result may replace an argument.
   expect(own(parts[0], heddle_tensor_release), {1, 4}, {2, 0, 8, 9});
 
-  const heddle_index view[] = {{HEDDLE_INDEX_KIND_INTEGER, -1, 0, 0, nullptr},
-                               {HEDDLE_INDEX_KIND_NEW_AXIS, 0, 0, 0, nullptr},
-                               slice(INT64_MAX, INT64_MIN, -2)};
+  const heddle_subscript view[] = {{HEDDLE_SUBSCRIPT_KIND_INTEGER, -1, 0, 0, nullptr},
+                                   {HEDDLE_SUBSCRIPT_KIND_NEW_AXIS, 0, 0, 0, nullptr},
+                                   slice(INT64_MAX, INT64_MIN, -2)};
   expect(made(heddle_tensor_index, x, view, 3), {1, 2}, {4, 0});
-  const heddle_index columns[] = {{HEDDLE_INDEX_KIND_ELLIPSIS, 0, 0, 0, nullptr},
-                                  {HEDDLE_INDEX_KIND_TENSOR, 0, 0, 0, picks}};
+  const heddle_subscript columns[] = {{HEDDLE_SUBSCRIPT_KIND_ELLIPSIS, 0, 0, 0, nullptr},
+                                      {HEDDLE_SUBSCRIPT_KIND_TENSOR, 0, 0, 0, picks}};
   const heddle_operand nine{nullptr, integer(9)};
   ok(heddle_tensor_assign(x, columns, 2, &nine));
-  const heddle_index whole = slice(INT64_MIN, INT64_MAX, 1);
+  const heddle_subscript whole = slice(INT64_MIN, INT64_MAX, 1);
   expect(made(heddle_tensor_index, x, &whole, 1), {2, 3}, {9, 1, 9, 9, 5, 9});
 }
 

@@ -327,8 +327,8 @@ public enum Reduction
     All = 10,
 }
 
-/// <summary>What one entry of a subscript is.</summary>
-internal enum IndexKind
+/// <summary>What a subscript is.</summary>
+internal enum SubscriptKind
 {
     /// <summary><c>start</c>.</summary>
     Integer = 0,
@@ -336,7 +336,7 @@ internal enum IndexKind
     Slice = 1,
     /// <summary>An axis of length one.</summary>
     NewAxis = 2,
-    /// <summary>All the axes that no other entry takes.</summary>
+    /// <summary>All the axes that no other subscript takes.</summary>
     Ellipsis = 3,
     /// <summary><c>tensor</c>: integers, or a mask.</summary>
     Tensor = 4,
@@ -381,7 +381,7 @@ internal sealed class GraphHandle : NativeHandle
     protected override ErrorCode Release() => Native.heddle_graph_release(handle);
 }
 
-/// <summary>Elements whose type, shape and strides are known at run time.</summary>
+/// <summary>Elements whose dtype, shape and strides are known at run time.</summary>
 internal sealed class TensorHandle : NativeHandle
 {
     protected override ErrorCode Release() => Native.heddle_tensor_release(handle);
@@ -441,6 +441,7 @@ internal static unsafe partial class Native
         public int concurrent_unified_access;
         /// <summary>Kernels can reach ordinary host memory.</summary>
         public int pageable_memory_access;
+        public fixed long reserved[18];
     }
 
     /// <summary>What a pointer points to.</summary>
@@ -467,6 +468,7 @@ internal static unsafe partial class Native
         public nuint cached;
         /// <summary>Allocations asked of the system or the vendor.</summary>
         public nuint upstream_calls;
+        public fixed nuint reserved[4];
     }
 
     /// <summary>A plain number, which takes on the type of the tensors beside it.</summary>
@@ -515,12 +517,12 @@ internal static unsafe partial class Native
         public int read_only;
     }
 
-    /// <summary>One entry of a subscript. Bounds are clamped, so INT64_MIN and INT64_MAX stand for the two
-    /// ends.</summary>
+    /// <summary>One entry between the brackets. Bounds are clamped, so INT64_MIN and INT64_MAX stand for the
+    /// two ends.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal struct heddle_index
+    internal struct heddle_subscript
     {
-        public IndexKind kind;
+        public SubscriptKind kind;
         public long start;
         public long stop;
         public long step;
@@ -827,15 +829,15 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_graph_release(nint graph);
 
-    /// <summary>A type's name, such as "float32". Never null.</summary>
+    /// <summary>A dtype's name, such as "float32". Never null.</summary>
     [LibraryImport(Library)]
     internal static partial byte* heddle_dtype_name(DType dtype);
 
-    /// <summary>A type's size in bytes, or zero for a number that is no type.</summary>
+    /// <summary>A dtype's size in bytes, or zero for a number that is no dtype.</summary>
     [LibraryImport(Library)]
     internal static partial nuint heddle_dtype_size(DType dtype);
 
-    /// <summary>The type that two types promote to.</summary>
+    /// <summary>The dtype that two promote to.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_result_type(DType a, DType b, out DType result);
 
@@ -940,7 +942,7 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_release(nint x);
 
-    /// <summary>The device, type and shape.</summary>
+    /// <summary>The device, dtype and shape.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_get_info(TensorHandle x, out heddle_tensor_info info);
 
@@ -1059,20 +1061,20 @@ internal static unsafe partial class Native
         long axis,
         out TensorHandle result);
 
-    /// <summary><c>x[indices]</c>, as in NumPy: a view, unless an entry is a tensor.</summary>
+    /// <summary><c>x[subscripts]</c>, as in NumPy: a view, unless one of them is a tensor.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_index(
         TensorHandle x,
-        ReadOnlySpan<heddle_index> indices,
+        ReadOnlySpan<heddle_subscript> subscripts,
         int count,
         out TensorHandle result);
 
-    /// <summary><c>x[indices] = value</c>, as if the value were copied first. With no indices, it sets all of
+    /// <summary><c>x[subscripts] = value</c>, as if the value were copied first. With none, it sets all of
     /// <c>x</c>.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_assign(
         TensorHandle x,
-        ReadOnlySpan<heddle_index> indices,
+        ReadOnlySpan<heddle_subscript> subscripts,
         int count,
         ReadOnlySpan<heddle_operand> value);
 

@@ -10,23 +10,23 @@ namespace Heddle;
 /// </summary>
 public readonly struct Subscript
 {
-    private readonly heddle_index entry;
+    private readonly heddle_subscript entry;
     private readonly Tensor? tensor;
 
-    private Subscript(IndexKind kind, long start = 0, long stop = 0, long step = 0, Tensor? tensor = null)
+    private Subscript(SubscriptKind kind, long start = 0, long stop = 0, long step = 0, Tensor? tensor = null)
     {
-        entry = new heddle_index { kind = kind, start = start, stop = stop, step = step };
+        entry = new heddle_subscript { kind = kind, start = start, stop = stop, step = step };
         this.tensor = tensor;
     }
 
     /// <summary>A new axis of length one.</summary>
-    public static Subscript NewAxis => new(IndexKind.NewAxis);
+    public static Subscript NewAxis => new(SubscriptKind.NewAxis);
 
     /// <summary>All the axes that no other entry takes.</summary>
-    public static Subscript Ellipsis => new(IndexKind.Ellipsis);
+    public static Subscript Ellipsis => new(SubscriptKind.Ellipsis);
 
     /// <summary>One position, whose axis is dropped.</summary>
-    public static implicit operator Subscript(long index) => new(IndexKind.Integer, index);
+    public static implicit operator Subscript(long index) => new(SubscriptKind.Integer, index);
 
     /// <summary>One position, such as <c>^1</c>, whose axis is dropped.</summary>
     public static implicit operator Subscript(Index index) => Position(index);
@@ -36,16 +36,16 @@ public readonly struct Subscript
 
     /// <summary>Positions, or a mask. The result is then a copy.</summary>
     public static implicit operator Subscript(Tensor tensor) =>
-        new(IndexKind.Tensor, tensor: tensor ?? throw new ArgumentNullException(nameof(tensor)));
+        new(SubscriptKind.Tensor, tensor: tensor ?? throw new ArgumentNullException(nameof(tensor)));
 
     /// <summary>A part of an axis. A bound that is left out is the end that the step starts from, or runs to.</summary>
     public static Subscript Slice(long? start = null, long? stop = null, long step = 1)
     {
         (long from, long to) = step < 0 ? (long.MaxValue, long.MinValue) : (long.MinValue, long.MaxValue);
-        return new Subscript(IndexKind.Slice, start ?? from, stop ?? to, step);
+        return new Subscript(SubscriptKind.Slice, start ?? from, stop ?? to, step);
     }
 
-    internal heddle_index ToNative(Holds holds) =>
+    internal heddle_subscript ToNative(Holds holds) =>
         entry with { tensor = tensor is null ? 0 : holds.Keep(tensor.Handle) };
 
     // ^0 is the end, which no negative number can say.

@@ -16,9 +16,9 @@ public sealed partial class Tensor
         get
         {
             using var holds = new Holds();
-            heddle_index[] passed = ToNative(at, holds);
+            heddle_subscript[] passed = ToNative(at, holds);
             Maker index = (out made) => heddle_tensor_index(Handle, passed, passed.Length, out made);
-            return passed.Any(each => each.kind == IndexKind.Tensor) ? Make(index) : MakeView(index);
+            return passed.Any(each => each.kind == SubscriptKind.Tensor) ? Make(index) : MakeView(index);
         }
         set => Assign(at, value);
     }
@@ -46,7 +46,7 @@ public sealed partial class Tensor
     public void Assign(ReadOnlySpan<Subscript> at, Operand value)
     {
         using var holds = new Holds();
-        heddle_index[] passed = ToNative(at, holds);
+        heddle_subscript[] passed = ToNative(at, holds);
         heddle_operand source = value.ToNative(holds);
         CheckAllocating(() => heddle_tensor_assign(Handle, passed, passed.Length, [source]));
     }
@@ -88,7 +88,7 @@ public sealed partial class Tensor
     /// <summary>The indices of the elements that aren't zero, in index order, as a row for each axis.</summary>
     public Tensor NonZero() => Make((out made) => heddle_tensor_nonzero(Handle, out made));
 
-    private static heddle_index[] ToNative(ReadOnlySpan<Subscript> at, Holds holds) =>
+    private static heddle_subscript[] ToNative(ReadOnlySpan<Subscript> at, Holds holds) =>
         Array.ConvertAll(at.ToArray(), each => each.ToNative(holds));
 
     private static nint[] ToNative(ReadOnlySpan<Tensor> parts, Holds holds) =>

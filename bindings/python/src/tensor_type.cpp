@@ -138,24 +138,24 @@ class subscript {
     for (const nb::handle each : key) add(x, each);
   }
 
-  const heddle_index* data() const { return entries_.data(); }
+  const heddle_subscript* data() const { return entries_.data(); }
   std::int32_t size() const { return static_cast<std::int32_t>(entries_.size()); }
 
  private:
   void add(nb::handle x, nb::handle given) {
-    heddle_index entry{};
+    heddle_subscript entry{};
     if (given.is_none()) {
-      entry.kind = HEDDLE_INDEX_KIND_NEW_AXIS;
+      entry.kind = HEDDLE_SUBSCRIPT_KIND_NEW_AXIS;
     } else if (given.is(nb::ellipsis{})) {
-      entry.kind = HEDDLE_INDEX_KIND_ELLIPSIS;
+      entry.kind = HEDDLE_SUBSCRIPT_KIND_ELLIPSIS;
     } else if (PySlice_Check(given.ptr())) {
-      entry.kind = HEDDLE_INDEX_KIND_SLICE;
+      entry.kind = HEDDLE_SUBSCRIPT_KIND_SLICE;
       if (PySlice_Unpack(given.ptr(), &entry.start, &entry.stop, &entry.step) != 0) refuse_slice();
     } else if (PyLong_CheckExact(given.ptr())) {
-      entry.kind = HEDDLE_INDEX_KIND_INTEGER;
+      entry.kind = HEDDLE_SUBSCRIPT_KIND_INTEGER;
       entry.start = PyNumber_AsSsize_t(given.ptr(), nullptr);  // Clamped, so that it stays out of bounds.
     } else if (is_tensor(given)) {
-      entry.kind = HEDDLE_INDEX_KIND_TENSOR;
+      entry.kind = HEDDLE_SUBSCRIPT_KIND_TENSOR;
       entry.tensor = handle_of(given.ptr());
     } else {
       converted_.push_back(x.attr("_index")(given));
@@ -170,7 +170,7 @@ class subscript {
          nb::str{why.value()}.c_str());
   }
 
-  std::vector<heddle_index> entries_;
+  std::vector<heddle_subscript> entries_;
   std::vector<nb::object> converted_;
 };
 

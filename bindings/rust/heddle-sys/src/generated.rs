@@ -178,18 +178,18 @@ pub const HEDDLE_REDUCTION_ARGMAX: heddle_reduction = 8;
 pub const HEDDLE_REDUCTION_ANY: heddle_reduction = 9;
 pub const HEDDLE_REDUCTION_ALL: heddle_reduction = 10;
 
-/// What one entry of a subscript is.
-pub type heddle_index_kind = i32;
+/// What a subscript is.
+pub type heddle_subscript_kind = i32;
 /// `start`.
-pub const HEDDLE_INDEX_KIND_INTEGER: heddle_index_kind = 0;
+pub const HEDDLE_SUBSCRIPT_KIND_INTEGER: heddle_subscript_kind = 0;
 /// `start`, `stop` and `step`, as in Python.
-pub const HEDDLE_INDEX_KIND_SLICE: heddle_index_kind = 1;
+pub const HEDDLE_SUBSCRIPT_KIND_SLICE: heddle_subscript_kind = 1;
 /// An axis of length one.
-pub const HEDDLE_INDEX_KIND_NEW_AXIS: heddle_index_kind = 2;
-/// All the axes that no other entry takes.
-pub const HEDDLE_INDEX_KIND_ELLIPSIS: heddle_index_kind = 3;
+pub const HEDDLE_SUBSCRIPT_KIND_NEW_AXIS: heddle_subscript_kind = 2;
+/// All the axes that no other subscript takes.
+pub const HEDDLE_SUBSCRIPT_KIND_ELLIPSIS: heddle_subscript_kind = 3;
 /// `tensor`: integers, or a mask.
-pub const HEDDLE_INDEX_KIND_TENSOR: heddle_index_kind = 4;
+pub const HEDDLE_SUBSCRIPT_KIND_TENSOR: heddle_subscript_kind = 4;
 
 /// What is passed for a kernel's parameter.
 pub type heddle_argument_kind = i32;
@@ -224,7 +224,7 @@ opaque!(heddle_buffer_s);
 pub type heddle_graph = *mut heddle_graph_s;
 opaque!(heddle_graph_s);
 
-/// Elements whose type, shape and strides are known at run time.
+/// Elements whose dtype, shape and strides are known at run time.
 pub type heddle_tensor = *mut heddle_tensor_s;
 opaque!(heddle_tensor_s);
 
@@ -271,6 +271,7 @@ pub struct heddle_device_info {
     pub concurrent_unified_access: i32,
     /// Kernels can reach ordinary host memory.
     pub pageable_memory_access: i32,
+    pub reserved: [i64; 18],
 }
 
 /// What a pointer points to.
@@ -297,6 +298,7 @@ pub struct heddle_pool_statistics {
     pub cached: usize,
     /// Allocations asked of the system or the vendor.
     pub upstream_calls: usize,
+    pub reserved: [usize; 4],
 }
 
 /// A plain number, which takes on the type of the tensors beside it.
@@ -344,11 +346,11 @@ pub struct heddle_layout {
     pub read_only: i32,
 }
 
-/// One entry of a subscript. Bounds are clamped, so INT64_MIN and INT64_MAX stand for the two ends.
+/// One entry between the brackets. Bounds are clamped, so INT64_MIN and INT64_MAX stand for the two ends.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct heddle_index {
-    pub kind: heddle_index_kind,
+pub struct heddle_subscript {
+    pub kind: heddle_subscript_kind,
     pub start: i64,
     pub stop: i64,
     pub step: i64,
@@ -554,11 +556,11 @@ functions! {
     fn heddle_graph_launch(graph: heddle_graph, queue: heddle_queue) -> heddle_status;
     /// Ends this handle. Launches that are under way go on.
     fn heddle_graph_release(graph: heddle_graph) -> heddle_status;
-    /// A type's name, such as "float32". Never null.
+    /// A dtype's name, such as "float32". Never null.
     fn heddle_dtype_name(dtype: heddle_dtype) -> *const c_char;
-    /// A type's size in bytes, or zero for a number that is no type.
+    /// A dtype's size in bytes, or zero for a number that is no dtype.
     fn heddle_dtype_size(dtype: heddle_dtype) -> usize;
-    /// The type that two types promote to.
+    /// The dtype that two promote to.
     fn heddle_result_type(a: heddle_dtype, b: heddle_dtype, result: *mut heddle_dtype) -> heddle_status;
     /// Uninitialised elements. A tensor belongs to its queue, on which all work on it runs.
     fn heddle_tensor_empty(
@@ -635,7 +637,7 @@ functions! {
     fn heddle_tensor_retain(x: heddle_tensor, result: *mut heddle_tensor) -> heddle_status;
     /// Ends this handle.
     fn heddle_tensor_release(x: heddle_tensor) -> heddle_status;
-    /// The device, type and shape.
+    /// The device, dtype and shape.
     fn heddle_tensor_get_info(x: heddle_tensor, info: *mut heddle_tensor_info) -> heddle_status;
     /// A new handle to the tensor's queue.
     fn heddle_tensor_get_queue(x: heddle_tensor, queue: *mut heddle_queue) -> heddle_status;
@@ -709,16 +711,16 @@ functions! {
     fn heddle_tensor_matmul(a: heddle_tensor, b: heddle_tensor, result: *mut heddle_tensor) -> heddle_status;
     /// Exponentials that sum to one along an axis.
     fn heddle_tensor_softmax(x: heddle_tensor, axis: i64, result: *mut heddle_tensor) -> heddle_status;
-    /// `x[indices]`, as in NumPy: a view, unless an entry is a tensor.
+    /// `x[subscripts]`, as in NumPy: a view, unless one of them is a tensor.
     fn heddle_tensor_index(
         x: heddle_tensor,
-        indices: *const heddle_index,
+        subscripts: *const heddle_subscript,
         count: i32,
         result: *mut heddle_tensor) -> heddle_status;
-    /// `x[indices] = value`, as if the value were copied first. With no indices, it sets all of `x`.
+    /// `x[subscripts] = value`, as if the value were copied first. With none, it sets all of `x`.
     fn heddle_tensor_assign(
         x: heddle_tensor,
-        indices: *const heddle_index,
+        subscripts: *const heddle_subscript,
         count: i32,
         value: *const heddle_operand) -> heddle_status;
     /// A view where the strides allow one, and else a copy. One extent may be -1.

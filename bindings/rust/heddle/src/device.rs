@@ -174,7 +174,7 @@ impl Device {
 
     /// The state of its pool for a kind of memory.
     pub fn statistics(self, kind: MemoryKind) -> Result<PoolStatistics> {
-        let sys::heddle_pool_statistics { in_use, peak, cached, upstream_calls } =
+        let sys::heddle_pool_statistics { in_use, peak, cached, upstream_calls, .. } =
             unsafe { ask(|out| sys::heddle_statistics(self.raw, kind as i32, out)) }?;
         Ok(PoolStatistics { in_use, peak, cached, upstream_calls })
     }

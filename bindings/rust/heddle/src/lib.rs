@@ -50,7 +50,7 @@ pub use heddle_sys as sys;
 pub use host::{HostRef, HostRefMut};
 pub use kernel::{Grid, Kernel, Parameter};
 pub use queue::{Event, Queue};
-pub use tensor::{Axes, Expr, Index, Number, Operand, ReduceOptions, Tensor};
+pub use tensor::{Axes, Expr, Number, Operand, ReduceOptions, Subscript, Tensor};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/rust.md")]

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use compute::{Axes, ReduceOptions};
 pub use elementwise::Expr;
 pub use operand::{Number, Operand};
-pub use rearrange::Index;
+pub use rearrange::Subscript;
 
 use crate::error::{ask, c_text, call, known};
 use crate::handle::Handle;

@@ -9,7 +9,7 @@ use crate::{Axes, Operand, Result, Tensor, sys};
 
 /// One entry of a subscript. Integers, half-open ranges and `&tensor` convert, which [`at!`](crate::at) does.
 #[derive(Clone, Copy, Debug)]
-pub enum Index<'a> {
+pub enum Subscript<'a> {
     /// One position, which drops the axis.
     At(isize),
     /// As in Python. A bound that is left out is the end that the step starts from, or runs to.
@@ -33,11 +33,11 @@ pub enum Index<'a> {
 #[macro_export]
 macro_rules! at {
     ($($entry:expr),* $(,)?) => {
-        &[$($crate::Index::from($entry)),*]
+        &[$($crate::Subscript::from($entry)),*]
     };
 }
 
-impl Index<'_> {
+impl Subscript<'_> {
     /// Python's `::step`.
     pub fn step(step: isize) -> Self {
         Self::Slice { start: None, stop: None, step }
@@ -47,21 +47,24 @@ impl Index<'_> {
         Self::Slice { start, stop, step: 1 }
     }
 
-    fn raw(&self) -> sys::heddle_index {
-        let blank = |kind| sys::heddle_index { kind, start: 0, stop: 0, step: 0, tensor: ptr::null_mut() };
+    fn raw(&self) -> sys::heddle_subscript {
+        let blank =
+            |kind| sys::heddle_subscript { kind, start: 0, stop: 0, step: 0, tensor: ptr::null_mut() };
         match *self {
-            Self::At(at) => sys::heddle_index { start: at as i64, ..blank(sys::HEDDLE_INDEX_KIND_INTEGER) },
+            Self::At(at) => {
+                sys::heddle_subscript { start: at as i64, ..blank(sys::HEDDLE_SUBSCRIPT_KIND_INTEGER) }
+            }
             Self::Slice { start, stop, step } => {
                 let (first, last) =
                     if step < 0 { (isize::MAX, isize::MIN) } else { (isize::MIN, isize::MAX) };
                 let [start, stop, step] =
                     [start.unwrap_or(first), stop.unwrap_or(last), step].map(|n| n as i64);
-                sys::heddle_index { start, stop, step, ..blank(sys::HEDDLE_INDEX_KIND_SLICE) }
+                sys::heddle_subscript { start, stop, step, ..blank(sys::HEDDLE_SUBSCRIPT_KIND_SLICE) }
             }
-            Self::NewAxis => blank(sys::HEDDLE_INDEX_KIND_NEW_AXIS),
-            Self::Ellipsis => blank(sys::HEDDLE_INDEX_KIND_ELLIPSIS),
+            Self::NewAxis => blank(sys::HEDDLE_SUBSCRIPT_KIND_NEW_AXIS),
+            Self::Ellipsis => blank(sys::HEDDLE_SUBSCRIPT_KIND_ELLIPSIS),
             Self::Tensor(of) => {
-                sys::heddle_index { tensor: of.as_raw(), ..blank(sys::HEDDLE_INDEX_KIND_TENSOR) }
+                sys::heddle_subscript { tensor: of.as_raw(), ..blank(sys::HEDDLE_SUBSCRIPT_KIND_TENSOR) }
             }
         }
     }
@@ -80,7 +83,7 @@ macro_rules! conversions {
         conversions!(RangeTo<$integer> => |range| Self::between(None, Some(position(range.end))));
     )*};
     ($type:ty => |$value:pat_param| $index:expr) => {
-        impl From<$type> for Index<'_> {
+        impl From<$type> for Subscript<'_> {
             fn from($value: $type) -> Self {
                 $index
             }
@@ -91,7 +94,7 @@ macro_rules! conversions {
 conversions!(i32, i64, isize, usize);
 conversions!(RangeFull => |_| Self::step(1));
 
-impl<'a> From<&'a Tensor> for Index<'a> {
+impl<'a> From<&'a Tensor> for Subscript<'a> {
     fn from(tensor: &'a Tensor) -> Self {
         Self::Tensor(tensor)
     }
@@ -102,14 +105,14 @@ type Join = unsafe fn(*const sys::heddle_tensor, usize, i64, *mut sys::heddle_te
 
 impl Tensor {
     /// NumPy's `x[at]`: a view, unless an entry is a tensor.
-    pub fn get(&self, at: &[Index<'_>]) -> Result<Self> {
-        let (raw, count) = (Vec::from_iter(at.iter().map(Index::raw)), signed(at.len())?);
+    pub fn get(&self, at: &[Subscript<'_>]) -> Result<Self> {
+        let (raw, count) = (Vec::from_iter(at.iter().map(Subscript::raw)), signed(at.len())?);
         unsafe { Self::new(|out| sys::heddle_tensor_index(self.as_raw(), raw.as_ptr(), count, out)) }
     }
 
     /// NumPy's `x[at] = value`, as if the value were copied first. `at![]` sets every element.
-    pub fn set<'a>(&self, at: &[Index<'_>], value: impl Into<Operand<'a>>) -> Result<()> {
-        let (raw, count) = (Vec::from_iter(at.iter().map(Index::raw)), signed(at.len())?);
+    pub fn set<'a>(&self, at: &[Subscript<'_>], value: impl Into<Operand<'a>>) -> Result<()> {
+        let (raw, count) = (Vec::from_iter(at.iter().map(Subscript::raw)), signed(at.len())?);
         let value = value.into();
         let operand = value.raw()?;
         call(|| unsafe { sys::heddle_tensor_assign(self.as_raw(), raw.as_ptr(), count, &operand) })

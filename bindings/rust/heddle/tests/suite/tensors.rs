@@ -85,7 +85,11 @@ fn computing() -> Result<()> {
 fn rearranging() -> Result<()> {
     let x = matrix()?;
     check(x.get(at![-1, 1usize..]), &[2], &[5, 4]);
-    check(x.get(at![Index::Ellipsis, Index::step(-2), Index::NewAxis]), &[2, 2, 1], &[2, 3, 4, 0]);
+    check(
+        x.get(at![Subscript::Ellipsis, Subscript::step(-2), Subscript::NewAxis]),
+        &[2, 2, 1],
+        &[2, 3, 4, 0],
+    );
     check(x.get(at![..1, 1..usize::MAX]), &[1, 2], &[1, 2]);
     check(x.get(at![&x.greater(2).result()?]), &[3], &[3, 5, 4]);
     check(x.reshape(&[-1, 2])?.permute_dims(&[1, 0]), &[2, 3], &[3, 2, 5, 1, 0, 4]);
