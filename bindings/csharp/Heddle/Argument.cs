@@ -134,7 +134,7 @@ public readonly unsafe struct Argument
         {
             data = finishes || !HasElements ? holds.Keep(pin()) : throw new ArgumentException(
                 "A launch can't take managed memory, which may move before the kernel runs. " +
-                "Copy it into a Buffer, or use Compute.Run.");
+                "Copy it into a Buffer, or use Compute.Pipeline.");
         }
         return new heddle_argument { kind = kind, dtype = dtype, data = data, bytes = bytes };
     }

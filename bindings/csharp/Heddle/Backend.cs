@@ -3,11 +3,23 @@ using static Heddle.Native;
 namespace Heddle;
 
 /// <summary>A way of running loops, and whether it works on this machine.</summary>
-/// <param name="Policy">Which one it is.</param>
-/// <param name="IsAvailable">Whether it has a device.</param>
-/// <param name="Reason">Why it is unavailable, if it is.</param>
-public sealed unsafe record Backend(Policy Policy, bool IsAvailable, string Reason)
+public sealed unsafe record Backend
 {
+    private Backend(Policy policy)
+    {
+        Check(heddle_backend_available(policy, out int available, out byte* reason));
+        (Policy, IsAvailable, Reason) = (policy, available != 0, Text(reason));
+    }
+
+    /// <summary>Which one it is.</summary>
+    public Policy Policy { get; }
+
+    /// <summary>Whether it has a device.</summary>
+    public bool IsAvailable { get; }
+
+    /// <summary>Why it is unavailable, if it is.</summary>
+    public string Reason { get; }
+
     /// <summary>The native library's version.</summary>
     public static Version LibraryVersion => Version.Parse(Text(heddle_version()));
 
@@ -16,9 +28,5 @@ public sealed unsafe record Backend(Policy Policy, bool IsAvailable, string Reas
         [.. Enum.GetValues<Policy>().Where(policy => policy != Policy.None).Select(Of)];
 
     /// <summary>One back end.</summary>
-    public static Backend Of(Policy policy)
-    {
-        Check(heddle_backend_available(policy, out int available, out byte* reason));
-        return new Backend(policy, available != 0, Text(reason));
-    }
+    public static Backend Of(Policy policy) => new(policy);
 }

@@ -34,7 +34,10 @@ public unsafe class BufferView<T> where T : unmanaged
     {
         get
         {
-            ObjectDisposedException.ThrowIf(Owner?.IsDisposed == true, this);
+            if (Owner?.IsDisposed == true)
+            {
+                Native.ThrowDisposed("Buffer");
+            }
             return (nint)first;
         }
     }
@@ -70,6 +73,11 @@ public unsafe class BufferView<T> where T : unmanaged
         ArgumentOutOfRangeException.ThrowIfGreaterThan(length, Length - start);
         return new BufferView<T>((Owner, (nint)(first + start)), length);
     }
+
+    /// <summary>A tensor over the elements, in index order, with no copy. It keeps their memory alive.</summary>
+    /// <param name="queue">The tensor's queue, whose device can reach the memory.</param>
+    /// <param name="shape">By default, a vector's.</param>
+    public Tensor AsTensor(Queue queue, long[]? shape = null) => Tensor.Over(queue, this, shape);
 
     /// <summary>The address, which stays valid as long as the holds do.</summary>
     internal T* Keep(Holds holds)

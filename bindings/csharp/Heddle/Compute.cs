@@ -83,14 +83,15 @@ public static unsafe partial class Compute
     /// <param name="kernel">A loop in which index <c>i</c> uses only element <c>i</c> of each array.</param>
     /// <param name="arguments">Values, and arrays of one length. Those that aren't const are written back.</param>
     /// <exception cref="ArgumentException">The lengths differ, or there is no array.</exception>
-    public static void Run(Kernel kernel, params ReadOnlySpan<Argument> arguments) => Run(null, kernel, arguments);
+    public static void Pipeline(Kernel kernel, params ReadOnlySpan<Argument> arguments) =>
+        Pipeline(null, kernel, arguments);
 
     /// <summary>Runs a kernel once for each element of its arrays, on a queue or device.</summary>
     /// <param name="queue">Where it runs.</param>
     /// <param name="kernel">A loop in which index <c>i</c> uses only element <c>i</c> of each array.</param>
     /// <param name="arguments">Values, and arrays of one length. Those that aren't const are written back.</param>
     /// <exception cref="ArgumentException">The lengths differ, or there is no array.</exception>
-    public static void Run(Queue? queue, Kernel kernel, params ReadOnlySpan<Argument> arguments)
+    public static void Pipeline(Queue? queue, Kernel kernel, params ReadOnlySpan<Argument> arguments)
     {
         ArgumentNullException.ThrowIfNull(kernel);
         long length = -1;
@@ -118,7 +119,7 @@ public static unsafe partial class Compute
         fixed (T* from = source)
         fixed (TResult* to = destination)
         {
-            Run(queue, kernel,
+            Pipeline(queue, kernel,
                 Argument.OfPinned(ArgumentKind.ConstPointer, from, source.Length),
                 Argument.OfPinned(ArgumentKind.OutPointer, to, destination.Length));
         }
@@ -134,7 +135,7 @@ public static unsafe partial class Compute
         fixed (TB* right = b)
         fixed (TResult* to = destination)
         {
-            Run(queue, kernel,
+            Pipeline(queue, kernel,
                 Argument.OfPinned(ArgumentKind.ConstPointer, left, a.Length),
                 Argument.OfPinned(ArgumentKind.ConstPointer, right, b.Length),
                 Argument.OfPinned(ArgumentKind.OutPointer, to, destination.Length));

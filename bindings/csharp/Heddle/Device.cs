@@ -80,7 +80,7 @@ public sealed unsafe class Device
     public PoolStatistics GetStatistics(MemoryKind kind = MemoryKind.Device)
     {
         Check(heddle_statistics(Handle, kind, out heddle_pool_statistics pool));
-        return new PoolStatistics((long)pool.in_use, (long)pool.peak, (long)pool.cached, (long)pool.upstream_calls);
+        return new PoolStatistics(pool);
     }
 
     /// <summary>Gives the pools' cached memory back to the system or the vendor.</summary>

@@ -71,8 +71,21 @@ public sealed record DeviceInfo
 }
 
 /// <summary>The state of one device's pool for one kind of memory.</summary>
-/// <param name="InUse">The bytes that buffers and tensors hold.</param>
-/// <param name="Peak">The most bytes that have been in use.</param>
-/// <param name="Cached">The bytes held for reuse.</param>
-/// <param name="UpstreamCalls">How many allocations were asked of the system or the vendor.</param>
-public readonly record struct PoolStatistics(long InUse, long Peak, long Cached, long UpstreamCalls);
+public readonly record struct PoolStatistics
+{
+    internal PoolStatistics(heddle_pool_statistics pool) =>
+        (InUse, Peak, Cached, UpstreamCalls) =
+            ((long)pool.in_use, (long)pool.peak, (long)pool.cached, (long)pool.upstream_calls);
+
+    /// <summary>The bytes that buffers and tensors hold.</summary>
+    public long InUse { get; }
+
+    /// <summary>The most bytes that have been in use.</summary>
+    public long Peak { get; }
+
+    /// <summary>The bytes held for reuse.</summary>
+    public long Cached { get; }
+
+    /// <summary>How many allocations were asked of the system or the vendor.</summary>
+    public long UpstreamCalls { get; }
+}

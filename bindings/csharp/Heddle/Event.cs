@@ -7,8 +7,9 @@ public sealed class Event : IDisposable
 {
     // Were the queue finalised first, its failures would be printed, and not thrown by a wait for this event.
     private readonly Queue source;
+    private readonly EventHandle handle;
 
-    internal Event(Queue source, EventHandle handle) => (this.source, Handle) = (source, handle);
+    internal Event(Queue source, EventHandle handle) => (this.source, this.handle) = (source, handle);
 
     /// <summary>Whether the event has been reached.</summary>
     public bool IsReady
@@ -20,7 +21,7 @@ public sealed class Event : IDisposable
         }
     }
 
-    internal EventHandle Handle { get; }
+    internal EventHandle Handle => Live(handle, nameof(Event));
 
     /// <summary>The device's time between two of its events. Waits for both.</summary>
     public static TimeSpan Elapsed(Event start, Event stop)
@@ -64,10 +65,10 @@ public sealed class Event : IDisposable
         }
         finally
         {
-            Handle.DangerousRelease();
+            handle.DangerousRelease();
         }
     }
 
     /// <summary>Releases the event. Waits that are under way go on.</summary>
-    public void Dispose() => Handle.Dispose();
+    public void Dispose() => handle.Dispose();
 }

@@ -7,12 +7,14 @@ namespace Heddle;
 /// <summary>Recorded work, from <see cref="Queue.Capture"/>. It keeps alive the buffers that it uses.</summary>
 public sealed class Graph : IDisposable
 {
-    internal Graph(GraphHandle handle) => Handle = handle;
+    private readonly GraphHandle handle;
 
-    internal GraphHandle Handle { get; }
+    internal Graph(GraphHandle handle) => this.handle = handle;
+
+    internal GraphHandle Handle => Live(handle, nameof(Graph));
 
     /// <summary>Releases the graph. Launches that are under way go on.</summary>
-    public void Dispose() => Handle.Dispose();
+    public void Dispose() => handle.Dispose();
 }
 
 /// <summary>A body that the library calls back, on the calling thread, to record its work.</summary>

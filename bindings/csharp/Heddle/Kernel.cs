@@ -41,7 +41,9 @@ public sealed unsafe class Kernel : IDisposable
     public string Name { get; }
 
     /// <summary>How the parameters were declared.</summary>
-    public IReadOnlyList<KernelParameter> Parameters => field ??= ReadParameters();
+    public IReadOnlyList<Parameter> Parameters => field ??= ReadParameters();
+
+    private KernelHandle Handle => Live(handle, nameof(Kernel));
 
     /// <summary>A whole CUDA kernel, for <see cref="Queue.Launch(Kernel, Grid, ReadOnlySpan{Argument})"/>.</summary>
     /// <param name="name">The <c>__global__</c> function to take.</param>
@@ -58,7 +60,7 @@ public sealed unsafe class Kernel : IDisposable
     /// <param name="device">Null means <see cref="Device.Default"/>.</param>
     /// <exception cref="HeddleException">The text doesn't compile. The message gives the line.</exception>
     public void Compile(Device? device = null) =>
-        Check(heddle_kernel_compile(handle, (device ?? Device.Default).Handle));
+        Check(heddle_kernel_compile(Handle, (device ?? Device.Default).Handle));
 
     /// <summary>The kernel's <see cref="Name"/>.</summary>
     public override string ToString() => Name;
@@ -80,19 +82,18 @@ public sealed unsafe class Kernel : IDisposable
             {
                 passed[i] = arguments[i].ToNative(holds, TRunner.Finishes);
             }
-            Check(runner.Run(handle, queue.Handle, passed));
+            Check(runner.Run(Handle, queue.Handle, passed));
         }
     }
 
-    private KernelParameter[] ReadParameters()
+    private Parameter[] ReadParameters()
     {
         using var holds = new Holds();
-        holds.Keep(handle);
+        holds.Keep(Handle);
         Check(heddle_kernel_get_parameters(handle, 0, [], out nuint count));
         var found = new heddle_parameter[count];
         Check(heddle_kernel_get_parameters(handle, count, found, out _));
-        return Array.ConvertAll(found, each => new KernelParameter(
-            Text(each.name), Text(each.declaration), each.dtype, each.is_pointer != 0, each.is_const != 0));
+        return Array.ConvertAll(found, each => new Parameter(each));
     }
 
     internal readonly struct Loop(long count) : IRunner
@@ -117,9 +118,26 @@ public sealed unsafe class Kernel : IDisposable
 }
 
 /// <summary>How a kernel's parameter was declared.</summary>
-/// <param name="Name">Its name.</param>
-/// <param name="Declaration">Its text.</param>
-/// <param name="DType">The type of the value or the elements, or <see cref="DType.None"/> for a struct.</param>
-/// <param name="IsPointer">Whether it takes elements, and not one value.</param>
-/// <param name="IsConst">Whether the kernel only reads it.</param>
-public sealed record KernelParameter(string Name, string Declaration, DType DType, bool IsPointer, bool IsConst);
+public sealed record Parameter
+{
+    internal unsafe Parameter(heddle_parameter declared)
+    {
+        (Name, Declaration, DType) = (Text(declared.name), Text(declared.declaration), declared.dtype);
+        (IsPointer, IsConst) = (declared.is_pointer != 0, declared.is_const != 0);
+    }
+
+    /// <summary>Its name.</summary>
+    public string Name { get; }
+
+    /// <summary>Its text.</summary>
+    public string Declaration { get; }
+
+    /// <summary>The type of the value or the elements, or <see cref="DType.None"/> for a struct.</summary>
+    public DType DType { get; }
+
+    /// <summary>Whether it takes elements, and not one value.</summary>
+    public bool IsPointer { get; }
+
+    /// <summary>Whether the kernel only reads it.</summary>
+    public bool IsConst { get; }
+}

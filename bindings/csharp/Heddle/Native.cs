@@ -38,6 +38,17 @@ internal static unsafe partial class Native
         Check(status);
     }
 
+    /// <summary>The marshaller would refuse a closed handle too, but wouldn't say whose it was.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static T Live<T>(T handle, string owner, string? message = null) where T : NativeHandle
+    {
+        if (handle.IsClosed)
+        {
+            ThrowDisposed(owner, message);
+        }
+        return handle;
+    }
+
     internal static string Text(byte* utf8) => Utf8StringMarshaller.ConvertToManaged(utf8) ?? "";
 
     [DoesNotReturn]
@@ -46,6 +57,10 @@ internal static unsafe partial class Native
         _ = heddle_get_last_error();
         throw new HeddleException(status, Text(heddle_last_error_message()));
     }
+
+    [DoesNotReturn]
+    internal static void ThrowDisposed(string owner, string? message = null) =>
+        throw new ObjectDisposedException(owner, message ?? $"The {owner} was disposed.");
 
     /// <summary>Passes UTF-8, and refuses a text that C would cut short.</summary>
     [CustomMarshaller(typeof(string), MarshalMode.ManagedToUnmanagedIn, typeof(TextMarshaller))]

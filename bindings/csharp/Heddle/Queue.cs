@@ -7,6 +7,7 @@ namespace Heddle;
 /// </summary>
 public sealed partial class Queue : IDisposable, IEquatable<Queue>
 {
+    private readonly QueueHandle handle;
     private readonly bool isShared;
 
     /// <summary>A new queue.</summary>
@@ -15,17 +16,16 @@ public sealed partial class Queue : IDisposable, IEquatable<Queue>
     public Queue(Device? device = null, Priority priority = Priority.Normal)
     {
         Device = device ?? Device.Default;
-        Check(heddle_queue_create(Device.Handle, priority, out QueueHandle made));
-        Handle = made;
+        Check(heddle_queue_create(Device.Handle, priority, out handle));
     }
 
     internal Queue(Device device, QueueHandle handle, bool isShared = false) =>
-        (Device, Handle, this.isShared) = (device, handle, isShared);
+        (Device, this.handle, this.isShared) = (device, handle, isShared);
 
     /// <summary>Where the queue's work runs.</summary>
     public Device Device { get; }
 
-    internal QueueHandle Handle { get; }
+    internal QueueHandle Handle => Live(handle, nameof(Queue));
 
     /// <summary>A queue on a vendor's stream, which belongs to the device and must outlive the queue.</summary>
     public static unsafe Queue Adopt(Device device, nint stream)
@@ -94,7 +94,7 @@ public sealed partial class Queue : IDisposable, IEquatable<Queue>
     /// <summary>Whether two objects stand for one queue. One that has been disposed equals only itself.</summary>
     public bool Equals(Queue? other)
     {
-        if (other is null || other == this || Handle.IsClosed || other.Handle.IsClosed)
+        if (other is null || other == this || handle.IsClosed || other.handle.IsClosed)
         {
             return other == this;
         }
@@ -113,7 +113,7 @@ public sealed partial class Queue : IDisposable, IEquatable<Queue>
     {
         if (!isShared)
         {
-            Handle.Dispose();
+            handle.Dispose();
         }
     }
 

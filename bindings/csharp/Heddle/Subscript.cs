@@ -5,7 +5,7 @@ using static Heddle.Native;
 namespace Heddle;
 
 /// <summary>
-/// One entry of a tensor's subscript: an integer, an <see cref="Index"/>, a <see cref="Range"/>, a tensor of integers,
+/// One entry between a tensor's brackets: an integer, an <see cref="Index"/>, a <see cref="Range"/>, a tensor of integers,
 /// a mask, or one of the members here. Negative numbers count from the end, and ranges are clamped, as in NumPy.
 /// </summary>
 public readonly struct Subscript
@@ -22,7 +22,7 @@ public readonly struct Subscript
     /// <summary>A new axis of length one.</summary>
     public static Subscript NewAxis => new(SubscriptKind.NewAxis);
 
-    /// <summary>All the axes that no other entry takes.</summary>
+    /// <summary>All the axes that no other subscript takes.</summary>
     public static Subscript Ellipsis => new(SubscriptKind.Ellipsis);
 
     /// <summary>One position, whose axis is dropped.</summary>

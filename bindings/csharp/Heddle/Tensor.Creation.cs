@@ -62,17 +62,17 @@ public sealed unsafe partial class Tensor
         Make((out made) => heddle_tensor_eye(On(queue), rows, columns ?? rows, k, dtype, out made));
 
     /// <summary>
-    /// Random reals or integers in [<paramref name="lower"/>, <paramref name="upper"/>), by default [0.0, 1.0).
+    /// Random reals or integers in [<paramref name="low"/>, <paramref name="high"/>), by default [0.0, 1.0).
     /// They depend on the seed and the position alone.
     /// </summary>
     public static Tensor Uniform(
-        long[] shape, ulong seed, Number? lower = null, Number? upper = null, DType dtype = DType.None,
-        Queue? queue = null) => Random(shape, Distribution.Uniform, lower ?? 0, upper ?? 1.0, seed, dtype, queue);
+        long[] shape, ulong seed, Number? low = null, Number? high = null, DType dtype = DType.None,
+        Queue? queue = null) => Random(shape, Distribution.Uniform, low ?? 0, high ?? 1.0, seed, dtype, queue);
 
     /// <summary>Normally distributed numbers, which depend on the seed and the position alone.</summary>
     public static Tensor Normal(
-        long[] shape, ulong seed, double mean = 0, double deviation = 1, DType dtype = DType.None,
-        Queue? queue = null) => Random(shape, Distribution.Normal, mean, deviation, seed, dtype, queue);
+        long[] shape, ulong seed, double mean = 0, double std = 1, DType dtype = DType.None,
+        Queue? queue = null) => Random(shape, Distribution.Normal, mean, std, seed, dtype, queue);
 
     /// <summary>Reads a .npy file.</summary>
     public static Tensor Load(string path, Queue? queue = null)

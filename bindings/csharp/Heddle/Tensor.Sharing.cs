@@ -6,14 +6,9 @@ namespace Heddle;
 // A buffer and a tensor can be views of each other's memory.
 public sealed unsafe partial class Tensor
 {
-    /// <summary>A tensor over a view's memory, with no copy. It keeps that memory alive.</summary>
-    /// <param name="queue">The tensor's queue, whose device can reach the memory.</param>
-    /// <param name="view">The elements, in index order.</param>
-    /// <param name="shape">By default, a vector's.</param>
-    public static Tensor Over<T>(Queue queue, BufferView<T> view, long[]? shape = null) where T : unmanaged
+    internal static Tensor Over<T>(Queue queue, BufferView<T> view, long[]? shape) where T : unmanaged
     {
         ArgumentNullException.ThrowIfNull(queue);
-        ArgumentNullException.ThrowIfNull(view);
         heddle_layout memory = LayoutOf((T*)view.Address, view.Length, shape ?? [view.Length]);
         view.Owner?.Retain();
         void* owner = (void*)GCHandle.ToIntPtr(GCHandle.Alloc(view.Owner));

@@ -17,9 +17,11 @@ public sealed unsafe partial class Tensor : IDisposable
     [ThreadStatic]
     private static List<Tensor>? scoped;
 
+    private readonly TensorHandle handle;
+
     private Tensor(TensorHandle handle)
     {
-        Handle = handle;
+        this.handle = handle;
         Check(heddle_tensor_get_info(handle, out heddle_tensor_info info));
         (Device, DType, Size) = (Device.Of(info.device), info.dtype, info.size);
         Shape = [.. new ReadOnlySpan<long>(info.shape, info.rank)];
@@ -43,7 +45,8 @@ public sealed unsafe partial class Tensor : IDisposable
     /// <summary>How many elements there are.</summary>
     public long Size { get; }
 
-    internal TensorHandle Handle { get; }
+    internal TensorHandle Handle =>
+        Live(handle, nameof(Tensor), "The Tensor was disposed, perhaps by the Tensor.Scope that it was made in.");
 
     /// <summary>
     /// Calls <paramref name="body"/>, and then disposes every tensor that it made on this thread, except its result.
@@ -156,7 +159,7 @@ public sealed unsafe partial class Tensor : IDisposable
     public override string ToString() => $"{DTypes.Name(DType)}[{string.Join(", ", Shape)}] on {Device}";
 
     /// <summary>Ends this use of the elements. Views, results and queued work that need them keep them.</summary>
-    public void Dispose() => Handle.Dispose();
+    public void Dispose() => handle.Dispose();
 
     private static Tensor MakeView(Maker make)
     {

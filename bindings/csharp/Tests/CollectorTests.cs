@@ -20,7 +20,7 @@ public static class CollectorTests
 
         int[] next = Make(Length, i => i * i + 1);
         Same(next, WhileCompacting(queue, () => [.. expected], young => Compute.Add(young, 1, young, queue)));
-        Same(next, WhileCompacting(queue, () => [.. expected], young => Compute.Run(queue, SlowIncrement, 1, young)));
+        Same(next, WhileCompacting(queue, () => [.. expected], young => Compute.Pipeline(queue, SlowIncrement, 1, young)));
     }
 
     public static async Task ArraysMayMoveOrChangeDuringAsynchronousCopies(Queue queue)
@@ -73,7 +73,7 @@ public static class CollectorTests
         long before = InUse(queue, MemoryKind.Pinned);
         var buffer = new Buffer<int>(queue, [1, 2, 3], MemoryKind.Pinned);
         Mapping<int> host = queue.Map(buffer);
-        Tensor tensor = Tensor.Over(queue, buffer);
+        Tensor tensor = buffer.AsTensor(queue);
         buffer.Dispose();
         Throws<ObjectDisposedException>(() => queue.ToArray(buffer));
         Same([1, 2, 3], tensor.ToArray<int>());
@@ -132,7 +132,7 @@ public static class CollectorTests
         {
             var buffers = Make(1000, _ => new Buffer<byte>(queue, 4096));
             var tensors = Make(
-                1000, i => i % 2 == 0 ? Tensor.Empty([4096], DType.Int8, queue) : Tensor.Over(queue, buffers[i]));
+                1000, i => i % 2 == 0 ? Tensor.Empty([4096], DType.Int8, queue) : buffers[i].AsTensor(queue));
             long used = InUse(queue);
             GC.KeepAlive((buffers, tensors));
             return used;
@@ -173,7 +173,7 @@ public static class CollectorTests
             {
                 var buffer = new Buffer<int>(queue, 100);
                 queue.EnqueueFill(buffer, k);
-                _ = (Tensor.Over(queue, buffer), queue.Record());
+                _ = (buffer.AsTensor(queue), queue.Record());
             }
             GC.Collect();
             queue.Dispose();

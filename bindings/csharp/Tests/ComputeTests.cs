@@ -96,24 +96,24 @@ public static class ComputeTests
         Throws<ArgumentException>(() => Compute.Add(two, two, three), "destination");
         Throws<ArgumentException>(() => Compute.Add(three, 1, two));
         Throws<ArgumentException>(() => Compute.ApplyInto(Op.Abs, three, two.AsSpan()));
-        Throws<ArgumentException>(() => Compute.Run(Saxpy, 1f, two, three), "is 2, but another's is 3");
-        Throws<ArgumentException>(() => Compute.Run(RequirePositive, 1), "no array");
+        Throws<ArgumentException>(() => Compute.Pipeline(Saxpy, 1f, two, three), "is 2, but another's is 3");
+        Throws<ArgumentException>(() => Compute.Pipeline(RequirePositive, 1), "no array");
     }
 
     public static void AKernelRunsOverArraysOfAnyRankAndMemory(Queue queue)
     {
         float[,] x = { { 1, 2 }, { 3, 4 } };
         float[] y = [-1, 10, 20, 30, 40];
-        Compute.Run(Saxpy, 2f, x, Argument.Of(y.AsMemory(1)));
+        Compute.Pipeline(Saxpy, 2f, x, Argument.Of(y.AsMemory(1)));
         Same([-1f, 12, 24, 36, 48], y);
 
         ReadOnlyMemory<float> ones = new float[] { 1, 1, 1, 1, 1 };
-        Compute.Run(queue, Saxpy, 1f, Argument.Of(ones), y);
+        Compute.Pipeline(queue, Saxpy, 1f, Argument.Of(ones), y);
         Same([0f, 13, 25, 37, 49], y);
-        Compute.Run(queue.Device, Saxpy, 1f, Array.Empty<float>(), Array.Empty<float>());
+        Compute.Pipeline(queue.Device, Saxpy, 1f, Array.Empty<float>(), Array.Empty<float>());
 
-        Throws<HeddleException>(() => Compute.Run(Saxpy, 1f, y, Argument.Of(ones)));
-        Throws<ArgumentException>(() => Compute.Run(Saxpy, 1f, new string[5], y));
+        Throws<HeddleException>(() => Compute.Pipeline(Saxpy, 1f, y, Argument.Of(ones)));
+        Throws<ArgumentException>(() => Compute.Pipeline(Saxpy, 1f, new string[5], y));
     }
 
     public static void AKernelRunsOverStructsAndSpans()
@@ -123,7 +123,7 @@ public static class ComputeTests
             "struct vec { float x, y; };");
         Vector2[] a = Make(1000, i => new Vector2(i, 1)), b = Make(1000, i => new Vector2(2, -i));
         double[] expected = Make(1000, i => 2.0 * i), viaRun = new double[1000], viaSpans = new double[1000];
-        Compute.Run(dot, a, b, Argument.Out(viaRun));
+        Compute.Pipeline(dot, a, b, Argument.Out(viaRun));
         Compute.Transform(dot, a, b, viaSpans.AsSpan());
         Same(expected, viaRun);
         Same(expected, viaSpans);

@@ -67,7 +67,7 @@ public static class KernelTests
         Throws<HeddleException>(() => queue.Launch(Saxpy, 1, default, x, x));
         Throws<HeddleException>(() => queue.Launch(Saxpy, -1, 2f, x, x));
         Throws<ArgumentNullException>(() => queue.Launch(Saxpy, 1, 2f, (Buffer<float>)null!, x));
-        Throws<ArgumentException>(() => queue.Launch(Saxpy, 1, 2f, new float[1], x), "Compute.Run");
+        Throws<ArgumentException>(() => queue.Launch(Saxpy, 1, 2f, new float[1], x), "Compute.Pipeline");
 
         using var elsewhere = new Buffer<float>(Device.Select("sim"), 1);
         Queue onCpu = Device.Select("threads");
@@ -85,7 +85,9 @@ public static class KernelTests
 
     public static void ParametersAreDescribed()
     {
-        Equal(new KernelParameter("x", "const float* x", DType.Float32, true, true), Saxpy.Parameters[1]);
+        True(Saxpy.Parameters[1] is { Name: "x", Declaration: "const float* x", DType: DType.Float32 });
+        Same([(false, false), (true, true), (true, false)],
+            Saxpy.Parameters.Select(p => (p.IsPointer, p.IsConst)).ToArray());
         Same([("a", false), ("x", true), ("y", true)], Saxpy.Parameters.Select(p => (p.Name, p.IsPointer)).ToArray());
     }
 

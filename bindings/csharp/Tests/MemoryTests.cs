@@ -103,8 +103,9 @@ public static class MemoryTests
             Equal(Accessible.Yes, queue.Device.GetAccessibility(inside));
             if (!IsCpu(queue))
             {
-                Equal(new PointerInfo(kind, queue.Device, kind == MemoryKind.Device ? 0 : inside, inside),
-                    PointerInfo.Of(inside));
+                PointerInfo found = PointerInfo.Of(inside);
+                Equal((kind, queue.Device, kind == MemoryKind.Device ? 0 : inside, inside),
+                    (found.Kind, found.Device, found.HostAlias, found.DeviceAlias));
             }
         }
         int local = 0;

@@ -141,7 +141,7 @@ public static class QueueTests
         Fails(ErrorCode.Capturing, () => queue.Capture(() => queue.Copy([2], x)));
         Fails(ErrorCode.Capturing, () => queue.Capture(() => queue.ToArray(x)));
         Fails(ErrorCode.Capturing, () => queue.Capture(() => Compute.Add<int>([1], [2], queue)));
-        Fails(ErrorCode.Capturing, () => queue.Capture(() => Compute.Run(queue, SlowIncrement, 1, new int[1])));
+        Fails(ErrorCode.Capturing, () => queue.Capture(() => Compute.Pipeline(queue, SlowIncrement, 1, new int[1])));
     }
 
     public static void ALoopStopsAtItsConditionOrItsLimit(Queue queue)

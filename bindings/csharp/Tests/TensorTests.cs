@@ -27,7 +27,7 @@ public static class TensorTests
         Tensor dice = Tensor.Uniform([1000], seed: 1, 1, 7, DType.Int32);
         Same([1, 2, 3, 4, 5, 6], dice.ToArray<int>().Distinct().Order().ToArray());
         True(Tensor.Uniform([1000], seed: 1, dtype: DType.Float32).ToArray<float>().All(x => x is >= 0 and < 1));
-        Tensor normal = Tensor.Normal([10_000], seed: 2, mean: 10, deviation: 3);
+        Tensor normal = Tensor.Normal([10_000], seed: 2, mean: 10, std: 3);
         True(Math.Abs(normal.Mean().Item<double>() - 10) < 0.2 && Math.Abs(normal.Std().Item<double>() - 3) < 0.2);
     }
 
@@ -196,7 +196,7 @@ public static class TensorTests
     public static void BuffersAndTensorsShareMemory(Queue queue)
     {
         using var buffer = new Buffer<int>(queue, [1, 2, 3, 4, 5]);
-        Tensor x = Tensor.Over(queue, buffer[1..], [2, 2]);
+        Tensor x = buffer[1..].AsTensor(queue, [2, 2]);
         x[1].Assign(0);
         Same([1, 2, 3, 0, 0], queue.ToArray(buffer));
 
@@ -209,7 +209,7 @@ public static class TensorTests
         Same([4, 6, 0, 7], queue.ToArray(lent));
 
         using var elsewhere = new Buffer<int>(Device.Select("sim"), 1);
-        Fails(ErrorCode.NotAccessible, () => Tensor.Over(Device.Select("threads"), elsewhere));
+        Fails(ErrorCode.NotAccessible, () => elsewhere.AsTensor(Device.Select("threads")));
     }
 
     public static void FilesRoundTrip()

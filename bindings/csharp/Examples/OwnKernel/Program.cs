@@ -5,7 +5,7 @@ using var saxpy = new Kernel("saxpy", "float a, const float* x, float* y", "y[i]
 float[] x = [.. Enumerable.Range(0, 1000).Select(i => (float)i)];
 var y = new float[x.Length];
 
-Compute.Run(saxpy, 2f, x, y);
+Compute.Pipeline(saxpy, 2f, x, y);
 Console.WriteLine($"After one call on {Device.Default}, the last element is {y[^1]}");
 
 using var queue = new Queue();
