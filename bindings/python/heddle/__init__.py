@@ -33,3 +33,4 @@ if not _typing.TYPE_CHECKING:
     for _name in __all__:
         if getattr(globals()[_name], "__module__", "").startswith("heddle._"):
             globals()[_name].__module__ = __name__
+    del _name

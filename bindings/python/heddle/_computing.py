@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from numpy.typing import DTypeLike
 
 from heddle import _core
-from heddle._errors import ArgumentError
+from heddle._errors import ArgumentError, TypeMismatchError
 from heddle._types import Shape, code_of, enumerators
 
 if TYPE_CHECKING:
@@ -66,13 +66,21 @@ def std(x: Tensor, /, axis: Shape | None = None, *, correction: float = 0, keepd
     return _reduce("std", x, axis, keepdims, correction=correction)
 
 
+def _refuse_second_tensor(axis: object, name: str) -> None:
+    """Its integers would pass for axes."""
+    if _core.is_tensor(axis):
+        raise TypeMismatchError(f"{name} reduces one tensor. To compare two, use heddle.{name}imum")
+
+
 def min(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
     """The least element over axes, or NaN if there is one."""
+    _refuse_second_tensor(axis, "min")
     return _reduce("min", x, axis, keepdims)
 
 
 def max(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = False) -> Tensor:
     """The greatest element over axes, or NaN if there is one."""
+    _refuse_second_tensor(axis, "max")
     return _reduce("max", x, axis, keepdims)
 
 

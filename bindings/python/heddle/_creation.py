@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from heddle import _core
-from heddle._errors import as_our_own
+from heddle._errors import TypeMismatchError, as_our_own
 from heddle._runtime import DeviceLike, queue_from, queue_of
 from heddle._types import DTYPES, Scalar, Shape, code_of, dtype_of, float64, plain
 
@@ -138,4 +138,6 @@ def load(path: str | os.PathLike[str], /, *, device: DeviceLike | None = None) -
 
 def save(path: str | os.PathLike[str], x: Tensor, /) -> None:
     """Writes a .npy file at exactly this path, whole or not at all."""
+    if _core.is_tensor(path):
+        raise TypeMismatchError("the path comes first, as in NumPy: save(path, x)")
     _core.save(x, _encoded(path))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, final
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,8 @@ _KINDS_THAT_HOLD = {bool: "biuf", int: "iuf", float: "f"}
 _STRUCTS = (bytes, bytearray, memoryview, ctypes.Structure, ctypes.Union, ctypes.Array, np.void)
 
 
-class Parameter(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Parameter:
     """How a kernel's parameter was declared. `dtype` is None for a struct."""
 
     name: str
@@ -45,8 +47,10 @@ class _Compiled:
         self._handle = handle
         self._text = text
         self._parameters = tuple(
-            Parameter(name, declaration, DTYPES.get(code), is_pointer, is_const)
-            for name, declaration, code, is_pointer, is_const in _core.kernel_parameters(handle)
+            Parameter(
+                name=name, declaration=declared, dtype=DTYPES.get(code), is_pointer=pointer, is_const=const
+            )
+            for name, declared, code, pointer, const in _core.kernel_parameters(handle)
         )
 
     @property
@@ -73,16 +77,20 @@ class _Compiled:
     def _refusal(self, parameter: Parameter, why: str, kind: type[Error] = TypeMismatchError) -> Error:
         return kind(f'kernel "{self.name}", parameter "{parameter.declaration}": {why}')
 
-    def _paired(self, arguments: Sequence[Any]) -> zip[tuple[Parameter, Any]]:
+    def _paired(self, arguments: Sequence[Any], after: str = "") -> zip[tuple[Parameter, Any]]:
         if len(arguments) != len(self._parameters):
-            raise ArgumentError(f"{self!r} takes {len(self._parameters)} arguments, not {len(arguments)}")
+            raise ArgumentError(
+                f"{self!r} takes {len(self._parameters)} arguments{after}, not {len(arguments)}"
+            )
         return zip(self._parameters, arguments, strict=True)
 
     def _packed(self, parameter: Parameter, value: object) -> _Packed:
         if _core.is_tensor(value):
             return _KINDS["tensor"], DEFAULT, value
         if parameter.is_pointer:
-            raise self._refusal(parameter, f"expected a heddle.Tensor, not {type(value).__name__}")
+            raise self._refusal(
+                parameter, f"expected a heddle.Tensor (see heddle.asarray), not {type(value).__name__}"
+            )
         if isinstance(value, _STRUCTS):
             return _KINDS["value"], DEFAULT, memoryview(value).tobytes()  # type: ignore[arg-type]
         if parameter.dtype is None:
@@ -101,9 +109,9 @@ class _Compiled:
             raise self._refusal(parameter, f"{number} is out of its range", RangeError) from None
 
     def _prepared(
-        self, arguments: Sequence[object], device: DeviceLike | None
+        self, arguments: Sequence[object], device: DeviceLike | None, after: str
     ) -> tuple[_core.QueueHandle, list[_Packed]]:
-        packed = [self._packed(*pair) for pair in self._paired(arguments)]
+        packed = [self._packed(*pair) for pair in self._paired(arguments, after)]
         first = next(filter(_core.is_tensor, arguments), None)
         if device is None and first is not None:
             return _core.queue_of(first), packed
@@ -134,7 +142,7 @@ class Kernel(_Compiled):
         A pointer takes a tensor of its type whose elements lie side by side. A struct takes bytes or a ctypes
         structure.
         """
-        queue, packed = self._prepared(arguments, device)
+        queue, packed = self._prepared(arguments, device, " after the count of indices")
         _core.kernel_launch(self._handle, queue, n, packed)
 
     def pipeline(self, /, *arguments: NDArray[Any] | Value, device: DeviceLike | None = None) -> None:
@@ -186,5 +194,5 @@ class CudaKernel(_Compiled):
         device: DeviceLike | None = None,
     ) -> None:
         """Runs a grid of `blocks`, each of `threads`. The arguments are as for Kernel.launch."""
-        queue, packed = self._prepared(arguments, device)
+        queue, packed = self._prepared(arguments, device, " after the blocks and threads")
         _core.kernel_launch_grid(self._handle, queue, _three(blocks), _three(threads), shared_bytes, packed)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heddle import _core, _sharing
-from heddle._errors import ArgumentError, BoundsError, SharingError, as_our_own
+from heddle._errors import ArgumentError, BoundsError, SharingError, TypeMismatchError, as_our_own
 from heddle._runtime import queue_from
 from heddle._types import Shape, int64
 
@@ -85,16 +85,22 @@ def flip(x: Tensor, /, axis: Shape | None = None) -> Tensor:
     return _core.flip(x, axis)
 
 
+def _parts(arrays: Iterable[Tensor], axis: object) -> tuple[Tensor, ...]:
+    if _core.is_tensor(axis):
+        raise TypeMismatchError("the tensors to join are one argument, as in concat([x, y])")
+    return tuple(arrays)
+
+
 def concat(arrays: Iterable[Tensor], /, axis: int | None = 0) -> Tensor:
     """Joins tensors along an axis that they have. With None, it joins them flattened."""
     if axis is None:
         return concat([_core.reshape(x, -1) for x in arrays])
-    return _core.concat(tuple(arrays), axis)
+    return _core.concat(_parts(arrays, axis), axis)
 
 
 def stack(arrays: Iterable[Tensor], /, axis: int = 0) -> Tensor:
     """Joins tensors of one shape along a new axis."""
-    return _core.stack(tuple(arrays), axis)
+    return _core.stack(_parts(arrays, axis), axis)
 
 
 def unstack(x: Tensor, /, axis: int = 0) -> tuple[Tensor, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeAlias, final
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias, final
 
 from heddle import _core
 from heddle._errors import TypeMismatchError
@@ -45,7 +45,8 @@ class DeviceInfo:
     pageable_memory_access: bool
 
 
-class PoolStatistics(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class PoolStatistics:
     """A pool's bytes in use, the most that have been, those held for reuse, and its calls to the system."""
 
     in_use: int
@@ -54,7 +55,8 @@ class PoolStatistics(NamedTuple):
     upstream_calls: int
 
 
-class Backend(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Backend:
     """Whether a back end works here, and if not, why."""
 
     policy: str
@@ -75,8 +77,10 @@ class Device:
     _handle: _core.DeviceHandle
     _name: str
 
-    def __new__(cls, name: str = "auto") -> Device:
-        return device_from(_core.device_select(name))
+    def __new__(cls, name: str | None = None) -> Device:
+        if name is not None and not isinstance(name, str):
+            raise TypeMismatchError(f'a device\'s name is a str, such as "cuda:0", not {name!r}')
+        return device_from(_core.device_select(name or "auto"))
 
     @property
     def name(self) -> str:
@@ -110,7 +114,10 @@ class Device:
 
     def statistics(self, kind: Literal["host", "pinned", "device", "unified"] = "device") -> PoolStatistics:
         """The state of the pool for one kind of memory. Tensors use "device"."""
-        return PoolStatistics(*_core.statistics(self._handle, choice("kind of memory", kind, _MEMORY_KINDS)))
+        in_use, peak, cached, calls = _core.statistics(
+            self._handle, choice("kind of memory", kind, _MEMORY_KINDS)
+        )
+        return PoolStatistics(in_use=in_use, peak=peak, cached=cached, upstream_calls=calls)
 
     def trim(self) -> None:
         """Gives cached memory back to the system or the vendor."""
@@ -146,7 +153,8 @@ def devices(policy: str | None = None) -> list[Device]:
 
 def backends() -> list[Backend]:
     """Every back end, with the reason for each that doesn't work here."""
-    return [Backend(name, *_core.backend_available(number)) for name, number in _POLICIES.items()]
+    answers = {name: _core.backend_available(number) for name, number in _POLICIES.items()}
+    return [Backend(policy=name, available=works, reason=why) for name, (works, why) in answers.items()]
 
 
 class _Shared:
@@ -231,7 +239,7 @@ def device_of(given: DeviceLike | None) -> Device:
     if isinstance(given, Queue):
         return given.device
     if given is None or isinstance(given, str):
-        return Device(given or "auto")
+        return Device(given)
     raise TypeMismatchError(f"a device is a name, a heddle.Device or a heddle.Queue, not {given!r}")
 
 
@@ -285,6 +293,14 @@ class Graph(_Shared):
         _core.graph_launch(self._handle, (self._queue if device is None else queue_of(device))._handle)
 
 
+def _recordable(body: Callable[[], object]) -> Callable[[], object]:
+    if not callable(body):
+        raise TypeMismatchError(
+            f"a body is a function, not {type(body).__name__}: pass it without calling it"
+        )
+    return body
+
+
 def capture(body: Callable[[], object], /, *, device: DeviceLike | None = None) -> Graph:
     """Calls `body` once, and records the work that it adds to the queue without running any.
 
@@ -293,7 +309,7 @@ def capture(body: Callable[[], object], /, *, device: DeviceLike | None = None) 
     """
     made = object.__new__(Graph)
     made._queue = queue_of(device)
-    made._handle = _core.capture(made._queue._handle, body)
+    made._handle = _core.capture(made._queue._handle, _recordable(body))
     return made
 
 
@@ -307,4 +323,4 @@ def repeat_while(condition: Tensor, limit: int, body: Callable[[], object], /) -
     if condition.dtype != bool or condition.size != 1:
         raise TypeMismatchError(f"a condition is one bool, not {condition.dtype} of shape {condition.shape}")
     with condition.lend() as memory:
-        return _core.repeat_while(queue, memory.address, limit, body)
+        return _core.repeat_while(queue, memory.address, limit, _recordable(body))

@@ -8,7 +8,7 @@ import operator
 import sys
 from collections.abc import Iterator, Sequence
 from types import ModuleType
-from typing import Any, NoReturn, Self, SupportsIndex, TypeAlias, final
+from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -102,7 +102,16 @@ class Tensor(_core.TensorBase):
 
     def lend(self) -> Loan:
         """The address of the elements, for a `with` block. Order its use after the tensor's queue."""
-        return Loan(self)
+        made = object.__new__(Loan)
+        made._handle, made._address, made._strides, made._read_only = _core.lend(self)
+        return made
+
+    if not TYPE_CHECKING:  # A checker would let every name through.
+
+        def __getattr__(self, name):
+            raise AttributeError(
+                f"a Tensor has no attribute {name!r}{_instead_of(name)}", name=name, obj=self
+            )
 
     def __bool__(self) -> bool:
         return bool(_core.item(self))
@@ -251,22 +260,48 @@ Operand: TypeAlias = Tensor | Scalar | NDArray[Any] | Sequence[Any]
 _OPERAND_TYPES = (Tensor, int, float, np.number, np.bool_, np.ndarray, list, tuple, range)
 
 
+def _instead_of(name: str) -> str:
+    """Advice for a method of NumPy's or PyTorch's."""
+    if name in _computing.__all__ or name in _elementwise.__all__ or name in _rearranging.__all__:
+        return f": use heddle.{name}(x)"
+    if name in {"numpy", "cpu", "get"}:
+        return ": numpy.asarray(x) copies it to the host"
+    return ": use x.to_device(device)" if name in {"to", "cuda"} else ""
+
+
 def _unpickle(elements: NDArray[Any], device: str) -> Tensor:
     return _sharing.asarray(elements, device=device)
 
 
 @final
 class Loan:
-    """A tensor's memory, kept alive and in place until `release` or the end of a `with` block.
+    """A tensor's memory, kept alive and in place until `release` or the end of a `with` block."""
 
-    `address` is that of the element whose indices are all zero, and `strides` are in elements.
-    """
+    __slots__ = ("_address", "_handle", "_read_only", "_strides")
+    _address: int
+    _handle: object
+    _read_only: bool
+    _strides: tuple[int, ...]
 
-    __slots__ = ("_handle", "address", "read_only", "strides")
+    def __init__(self, *arguments: object) -> None:
+        raise TypeMismatchError("a loan comes from Tensor.lend")
 
-    def __init__(self, x: Tensor, /) -> None:
-        self._handle: object
-        self._handle, self.address, self.strides, self.read_only = _core.lend(x)
+    @property
+    def address(self) -> int:
+        """That of the element whose indices are all zero."""
+        if self._handle is None:
+            raise ArgumentError("this loan was released, so its memory may have been reused")
+        return self._address
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """In elements. They may be negative or zero."""
+        return self._strides
+
+    @property
+    def read_only(self) -> bool:
+        """Whether writing the elements is forbidden."""
+        return self._read_only
 
     def release(self) -> None:
         """Says that the address is no longer used, so that steps which read the tensor fuse again."""

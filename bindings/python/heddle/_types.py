@@ -54,7 +54,7 @@ def enumerators(group: str) -> dict[str, int]:
 
 
 def choice(what: str, name: str, choices: dict[str, int]) -> int:
-    if name not in choices:
+    if not isinstance(name, str) or name not in choices:
         raise ArgumentError(f"{name!r} is no {what}: choose among {', '.join(choices)}")
     return choices[name]
 
@@ -70,6 +70,8 @@ def code_of(dtype: DTypeLike | None) -> int:
     if dtype is None:
         return DEFAULT
     if not (isinstance(dtype, np.dtype) and dtype in _CODES):
+        if isinstance(dtype, int):
+            raise TypeMismatchError(f"{dtype} is no dtype. A shape is one argument, as in zeros((2, 3))")
         with as_our_own():
             dtype = np.dtype(dtype).newbyteorder("=")
         if dtype not in _CODES:
