@@ -9,7 +9,7 @@ const LAUNCHES: usize = 20_000;
 const BATCHES: usize = 15;
 
 fn main() -> heddle::Result<()> {
-    let queue = Queue::new(Device::best()?)?;
+    let queue = Queue::new(Device::try_default()?)?;
     let saxpy = Kernel::new("saxpy", "float a, const float* x, float* y", "y[i] += a * x[i];")?;
     let x = Buffer::from_slice(&queue, &[1.0f32; ELEMENTS], MemoryKind::Device)?;
     let mut y = Buffer::<f32>::zeroed(&queue, ELEMENTS, MemoryKind::Device)?;

@@ -9,7 +9,7 @@ const BODY: &str = "
 ";
 
 fn main() -> heddle::Result<()> {
-    let queue = Queue::new(Device::best()?)?;
+    let queue = Queue::new(Device::try_default()?)?;
     let collatz = Kernel::new("collatz", "long long first, int* steps", BODY)?;
     let mut steps = Buffer::<i32>::zeroed(&queue, 10_000, MemoryKind::Device)?;
 

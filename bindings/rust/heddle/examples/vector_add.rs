@@ -6,7 +6,7 @@ fn main() -> heddle::Result<()> {
     let v0: Vec<f32> = (0..1000).map(|i| i as f32).collect();
     let v1: Vec<f32> = (0..1000).map(|i| 1000.0 * i as f32).collect();
 
-    let queue = Queue::new(Device::best()?)?;
+    let queue = Queue::new(Device::try_default()?)?;
     let a = Tensor::from_slice(&queue, &v0, &[1000])?;
     let b = Tensor::from_slice(&queue, &v1, &[1000])?;
     let sum: Vec<f32> = (a + b).result()?.to_vec()?;

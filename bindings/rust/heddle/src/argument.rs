@@ -12,27 +12,36 @@ use crate::{Buffer, Element, Slice, SliceMut, Tensor, sys};
 
 pub trait Pass {
     /// Valid until `self` is next used.
+    #[doc(hidden)]
     fn pass(&mut self) -> (heddle_argument, Use<'_>);
 }
 
 pub trait PassAll {
+    #[doc(hidden)]
     fn with_raw<R>(&mut self, call: impl FnOnce(&[heddle_argument], &[Use<'_>]) -> R) -> R;
 }
 
 /// An argument of a launch: an [`Element`] by value, `&buffer` or a [`Slice`] for a pointer to const,
 /// `&mut buffer` or a [`SliceMut`] for any pointer, or `&tensor`.
 #[diagnostic::on_unimplemented(
-    note = "a launch takes values, buffers and tensors. For a slice, use a Buffer or Kernel::pipeline"
+    note = "a launch takes a heddle::Element, `&buffer`, `&mut buffer` or `&tensor`",
+    note = "for a slice, use a Buffer or Kernel::pipeline"
 )]
 pub trait Argument: Pass {}
 
 /// An argument of a pipeline: an [`Element`] by value, a reference to a slice, array or vector, or an [`Out`].
+#[diagnostic::on_unimplemented(
+    note = "a pipeline takes a heddle::Element, or a reference to a slice of them",
+    note = "for a buffer or a tensor, use Kernel::launch"
+)]
 pub trait HostArgument: Pass {}
 
 /// A tuple of up to 24 [`Argument`]s.
+#[diagnostic::on_unimplemented(note = "pass the arguments as a tuple. For one, that is `(argument,)`")]
 pub trait Arguments: PassAll {}
 
 /// A tuple of up to 24 [`HostArgument`]s.
+#[diagnostic::on_unimplemented(note = "pass the arguments as a tuple. For one, that is `(argument,)`")]
 pub trait HostArguments: PassAll {}
 
 /// A slice that a pipeline's kernel sets every element of and doesn't read, which saves uploading it.
@@ -65,6 +74,8 @@ macro_rules! arguments {
         arguments!(@mark [$($generics)*] $type: $($trait)+);
     )*};
     (@mark [$($generics:tt)*] $type:ty: $trait:ident $($rest:ident)*) => {
+        // Or the compiler would blame Element, and leave out the trait's own note.
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> $trait for $type {}
         arguments!(@mark [$($generics)*] $type: $($rest)*);
     };

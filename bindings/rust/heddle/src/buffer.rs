@@ -16,7 +16,7 @@ use crate::{Device, Element, Error, ErrorCode, MemoryKind, Queue, Result, graph,
 ///
 /// ```
 /// # use heddle::*;
-/// # let queue = Queue::new(Device::best()?)?;
+/// # let queue = Queue::new(Device::try_default()?)?;
 /// let mut x = Buffer::from_slice(&queue, &[1, 2, 3, 4], MemoryKind::Device)?;
 /// queue.fill(x.slice_mut(2..)?, 0)?;
 /// assert_eq!(queue.to_vec(&x)?, [1, 2, 0, 0]);

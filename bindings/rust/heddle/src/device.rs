@@ -8,7 +8,7 @@ use crate::{Accessible, Error, ErrorCode, MemoryKind, Policy, Queue, Result, sig
 /// A CPU, a GPU or the simulator. It lasts as long as the process, and displays as the name that selects it.
 ///
 /// ```
-/// for device in heddle::Device::all()? {
+/// for device in heddle::devices()? {
 ///     println!("{device} is {}", device.info()?.name);
 /// }
 /// # Ok::<(), heddle::Error>(())
@@ -75,7 +75,7 @@ pub struct PoolStatistics {
 
 impl Device {
     /// The device in `HEDDLE_DEVICE`, else a GPU, else the CPU's threads.
-    pub fn best() -> Result<Self> {
+    pub fn try_default() -> Result<Self> {
         Self::select("")
     }
 
@@ -83,11 +83,6 @@ impl Device {
     pub fn select(name: &str) -> Result<Self> {
         let name = c_text(name, "a device's name")?;
         unsafe { Self::from_raw(ask(|out| sys::heddle_device_select(name.as_ptr(), out))?) }
-    }
-
-    /// Every real device, which leaves out the simulator.
-    pub fn all() -> Result<Vec<Self>> {
-        Self::list(sys::HEDDLE_POLICY_NONE)
     }
 
     fn list(policy: sys::heddle_policy) -> Result<Vec<Self>> {
@@ -201,6 +196,11 @@ impl fmt::Debug for Device {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Device({self})")
     }
+}
+
+/// Every real device, which leaves out the simulator.
+pub fn devices() -> Result<Vec<Device>> {
+    Device::list(sys::HEDDLE_POLICY_NONE)
 }
 
 impl Policy {

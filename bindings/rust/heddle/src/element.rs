@@ -17,6 +17,9 @@ use crate::{DType, sys};
 /// # Safety
 /// The type is laid out as in C, and all-zero bytes are a value of it. If it has a `DTYPE`, it has that type's
 /// size and alignment and exactly its values.
+#[diagnostic::on_unimplemented(
+    note = "an element is a number, a bool or an array of them. For a #[repr(C)] struct, implement heddle::Element"
+)]
 pub unsafe trait Element: Copy + 'static {
     /// The type that tensors and kernels know it as. A struct has none.
     const DTYPE: Option<DType> = None;

@@ -15,7 +15,7 @@ use crate::{Buffer, Error, ErrorCode, Queue, Result, Slice, sys};
 ///
 /// ```
 /// # use heddle::*;
-/// # let queue = Queue::new(Device::best()?)?;
+/// # let queue = Queue::new(Device::try_default()?)?;
 /// let mut from = Buffer::zeroed(&queue, 2, MemoryKind::Pinned)?;
 /// let mut to = Buffer::zeroed(&queue, 2, MemoryKind::Device)?;
 /// let mut graph = queue.capture(|| queue.copy(&from, &mut to))?;

@@ -19,7 +19,7 @@ impl<T: Element> Buffer<T> {
     ///
     /// ```
     /// # use heddle::*;
-    /// # let queue = Queue::new(Device::best()?)?;
+    /// # let queue = Queue::new(Device::try_default()?)?;
     /// let mut pinned = Buffer::from_slice(&queue, &[1, 2], MemoryKind::Pinned)?;
     /// let mut on_device = Buffer::zeroed(&queue, 2, MemoryKind::Device)?;
     /// queue.copy(&pinned, &mut on_device)?;

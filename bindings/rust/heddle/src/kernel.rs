@@ -12,7 +12,7 @@ use crate::{Arguments, DType, Device, HostArguments, Queue, Result, sys};
 ///
 /// ```
 /// # use heddle::*;
-/// # let queue = Queue::new(Device::best()?)?;
+/// # let queue = Queue::new(Device::try_default()?)?;
 /// let saxpy = Kernel::new("saxpy", "float a, const float* x, float* y", "y[i] += a * x[i];")?;
 /// let x = Buffer::from_slice(&queue, &[1.0f32, 2.0], MemoryKind::Device)?;
 /// let mut y = Buffer::from_slice(&queue, &[10.0f32, 20.0], MemoryKind::Device)?;
@@ -42,6 +42,7 @@ pub struct Parameter {
 
 /// The threads of a whole CUDA kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Grid {
     /// Along x, y and z.
     pub blocks: [usize; 3],
@@ -54,7 +55,18 @@ pub struct Grid {
 impl Grid {
     /// Along x alone, with no dynamic shared memory.
     pub fn new(blocks: usize, threads: usize) -> Self {
-        Self { blocks: [blocks, 1, 1], threads: [threads, 1, 1], shared_bytes: 0 }
+        Self::new_3d([blocks, 1, 1], [threads, 1, 1])
+    }
+
+    /// Along x, y and z, with no dynamic shared memory.
+    pub fn new_3d(blocks: [usize; 3], threads: [usize; 3]) -> Self {
+        Self { blocks, threads, shared_bytes: 0 }
+    }
+
+    /// The same grid, with this much dynamic shared memory for each block.
+    #[must_use]
+    pub fn with_shared_bytes(self, shared_bytes: usize) -> Self {
+        Self { shared_bytes, ..self }
     }
 }
 

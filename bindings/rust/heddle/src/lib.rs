@@ -3,7 +3,7 @@
 //! ```
 //! use heddle::{Device, Queue, Tensor};
 //!
-//! let queue = Queue::new(Device::best()?)?;
+//! let queue = Queue::new(Device::try_default()?)?;
 //! let a = Tensor::from_slice(&queue, &[3.0f32, 5.0], &[2])?;
 //! let b = Tensor::from_slice(&queue, &[4.0f32, 12.0], &[2])?;
 //! let lengths = (&a * &a + &b * &b).sqrt().result()?; // One kernel.
@@ -40,7 +40,7 @@ mod usage;
 
 pub use argument::{Argument, Arguments, HostArgument, HostArguments, Out};
 pub use buffer::{Buffer, Slice, SliceMut};
-pub use device::{Device, DeviceInfo, PointerInfo, PoolStatistics, pointer_info, version};
+pub use device::{Device, DeviceInfo, PointerInfo, PoolStatistics, devices, pointer_info, version};
 pub use element::Element;
 pub use enums::{Accessible, Advice, DType, ErrorCode, MemoryKind, Op, Policy, Priority, Reduction};
 pub use error::{Error, Result};

@@ -90,7 +90,7 @@ impl Eq for Queue {}
 ///
 /// ```
 /// # use heddle::*;
-/// # let queue = Queue::new(Device::best()?)?;
+/// # let queue = Queue::new(Device::try_default()?)?;
 /// let mut x = Buffer::<f32>::zeroed(&queue, 1000, MemoryKind::Device)?;
 /// let start = queue.record()?;
 /// queue.fill(&mut x, 1.0)?;

@@ -103,7 +103,7 @@ impl Queue {
     ///
     /// ```
     /// # use heddle::*;
-    /// # let queue = Queue::new(Device::best()?)?;
+    /// # let queue = Queue::new(Device::try_default()?)?;
     /// let mut doubled = [0.0f32; 3];
     /// queue.pipeline(Op::Multiply, (&[1.0f32, 2.0, 3.0], 2), &mut doubled)?;
     /// assert_eq!(doubled, [2.0, 4.0, 6.0]);

@@ -4,7 +4,7 @@ use heddle::*;
 
 #[test]
 fn dropped_memory_goes_back_to_the_pool_once() -> Result<()> {
-    let queue = Queue::new(Device::best()?)?;
+    let queue = Queue::new(Device::try_default()?)?;
     let statistics = || queue.wait().and_then(|()| queue.device().statistics(MemoryKind::Device));
     let before = statistics()?.in_use;
     let mut kept = Vec::new();
@@ -12,7 +12,7 @@ fn dropped_memory_goes_back_to_the_pool_once() -> Result<()> {
         let mut buffer = Buffer::<u8>::zeroed(&queue, 1001, MemoryKind::Device)?;
         let mut graph = queue.capture(|| queue.fill(&mut buffer, round as u8))?;
         graph.launch(&queue)?;
-        let view = Tensor::from_buffer(&queue, &buffer, &[1001])?.get(at![1000])?;
+        let view = Tensor::from_buffer(&queue, &buffer, &[1001])?.index(at![1000])?;
         if round % 100 == 0 {
             kept.push((buffer, graph, view));
         }

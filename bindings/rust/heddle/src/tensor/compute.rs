@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::Dims;
 use crate::element::raw_dtype;
-use crate::{DType, Reduction, Result, Tensor, sys};
+use crate::{DType, Expr, Reduction, Result, Tensor, sys};
 
 /// Some axes, or all of them. `..`, an axis and an array of axes all convert.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,27 +44,58 @@ impl<const N: usize> From<[isize; N]> for Axes {
     }
 }
 
-/// The choices of [`Tensor::reduce`]. The default reduces all axes.
+/// The choices of [`Tensor::reduce`], as in `ReduceOptions::new(1).keepdims(true)`.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
 pub struct ReduceOptions {
-    /// The axes to reduce.
-    pub axes: Axes,
-    /// They stay, with length one.
-    pub keepdims: bool,
-    /// For sums and products.
-    pub dtype: Option<DType>,
-    /// For variances and deviations: what to take from the count.
-    pub correction: f64,
+    axes: Axes,
+    keepdims: bool,
+    dtype: Option<DType>,
+    correction: f64,
+}
+
+impl ReduceOptions {
+    /// Over some axes, or `..` for all.
+    pub fn new(axes: impl Into<Axes>) -> Self {
+        Self { axes: axes.into(), ..Self::default() }
+    }
+
+    /// Whether those axes stay, with length one.
+    pub fn keepdims(self, keepdims: bool) -> Self {
+        Self { keepdims, ..self }
+    }
+
+    /// The type of a sum or a product.
+    pub fn dtype(self, dtype: impl Into<Option<DType>>) -> Self {
+        Self { dtype: dtype.into(), ..self }
+    }
+
+    /// What a variance or a deviation takes from the count.
+    pub fn correction(self, correction: f64) -> Self {
+        Self { correction, ..self }
+    }
 }
 
 macro_rules! reductions {
     ($($name:ident: $reduction:ident),*) => {$(
-        #[doc = concat!("The array API standard's `", stringify!($name), "`, over some axes or `..` for all.")]
-        pub fn $name(&self, axes: impl Into<Axes>) -> Result<Self> {
-            self.reduce(Reduction::$reduction, &ReduceOptions { axes: axes.into(), ..Default::default() })
+        impl Tensor {
+            #[doc = concat!("The array API standard's `", stringify!($name), "`, over some axes or `..` for all.")]
+            pub fn $name(&self, axes: impl Into<Axes>) -> Result<Self> {
+                self.reduce(Reduction::$reduction, &ReduceOptions::new(axes))
+            }
+        }
+
+        impl Expr {
+            #[doc = concat!("Ends the formula with [`Tensor::", stringify!($name), "`], in the same kernel.")]
+            pub fn $name(self, axes: impl Into<Axes>) -> Result<Tensor> {
+                self.result()?.$name(axes)
+            }
         }
     )*};
 }
+
+reductions!(sum: Sum, prod: Prod, mean: Mean, var: Var, std: Std, min: Min, max: Max);
+reductions!(argmin: Argmin, argmax: Argmax, any: Any, all: All);
 
 impl Tensor {
     /// Combines the elements along axes. Every device gives the same bits.
@@ -75,9 +106,6 @@ impl Tensor {
             Self::new(|out| sys::heddle_tensor_reduce(how, x, axes, count, keep, dtype, correction, out))
         })
     }
-
-    reductions!(sum: Sum, prod: Prod, mean: Mean, var: Var, std: Std, min: Min, max: Max);
-    reductions!(argmin: Argmin, argmax: Argmax, any: Any, all: All);
 
     /// The elements converted to another type, as a new tensor.
     pub fn astype(&self, dtype: DType) -> Result<Self> {

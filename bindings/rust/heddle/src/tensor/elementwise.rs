@@ -12,7 +12,7 @@ use crate::{Op, Operand, Result, Tensor, sys};
 ///
 /// ```
 /// # use heddle::*;
-/// # let queue = Queue::new(Device::best()?)?;
+/// # let queue = Queue::new(Device::try_default()?)?;
 /// let x = Tensor::from_slice(&queue, &[-4.0f32, 9.0], &[2])?;
 /// let y = (1.0 - x.abs().sqrt() * 2).result()?;
 /// assert_eq!(y.to_vec::<f32>()?, [-3.0, -5.0]);

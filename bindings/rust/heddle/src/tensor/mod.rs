@@ -29,9 +29,9 @@ use crate::{DType, Device, Element, Error, ErrorCode, Queue, Result, sys};
 ///
 /// ```
 /// # use heddle::*;
-/// # let queue = Queue::new(Device::best()?)?;
+/// # let queue = Queue::new(Device::try_default()?)?;
 /// let x = Tensor::arange(&queue, 0, 6, 1, None)?.reshape(&[2, 3])?;
-/// x.set(at![.., 0], 10)?;
+/// x.assign(at![.., 0], 10)?;
 /// assert_eq!(x.sum(1)?.to_vec::<i64>()?, [13, 19]);
 /// # Ok::<(), Error>(())
 /// ```
@@ -99,7 +99,7 @@ impl Tensor {
     }
 
     /// A copy of the elements that belongs to `queue`, on any device.
-    pub fn to_queue(&self, queue: &Queue) -> Result<Self> {
+    pub fn clone_to(&self, queue: &Queue) -> Result<Self> {
         unsafe { Self::new(|out| sys::heddle_tensor_clone(self.as_raw(), queue.as_raw(), out)) }
     }
 

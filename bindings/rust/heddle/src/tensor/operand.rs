@@ -5,6 +5,7 @@ use crate::{Expr, Result, Tensor, sys};
 
 /// A plain number, which takes on the type of the tensors beside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Number {
     /// A `bool`.
     Bool(bool),
@@ -75,7 +76,8 @@ numbers! {
     Float(f64): f32, f64;
 }
 
-/// What an element-wise operation takes. A tensor, a reference to one, an [`Expr`] and a number all convert.
+/// What an element-wise operation takes. A tensor, a reference to one, a `Result` of one, an [`Expr`] and a
+/// number all convert.
 #[derive(Debug)]
 pub struct Operand<'a>(Result<Value<'a>>);
 
@@ -115,8 +117,14 @@ impl From<Tensor> for Operand<'_> {
     }
 }
 
+impl From<Result<Tensor>> for Operand<'_> {
+    fn from(result: Result<Tensor>) -> Self {
+        Self(result.map(|tensor| Value::Tensor(Cow::Owned(tensor))))
+    }
+}
+
 impl From<Expr> for Operand<'_> {
     fn from(expression: Expr) -> Self {
-        Self(expression.result().map(|tensor| Value::Tensor(Cow::Owned(tensor))))
+        expression.result().into()
     }
 }

@@ -7,8 +7,9 @@ use super::Dims;
 use crate::error::{call, signed};
 use crate::{Axes, Operand, Result, Tensor, sys};
 
-/// One entry of a subscript. Integers, half-open ranges and `&tensor` convert, which [`at!`](crate::at) does.
+/// One entry between NumPy's brackets. Integers, half-open ranges and `&tensor` convert, which [`at!`](crate::at) does.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Subscript<'a> {
     /// One position, which drops the axis.
     At(isize),
@@ -23,13 +24,13 @@ pub enum Subscript<'a> {
     },
     /// An axis of length one.
     NewAxis,
-    /// All the axes that no other entry takes.
+    /// All the axes that no other subscript takes.
     Ellipsis,
     /// Integers, or a mask.
     Tensor(&'a Tensor),
 }
 
-/// A subscript for [`Tensor::get`] and [`Tensor::set`]: `at![0, 2..5, .., &mask]`.
+/// The subscripts for [`Tensor::index`] and [`Tensor::assign`]: `at![0, 2..5, .., &mask]`.
 #[macro_export]
 macro_rules! at {
     ($($entry:expr),* $(,)?) => {
@@ -104,14 +105,14 @@ type WithAxes = unsafe fn(sys::heddle_tensor, *const i64, i32, *mut sys::heddle_
 type Join = unsafe fn(*const sys::heddle_tensor, usize, i64, *mut sys::heddle_tensor) -> sys::heddle_status;
 
 impl Tensor {
-    /// NumPy's `x[at]`: a view, unless an entry is a tensor.
-    pub fn get(&self, at: &[Subscript<'_>]) -> Result<Self> {
+    /// NumPy's `x[at]`: a view, unless a subscript is a tensor.
+    pub fn index(&self, at: &[Subscript<'_>]) -> Result<Self> {
         let (raw, count) = (Vec::from_iter(at.iter().map(Subscript::raw)), signed(at.len())?);
         unsafe { Self::new(|out| sys::heddle_tensor_index(self.as_raw(), raw.as_ptr(), count, out)) }
     }
 
     /// NumPy's `x[at] = value`, as if the value were copied first. `at![]` sets every element.
-    pub fn set<'a>(&self, at: &[Subscript<'_>], value: impl Into<Operand<'a>>) -> Result<()> {
+    pub fn assign<'a>(&self, at: &[Subscript<'_>], value: impl Into<Operand<'a>>) -> Result<()> {
         let (raw, count) = (Vec::from_iter(at.iter().map(Subscript::raw)), signed(at.len())?);
         let value = value.into();
         let operand = value.raw()?;

@@ -10,10 +10,10 @@ fn the_runtime_is_this_release() -> Result<()> {
 
 #[test]
 fn devices_are_listed_and_described() -> Result<()> {
-    let device = Device::best()?;
+    let device = Device::try_default()?;
     assert_eq!(Device::select(&device.name())?, device);
     assert_eq!(device.policy().devices()?[device.index()], device);
-    assert!(Device::all()?.iter().map(Device::to_string).take(2).eq(["sequential", "threads"]));
+    assert!(heddle::devices()?.iter().map(Device::to_string).take(2).eq(["sequential", "threads"]));
     let info = device.info()?;
     assert!(!info.name.is_empty() && info.free_memory <= info.total_memory && info.multiprocessors > 0);
     for &policy in Policy::ALL {
@@ -38,7 +38,7 @@ fn errors_keep_their_code_and_leave_nothing_behind() -> Result<()> {
 
 #[test]
 fn queues_have_an_identity() -> Result<()> {
-    let own = Queue::with_priority(Device::best()?, Priority::High)?;
+    let own = Queue::with_priority(Device::try_default()?, Priority::High)?;
     assert_eq!(own, own.clone());
     assert_eq!(own.device().default_queue()?, own.device().default_queue()?);
     assert_ne!(own, own.device().default_queue()?);

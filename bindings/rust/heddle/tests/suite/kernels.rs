@@ -94,8 +94,9 @@ fn a_whole_cuda_kernel_runs_on_a_gpu_and_is_refused_elsewhere() -> Result<()> {
     let source =
         "__global__ void number(int* x) { x[blockIdx.x * 2 + threadIdx.x] = blockIdx.x * 10 + threadIdx.x; }";
     let mut x = Buffer::<i32>::zeroed(&queue, 6, MemoryKind::Device)?;
-    let launched =
-        unsafe { Kernel::from_cuda("number", source)?.launch_grid(&queue, Grid::new(3, 2), (&mut x,)) };
+    let grid = Grid::new(3, 2).with_shared_bytes(16);
+    assert_eq!((grid.blocks, grid.threads, grid.shared_bytes), ([3, 1, 1], [2, 1, 1], 16));
+    let launched = unsafe { Kernel::from_cuda("number", source)?.launch_grid(&queue, grid, (&mut x,)) };
     if matches!(queue.device().policy(), Policy::Cuda | Policy::Hip) {
         launched?;
         assert_eq!(queue.to_vec(&x)?, [0, 1, 10, 11, 20, 21]);

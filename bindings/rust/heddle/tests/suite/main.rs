@@ -12,7 +12,7 @@ use heddle::{Device, ErrorCode, MemoryKind, Policy, Queue, Result};
 const HOST_KINDS: [MemoryKind; 3] = [MemoryKind::Host, MemoryKind::Pinned, MemoryKind::Unified];
 
 fn queue() -> Queue {
-    Queue::new(Device::best().unwrap()).unwrap()
+    Queue::new(Device::try_default().unwrap()).unwrap()
 }
 
 fn is_cpu(queue: &Queue) -> bool {

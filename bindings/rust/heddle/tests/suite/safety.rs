@@ -127,7 +127,7 @@ fn a_view_and_queued_work_outlive_their_owners() -> Result<()> {
     let buffer = Buffer::from_slice(&queue, &[1, 2, 3, 4], MemoryKind::Device)?;
     stall(&queue)?;
     let whole = (Tensor::from_buffer(&queue, &buffer, &[4])? * 10).result()?;
-    let view = whole.get(at![2..])?;
+    let view = whole.index(at![2..])?;
     std::thread::spawn(move || drop((buffer, whole, queue))).join().unwrap();
     Buffer::from_slice(&crate::queue(), &[0; 4], MemoryKind::Device)?;
     assert_eq!(view.to_vec::<i32>()?, [30, 40]);

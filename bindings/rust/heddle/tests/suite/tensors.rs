@@ -44,6 +44,7 @@ fn operators_keep_their_operands_in_order() -> Result<()> {
         (1 - &x, [-11, 7]),
         (&x * &x - &x, [132, 42]),
         (24.0 / &x, [2, -4]),
+        (&x - x.sum(..), [6, -12]),
         (&x % 5, [2, 4]),
         (&x & 6 | 1, [5, 3]),
         (x.clone() ^ 4, [8, -2]),
@@ -71,8 +72,10 @@ fn computing() -> Result<()> {
     check(x.argmax(..), &[], &[4]);
     check(x.argmin(1), &[2], &[1, 0]);
     check(x.all(1), &[2], &[1, 0]);
-    let sample = ReduceOptions { axes: 1.into(), keepdims: true, correction: 1.0, ..Default::default() };
+    let sample = ReduceOptions::new(1).keepdims(true).correction(1.0);
     check(x.reduce(Reduction::Var, &sample), &[2, 1], &[1, 7]);
+    assert_eq!(x.reduce(Reduction::Sum, &ReduceOptions::new(..).dtype(DType::Int8))?.to_vec::<i8>()?, [15]);
+    check((&x * &x).sum(1), &[2], &[14, 41]);
     check(x.cumulative_sum(1, None, true), &[2, 4], &[0, 3, 4, 6, 0, 0, 5, 9]);
     check(x.sort(-1, true), &[2, 3], &[3, 2, 1, 5, 4, 0]);
     check(x.take_along_axis(&x.argsort(1, false)?, 1), &[2, 3], &[1, 2, 3, 0, 4, 5]);
@@ -84,25 +87,25 @@ fn computing() -> Result<()> {
 #[test]
 fn rearranging() -> Result<()> {
     let x = matrix()?;
-    check(x.get(at![-1, 1usize..]), &[2], &[5, 4]);
+    check(x.index(at![-1, 1usize..]), &[2], &[5, 4]);
     check(
-        x.get(at![Subscript::Ellipsis, Subscript::step(-2), Subscript::NewAxis]),
+        x.index(at![Subscript::Ellipsis, Subscript::step(-2), Subscript::NewAxis]),
         &[2, 2, 1],
         &[2, 3, 4, 0],
     );
-    check(x.get(at![..1, 1..usize::MAX]), &[1, 2], &[1, 2]);
-    check(x.get(at![&x.greater(2).result()?]), &[3], &[3, 5, 4]);
+    check(x.index(at![..1, 1..usize::MAX]), &[1, 2], &[1, 2]);
+    check(x.index(at![&x.greater(2).result()?]), &[3], &[3, 5, 4]);
     check(x.reshape(&[-1, 2])?.permute_dims(&[1, 0]), &[2, 3], &[3, 2, 5, 1, 0, 4]);
     check(x.flip(0)?.expand_dims(0)?.squeeze(..), &[2, 3], &[0, 5, 4, 3, 1, 2]);
-    let column = x.get(at![.., 1])?;
+    let column = x.index(at![.., 1])?;
     check(column.broadcast_to(&[2, 2]), &[2, 2], &[1, 5, 1, 5]);
     check(Tensor::stack([&column, &column], 1), &[2, 2], &[1, 1, 5, 5]);
-    check(Tensor::concat(&[column.clone(), x.get(at![0])?], 0), &[5], &[1, 5, 3, 1, 2]);
+    check(Tensor::concat(&[column.clone(), x.index(at![0])?], 0), &[5], &[1, 5, 3, 1, 2]);
     check(x.reshape(&[6])?.take(&column, 0), &[2], &[1, 4]);
-    check(x.get(at![1])?.nonzero(), &[1, 2], &[1, 2]);
+    check(x.index(at![1])?.nonzero(), &[1, 2], &[1, 2]);
 
-    let copy = x.to_queue(&Queue::new(Device::select("sequential")?)?);
-    column.set(at![], 9)?;
+    let copy = x.clone_to(&Queue::new(Device::select("sequential")?)?);
+    column.assign(at![], 9)?;
     check(Ok(x), &[2, 3], &[3, 9, 2, 0, 9, 4]);
     check(copy, &[2, 3], &[3, 1, 2, 0, 5, 4]);
     Ok(())
@@ -112,10 +115,15 @@ fn rearranging() -> Result<()> {
 fn mistakes_are_errors() -> Result<()> {
     let (queue, x) = (queue(), matrix()?);
     fails((1 + (&x + x.transpose()?).sqrt()).result(), ErrorCode::ShapeMismatch, "(3, 2)");
-    fails(x.set(at![], &x + x.transpose()?), ErrorCode::ShapeMismatch, "(3, 2)");
+    fails(x.assign(at![], &x + x.transpose()?), ErrorCode::ShapeMismatch, "(3, 2)");
+    fails((&x + x.transpose()?).sum(..), ErrorCode::ShapeMismatch, "(3, 2)");
+    fails((&x - x.sum(2)).result(), ErrorCode::OutOfBounds, "no axis 2");
+    let elsewhere = x.clone_to(&Queue::new(Device::select("sim")?)?)?;
+    let here = x.clone_to(&Queue::new(Device::select("threads")?)?)?;
+    fails((here + elsewhere).result(), ErrorCode::NotAccessible, "on threads and another on sim");
     fails(x.to_vec::<u32>(), ErrorCode::TypeMismatch, "int32 as u32");
     assert!(x.copy_to_slice(&mut [0; 5]).is_err());
-    fails(x.get(at![usize::MAX]), ErrorCode::OutOfBounds, "");
+    fails(x.index(at![usize::MAX]), ErrorCode::OutOfBounds, "");
     fails(Tensor::from_slice(&queue, &[1, 2], &[3]), ErrorCode::ShapeMismatch, "2 elements");
     fails(Tensor::from_slice::<u8>(&queue, &[], &[1 << 32, 1 << 32]), ErrorCode::ShapeMismatch, "0 elements");
     fails(Tensor::from_slice(&queue, &[1], &[1; 9]), ErrorCode::InvalidArgument, "9");
