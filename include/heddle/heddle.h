@@ -225,7 +225,7 @@ typedef struct heddle_pool_statistics {
   size_t peak;           /**< The most that has been in use. */
   size_t cached;         /**< Held for reuse. */
   size_t upstream_calls; /**< Allocations asked of the system or the vendor. */
-  size_t reserved[4];
+  int64_t reserved[4];
 } heddle_pool_statistics;
 
 /** Uninitialised memory for `count` elements, aligned to 256 bytes. `name` shows in errors, and may be null.

@@ -468,7 +468,7 @@ internal static unsafe partial class Native
         public nuint cached;
         /// <summary>Allocations asked of the system or the vendor.</summary>
         public nuint upstream_calls;
-        public fixed nuint reserved[4];
+        public fixed long reserved[4];
     }
 
     /// <summary>A plain number, which takes on the type of the tensors beside it.</summary>

@@ -298,7 +298,7 @@ pub struct heddle_pool_statistics {
     pub cached: usize,
     /// Allocations asked of the system or the vendor.
     pub upstream_calls: usize,
-    pub reserved: [usize; 4],
+    pub reserved: [i64; 4],
 }
 
 /// A plain number, which takes on the type of the tensors beside it.
