@@ -133,8 +133,8 @@ impl Tensor {
     pub fn uniform<N: Into<Number>>(
         queue: &Queue,
         shape: &[usize],
-        range: std::ops::Range<N>,
         seed: u64,
+        range: std::ops::Range<N>,
         dtype: impl Into<Option<DType>>,
     ) -> Result<Self> {
         let bounds = [range.start.into(), range.end.into()];
@@ -145,12 +145,12 @@ impl Tensor {
     pub fn normal(
         queue: &Queue,
         shape: &[usize],
-        mean: f64,
-        deviation: f64,
         seed: u64,
+        mean: f64,
+        std: f64,
         dtype: impl Into<Option<DType>>,
     ) -> Result<Self> {
-        let moments = [mean.into(), deviation.into()];
+        let moments = [mean.into(), std.into()];
         Self::random(queue, shape, sys::HEDDLE_DISTRIBUTION_NORMAL, moments, seed, dtype.into())
     }
 

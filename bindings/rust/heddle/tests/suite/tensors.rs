@@ -24,8 +24,8 @@ fn making() -> Result<()> {
     check(Tensor::arange(&queue, 7, 0, -3, None), &[3], &[7, 4, 1]);
     check(Tensor::linspace(&queue, 0.0, 6.0, 3, false, None), &[3], &[0, 2, 4]);
     check(Tensor::eye(&queue, 2, 3, 1, None), &[2, 3], &[0, 1, 0, 0, 0, 1]);
-    check(Tensor::normal(&queue, &[2], 5.0, 0.0, 1, None), &[2], &[5, 5]);
-    let dice = Tensor::uniform(&queue, &[300], 1..7, 42, DType::Int8)?;
+    check(Tensor::normal(&queue, &[2], 1, 5.0, 0.0, None), &[2], &[5, 5]);
+    let dice = Tensor::uniform(&queue, &[300], 42, 1..7, DType::Int8)?;
     assert_eq!((dice.min(..)?.item()?, dice.max(..)?.item()?), (Number::Int(1), Number::Int(6)));
     assert_eq!(Tensor::full(&queue, &[], u64::MAX, DType::UInt64)?.item()?, Number::UInt(u64::MAX));
     assert_eq!(
