@@ -336,7 +336,7 @@ typedef struct heddle_layout {
   heddle_dtype dtype;
   int32_t rank;
   int64_t shape[HEDDLE_TENSOR_MAX_RANK];
-  int64_t strides[HEDDLE_TENSOR_MAX_RANK]; /**< In elements. They may be negative or zero. */
+  int64_t strides[HEDDLE_TENSOR_MAX_RANK]; /**< In elements. May be negative, or zero if `read_only`. */
   heddle_memory kind;                      /**< Heddle fills this in, and never reads it. */
   int32_t read_only;
 } heddle_layout;

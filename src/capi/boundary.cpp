@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "capi/buffer_handles.hpp"
 #include "core/place.hpp"
 #include "core/pool.hpp"
 #include "core/text.hpp"
@@ -109,6 +110,7 @@ void refuse_value(const char* name, std::int64_t value) {
 }
 
 void require_within(const void* data, std::size_t bytes, std::string_view what, std::size_t before) {
+  refuse_buffer_handle(data, what);
   detail::block* held = detail::block_index::find(data);
   if (held == nullptr) return;
   const auto offset = static_cast<std::size_t>(static_cast<const std::byte*>(data) - held->address);

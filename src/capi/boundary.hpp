@@ -69,7 +69,8 @@ Enum checked_enum(std::int32_t value, Enum last, const char* name) {
 }
 
 /// Throws `errc::out_of_bounds` if the bytes start in memory of Heddle's and run past its end. `what` names
-/// them, as in "a copy's source". `before` counts more bytes, which lie below `data`.
+/// them, as in "a copy's source". `before` counts more bytes, which lie below `data`. It also refuses a
+/// buffer's handle.
 void require_within(const void* data, std::size_t bytes, std::string_view what, std::size_t before = 0);
 
 /// `count` elements side by side, after `require_within`. `data` may be null if there are none.

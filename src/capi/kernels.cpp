@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "capi/buffer_handles.hpp"
 #include "capi/handles.hpp"
 #include "heddle/runtime_kernel.hpp"
 
@@ -42,6 +43,7 @@ hd::kernel_argument converted(const heddle_argument& given) {
   constexpr role roles[] = {role::value, role::inout, role::in, role::out};
   const role kind =
       roles[checked_enum<heddle_argument_kind>(given.kind, HEDDLE_ARGUMENT_KIND_OUT_POINTER, "kind")];
+  refuse_buffer_handle(given.data, "a kernel's argument");
   if (given.data == nullptr && (kind == role::value || given.bytes > 0)) refuse_null("data");
   if (given.bytes > PTRDIFF_MAX) refuse_value("bytes", static_cast<std::int64_t>(given.bytes));
   hd::kernel_argument made{nullptr};

@@ -5,6 +5,7 @@
 
 #include <limits>
 
+#include "capi/buffer_handles.hpp"
 #include "capi/handles.hpp"
 #include "core/internals.hpp"
 #include "core/mirror.hpp"
@@ -19,10 +20,11 @@ using namespace heddle::capi;  // NOLINT(google-build-using-namespace)
 using hd::detail::completion;
 using hd::detail::region;
 
-struct heddle_buffer_s {
+struct heddle_buffer_s : recognisable {
   hd::detail::buffer value;
   size_t bytes;
 };
+static_assert(alignof(heddle_buffer_s) == alignof(void*));
 
 namespace {
 
@@ -87,8 +89,8 @@ heddle_status heddle_buffer_create(heddle_queue queue, size_t count, size_t elem
       throw hd::error{hd::errc::out_of_memory,
                       fmt::format("a buffer of {} elements is more than any machine holds", count)};
     }
-    return heddle_buffer_s{{q, static_cast<hd::index_t>(count), element_size, options, nowhere},
-                           count * element_size};
+    return heddle_buffer_s{
+        {}, {q, static_cast<hd::index_t>(count), element_size, options, nowhere}, count * element_size};
   });
 }
 

@@ -7,13 +7,17 @@
 namespace heddle::capi {
 namespace {
 
-/// A layout that is wrong in itself is left for the tensors to refuse.
-void require_layout_within(const tensors::layout& elements) {
+/// Refuses strides that were left out or reach too far. Other faults are left for the tensors to refuse.
+void check_strides(const tensors::layout& elements) {
   if (std::ranges::any_of(elements.shape, [](index_t extent) { return extent <= 0; })) return;
   const auto size = static_cast<index_t>(size_of(elements.type));
   index_t below = 0;
   index_t above = size;
   for (int d = 0; d < elements.shape.size(); ++d) {
+    if (elements.strides[d] == 0 && elements.shape[d] > 1 && !elements.read_only) {
+      throw error{errc::invalid_argument, fmt::format("a layout's axis {} has a stride of zero", d),
+                  "Set the strides, in elements. To repeat elements on purpose, set `read_only`."};
+    }
     index_t reach = 0;
     if (__builtin_mul_overflow(elements.shape[d] - 1, elements.strides[d], &reach) ||
         __builtin_mul_overflow(reach, size, &reach) ||
@@ -88,7 +92,7 @@ tensors::layout checked_layout(const heddle_layout* layout, const char* name) {
                                  .strides = checked_dims(given.strides, given.rank, "strides", "rank"),
                                  .read_only = given.read_only != 0};
   if (given.data == nullptr && std::ranges::count(elements.shape, 0) == 0) refuse_null("data");
-  require_layout_within(elements);
+  check_strides(elements);
   return elements;
 }
 

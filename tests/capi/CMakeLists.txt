@@ -1,5 +1,5 @@
 # The C interface on every device. It needs no GPU compiler, and neither do these tests.
-add_executable(capi main.cpp arguments_test.cpp pinned.cpp runtime_test.cpp tensor_test.cpp)
+add_executable(capi main.cpp arguments_test.cpp mistakes_test.cpp pinned.cpp runtime_test.cpp tensor_test.cpp)
 target_link_libraries(capi PRIVATE heddle::heddle GTest::gtest)
 target_compile_definitions(capi PRIVATE
   HEDDLE_SKIP_STATUS=${skip_status} HEDDLE_HEADER="${PROJECT_SOURCE_DIR}/include/heddle/heddle.h")

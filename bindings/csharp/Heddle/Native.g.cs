@@ -510,7 +510,7 @@ internal static unsafe partial class Native
         public DType dtype;
         public int rank;
         public fixed long shape[HEDDLE_TENSOR_MAX_RANK];
-        /// <summary>In elements. They may be negative or zero.</summary>
+        /// <summary>In elements. May be negative, or zero if <c>read_only</c>.</summary>
         public fixed long strides[HEDDLE_TENSOR_MAX_RANK];
         /// <summary>Heddle fills this in, and never reads it.</summary>
         public MemoryKind kind;

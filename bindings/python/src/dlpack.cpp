@@ -1,5 +1,6 @@
 // DLPack's capsules, legacy and versioned. heddle/_sharing.py settles devices, streams and copies.
 #include <nanobind/ndarray.h>
+#include <algorithm>
 
 #include <array>
 #include <memory>
@@ -153,12 +154,15 @@ struct offer {
     memory.rank = tensor->ndim;
     memory.read_only = read_only ? 1 : 0;
     const std::uint64_t size = heddle_dtype_size(memory.dtype);
+    const bool has_elements = std::count(tensor->shape, tensor->shape + memory.rank, 0) == 0;
     std::uint64_t dense = 1;
     for (int axis = memory.rank - 1; axis >= 0; --axis) {
       memory.shape[axis] = tensor->shape[axis];
       const std::uint64_t stride = tensor->strides != nullptr ? tensor->strides[axis] : dense;
       // By way of bytes, since some producers divide a negative stride in bytes as if it were unsigned.
       memory.strides[axis] = static_cast<std::int64_t>(stride * size) / static_cast<std::int64_t>(size);
+      if (has_elements && memory.strides[axis] == 0 && memory.shape[axis] > 1)
+        memory.read_only = 1;  // As for a broadcast view.
       dense *= memory.shape[axis];
     }
     return memory;

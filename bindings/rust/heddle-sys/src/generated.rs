@@ -339,7 +339,7 @@ pub struct heddle_layout {
     pub dtype: heddle_dtype,
     pub rank: i32,
     pub shape: [i64; HEDDLE_TENSOR_MAX_RANK as usize],
-    /// In elements. They may be negative or zero.
+    /// In elements. May be negative, or zero if `read_only`.
     pub strides: [i64; HEDDLE_TENSOR_MAX_RANK as usize],
     /// Heddle fills this in, and never reads it.
     pub kind: heddle_memory,
