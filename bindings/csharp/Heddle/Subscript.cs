@@ -5,8 +5,9 @@ using static Heddle.Native;
 namespace Heddle;
 
 /// <summary>
-/// One entry between a tensor's brackets: an integer, an <see cref="Index"/>, a <see cref="Range"/>, a tensor of integers,
-/// a mask, or one of the members here. Negative numbers count from the end, and ranges are clamped, as in NumPy.
+/// One entry between a tensor's brackets: an integer, an <see cref="Index"/>, a <see cref="Range"/>, a tensor of
+/// integers, a mask, or one of the members here. As in NumPy, negative numbers count from the end, and ranges are
+/// clamped.
 /// </summary>
 public readonly struct Subscript
 {

@@ -20,7 +20,8 @@ public static class CollectorTests
 
         int[] next = Make(Length, i => i * i + 1);
         Same(next, WhileCompacting(queue, () => [.. expected], young => Compute.Add(young, 1, young, queue)));
-        Same(next, WhileCompacting(queue, () => [.. expected], young => Compute.Pipeline(queue, SlowIncrement, 1, young)));
+        Same(next, WhileCompacting(queue, () => [.. expected],
+            young => Compute.Pipeline(queue, SlowIncrement, 1, young)));
     }
 
     public static async Task ArraysMayMoveOrChangeDuringAsynchronousCopies(Queue queue)

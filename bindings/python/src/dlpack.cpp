@@ -1,7 +1,7 @@
 // DLPack's capsules, legacy and versioned. heddle/_sharing.py settles devices, streams and copies.
 #include <nanobind/ndarray.h>
-#include <algorithm>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 

@@ -84,7 +84,7 @@ def test_writes_are_seen_on_both_sides_unless_a_copy_is_asked_for():
 def test_repeated_elements_are_shared_but_not_written():
     x = hd.from_dlpack(np.lib.stride_tricks.as_strided(np.arange(2.0), (2, 3), (8, 0)))
     assert x.tolist() == [[0, 0, 0], [1, 1, 1]]
-    with pytest.raises(hd.ArgumentError, match="read-only"):
+    with pytest.raises(hd.ArgumentError, match="may share memory"):
         x += 1
 
 

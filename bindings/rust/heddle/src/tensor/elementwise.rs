@@ -3,7 +3,7 @@
 use std::ops;
 
 use crate::error::call;
-use crate::{Op, Operand, Result, Tensor, sys};
+use crate::{Element, Op, Operand, Result, Tensor, sys};
 
 /// What operators and element-wise methods give: a tensor, or the first error on the way to it.
 ///
@@ -36,6 +36,11 @@ impl Expr {
     /// The tensor, which later steps can still be fused with, or the first error.
     pub fn result(self) -> Result<Tensor> {
         self.0
+    }
+
+    /// Ends the formula with [`Tensor::to_vec`].
+    pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
+        self.0.clone()?.to_vec()
     }
 }
 

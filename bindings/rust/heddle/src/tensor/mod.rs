@@ -1,5 +1,6 @@
 //! Tensors. Broadcasting, promotion and fusion all happen in the runtime.
 
+mod advice;
 mod compute;
 mod create;
 mod elementwise;

@@ -75,6 +75,7 @@ fn computing() -> Result<()> {
     let sample = ReduceOptions::new(1).keepdims(true).correction(1.0);
     check(x.reduce(Reduction::Var, &sample), &[2, 1], &[1, 7]);
     assert_eq!(x.reduce(Reduction::Sum, &ReduceOptions::new(..).dtype(DType::Int8))?.to_vec::<i8>()?, [15]);
+    assert_eq!((&x * 2).to_vec::<i32>()?, [6, 2, 4, 0, 10, 8]);
     check((&x * &x).sum(1), &[2], &[14, 41]);
     check(x.cumulative_sum(1, None, true), &[2, 4], &[0, 3, 4, 6, 0, 0, 5, 9]);
     check(x.sort(-1, true), &[2, 3], &[3, 2, 1, 5, 4, 0]);
