@@ -6,10 +6,18 @@ include("${PROJECT_SOURCE_DIR}/cmake/fmt.cmake")
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
+# Hidden visibility doesn't cover what a library instantiates of the standard's templates.
+function(heddle_export_only target kind)
+  set(exports "${PROJECT_SOURCE_DIR}/cmake/${kind}-exports.map")
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS "${exports}")
+endfunction()
+
 file(GLOB core_sources CONFIGURE_DEPENDS
   core/*.cpp backends/host/*.cpp backends/sim/*.cpp jit/*.cpp tensor/*.cpp capi/*.cpp)
 add_library(heddle SHARED ${core_sources})
 add_library(heddle::heddle ALIAS heddle)
+heddle_export_only(heddle library)
 set_source_files_properties(core/long_sum.cpp PROPERTIES COMPILE_OPTIONS -fno-fast-math) # it must stay exact
 target_compile_features(heddle PUBLIC cxx_std_20)
 target_compile_definitions(heddle PRIVATE HEDDLE_VERSION_STRING="${PROJECT_VERSION}")
@@ -24,13 +32,12 @@ set_target_properties(heddle PROPERTIES
 
 # A vendor back end: a module beside the core, which reaches the core only through its table.
 function(heddle_add_plugin target)
-  set(exports "${PROJECT_SOURCE_DIR}/cmake/plugin-exports.map")
   add_library(${target} MODULE ${ARGN})
   target_compile_features(${target} PRIVATE cxx_std_20)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(${target} PRIVATE heddle_fmt)
-  target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
-  set_target_properties(${target} PROPERTIES LINK_DEPENDS "${exports}")
+  target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  heddle_export_only(${target} plugin)
   # Nothing links a plug-in, yet whoever builds one program expects it to find its devices.
   add_dependencies(heddle ${target})
 endfunction()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The core links no vendor library, and a plug-in shares nothing but its entry point.
+# The core links no vendor library and exports only its own names, and a plug-in nothing but its entry point.
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -17,6 +17,10 @@ needs_only_system "$core"
 expect NODELETE "$(readelf --dynamic "$core")"
 symbols=$(nm --just-symbols "$core")
 if grep -E '^_*(cu|cuda|hip)[A-Z]' <<<"$symbols"; then fail "the core holds the vendor symbols above"; fi
+exported=$(nm --dynamic --defined-only --just-symbols --demangle "$core")
+if grep -vE '^((typeinfo|typeinfo name|vtable) for )?heddle(_|::)' <<<"$exported"; then
+  fail "the core exports the symbols above"
+fi
 
 if [[ $CUDACXX ]]; then
   plugin=$BUILD/lib/libheddle_cuda.so
