@@ -62,7 +62,7 @@ function(_heddle_use_hip_clang target)
   _heddle_launch(${target} hip "${HEDDLE_HIP_COMPILER}" ${options} ${ARGN})
 
   list(JOIN HEDDLE_HIP_ARCHITECTURES ", " names)
-  target_compile_definitions(${target} PRIVATE __HIP_PLATFORM_AMD__ "HEDDLE_GPU_ARCHITECTURES=\"${names}\"")
+  target_compile_definitions(${target} PRIVATE __HIP_PLATFORM_AMD__ "HEDDLE_DETAIL_GPU_ARCHITECTURES=\"${names}\"")
   target_include_directories(${target} SYSTEM PRIVATE "${HEDDLE_HIP_ROCPRIM_DIR}")
   _heddle_link(${target} "${HEDDLE_HIP_LIBRARY}" "$<LINK_ONLY:${HEDDLE_HIP_LIBRARY}>")
 endfunction()

@@ -29,21 +29,11 @@ template <class S>
 using why_unwritable = std::conditional_t<not_a_temporary<S>, hint::const_data_can_only_be_viewed_with_in,
                                           hint::a_view_cannot_outlive_a_temporary>;
 
-template <class S>
-consteval layout layout_of() {
-  if constexpr (is_view<S>) {
-    return S::layout;
-  } else {
-    return layout::unit_stride;
-  }
-}
-
 inline namespace HEDDLE_DETAIL_CHECKING {
 
-template <class T, layout Layout, int Rank>
-view<T, Rank, Layout> make_view(const queue& q, T* data, const box<Rank>& bounds,
-                                const indices<Rank>& strides, std::string_view name, access mode,
-                                source_location where) {
+template <class T, last_stride Last, int Rank>
+view<T, Rank, Last> make_view(const queue& q, T* data, const box<Rank>& bounds, const indices<Rank>& strides,
+                              std::string_view name, access mode, source_location where) {
   static_assert(std::is_trivially_copyable_v<T>, "heddle: elements must be trivially copyable");
   if (checked_size(bounds, where) > 0) {
     if (data == nullptr)
@@ -54,13 +44,13 @@ view<T, Rank, Layout> make_view(const queue& q, T* data, const box<Rank>& bounds
 }
 
 template <class T, class S>
-using view_of = view<T, rank_of<S>, layout_of<std::remove_cvref_t<S>>()>;
+using view_of = view<T, rank_of<S>, last_stride_of<std::remove_cvref_t<S>>>;
 
 template <class T, class S>
 view_of<T, S> view_storage(const queue& q, S& source, access mode, source_location where) {
-  if constexpr (requires { source.require_access(mode, where); }) source.require_access(mode, where);
-  return make_view<T, view_of<T, S>::layout>(q, std::data(source), bounds_of(source), strides_of(source),
-                                             name_of(source), mode, where);
+  mirror_access::require_access(source, mode, where);
+  return make_view<T, last_stride_of<view_of<T, S>>>(q, std::data(source), bounds_of(source),
+                                                     strides_of(source), name_of(source), mode, where);
 }
 
 }  // namespace HEDDLE_DETAIL_CHECKING
@@ -112,7 +102,7 @@ detail::view_of<detail::value_of<S>, S> inout(const queue&, S&&) = delete;
                                                    source_location where = source_location::current()) {   \
     const detail::box_for<R> bounds{range};                                                                \
     detail::checked_size(bounds, where);                                                                   \
-    return detail::make_view<qualifier T, layout::unit_stride>(                                            \
+    return detail::make_view<qualifier T, detail::last_stride::unit>(                                      \
         q, data, bounds, detail::packed_strides(bounds), {}, access::mode, where);                         \
   }                                                                                                        \
   template <class T, index_range R>                                                                        \
@@ -120,8 +110,8 @@ detail::view_of<detail::value_of<S>, S> inout(const queue&, S&&) = delete;
   strided_view<qualifier T, detail::box_for<R>::rank> mode(                                                \
       const queue& q, qualifier T* data, const R& range, const indices<detail::box_for<R>::rank>& strides, \
       source_location where = source_location::current()) {                                                \
-    return detail::make_view<qualifier T, layout::any_stride>(q, data, detail::box_for<R>{range}, strides, \
-                                                              {}, access::mode, where);                    \
+    return detail::make_view<qualifier T, detail::last_stride::any>(q, data, detail::box_for<R>{range},    \
+                                                                    strides, {}, access::mode, where);     \
   }
 
 HEDDLE_DETAIL_POINTER_VIEWS(in, const)

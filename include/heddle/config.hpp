@@ -5,6 +5,8 @@
 #include <cstdint>
 
 #define HEDDLE_API __attribute__((visibility("default")))
+
+/// Makes the compiler inline a function.
 #define HEDDLE_INLINE inline __attribute__((always_inline))
 
 // On NVIDIA's platform HIP's compiler is nvcc, and only the build's definition tells the two apart.

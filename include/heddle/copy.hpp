@@ -37,7 +37,7 @@ HEDDLE_API void advise(const queue& q, const region& what, advice how, source_lo
 /// The region of something that is about to be written. A mirror may refuse that.
 template <storage To>
 region target_of(const To& to, source_location where) {
-  if constexpr (requires { to.require_access(access::out, where); }) to.require_access(access::out, where);
+  mirror_access::require_access(to, access::out, where);
   return region_of(to);
 }
 

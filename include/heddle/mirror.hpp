@@ -65,12 +65,8 @@ class mirror {
   index_t size() const noexcept { return bounds_.size(); }
   const std::string& name() const noexcept { return loan_.name(); }
 
-  /// Throws if `wanted` would write data that was lent as `in`.
-  void require_access(access wanted, source_location where = source_location::current()) const {
-    loan_.require_access(wanted, where);
-  }
-
  private:
+  friend detail::mirror_access;
   detail::loan loan_;
   box<1> bounds_;
 };

@@ -45,6 +45,14 @@ HEDDLE_FUNCTION constexpr bool is_nan(const T& x) {
   }
 }
 
+/// Marks the `lift` of Heddle's own operations, so that no member of a user's is taken for one.
+struct lifting {};
+
+template <bool Greatest, class T>
+HEDDLE_FUNCTION constexpr bool beats(T a, T b) {
+  return Greatest ? b < a : a < b;
+}
+
 /// `min`, or `max` if `Greatest`.
 template <class T, bool Greatest>
 struct extreme {
@@ -60,10 +68,8 @@ struct extreme {
     }
   }
 
-  HEDDLE_FUNCTION static constexpr bool beats(T a, T b) { return Greatest ? b < a : a < b; }
-
   HEDDLE_FUNCTION constexpr T operator()(T a, T b) const {
-    const T best = beats(b, a) ? b : a;
+    const T best = detail::beats<Greatest>(b, a) ? b : a;
     return detail::is_nan(b) ? b : best;
   }
 };
@@ -82,7 +88,7 @@ struct indexed_extreme {
   }
 
   template <class U>
-  HEDDLE_FUNCTION constexpr value_type lift(const U& result, index_t index) const {
+  HEDDLE_FUNCTION constexpr value_type lift(lifting /*tag*/, const U& result, index_t index) const {
     if constexpr (requires { result.index; }) {
       return {static_cast<T>(result.value), result.index};
     } else {
@@ -92,7 +98,7 @@ struct indexed_extreme {
 
  private:
   HEDDLE_FUNCTION static constexpr bool wins(T a, T b) {
-    return extreme<T, Greatest>::beats(a, b) || (detail::is_nan(a) && !detail::is_nan(b));
+    return detail::beats<Greatest>(a, b) || (detail::is_nan(a) && !detail::is_nan(b));
   }
 };
 
@@ -100,8 +106,8 @@ struct indexed_extreme {
 template <class Op, class U>
 HEDDLE_FUNCTION HEDDLE_INLINE constexpr typename Op::value_type lift(const Op& op, const U& result,
                                                                      index_t index) {
-  if constexpr (requires { op.lift(result, index); }) {
-    return op.lift(result, index);
+  if constexpr (requires { op.lift(lifting{}, result, index); }) {
+    return op.lift(lifting{}, result, index);
   } else {
     static_assert(std::is_convertible_v<U, typename Op::value_type>,
                   "heddle: the kernel must return a value of the operation's value_type");

@@ -69,7 +69,7 @@ class ops {
   }
 
   template <class U>
-  HEDDLE_FUNCTION constexpr value_type lift(const U& result, index_t index) const {
+  HEDDLE_FUNCTION constexpr value_type lift(detail::lifting /*tag*/, const U& result, index_t index) const {
     return lift_each(result, index, positions{});
   }
 

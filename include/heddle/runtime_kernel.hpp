@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "heddle/config.hpp"
-#include "heddle/detail/kernel_argument.hpp"
+#include "heddle/detail/erased_argument.hpp"
 #include "heddle/detail/storage.hpp"
 #include "heddle/device.hpp"
 #include "heddle/error.hpp"
@@ -23,56 +23,63 @@
 namespace heddle {
 namespace detail::jit {
 class kernel;
-}
+struct argument_span;
+}  // namespace detail::jit
 
 /// One argument of a launch. It holds a number by value, and refers to anything else, which must last until
 /// the launch returns.
-class kernel_argument : public detail::jit::argument {
+class argument {
  public:
+  explicit argument(const detail::jit::erased_argument& erased) : erased_{erased} {}
   /// For a pointer: an array, scalar, mirror, view, span or vector whose elements lie side by side.
   template <detail::storage S>
     requires detail::not_a_temporary<S>
-  kernel_argument(S&& elements) {  // NOLINT(bugprone-forwarding-reference-overload)
-    refer_to_storage(elements);
+  argument(S&& elements) {  // NOLINT(bugprone-forwarding-reference-overload)
+    erased_.refer_to_storage(elements);
   }
   /// For a pointer: a tensor whose elements lie side by side.
-  kernel_argument(const tensors::tensor& elements) : argument{.kind = role::tensor, .data = &elements} {}
+  argument(const tensors::tensor& elements)
+      : erased_{.kind = detail::jit::erased_argument::role::tensor, .data = &elements} {}
   /// For a pointer: elements whose number Heddle can't check.
   template <class T>
-  kernel_argument(T* elements) {
-    refer_to(elements, unknown_size);
+  argument(T* elements) {
+    erased_.refer_to(elements, detail::jit::erased_argument::unknown_size);
   }
-  kernel_argument(std::nullptr_t) : kernel_argument{static_cast<void*>(nullptr)} {}
+  argument(std::nullptr_t) : argument{static_cast<void*>(nullptr)} {}
   /// A number or a struct, of exactly the parameter's type.
   template <class T>
     requires(!detail::storage<T> && !std::is_pointer_v<T>)
-  kernel_argument(const T& value) {
-    hold(value);
+  argument(const T& value) {
+    erased_.hold(value);
   }
 
   /// For a pipeline: host elements that the kernel sets without reading them, so that they aren't uploaded.
   template <detail::writable_storage S>
     requires detail::not_a_temporary<S>
-  static kernel_argument output(S&& elements) {
-    kernel_argument made{elements};
-    made.kind = role::out;
+  static argument out(S&& elements) {
+    argument made{elements};
+    made.erased_.kind = detail::jit::erased_argument::role::out;
     return made;
   }
+
+ private:
+  friend detail::jit::argument_span;
+  detail::jit::erased_argument erased_;
 };
 
 /// Arguments in braces, or in a vector or span. It refers to them, so don't keep it.
-struct kernel_arguments : std::span<const kernel_argument> {
-  kernel_arguments() = default;
-  kernel_arguments(std::initializer_list<kernel_argument> listed) : span{listed.begin(), listed.size()} {}
+struct argument_list : std::span<const argument> {
+  argument_list() = default;
+  argument_list(std::initializer_list<argument> listed) : span{listed.begin(), listed.size()} {}
   template <std::convertible_to<span> Range>
-  kernel_arguments(const Range& held) : span{held} {}
+  argument_list(const Range& held) : span{held} {}
 };
 
 /// How a parameter was declared.
-struct kernel_parameter {
+struct parameter {
   std::string name;
   std::string declaration;
-  tensors::dtype type = tensors::dtype::none;  ///< Of the value or the elements. `none` for a struct.
+  tensors::dtype dtype = tensors::dtype::none;  ///< Of the value or the elements. `none` for a struct.
   bool is_pointer = false;
   bool is_const = false;  ///< Of the value or the elements.
 };
@@ -82,7 +89,7 @@ struct kernel_parameter {
 class HEDDLE_API text_kernel {
  public:
   const std::string& name() const noexcept;
-  std::span<const kernel_parameter> parameters() const noexcept;
+  std::span<const parameter> parameters() const noexcept;
   /// Compiles for a device now, so that the first launch needn't. Throws `errc::compile_failed`, with the
   /// line.
   void compile(const device& on, source_location where = source_location::current()) const;
@@ -107,17 +114,17 @@ class HEDDLE_API runtime_kernel : public text_kernel {
                  std::string_view preamble = {}, source_location where = source_location::current());
 
   /// Runs the body for the indices [0, n), in `q`'s order. Iterations are independent, atomics aside.
-  void launch(const queue& q, index_t n, kernel_arguments arguments,
+  void launch(const queue& q, index_t n, argument_list arguments,
               source_location where = source_location::current()) const;
 
   /// The same for host arrays of `n` elements, of which index `i` uses only element `i`. Pieces are uploaded,
   /// computed and downloaded at the same time. It has finished on return.
-  void pipeline(const queue& q, index_t n, kernel_arguments arguments,
+  void pipeline(const queue& q, index_t n, argument_list arguments,
                 source_location where = source_location::current()) const;
 };
 
 /// The threads of a `cuda_kernel`: `{.blocks = {40, 30}, .threads = {16, 16}}`.
-struct launch_grid {
+struct grid {
   struct extents {
     index_t x = 1;
     index_t y = 1;
@@ -137,7 +144,7 @@ class HEDDLE_API cuda_kernel : public text_kernel {
               source_location where = source_location::current());
 
   /// Runs the kernel in `q`'s order. A grid with no blocks does nothing.
-  void launch(const queue& q, const launch_grid& grid, kernel_arguments arguments,
+  void launch(const queue& q, const grid& shape, argument_list arguments,
               source_location where = source_location::current()) const;
 };
 

@@ -14,13 +14,13 @@
 
 namespace heddle {
 
+namespace detail {
 /// What the compiler knows about a view's last stride.
-enum class layout : std::uint8_t {
-  unit_stride,  ///< It is 1, so loops along the last dimension vectorise.
-  any_stride,
+enum class last_stride : std::uint8_t {
+  unit,  ///< It is 1, so loops along the last dimension vectorise.
+  any,
 };
 
-namespace detail {
 /// Marks the constructor that trusts its arguments. Users get views from `in`, `out` and `inout`.
 struct trusted {};
 }  // namespace detail
@@ -30,7 +30,7 @@ inline namespace HEDDLE_DETAIL_CHECKING {
 /// Elements that something else owns, indexed by the coordinates of `bounds()`. A view of `const T` promises
 /// that nothing writes the elements it reads during the same launch, so it doesn't convert from a view of
 /// `T`.
-template <class T, int Rank = 1, layout Layout = layout::unit_stride>
+template <class T, int Rank = 1, detail::last_stride Last = detail::last_stride::unit>
 class view {
   static constexpr bool by_value = std::is_const_v<T> && std::is_scalar_v<T> && sizeof(T) <= sizeof(index_t);
 
@@ -40,7 +40,6 @@ class view {
   /// Read-only numbers come back by value, which lets a GPU load them through its read-only path.
   using reference = std::conditional_t<by_value, value_type, T&>;
   static constexpr int rank = Rank;
-  static constexpr heddle::layout layout = Layout;
 
   view() = default;
 
@@ -50,8 +49,8 @@ class view {
     origin_ = -distance(bounds.lower());
   }
 
-  template <heddle::layout From>
-    requires(From == heddle::layout::unit_stride && Layout == heddle::layout::any_stride)
+  template <detail::last_stride From>
+    requires(From == detail::last_stride::unit && Last == detail::last_stride::any)
   HEDDLE_FUNCTION view(const view<T, Rank, From>& other)
       : view{detail::trusted{}, other.data_, other.bounds_, other.strides_, other.checks_} {}
 
@@ -105,7 +104,7 @@ class view {
   HEDDLE_FUNCTION bool empty() const { return bounds_.empty(); }
   /// In elements.
   HEDDLE_FUNCTION index_t stride(int dim) const {
-    return Layout == heddle::layout::unit_stride && dim == Rank - 1 ? 1 : strides_[dim];
+    return Last == detail::last_stride::unit && dim == Rank - 1 ? 1 : strides_[dim];
   }
 
   /// The elements in `part`, which keep their coordinates.
@@ -124,7 +123,7 @@ class view {
     requires(Rank > 1 && Dim >= 0 && Dim < Rank)
   HEDDLE_FUNCTION auto slice(index_t k, source_location where = source_location::current()) const {
     // As the declared return type, this would make nvcc give `where` the line above.
-    using result = view<T, Rank - 1, Dim == Rank - 1 ? heddle::layout::any_stride : Layout>;
+    using result = view<T, Rank - 1, Dim == Rank - 1 ? detail::last_stride::any : Last>;
     indices<Rank> corner = bounds_.lower();
     corner[Dim] = k;
     if (k < bounds_.lower(Dim) || k >= bounds_.upper(Dim)) {
@@ -160,7 +159,7 @@ class view {
   }
 
  private:
-  template <class, int, heddle::layout>
+  template <class, int, detail::last_stride>
   friend class view;
 
   HEDDLE_FUNCTION HEDDLE_INLINE index_t distance(const indices<Rank>& index) const {
@@ -196,8 +195,17 @@ class view {
   detail::view_checks checks_;
 };
 
+/// A view whose last stride needn't be 1. Any view converts to one.
 template <class T, int Rank = 1>
-using strided_view = view<T, Rank, layout::any_stride>;
+using strided_view = view<T, Rank, detail::last_stride::any>;
 
 }  // namespace HEDDLE_DETAIL_CHECKING
+
+namespace detail {
+template <class Storage>
+inline constexpr last_stride last_stride_of = last_stride::unit;
+template <class T, int Rank, last_stride Last>
+inline constexpr last_stride last_stride_of<view<T, Rank, Last>> = Last;
+}  // namespace detail
+
 }  // namespace heddle

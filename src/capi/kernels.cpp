@@ -19,7 +19,7 @@ struct heddle_kernel_s {
 
 namespace {
 
-using role = hd::detail::jit::argument::role;
+using role = hd::detail::jit::erased_argument::role;
 
 const hd::text_kernel& either_kind(heddle_kernel kernel) {
   return std::visit([](const hd::text_kernel& own) -> auto& { return own; }, get(kernel, "kernel"));
@@ -37,7 +37,7 @@ const Kind& of_kind(heddle_kernel kernel) {
                   {.kernel = name}};
 }
 
-hd::kernel_argument converted(const heddle_argument& given) {
+hd::argument converted(const heddle_argument& given) {
   if (given.kind == HEDDLE_ARGUMENT_KIND_TENSOR)
     return get(static_cast<const heddle_tensor_s*>(given.data), "data");
   constexpr role roles[] = {role::value, role::inout, role::in, role::out};
@@ -46,15 +46,13 @@ hd::kernel_argument converted(const heddle_argument& given) {
   refuse_buffer_handle(given.data, "a kernel's argument");
   if (given.data == nullptr && (kind == role::value || given.bytes > 0)) refuse_null("data");
   if (given.bytes > PTRDIFF_MAX) refuse_value("bytes", static_cast<std::int64_t>(given.bytes));
-  hd::kernel_argument made{nullptr};
-  static_cast<hd::detail::jit::argument&>(made) = {
-      .kind = kind, .type = checked_dtype(given.dtype), .data = given.data, .bytes = given.bytes};
-  return made;
+  return hd::argument{hd::detail::jit::erased_argument{
+      .kind = kind, .type = checked_dtype(given.dtype), .data = given.data, .bytes = given.bytes}};
 }
 
-std::vector<hd::kernel_argument> converted(const heddle_argument* arguments, size_t count) {
+std::vector<hd::argument> converted(const heddle_argument* arguments, size_t count) {
   const auto all = checked(arguments, count, "arguments", "count");
-  std::vector<hd::kernel_argument> made;
+  std::vector<hd::argument> made;
   made.reserve(all.size());
   for (const heddle_argument& each : all) made.push_back(converted(each));
   return made;
@@ -86,7 +84,7 @@ heddle_status heddle_kernel_get_parameters(heddle_kernel kernel, size_t capacity
     for (size_t k = 0; k < room.size(); ++k) {
       room[k] = {.name = all[k].name.c_str(),
                  .declaration = all[k].declaration.c_str(),
-                 .dtype = static_cast<heddle_dtype>(all[k].type),
+                 .dtype = static_cast<heddle_dtype>(all[k].dtype),
                  .is_pointer = all[k].is_pointer ? 1 : 0,
                  .is_const = all[k].is_const ? 1 : 0};
     }
@@ -109,7 +107,7 @@ heddle_status heddle_kernel_launch_grid(heddle_kernel kernel, heddle_queue queue
                                         const heddle_argument* arguments, size_t count) {
   return guard([&] {
     const auto& [blocks, threads, shared_bytes] = checked(grid, "grid");
-    const hd::launch_grid shape{
+    const hd::grid shape{
         {blocks[0], blocks[1], blocks[2]}, {threads[0], threads[1], threads[2]}, shared_bytes};
     of_kind<hd::cuda_kernel>(kernel).launch(get(queue, "queue"), shape, converted(arguments, count), nowhere);
   });
@@ -118,8 +116,11 @@ heddle_status heddle_kernel_launch_grid(heddle_kernel kernel, heddle_queue queue
 heddle_status heddle_kernel_pipeline(heddle_kernel kernel, heddle_queue queue, int64_t n,
                                      const heddle_argument* arguments, size_t count) {
   return guard([&] {
-    const std::vector<hd::kernel_argument> all = converted(arguments, count);
-    for (const hd::kernel_argument& each : all) require_within(each.data, each.bytes, "a pipeline's array");
+    const std::vector<hd::argument> all = converted(arguments, count);
+    for (const heddle_argument& each : std::span{arguments, count}) {
+      if (each.kind != HEDDLE_ARGUMENT_KIND_TENSOR)
+        require_within(each.data, each.bytes, "a pipeline's array");
+    }
     of_kind<hd::runtime_kernel>(kernel).pipeline(get(queue, "queue"), n, all, nowhere);
   });
 }

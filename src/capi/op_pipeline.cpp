@@ -59,7 +59,7 @@ class op_pipeline {
     const detail::region bytes = checked_region(given.data, count, size, "arguments[].data", "an argument");
     if (is_value) {
       const queue& host = default_queue(device::select(policy::sequential, 0, nowhere), nowhere);
-      values_.at(k) = tensors::item(tensors::copy_from(host, {.data = bytes.data, .type = type}));
+      values_.at(k) = tensors::item(tensors::copy_from(host, {.data = bytes.data, .dtype = type}));
     } else {
       arrays_.push_back(bytes);
     }
@@ -77,7 +77,7 @@ class op_pipeline {
         continue;
       }
       const auto type = static_cast<dtype>(arguments_[k].dtype);
-      parts.at(k) = tensors::adopt(piece.lane, {.data = *next++, .type = type, .shape = {piece.count}});
+      parts.at(k) = tensors::adopt(piece.lane, {.data = *next++, .dtype = type, .shape = {piece.count}});
       if (k < last) operands.push_back(parts.at(k));
     }
     tensors::apply_into(which_, operands.all(), parts.at(last));

@@ -10,7 +10,7 @@ namespace {
 /// Refuses strides that were left out or reach too far. Other faults are left for the tensors to refuse.
 void check_strides(const tensors::layout& elements) {
   if (std::ranges::any_of(elements.shape, [](index_t extent) { return extent <= 0; })) return;
-  const auto size = static_cast<index_t>(size_of(elements.type));
+  const auto size = static_cast<index_t>(size_of(elements.dtype));
   index_t below = 0;
   index_t above = size;
   for (int d = 0; d < elements.shape.size(); ++d) {
@@ -87,7 +87,7 @@ tensors::layout checked_layout(const heddle_layout* layout, const char* name) {
   if (given.rank > tensors::max_rank) refuse_value("rank", given.rank);
   if (given.dtype == HEDDLE_DTYPE_NONE) refuse_value("dtype", given.dtype);
   const tensors::layout elements{.data = given.data,
-                                 .type = checked_dtype(given.dtype),
+                                 .dtype = checked_dtype(given.dtype),
                                  .shape = checked_shape(given.shape, given.rank),
                                  .strides = checked_dims(given.strides, given.rank, "strides", "rank"),
                                  .read_only = given.read_only != 0};

@@ -20,7 +20,7 @@ heddle_layout layout_of(const tensors::loan& lent) {
   const tensors::layout& elements = lent.elements;
   heddle_layout result{};
   result.data = elements.data;
-  result.dtype = static_cast<heddle_dtype>(elements.type);
+  result.dtype = static_cast<heddle_dtype>(elements.dtype);
   result.rank = elements.shape.size();
   result.kind = static_cast<heddle_memory>(lent.kind);
   result.read_only = elements.read_only;
@@ -133,7 +133,7 @@ heddle_status heddle_tensor_get_info(heddle_tensor x, heddle_tensor_info* info) 
   return answer(info, "info", [&] {
     const hd::tensor& of = get(x, "x");
     heddle_tensor_info found{
-        hd::to_handle(of.device()), static_cast<heddle_dtype>(of.type()), of.rank(), of.size(), {}};
+        hd::to_handle(of.device()), static_cast<heddle_dtype>(of.dtype()), of.rank(), of.size(), {}};
     std::ranges::copy(of.shape(), found.shape);
     return found;
   });
@@ -156,7 +156,7 @@ heddle_status heddle_tensor_copy_to(heddle_tensor x, void* to, size_t bytes) {
 heddle_status heddle_tensor_item(heddle_tensor x, heddle_number* value) {
   return answer(value, "value", [&] {
     const tensors::number found = tensors::item(get(x, "x"));
-    return heddle_number{static_cast<heddle_dtype>(found.type), found.integer, found.real};
+    return heddle_number{static_cast<heddle_dtype>(found.dtype), found.integer, found.real};
   });
 }
 

@@ -14,7 +14,7 @@
 namespace heddle::detail::jit {
 namespace {
 
-using role = argument::role;
+using role = erased_argument::role;
 using tensors::dtype;
 
 std::string type_text(dtype type, std::size_t size) {
@@ -30,15 +30,17 @@ bool has_gaps(const tensors::layout& elements) {
   return false;
 }
 
-std::uintptr_t address_of(const argument& given) { return reinterpret_cast<std::uintptr_t>(given.data); }
-
-/// Elements of unknown extent may be anywhere.
-bool holds(const argument& elements, std::uintptr_t address) {
-  if (elements.data == nullptr) return false;
-  return elements.bytes == argument::unknown_size || address - address_of(elements) < elements.bytes;
+std::uintptr_t address_of(const erased_argument& given) {
+  return reinterpret_cast<std::uintptr_t>(given.data);
 }
 
-bool points_into(const argument& value, const argument& elements) {
+/// Elements of unknown extent may be anywhere.
+bool holds(const erased_argument& elements, std::uintptr_t address) {
+  if (elements.data == nullptr) return false;
+  return elements.bytes == erased_argument::unknown_size || address - address_of(elements) < elements.bytes;
+}
+
+bool points_into(const erased_argument& value, const erased_argument& elements) {
   if (value.type != dtype::none) return false;
   const auto* bytes = value.data != nullptr ? static_cast<const std::byte*>(value.data) : value.small;
   for (std::size_t at = 0; at + sizeof(void*) <= value.bytes; at += sizeof(void*)) {
@@ -56,7 +58,7 @@ call::call(const kernel& called, const queue& q, argument_span arguments, source
   const std::size_t wanted = called.parameters.size();
   if (arguments.size() == wanted) return;
   std::string list;
-  for (const kernel_parameter& each : called.parameters)
+  for (const parameter& each : called.parameters)
     list.append(list.empty() ? "" : ", ").append(each.declaration);
   throw called.failure(
       errc::invalid_argument,
@@ -65,7 +67,7 @@ call::call(const kernel& called, const queue& q, argument_span arguments, source
 }
 
 void call::refuse(errc code, std::size_t k, std::string_view problem, std::string_view remedy) const {
-  const argument& given = arguments_[k];
+  const erased_argument& given = arguments_[k];
   const bool is_array = given.kind != role::value && given.kind != role::tensor;
   const std::string array = is_array ? locate(given.data, nullptr).name({}) : "";
   throw error{code,
@@ -82,15 +84,15 @@ void call::borrow_tensors() {
     const auto& whole = *static_cast<const tensors::tensor*>(arguments_[k].data);
     if (!whole.valid()) refuse(errc::invalid_argument, k, "it is a default tensor, which has no elements");
     if (replaced_.empty()) replaced_.assign(arguments_.begin(), arguments_.end());
-    arguments_ = replaced_;
+    arguments_ = {replaced_};
     const tensors::layout& elements = loans_.emplace_back(tensors::lend(whole)).elements;
-    const std::size_t size = size_of(elements.type);
-    static_cast<argument&>(replaced_[k]) = {.kind = elements.read_only ? role::in : role::inout,
-                                            .type = elements.type,
+    const std::size_t size = size_of(elements.dtype);
+    replaced_[k] = argument{erased_argument{.kind = elements.read_only ? role::in : role::inout,
+                                            .type = elements.dtype,
                                             .has_gaps = whole.size() > 0 && has_gaps(elements),
                                             .data = elements.data,
                                             .bytes = static_cast<std::size_t>(whole.size()) * size,
-                                            .element_size = size};
+                                            .element_size = size}};
     const queue& own = whole.queue();
     if (own != queue_ && std::ranges::find(other_queues_, own) == other_queues_.end())
       other_queues_.push_back(own);
@@ -100,10 +102,10 @@ void call::borrow_tensors() {
 /// Whether what the kernel may write through one argument can be reached through another.
 bool call::overlapping() const {
   for (std::size_t k = 0; k < arguments_.size(); ++k) {
-    const argument& one = arguments_[k];
+    const erased_argument& one = arguments_[k];
     if (one.kind == role::value) continue;
     for (std::size_t j = 0; j < arguments_.size(); ++j) {
-      const argument& other = arguments_[j];
+      const erased_argument& other = arguments_[j];
       if (other.kind == role::value) {
         if (points_into(other, one)) return true;
       } else if (j != k && holds(one, address_of(other)) &&
@@ -116,7 +118,7 @@ bool call::overlapping() const {
 }
 
 void call::check_value(std::size_t k, const type_facts& wanted) const {
-  const argument& given = arguments_[k];
+  const erased_argument& given = arguments_[k];
   const auto type = static_cast<dtype>(wanted.dtype);
   if (given.kind != role::value) refuse(errc::type_mismatch, k, "it is an array, and not a value");
   if (given.type == type && given.bytes == wanted.size) return;
@@ -132,10 +134,10 @@ void call::check_value(std::size_t k, const type_facts& wanted) const {
 }
 
 void call::check_elements(std::size_t k, const type_facts& wanted) const {
-  const argument& given = arguments_[k];
+  const erased_argument& given = arguments_[k];
   const auto type = static_cast<dtype>(wanted.dtype);
   if (given.kind == role::value) refuse(errc::type_mismatch, k, "it is a value, and not an array");
-  const bool is_sized = given.bytes != argument::unknown_size;
+  const bool is_sized = given.bytes != erased_argument::unknown_size;
   if (wanted.size != 0 && !given.untyped) {
     if (given.type != type || (given.element_size != 0 && given.element_size != wanted.size)) {
       refuse(errc::type_mismatch, k,
@@ -177,7 +179,7 @@ const compiled_kernel& call::checked_code() const {
 void call::bind_arrays(const compiled_kernel& code) const {
   queue_state& state = state_of(queue_);
   for (std::size_t k = 0; k < arguments_.size(); ++k) {
-    const argument& given = arguments_[k];
+    const erased_argument& given = arguments_[k];
     if (given.kind == role::value || given.data == nullptr || given.bytes == 0) continue;
     const place found = locate(given.data, &state.device);
     if (!found.reachable_from(state.device)) {
@@ -189,7 +191,7 @@ void call::bind_arrays(const compiled_kernel& code) const {
     }
     if (found.held == nullptr) continue;
     const std::size_t offset = address_of(given) - reinterpret_cast<std::uintptr_t>(found.held->address);
-    if (given.bytes != argument::unknown_size && offset + given.bytes > found.held->requested) {
+    if (given.bytes != erased_argument::unknown_size && offset + given.bytes > found.held->requested) {
       refuse(errc::out_of_bounds, k,
              fmt::format("its {} bytes from byte {} run past the end of its buffer, which has {}",
                          given.bytes, offset, found.held->requested));

@@ -42,7 +42,7 @@ class call {
   const queue& queue_;
   argument_span arguments_;
   source_location where_;
-  std::vector<kernel_argument> replaced_;
+  std::vector<argument> replaced_;
   std::vector<tensors::loan> loans_;
   std::vector<queue> other_queues_;
 };

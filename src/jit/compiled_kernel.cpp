@@ -40,7 +40,7 @@ std::vector<type_facts> read_facts(const definition& kernel, const kernel_source
     type_facts& own = facts[k];
     std::memcpy(&own, &code[at + wanted.size() + (source.leading + k) * sizeof own], sizeof own);
     // To a compiler, each vendor's half-precision type is only a struct.
-    if (own.dtype == 0 && own.size == 2 && kernel.parameters[k].type == dtype::float16) {
+    if (own.dtype == 0 && own.size == 2 && kernel.parameters[k].dtype == dtype::float16) {
       own.dtype = static_cast<std::uint64_t>(dtype::float16);
     }
     const std::size_t alignment = own.is_pointer != 0 ? alignof(void*) : own.alignment;

@@ -44,7 +44,7 @@ void add_parameter(definition& kernel, token_span declaration, token_span contex
 }
 
 void check_newest_parameter(const definition& kernel, token_span declaration, source_location where) {
-  const kernel_parameter& newest = kernel.parameters.back();
+  const parameter& newest = kernel.parameters.back();
   const auto refuse = [&](std::string_view problem, std::string_view remedy) {
     throw kernel.failure(errc::invalid_argument,
                          fmt::format("can't have \"{}\" as parameter {}: {}", newest.declaration,
@@ -56,7 +56,7 @@ void check_newest_parameter(const definition& kernel, token_span declaration, so
     refuse(fmt::format("`{}` is out of place", stray->text), form);
   if (newest.name.empty()) refuse("it needs a type and a name", form);
   if (newest.name == "i") refuse("`i` is the loop's index", "Choose another name.");
-  if (std::ranges::count(kernel.parameters, newest.name, &kernel_parameter::name) > 1) {
+  if (std::ranges::count(kernel.parameters, newest.name, &parameter::name) > 1) {
     refuse("an earlier one has that name", {});
   }
 }

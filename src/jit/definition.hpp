@@ -19,7 +19,7 @@ struct definition {
   std::string body;
   std::string preamble{};
   std::string parameter_text{};
-  std::vector<kernel_parameter> parameters{};
+  std::vector<parameter> parameters{};
   /// For each parameter of a loop: the line that it starts on, and whether every iteration uses its element
   /// `i`.
   std::vector<int> lines{};

@@ -11,7 +11,12 @@
 
 namespace heddle::detail::jit {
 
-using argument_span = std::span<const kernel_argument>;
+/// Arguments, which a subscript gives with their insides showing.
+struct argument_span : std::span<const argument> {
+  argument_span(const span& all) : span{all} {}  // NOLINT(google-explicit-constructor)
+
+  const erased_argument& operator[](std::size_t k) const { return data()[k].erased_; }
+};
 
 class kernel : public definition {
  public:

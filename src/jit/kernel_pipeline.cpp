@@ -14,7 +14,7 @@ namespace heddle {
 namespace detail::jit {
 namespace {
 
-using role = argument::role;
+using role = erased_argument::role;
 
 /// The arrays that a pipeline moves: inputs, and then outputs. One that is read and written is both.
 class plan {
@@ -66,7 +66,7 @@ class plan {
     const std::size_t size = code_.parameters[k].size;
     if (size == 0) made.refuse(errc::type_mismatch, k, "a pipeline must know the size of its elements");
     const std::size_t bytes = given_[k].data != nullptr ? given_[k].bytes : 0;
-    if (bytes != argument::unknown_size && bytes / size != static_cast<std::size_t>(n_)) {
+    if (bytes != erased_argument::unknown_size && bytes / size != static_cast<std::size_t>(n_)) {
       made.refuse(errc::shape_mismatch, k,
                   fmt::format("it has {} elements, and the pipeline has {}", bytes / size, n_));
     }
@@ -83,16 +83,18 @@ class plan {
         state_of(piece.lane).copy(what, where_);
       }
     }
-    std::vector<kernel_argument> arguments(given_.begin(), given_.end());
+    std::vector<argument> arguments(given_.begin(), given_.end());
     for (std::size_t k = 0; k < arguments.size(); ++k) {
       if (code_.parameters[k].is_pointer == 0) continue;
       const region own = array_of(k);
       std::size_t last = arrays_.size() - 1;
       while (!same(arrays_[last], own)) --last;
-      arguments[k].data = piece.arrays[last];
-      arguments[k].bytes = static_cast<std::size_t>(piece.count) * own.element_size;
+      erased_argument part = given_[k];
+      part.data = piece.arrays[last];
+      part.bytes = static_cast<std::size_t>(piece.count) * own.element_size;
+      arguments[k] = argument{part};
     }
-    submit_loop(piece.lane, loop_, code_, {piece.first, piece.count, n_}, arguments, where_);
+    submit_loop(piece.lane, loop_, code_, {piece.first, piece.count, n_}, {arguments}, where_);
   }
 
   const kernel& loop_;
@@ -107,13 +109,13 @@ class plan {
 }  // namespace
 }  // namespace detail::jit
 
-void runtime_kernel::pipeline(const queue& q, index_t n, kernel_arguments arguments,
+void runtime_kernel::pipeline(const queue& q, index_t n, argument_list arguments,
                               source_location where) const {
   namespace jit = detail::jit;
   jit::require_count(*state_, n, where);
   const jit::call made{*state_, q, arguments, where};
   for (std::size_t k = 0; k < arguments.size(); ++k) {
-    if (arguments[k].kind == jit::role::tensor) {
+    if (made.arguments()[k].kind == jit::role::tensor) {
       made.refuse(errc::invalid_argument, k, "a pipeline takes host arrays, and not tensors",
                   "Launch the kernel instead.");
     }

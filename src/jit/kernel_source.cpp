@@ -132,8 +132,7 @@ std::string report_layout() {
 
 /// The body as a function. Its parameters are spelt from their tokens, so no comment comes along.
 std::string body_function(const definition& kernel, const part& parameters, const part& body) {
-  const bool hides_n =
-      std::ranges::find(kernel.parameters, "n", &kernel_parameter::name) != kernel.parameters.end();
+  const bool hides_n = std::ranges::find(kernel.parameters, "n", &parameter::name) != kernel.parameters.end();
   std::string text =
       fmt::format("inline __attribute__((always_inline)) void heddle_body(const long i, const long{}",
                   hides_n ? "" : " n");
@@ -154,7 +153,7 @@ std::string loop_macros(const definition& kernel, bool overlapping) {
   std::string arguments;
   std::string unpacked;
   for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
-    const kernel_parameter& each = kernel.parameters[k];
+    const parameter& each = kernel.parameters[k];
     const bool is_alone = !overlapping && each.is_pointer && each.declaration.find('*') != nowhere;
     unknowns += fmt::format(", class T{}", k);
     pattern += fmt::format(", T{}", k);

@@ -60,12 +60,12 @@ class closure {
   }
 
  private:
-  static void put(const type_facts& parameter, const argument& given, std::byte* slot) {
+  static void put(const type_facts& parameter, const erased_argument& given, std::byte* slot) {
     auto* data = static_cast<std::byte*>(const_cast<void*>(given.data));
     const box<1> bounds{static_cast<index_t>(given.bytes)};
     if (parameter.is_pointer == 0) {
       std::memcpy(slot, data != nullptr ? data : given.small, given.bytes);
-    } else if (given.bytes == argument::unknown_size) {
+    } else if (given.bytes == erased_argument::unknown_size) {
       std::memcpy(slot, &data, sizeof data);
     } else if (parameter.is_const != 0) {
       new (slot) view<const std::byte>{trusted{}, data, bounds, 1};

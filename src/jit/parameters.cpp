@@ -61,7 +61,7 @@ std::pair<token_span, token_span> find_alias(std::string_view name, token_span c
   return {};
 }
 
-void read_type(token_span type, token_span context, kernel_parameter& parameter) {
+void read_type(token_span type, token_span context, parameter& parameter) {
   std::vector<token> words;
   int depth = 0;
   int stars = 0;
@@ -81,14 +81,14 @@ void read_type(token_span type, token_span context, kernel_parameter& parameter)
   parameter.is_pointer = stars > 0;
   if (stars > 1 || words.empty()) return;
   if (std::ranges::all_of(words, is_integer_word)) {
-    parameter.type = integer_type(words);
+    parameter.dtype = integer_type(words);
   } else if (words.size() == 1) {
     const auto [meaning, before] = find_alias(words[0].text, context);
-    kernel_parameter alias;
-    alias.type = meaning.empty() ? named_type(words[0].text) : dtype::none;
+    heddle::parameter alias;
+    alias.dtype = meaning.empty() ? named_type(words[0].text) : dtype::none;
     read_type(meaning, before, alias);
     if (alias.is_pointer && parameter.is_pointer) return;
-    parameter.type = alias.type;
+    parameter.dtype = alias.dtype;
     parameter.is_const = alias.is_const || (parameter.is_const && !alias.is_pointer);
     parameter.is_pointer |= alias.is_pointer;
   }
@@ -123,8 +123,8 @@ std::vector<token_span> split_parameters(token_span list) {
   return parts;
 }
 
-kernel_parameter read_parameter(token_span declaration, token_span context) {
-  kernel_parameter parameter{.name = {}, .declaration = spelling(declaration)};
+parameter read_parameter(token_span declaration, token_span context) {
+  parameter parameter{.name = {}, .declaration = spelling(declaration)};
   token_span type{declaration.begin(), std::find(declaration.begin(), declaration.end(), "=")};
   const auto brackets = std::find(type.begin(), type.end(), "[");
   const bool is_array = brackets != type.end();

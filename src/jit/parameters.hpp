@@ -15,6 +15,6 @@ using token_span = std::span<const token>;
 std::vector<token_span> split_parameters(token_span list);
 
 /// The name is empty if there is none. `context` is the text before it, which may declare aliases.
-kernel_parameter read_parameter(token_span declaration, token_span context);
+parameter read_parameter(token_span declaration, token_span context);
 
 }  // namespace heddle::detail::jit

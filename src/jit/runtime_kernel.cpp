@@ -18,7 +18,7 @@ namespace {
 void check_lengths(const kernel& loop, const call& made, const compiled_kernel& code, index_t n) {
   for (std::size_t k = 0; k < code.parameters.size(); ++k) {
     const type_facts& parameter = code.parameters[k];
-    const argument& given = made.arguments()[k];
+    const erased_argument& given = made.arguments()[k];
     if (parameter.is_pointer == 0 || !loop.indexed[k]) continue;
     const std::size_t bytes = given.data != nullptr ? given.bytes : 0;
     std::size_t needed = 0;
@@ -29,7 +29,7 @@ void check_lengths(const kernel& loop, const call& made, const compiled_kernel& 
   }
 }
 
-grid checked_grid(const kernel& whole, const launch_grid& asked, const device_state& device,
+grid checked_grid(const kernel& whole, const heddle::grid& asked, const device_state& device,
                   const loaded_function& function, source_location where) {
   const auto refuse = [&](const std::string& wish, const std::string& limit) {
     throw whole.failure(errc::invalid_argument,
@@ -107,7 +107,7 @@ namespace jit = detail::jit;
 
 const std::string& text_kernel::name() const noexcept { return state_->name; }
 
-std::span<const kernel_parameter> text_kernel::parameters() const noexcept { return state_->parameters; }
+std::span<const parameter> text_kernel::parameters() const noexcept { return state_->parameters; }
 
 void text_kernel::compile(const device& on, source_location where) const { state_->on(on, false, where); }
 
@@ -115,8 +115,7 @@ runtime_kernel::runtime_kernel(std::string_view name, std::string_view parameter
                                std::string_view preamble, source_location where)
     : text_kernel{std::make_shared<jit::kernel>(jit::define_loop(name, parameters, body, preamble, where))} {}
 
-void runtime_kernel::launch(const queue& q, index_t n, kernel_arguments arguments,
-                            source_location where) const {
+void runtime_kernel::launch(const queue& q, index_t n, argument_list arguments, source_location where) const {
   jit::require_count(*state_, n, where);
   jit::run_checked(*state_, q, arguments, where,
                    [&](const jit::call& made, const jit::compiled_kernel& code) {
@@ -128,13 +127,13 @@ void runtime_kernel::launch(const queue& q, index_t n, kernel_arguments argument
 cuda_kernel::cuda_kernel(std::string_view name, std::string_view source, source_location where)
     : text_kernel{std::make_shared<jit::kernel>(jit::define_whole(name, source, where))} {}
 
-void cuda_kernel::launch(const queue& q, const launch_grid& grid, kernel_arguments arguments,
+void cuda_kernel::launch(const queue& q, const grid& shape, argument_list arguments,
                          source_location where) const {
   jit::run_checked(
       *state_, q, arguments, where, [&](const jit::call& made, const jit::compiled_kernel& code) {
-        const detail::grid shape =
-            jit::checked_grid(*state_, grid, detail::state_of(q).device, code.on_gpu->loaded, where);
-        return [&, shape] { jit::submit_grid(q, *state_, code, shape, made.arguments(), where); };
+        const detail::grid checked =
+            jit::checked_grid(*state_, shape, detail::state_of(q).device, code.on_gpu->loaded, where);
+        return [&, checked] { jit::submit_grid(q, *state_, code, checked, made.arguments(), where); };
       });
 }
 

@@ -18,7 +18,7 @@ namespace {
 __extension__ using wide = __int128;
 
 wide widened(const number& whole) {
-  return whole.type == dtype::uint64 ? wide{whole.as<std::uint64_t>()} : wide{whole.integer};
+  return whole.dtype == dtype::uint64 ? wide{whole.as<std::uint64_t>()} : wide{whole.integer};
 }
 
 number narrowed(wide whole) {
@@ -49,7 +49,7 @@ node_ptr draw(const queue& q, const dims& shape, random_request request) {
 
 tensor uniform_integers(const queue& q, const dims& shape, std::uint64_t seed, number lower, number upper,
                         dtype type) {
-  if (lower.type == dtype::float64 || upper.type == dtype::float64) {
+  if (lower.dtype == dtype::float64 || upper.dtype == dtype::float64) {
     throw error{errc::type_mismatch, "random integers need integers as their bounds"};
   }
   const wide width = widened(upper) - widened(lower);
@@ -69,14 +69,14 @@ tensor empty(const queue& q, const dims& shape, dtype type) {
 
 tensor full(const queue& q, const dims& shape, number value, dtype type) {
   const auto held = lock(q);
-  type = type_or(type, value.type == dtype::uint64 && value.integer >= 0 ? dtype::int64 : value.type);
+  type = type_or(type, value.dtype == dtype::uint64 && value.integer >= 0 ? dtype::int64 : value.dtype);
   return computed(make_constant(q, type, value, shape), type);
 }
 
 tensor arange(const queue& q, number start, number stop, number step, dtype type) {
   if (step.as<double>() == 0) refuse("arange's step is zero");
   const bool real =
-      start.type == dtype::float64 || stop.type == dtype::float64 || step.type == dtype::float64;
+      start.dtype == dtype::float64 || stop.dtype == dtype::float64 || step.dtype == dtype::float64;
   type = type_or(type, real ? dtype::float64 : dtype::int64);
   const double length = std::ceil((stop.as<double>() - start.as<double>()) / step.as<double>());
   if (!(length < 0x1p59)) {
@@ -127,7 +127,7 @@ tensor uniform(const queue& q, const dims& shape, std::uint64_t seed, number low
                dtype type) {
   const auto held = lock(q);
   type = type_or(
-      type, lower.type == dtype::float64 || upper.type == dtype::float64 ? dtype::float64 : dtype::int64);
+      type, lower.dtype == dtype::float64 || upper.dtype == dtype::float64 ? dtype::float64 : dtype::int64);
   if (!is_float(type)) return uniform_integers(q, shape, seed, lower, upper, type);
   const double a = number_from(bits_of(lower, type), type).real;
   const double b = number_from(bits_of(upper, type), type).real;

@@ -36,8 +36,8 @@ dtype common_type(std::span<const term> terms) {
     if (each.whole) {
       promoted.add(each.whole->type);
     } else {
-      const bool fits_int64 = each.value.type == dtype::uint64 && each.value.integer >= 0;
-      numbers = std::max(numbers, fits_int64 ? dtype::int64 : each.value.type);
+      const bool fits_int64 = each.value.dtype == dtype::uint64 && each.value.integer >= 0;
+      numbers = std::max(numbers, fits_int64 ? dtype::int64 : each.value.dtype);
     }
   }
   const dtype tensors = promoted.result();
@@ -88,7 +88,7 @@ node_ptr compare(const queue& q, op which, std::array<term, 2> terms) {
   dtype type = common_type(terms);
   for (term& each : terms) {
     if (each.whole || !is_integer(type) || fits(each.value, type)) continue;
-    each = make_constant(q, each.value.type, each.value);
+    each = make_constant(q, each.value.dtype, each.value);
     type = common_type(terms);
   }
   const auto& [a, b] = terms;
@@ -173,12 +173,13 @@ struct gathered {
                   fmt::format("{} takes {} operands, not {}", about.name, about.arity, operands.size())};
     }
     for (const operand& each : operands) {
-      if (each.whole == nullptr) {
-        terms[count++] = each.value;
+      const tensor* whole = handles::tensor_in(each);
+      if (whole == nullptr) {
+        terms[count++] = handles::number_in(each);
         continue;
       }
-      if (q == nullptr) q = &each.whole->queue();
-      terms[count++] = each.whole->queue() == *q ? node_of(*each.whole) : node_of(on_queue(*q, *each.whole));
+      if (q == nullptr) q = &whole->queue();
+      terms[count++] = whole->queue() == *q ? node_of(*whole) : node_of(on_queue(*q, *whole));
     }
     if (q == nullptr) {
       throw error{errc::type_mismatch, fmt::format("{} needs a tensor among its operands", about.name)};
@@ -194,7 +195,8 @@ struct gathered {
 
 void spend(std::span<const operand> operands, const tensor* kept) {
   for (const operand& each : operands) {
-    if (each.spent != nullptr && each.spent != kept) *each.spent = {};
+    tensor* spent = handles::temporary_in(each);
+    if (spent != nullptr && spent != kept) *spent = {};
   }
 }
 
@@ -251,11 +253,11 @@ void apply_into(op which, std::span<const operand> operands, const tensor& targe
   const gathered given{which, operands, &target.queue()};
   const auto held = lock(*given.q);
   const node_ptr value = combine(*given.q, which, {given.terms.data(), given.count});
-  if (kind_of(value->type) > kind_of(target.type()) ||
-      (is_signed(value->type) && is_unsigned(target.type()))) {
+  if (kind_of(value->type) > kind_of(target.dtype()) ||
+      (is_signed(value->type) && is_unsigned(target.dtype()))) {
     throw error{errc::type_mismatch,
                 fmt::format("{} gives {}, which can't go into a tensor of {}", to_string(which),
-                            to_string(value->type), to_string(target.type())),
+                            to_string(value->type), to_string(target.dtype())),
                 "Make a new tensor, or convert with astype and assign."};
   }
   spend(operands, &target);

@@ -30,7 +30,7 @@ tensor join(std::span<const tensor> parts, index_t along, bool on_new_axis) {
                                                     text_of(first), text_of(each.shape()), axis)};
     }
     length = count_of({length + (on_new_axis ? 1 : each.shape()[axis])});
-    promoted.add(each.type());
+    promoted.add(each.dtype());
     local.push_back(on_queue(q, each));
   }
 

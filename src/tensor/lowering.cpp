@@ -8,7 +8,6 @@
 
 namespace heddle::detail::fusion {
 
-// The arrays are filled as they are used.
 lowering::lowering(const dims& shape, std::byte* to, const dims& strides) : shape_{shape} {
   add_access(to, strides);
 }

@@ -36,6 +36,7 @@ class lowering {
   };
 
   const dims& shape_;
+  // The arrays are left uninitialised, and filled as they are used.
   std::array<known_node, 2 * most_steps> known_;
   int known_count_ = 0;
   /// The strides of each access along the shape's own axes.

@@ -97,14 +97,14 @@ void multiply_along(std::span<const batch_axis> outer, const queue& q, const pro
 }
 
 tensor multiply_with(fusion::product_function multiply, const tensor& a, const tensor& b, const dims& shape) {
-  const tensor c = empty(a.queue(), shape, a.type());
+  const tensor c = empty(a.queue(), shape, a.dtype());
   const layout left = fusion::elements_of(a);
   const layout right = fusion::elements_of(b);
   const layout result = fusion::elements_of(c);
   product_request p{.a = first_matrix(left),
                     .b = first_matrix(right),
                     .c = first_matrix(result),
-                    .type = a.type(),
+                    .type = a.dtype(),
                     .count = 1,
                     .m = rows_of(a),
                     .n = columns_of(b),
@@ -134,7 +134,7 @@ dtype carrier_of(dtype type, index_t terms) {
 
 /// For operands of at least two axes, and a result of this shape.
 tensor product(const tensor& a, const tensor& b, const dims& shape) {
-  const dtype type = result_type(a.type(), b.type());
+  const dtype type = result_type(a.dtype(), b.dtype());
   const index_t m = rows_of(a);
   const index_t n = columns_of(b);
   const index_t k = columns_of(a);
@@ -157,7 +157,7 @@ tensor product(const tensor& a, const tensor& b, const dims& shape) {
     return astype(product(as(a, carrier), as(b, carrier), shape), type);
   if ((m == 1 || n == 1 || is_tiny) && shape.size() < max_rank) {
     const tensor terms = as(expand_dims(a, -1), carrier) * as(expand_dims(b, -3), carrier);
-    return as(sum(terms, {.axes = dims{-2}, .type = carrier}), type);
+    return as(sum(terms, {.axes = dims{-2}, .dtype = carrier}), type);
   }
   return as(multiply_with(kernels.multiply, as(a, carrier), as(b, carrier), shape), type);
 }

@@ -127,7 +127,7 @@ tensor::~tensor() {
 }
 
 const queue& tensor::queue() const { return node_of(*this)->owner; }
-dtype tensor::type() const { return node_of(*this)->type; }
+dtype tensor::dtype() const { return node_of(*this)->type; }
 const dims& tensor::shape() const { return node_of(*this)->shape; }
 index_t tensor::size() const { return node_of(*this)->size; }
 

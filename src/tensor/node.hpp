@@ -77,6 +77,12 @@ struct handles {
   /// Throws for a default tensor.
   static const node_ptr& node_of(const tensor& x);
   static tensor wrap(node_ptr made);
+
+  /// Null if the operand is a number.
+  static const tensor* tensor_in(const tensors::operand& x) { return x.whole_; }
+  static const tensors::number& number_in(const tensors::operand& x) { return x.value_; }
+  /// Null unless it is a temporary tensor.
+  static tensor* temporary_in(const tensors::operand& x) { return x.spent_; }
 };
 
 inline const node_ptr& node_of(const tensor& x) { return handles::node_of(x); }
@@ -116,7 +122,7 @@ tensor packed(const tensor& x);
 /// `x`, or a copy if it belongs to another queue of the device. Throws for another device.
 tensor on_queue(const queue& q, const tensor& x);
 /// `x`, or a copy if it is of another type.
-inline tensor as(const tensor& x, dtype type) { return x.type() == type ? x : tensors::astype(x, type); }
+inline tensor as(const tensor& x, dtype type) { return x.dtype() == type ? x : tensors::astype(x, type); }
 /// A tensor as `make_positions` describes.
 tensor positions(const queue& q, const dims& shape, const dims& strides);
 

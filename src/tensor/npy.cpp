@@ -24,7 +24,7 @@ namespace npy = detail::npy;
 
 constexpr std::size_t piece_bytes = std::size_t{8} << 20U;
 
-std::size_t bytes_of(const tensor& x) { return static_cast<std::size_t>(x.size()) * size_of(x.type()); }
+std::size_t bytes_of(const tensor& x) { return static_cast<std::size_t>(x.size()) * size_of(x.dtype()); }
 
 error failure(errc code, const char* action, const std::string& path, std::string_view reason) {
   return {code, fmt::format("can't {} \"{}\": {}", action, path.c_str(), reason)};
@@ -111,7 +111,7 @@ void save(const tensor& x, const std::string& path) try {
   detail::require_not_capturing(x.queue(), "save a tensor", {});
   // Following a link lets the file behind it be replaced whole.
   support::pending_file file{fs::is_regular_file(path) ? fs::canonical(path) : fs::path{path}};
-  const std::string header = npy::format_header(x.type(), x.shape());
+  const std::string header = npy::format_header(x.dtype(), x.shape());
   file.write(header.data(), header.size());
   std::vector<char> piece(std::min(piece_bytes, bytes_of(x)));
   if (!piece.empty()) write_elements(x, piece, file);

@@ -22,9 +22,9 @@ tensor gather(const tensor& from, const tensor& offsets) {
 }
 
 tensor offsets_of_indices(const tensor& indices, int axis, index_t extent, index_t stride) {
-  if (!is_integer(indices.type())) {
+  if (!is_integer(indices.dtype())) {
     throw error{errc::type_mismatch,
-                fmt::format("indices must be integers, not {}", to_string(indices.type()))};
+                fmt::format("indices must be integers, not {}", to_string(indices.dtype()))};
   }
   if (indices.size() > 0 && item(any((indices < -extent) | (indices >= extent))).as<bool>()) {
     const number least = item(min(indices));
@@ -66,7 +66,7 @@ namespace heddle::tensors {
 using namespace detail::fusion;  // NOLINT(google-build-using-namespace)
 
 tensor take(const tensor& x, const tensor& indices, index_t axis) {
-  if (indices.type() == dtype::boolean)
+  if (indices.dtype() == dtype::boolean)
     throw error{errc::type_mismatch, "indices must be integers, not bool"};
   std::vector<subscript> at(axis_of(axis, x.rank()), slice{});
   at.emplace_back(indices);

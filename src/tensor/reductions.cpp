@@ -94,7 +94,7 @@ node_ptr reduce_node(reduction how, const node_ptr& x, const reducer& over, cons
   switch (how) {
     case reduction::sum:
     case reduction::prod: {
-      const dtype type = type_or(options.type, sum_type(x->type));
+      const dtype type = type_or(options.dtype, sum_type(x->type));
       return as_type(how == reduction::sum ? over.sum(in(type)) : over.product(in(type)), type);
     }
     case reduction::mean:
@@ -125,7 +125,7 @@ tensor reduce(reduction how, const tensor& x, const reduce_options& options) {
         errc::shape_mismatch,
         fmt::format("there is no least or greatest of no elements, in the shape {}", text_of(x.shape()))};
   }
-  if (options.type != dtype::none && how > reduction::prod) {
+  if (options.dtype != dtype::none && how > reduction::prod) {
     throw error{errc::invalid_argument, "only sum and prod take a type", "Convert the tensor with astype."};
   }
   const auto held = lock(x.queue());
@@ -135,7 +135,7 @@ tensor reduce(reduction how, const tensor& x, const reduce_options& options) {
 tensor softmax(const tensor& x, index_t axis) {
   const reducer over{x.shape(), axis_set(dims{axis}, x.rank()), true};
   const auto held = lock(x.queue());
-  const dtype type = float_type(x.type());
+  const dtype type = float_type(x.dtype());
   const node_ptr values = as_type(node_of(x), working_type(type));
   const node_ptr greatest = over.extreme(values, true);
   // Computing the exponentials twice costs less than storing them.

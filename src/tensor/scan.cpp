@@ -21,15 +21,15 @@ dtype carrier_of(dtype type) {
 }
 
 tensor running_sums(const tensor& terms, int axis) {
-  if (terms.size() == 0) return empty(terms.queue(), terms.shape(), terms.type());
+  if (terms.size() == 0) return empty(terms.queue(), terms.shape(), terms.dtype());
   const dims& shape = terms.shape();
   const fusion::kernel_table& kernels = fusion::kernels_for(terms.device());
   const tensor values = fusion::packed(terms);
-  const tensor sums = empty(terms.queue(), shape, terms.type());
+  const tensor sums = empty(terms.queue(), shape, terms.dtype());
   const index_t outer = std::accumulate(shape.begin(), shape.begin() + axis, index_t{1}, std::multiplies{});
   kernels.scan(terms.queue(), {.from = fusion::elements_of(values).data,
                                .to = fusion::elements_of(sums).data,
-                               .type = terms.type(),
+                               .type = terms.dtype(),
                                .outer = outer,
                                .length = shape[axis],
                                .inner = terms.size() / (outer * shape[axis])});
@@ -40,7 +40,7 @@ tensor running_sums(const tensor& terms, int axis) {
 
 tensor cumulative_sum(const tensor& x, index_t axis, dtype type, bool include_initial) {
   const int along = fusion::axis_of(axis, x.rank());
-  if (type == dtype::none) type = fusion::sum_type(x.type());
+  if (type == dtype::none) type = fusion::sum_type(x.dtype());
   tensor sums = as(running_sums(as(as(x, type), carrier_of(type)), along), type);
   if (!include_initial) return sums;
   dims edge = x.shape();

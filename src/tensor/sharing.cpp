@@ -62,7 +62,7 @@ layout elements_of(const tensor& x) {
 }
 
 layout checked(layout given) {
-  const std::size_t size = size_of(type_or(given.type, dtype::none));
+  const std::size_t size = size_of(type_or(given.dtype, dtype::none));
   const index_t count = count_of(given.shape);
   if (given.strides.empty() || count == 0) given.strides = packed_strides(given.shape);
   if (given.strides.size() != given.shape.size()) {
@@ -86,7 +86,7 @@ layout checked(layout given) {
 }
 
 bool is_aligned(const layout& elements) {
-  return reinterpret_cast<std::uintptr_t>(elements.data) % size_of(elements.type) == 0;
+  return reinterpret_cast<std::uintptr_t>(elements.data) % size_of(elements.dtype) == 0;
 }
 
 }  // namespace heddle::detail::fusion
@@ -97,13 +97,13 @@ using namespace detail::fusion;  // NOLINT(google-build-using-namespace)
 
 tensor adopt(const queue& q, const layout& elements, std::function<void()> deleter) {
   const layout given = checked(elements);
-  auto made = std::make_shared<node>(q, given.type, given.shape);
+  auto made = std::make_shared<node>(q, given.dtype, given.shape);
   detail::place found{.kind = memory::device};
   if (made->size > 0) {
     if (!is_aligned(given)) {
       throw error{errc::invalid_argument,
                   fmt::format("can't share {} elements that start at {}: they aren't aligned",
-                              to_string(given.type), given.data),
+                              to_string(given.dtype), given.data),
                   "Copy them."};
     }
     found = detail::locate(given.data, &detail::state_of(q).device);
@@ -138,9 +138,9 @@ void heddle::detail::fusion::require_array(const layout& elements, dtype type, i
   const auto refuse = [&](errc code, const std::string& problem, std::string_view remedy) {
     throw error{code, "an array can't view this tensor: " + problem, remedy, {.where = where}};
   };
-  if (elements.type != type) {
-    refuse(errc::type_mismatch, fmt::format("it holds {}, not {}", to_string(elements.type), to_string(type)),
-           "");
+  if (elements.dtype != type) {
+    refuse(errc::type_mismatch,
+           fmt::format("it holds {}, not {}", to_string(elements.dtype), to_string(type)), "");
   }
   if (elements.shape.size() != rank) {
     refuse(errc::shape_mismatch,

@@ -22,14 +22,14 @@ tensor swapped(const tensor& x, int axis) {
 
 tensor sorted(const tensor& x, index_t axis, bool descending, bool wants_positions) {
   const int along = fusion::axis_of(axis, x.rank());
-  const dtype type = wants_positions ? dtype::int64 : x.type();
+  const dtype type = wants_positions ? dtype::int64 : x.dtype();
   if (x.size() == 0) return empty(x.queue(), x.shape(), type);
   const fusion::kernel_table& kernels = fusion::kernels_for(x.device());
   const tensor rows = swapped(x, along);
   const tensor result = empty(x.queue(), rows.shape(), type);
   kernels.sort(x.queue(), {.from = fusion::elements_of(rows).data,
                            .to = fusion::elements_of(result).data,
-                           .type = x.type(),
+                           .type = x.dtype(),
                            .rows = x.size() / x.shape()[along],
                            .length = x.shape()[along],
                            .descending = descending,

@@ -17,7 +17,7 @@ namespace {
 
 int axes_taken(const subscript& entry) {
   if (const auto* picks = std::get_if<tensor>(&entry))
-    return picks->type() == dtype::boolean ? picks->rank() : 1;
+    return picks->dtype() == dtype::boolean ? picks->rank() : 1;
   return std::holds_alternative<index_t>(entry) || std::holds_alternative<slice>(entry) ? 1 : 0;
 }
 
@@ -103,7 +103,7 @@ class selection {
   void apply(const tensor& given) {
     const tensor picks = on_queue(source_.owner, given);
     tensor more;
-    if (picks.type() == dtype::boolean) {
+    if (picks.dtype() == dtype::boolean) {
       const int rank = picks.rank();
       if (!std::equal(picks.shape().begin(), picks.shape().end(), source_.shape.begin() + axis_)) {
         throw error{errc::out_of_bounds,
@@ -133,12 +133,15 @@ class selection {
 
 /// A value for elements of this shape: on their queue, and without leading axes of length one that they lack.
 tensor fitted(const tensor& target, const dims& shape, const operand& value) {
-  if (value.whole == nullptr) return handles::wrap(make_constant(target.queue(), target.type(), value.value));
-  tensor local = on_queue(target.queue(), *value.whole);
+  const tensor* whole = handles::tensor_in(value);
+  if (whole == nullptr) {
+    return handles::wrap(make_constant(target.queue(), target.dtype(), handles::number_in(value)));
+  }
+  tensor local = on_queue(target.queue(), *whole);
   while (local.rank() > shape.size() && local.shape()[0] == 1) local = squeeze(local, dims{0});
   if (broadcasts_to(local.shape(), shape)) return local;
   throw error{errc::shape_mismatch, fmt::format("can't assign values of shape {} to elements of shape {}",
-                                                text_of(value.whole->shape()), text_of(shape))};
+                                                text_of(whole->shape()), text_of(shape))};
 }
 
 }  // namespace
@@ -157,15 +160,16 @@ void assign(const tensor& x, const operand& value) {
 
 void assign(const tensor& x, std::span<const subscript> at, const operand& value) {
   const auto* mask = at.size() == 1 ? std::get_if<tensor>(at.data()) : nullptr;
-  if (mask != nullptr && mask->type() == dtype::boolean && mask->shape() == x.shape() &&
-      (value.whole == nullptr || value.whole->rank() == 0)) {
+  const tensor* whole = handles::tensor_in(value);
+  if (mask != nullptr && mask->dtype() == dtype::boolean && mask->shape() == x.shape() &&
+      (whole == nullptr || whole->rank() == 0)) {
     // One value for a mask needs no count, and so no wait.
     const tensor local = on_queue(x.queue(), *mask);
     const tensor source = fitted(x, {}, value);
     const auto held = lock(x.queue());
     evaluate(*node_of(x));
     return write(node_of(x),
-                 combine(op::where, node_of(local), as_type(node_of(source), x.type()), node_of(x)));
+                 combine(op::where, node_of(local), as_type(node_of(source), x.dtype()), node_of(x)));
   }
   const selection chosen{x, at};
   if (chosen.is_view()) return assign(chosen.view(), value);

@@ -29,7 +29,7 @@ void copy_bytes(const queue& q, const void* from, void* to, index_t count, dtype
 /// A packed copy on the tensor's own queue.
 tensor duplicate(const tensor& x) {
   const auto held = lock(x.queue());
-  node_ptr made = make_copy(node_of(x), x.type());
+  node_ptr made = make_copy(node_of(x), x.dtype());
   evaluate(*made);
   return publish(std::move(made));
 }
@@ -64,8 +64,8 @@ using namespace detail::fusion;  // NOLINT(google-build-using-namespace)
 tensor copy_from(const queue& q, const layout& from) {
   const layout given = checked(from);
   if (is_packed(given.shape, given.strides)) {
-    tensor result = empty(q, given.shape, given.type);
-    copy_bytes(q, given.data, node_of(result)->data, result.size(), given.type);
+    tensor result = empty(q, given.shape, given.dtype);
+    copy_bytes(q, given.data, node_of(result)->data, result.size(), given.dtype);
     return result;
   }
   if (is_aligned(given) && detail::locate(given.data, &detail::state_of(q).device).host_alias != nullptr) {
@@ -76,23 +76,23 @@ tensor copy_from(const queue& q, const layout& from) {
   }
   // Everything between the first element and the last comes over, and the device picks from it.
   const reach all = reach_of(given.shape, given.strides);
-  const tensor whole = copy_from(
-      q, {.data = static_cast<std::byte*>(given.data) + all.least * static_cast<index_t>(size_of(given.type)),
-          .type = given.type,
-          .shape = {all.greatest - all.least + 1}});
+  const tensor whole = copy_from(q, {.data = static_cast<std::byte*>(given.data) +
+                                             all.least * static_cast<index_t>(size_of(given.dtype)),
+                                     .dtype = given.dtype,
+                                     .shape = {all.greatest - all.least + 1}});
   return duplicate(handles::wrap(make_view(*node_of(whole), -all.least, given.shape, given.strides)));
 }
 
 void copy_to(const tensor& x, void* to, std::size_t bytes) {
-  if (const std::size_t needed = x.size() * size_of(x.type()); bytes != needed) {
+  if (const std::size_t needed = x.size() * size_of(x.dtype()); bytes != needed) {
     throw error{errc::shape_mismatch, fmt::format("a tensor of shape {} and type {} has {} bytes, not {}",
-                                                  text_of(x.shape()), to_string(x.type()), needed, bytes)};
+                                                  text_of(x.shape()), to_string(x.dtype()), needed, bytes)};
   }
   if (bytes == 0) return;
   if (to == nullptr) detail::raise(errc::invalid_argument, "can't copy a tensor to a null address", "", {});
   detail::require_not_capturing(x.queue(), "read a tensor", {});
   const tensor source = packed(x);
-  copy_bytes(x.queue(), node_of(source)->data, to, x.size(), x.type());
+  copy_bytes(x.queue(), node_of(source)->data, to, x.size(), x.dtype());
   detail::state_of(x.queue()).wait({});
 }
 
@@ -106,8 +106,8 @@ number item(const tensor& x) {
   const detail::buffer landing{x.queue(), 1, sizeof(std::uint64_t), {.kind = memory::pinned}, {}};
   auto* bits = static_cast<std::uint64_t*>(landing.data());
   *bits = 0;
-  copy_to(x, bits, size_of(x.type()));
-  return number_from(*bits, x.type());
+  copy_to(x, bits, size_of(x.dtype()));
+  return number_from(*bits, x.dtype());
 }
 
 tensor clone(const queue& q, const tensor& x) {
@@ -116,9 +116,9 @@ tensor clone(const queue& q, const tensor& x) {
     detail::require_not_capturing(*each, "copy a tensor between queues", {});
   }
   const tensor source = packed(x);
-  tensor result = empty(q, x.shape(), x.type());
+  tensor result = empty(q, x.shape(), x.dtype());
   q.wait_for(detail::record_added_work(x.queue()), {});
-  copy_bytes(q, node_of(source)->data, node_of(result)->data, x.size(), x.type());
+  copy_bytes(q, node_of(source)->data, node_of(result)->data, x.size(), x.dtype());
   x.queue().wait_for(detail::record_added_work(q), {});
   return result;
 }

@@ -73,14 +73,14 @@ number highest(dtype type) {
 }
 
 bool fits(const number& value, dtype type) {
-  if (value.type == dtype::int64 && value.integer < 0) return value.integer >= lowest(type).integer;
+  if (value.dtype == dtype::int64 && value.integer < 0) return value.integer >= lowest(type).integer;
   return value.as<std::uint64_t>() <= highest(type).as<std::uint64_t>();
 }
 
 void require_fit(const number& value, dtype type) {
   const double whole = std::trunc(value.real);
   // Adding one rounds to the power of two above the range, where it isn't exact.
-  const bool in_range = value.type == dtype::float64
+  const bool in_range = value.dtype == dtype::float64
                             ? whole >= lowest(type).as<double>() && whole < highest(type).as<double>() + 1
                             : fits(value, type);
   if (in_range) return;
@@ -95,9 +95,9 @@ std::uint64_t bits_of(const number& value, dtype type) {
     const auto convert = [](auto from) {
       return element::reinterpret<std::uint64_t>(element::convert<T>(from));
     };
-    if (value.type == dtype::float64) return convert(value.real);
-    return value.type == dtype::uint64 ? convert(value.as<element::u64>())
-                                       : convert(value.as<element::i64>());
+    if (value.dtype == dtype::float64) return convert(value.real);
+    return value.dtype == dtype::uint64 ? convert(value.as<element::u64>())
+                                        : convert(value.as<element::i64>());
   });
 }
 
@@ -112,9 +112,9 @@ number number_from(std::uint64_t bits, dtype type) {
 }
 
 std::string text_of(const number& value) {
-  if (value.type == dtype::float64) return fmt::format("{}", value.real);
-  return value.type == dtype::uint64 ? std::to_string(value.as<std::uint64_t>())
-                                     : std::to_string(value.integer);
+  if (value.dtype == dtype::float64) return fmt::format("{}", value.real);
+  return value.dtype == dtype::uint64 ? std::to_string(value.as<std::uint64_t>())
+                                      : std::to_string(value.integer);
 }
 
 }  // namespace heddle::detail::fusion

@@ -173,6 +173,11 @@ struct sum_modulo {
     return {(a.each[0] + b.each[0]) % modulus, (a.each[1] + b.each[1]) % modulus,
             (a.each[2] + b.each[2]) % modulus};
   }
+  /// Heddle's own operations have a hook of this name, which a user's member must not be taken for.
+  template <class T>
+  HEDDLE_FUNCTION static T lift(const T& /*value*/, hd::index_t /*index*/) {
+    return {0, 0, 0};
+  }
 };
 
 DEVICE_TEST(Reduce, TakesAUsersOperation) {

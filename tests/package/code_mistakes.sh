@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 start_file() {
   advice=()
   only=()
-  printf '#include <heddle/%s.hpp>\n' for_each reduce tensor/tensor >"$scratch/mistakes.cpp"
+  printf '#include <heddle/%s.hpp>\n' for_each reduce scan tensor/tensor >"$scratch/mistakes.cpp"
   echo 'namespace hd = heddle; using hd::index_t;' >>"$scratch/mistakes.cpp"
 }
 
@@ -71,4 +71,5 @@ mistake 'not the container' 'std::vector<int> x' 'hd::for_each(q, 3, HEDDLE_KERN
 mistake 'must return the value' 'int n' 'hd::reduce(q, n, hd::op::sum<int>{}, HEDDLE_KERNEL((index_t) {})).get();'
 mistake 'Write HEDDLE_KERNEL' 'int n' 'hd::for_each(q, n, [=](index_t) {});' nvcc
 mistake 'Write HEDDLE_KERNEL' 'int n' 'hd::for_each(q, n, [=] HEDDLE_FUNCTION(index_t) {});' nvcc
+mistake 'Write HEDDLE_KERNEL' 'hd::array<int>& x' 'hd::inclusive_scan(q, [=](index_t) { return 1; }, x);' nvcc
 check_file

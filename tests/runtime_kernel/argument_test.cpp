@@ -24,8 +24,9 @@ const std::vector<index_t> all_fields{-7, index_t{1} << 40, -3, 'c', 99, 200, 20
 /// As "const float32* x".
 std::string summary(const hd::text_kernel& kernel) {
   std::string text;
-  for (const hd::kernel_parameter& each : kernel.parameters()) {
-    text.append(each.is_const ? "const " : "").append(each.type == dtype::none ? "?" : to_string(each.type));
+  for (const hd::parameter& each : kernel.parameters()) {
+    text.append(each.is_const ? "const " : "")
+        .append(each.dtype == dtype::none ? "?" : to_string(each.dtype));
     text.append(each.is_pointer ? "* " : " ").append(each.name).append(";");
   }
   return text;
@@ -59,7 +60,7 @@ DEVICE_TEST(arguments, may_be_any_storage) {
     EXPECT_TRUE(mentions(error_from([&] { saxpy.launch(q, 4, {2.0F, y, lent}); }), "lent"));
   }
   saxpy.launch(q, 1, {5.0F, one, y.data() + 1});
-  const std::vector<hd::kernel_argument> listed{7.0F, one, y};
+  const std::vector<hd::argument> listed{7.0F, one, y};
   saxpy.launch(q, 1, listed);
   hd::array<float> none;
   saxpy.launch(q, 0, {1.0F, nullptr, none});
@@ -71,7 +72,7 @@ DEVICE_TEST(arguments, are_checked) {
   auto x = array_of<float>(q, {1, 2, 3, 4}, {.name = "density"});
   hd::array<float, 2> square{q, hd::box{2, 2}};
   hd::array<int> integers{q, 4};
-  const auto refused = [&](hd::errc code, index_t n, hd::kernel_arguments arguments, std::string_view text) {
+  const auto refused = [&](hd::errc code, index_t n, hd::argument_list arguments, std::string_view text) {
     const hd::error refusal = error_from([&] { saxpy.launch(q, n, arguments, {"user.cpp", 41}); });
     EXPECT_EQ(refusal.code(), code) << text;
     EXPECT_TRUE(mentions(refusal, text));
@@ -129,7 +130,7 @@ DEVICE_TEST(arguments, have_a_limit) {
   std::string parameters = "int* out";
   std::string body = "*out = 0";
   hd::array<int> out{q, 1};
-  std::vector<hd::kernel_argument> arguments{out};
+  std::vector<hd::argument> arguments{out};
   for (int k = 1; k < 128; ++k) {
     parameters.append(", int p").append(printed(k));
     body.append(" + p").append(printed(k));
@@ -205,7 +206,7 @@ TEST(text, of_random_pieces_is_refused_or_harmless) {
     EXPECT_EQ(hd::cuda_kernel("k", "__global__ void k(" + list + random_text(20)).name(), "k");
     try {
       const hd::runtime_kernel kernel{"k", list, random_text(20), random_text(20)};
-      for (const hd::kernel_parameter& each : kernel.parameters()) {
+      for (const hd::parameter& each : kernel.parameters()) {
         ++accepted;
         EXPECT_EQ(each.declaration.find_first_of("()[{}/\n\\\"'#=;\xff"), std::string::npos) << list;
       }

@@ -68,7 +68,7 @@ DEVICE_TEST(loop, divides_and_takes_roots_exactly) {
   EXPECT_TRUE(identical(out, expected));
 }
 
-DEVICE_TEST(loop, indices_have_64_bits) {
+DEVICE_TEST(Huge, loop_indices_have_64_bits) {
   const index_t n = (index_t{1} << (is_gpu(q) ? 33 : 32)) + 5;  // On a GPU, that takes two grids.
   const hd::runtime_kernel last{"last", "int64_t* out, int64_t from", "if (i >= from) out[n - 1 - i] = i;"};
   auto out = array_of(q, std::vector<index_t>(2));
@@ -244,7 +244,7 @@ DEVICE_TEST(pipeline, takes_host_arrays_through_in_pieces) {
     expected_y[i] = 2 * i + 7;
     expected_z[i] = n - i;
   }
-  mix.pipeline(q, n, {x, 3, y, hd::kernel_argument::output(z)});
+  mix.pipeline(q, n, {x, 3, y, hd::argument::out(z)});
   EXPECT_TRUE(identical(y, expected_y));
   EXPECT_TRUE(identical(z, expected_z));
   EXPECT_ERROR(shape_mismatch, mix.pipeline(q, n + 1, {x, 3, y, z}));
@@ -253,7 +253,7 @@ DEVICE_TEST(pipeline, takes_host_arrays_through_in_pieces) {
 DEVICE_TEST(pipeline, works_in_place_and_refuses_a_shift) {
   const hd::runtime_kernel again{"again", "const int* x, int* y", "y[i] = x[i] + 1; y[i] += x[i];"};
   std::vector<int> both = repeated(100, 3);
-  again.pipeline(q, 100, {both, hd::kernel_argument::output(both)});
+  again.pipeline(q, 100, {both, hd::argument::out(both)});
   EXPECT_TRUE(identical(both, repeated(100, 8)));
   EXPECT_ERROR(invalid_argument, again.pipeline(q, 99, {both.data(), both.data() + 1}));
 }
@@ -272,12 +272,11 @@ DEVICE_TEST(whole, runs_on_a_chosen_grid) {
 
   EXPECT_ERROR(invalid_argument, number.launch(q, {}, {out, 1}));
   EXPECT_ERROR(type_mismatch, number.launch(q, {}, {1}));
-  for (const hd::launch_grid& bad :
-       std::initializer_list<hd::launch_grid>{{.blocks = {-1}},
-                                              {.blocks = {1, index_t{1} << 32}},
-                                              {.threads = {0}},
-                                              {.threads = {43, 3}},
-                                              {.threads = {2, index_t{1} << 62}}}) {
+  for (const hd::grid& bad : std::initializer_list<hd::grid>{{.blocks = {-1}},
+                                                             {.blocks = {1, index_t{1} << 32}},
+                                                             {.threads = {0}},
+                                                             {.threads = {43, 3}},
+                                                             {.threads = {2, index_t{1} << 62}}}) {
     EXPECT_ERROR(invalid_argument, number.launch(q, bad, {out}));
   }
 }

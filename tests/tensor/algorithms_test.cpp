@@ -28,16 +28,16 @@ words awkward_bits(index_t count, dtype type, std::mt19937_64& random) {
 
 /// Only one permutation puts neighbours in order and ties in theirs, so this needs no second sort.
 void expect_sorts(const tensor& x, int axis, bool descending) {
-  SCOPED_TRACE(testing::Message{} << x.type() << x.shape() << " axis " << axis << " descending "
+  SCOPED_TRACE(testing::Message{} << x.dtype() << x.shape() << " axis " << axis << " descending "
                                   << descending);
   const tensor sorted = sort(x, axis, descending);
   const tensor order = argsort(x, axis, descending);
   ASSERT_EQ(sorted.shape(), x.shape());
   ASSERT_EQ(order.shape(), x.shape());
-  ASSERT_EQ(sorted.type(), x.type());
-  ASSERT_EQ(order.type(), dtype::int64);
+  ASSERT_EQ(sorted.dtype(), x.dtype());
+  ASSERT_EQ(order.dtype(), dtype::int64);
 
-  const dtype type = x.type();
+  const dtype type = x.dtype();
   const words given = bits_of(x);
   const words got = bits_of(sorted);
   const positions from = download<std::int64_t>(order);
@@ -123,7 +123,7 @@ DEVICE_TEST(Sort, TakesRepeatedAndEmptyTensorsButNoWrongAxis) {
 
 DEVICE_TEST(CumulativeSum, FollowsTheStandard) {
   const tensor x = upload<std::int8_t>(q, {100, 100, -3, 4, 5, 6}, {2, 3});
-  EXPECT_EQ(cumulative_sum(x).type(), dtype::int64);
+  EXPECT_EQ(cumulative_sum(x).dtype(), dtype::int64);
   EXPECT_EQ(values_of(cumulative_sum(x)), (numbers{100, 100, -3, 104, 105, 3}));
   EXPECT_EQ(values_of(cumulative_sum(x, -1)), (numbers{100, 200, 197, 4, 9, 15}));
   EXPECT_EQ(values_of(cumulative_sum(permute_dims(x), 0)), (numbers{100, 4, 200, 9, 197, 15}));
@@ -135,7 +135,7 @@ DEVICE_TEST(CumulativeSum, FollowsTheStandard) {
   EXPECT_EQ(bits_of(cumulative_sum(upload<std::uint64_t>(q, {~0ULL, 3}))), (words{~0ULL, 2}));
   EXPECT_EQ(bits_of(cumulative_sum(full(q, {40}, -0.0, dtype::float32))), words(40, 0x80000000));
   EXPECT_EQ(bits_of(cumulative_sum(full(q, {20, 2}, -0.0, dtype::float32))), words(40, 0x80000000));
-  EXPECT_EQ(cumulative_sum(empty(q, {2, 0}, dtype::uint8), 1).type(), dtype::uint64);
+  EXPECT_EQ(cumulative_sum(empty(q, {2, 0}, dtype::uint8), 1).dtype(), dtype::uint64);
   EXPECT_EQ(values_of(cumulative_sum(empty(q, {2, 0}), 1, dtype::none, true)), (numbers{0, 0}));
   EXPECT_THROW(cumulative_sum(x, 2), hd::error);
   EXPECT_THROW(cumulative_sum(full(q, {}, 1)), hd::error);
@@ -148,7 +148,7 @@ DEVICE_TEST(CumulativeSum, CountsInEveryType) {
   }
   // In float16 itself, adding 1 to 2048 changes nothing.
   const tensor halves = cumulative_sum(astype(upload<float>(q, {2048, 1, 1, 1, 1}), dtype::float16));
-  EXPECT_EQ(halves.type(), dtype::float16);
+  EXPECT_EQ(halves.dtype(), dtype::float16);
   EXPECT_EQ(values_of(halves), (numbers{2048, 2048, 2050, 2052, 2052}));
 }
 

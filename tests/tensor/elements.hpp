@@ -35,7 +35,7 @@ inline index_t count_of(const dims& shape, int from_axis = 0) {
 template <class T>
 tensor upload(const hd::queue& q, std::vector<T> values, const dims& shape,
               dtype type = hd::tensors::dtype_of<T>) {
-  return hd::tensors::copy_from(q, {.data = values.data(), .type = type, .shape = shape});
+  return hd::tensors::copy_from(q, {.data = values.data(), .dtype = type, .shape = shape});
 }
 
 template <class T>
@@ -45,7 +45,7 @@ tensor upload(const hd::queue& q, const std::vector<T>& values) {
 
 template <class T>
 std::vector<T> download(const tensor& x) {
-  std::vector<T> values(x.size() * size_of(x.type()) / sizeof(T));
+  std::vector<T> values(x.size() * size_of(x.dtype()) / sizeof(T));
   hd::tensors::copy_to(x, values.data(), values.size() * sizeof(T));
   return values;
 }
@@ -59,7 +59,7 @@ inline tensor from_bits(const hd::queue& q, const words& bits, const dims& shape
 }
 
 inline words bits_of(const tensor& x) {
-  const std::size_t width = size_of(x.type());
+  const std::size_t width = size_of(x.dtype());
   const std::vector<char> bytes = download<char>(x);
   words bits(x.size());
   for (std::size_t i = 0; i < bits.size(); ++i) std::memcpy(&bits[i], &bytes[i * width], width);
@@ -86,7 +86,7 @@ inline long double value_of(std::uint64_t bits, dtype type) {
 using numbers = std::vector<long double>;
 
 inline numbers values_of(const tensor& x) {
-  const dtype type = x.type();
+  const dtype type = x.dtype();
   numbers values;
   values.reserve(x.size());
   for (const std::uint64_t bits : bits_of(x)) values.push_back(value_of(bits, type));

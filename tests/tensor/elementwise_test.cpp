@@ -35,14 +35,14 @@ DEVICE_TEST(Elementwise, IntegersCompareExactly) {
 
 DEVICE_TEST(Elementwise, NumbersTakeTheTensorsType) {
   const tensor small = upload<std::uint8_t>(q, {200});
-  EXPECT_EQ((small + 100).type(), dtype::uint8);
-  EXPECT_EQ((small * 0.5).type(), dtype::float64);
-  EXPECT_EQ((astype(small, dtype::float16) * 0.5).type(), dtype::float16);
+  EXPECT_EQ((small + 100).dtype(), dtype::uint8);
+  EXPECT_EQ((small * 0.5).dtype(), dtype::float64);
+  EXPECT_EQ((astype(small, dtype::float16) * 0.5).dtype(), dtype::float16);
   const tensor mixed[]{astype(small, dtype::int16), astype(small, dtype::uint16),
                        astype(small, dtype::float32)};
-  EXPECT_EQ(ts::concat(mixed).type(), dtype::float32);
-  EXPECT_EQ(sqrt(small).type(), dtype::float16);
-  EXPECT_EQ((small + astype(small, dtype::int8)).type(), dtype::int16);
+  EXPECT_EQ(ts::concat(mixed).dtype(), dtype::float32);
+  EXPECT_EQ(sqrt(small).dtype(), dtype::float16);
+  EXPECT_EQ((small + astype(small, dtype::int8)).dtype(), dtype::int16);
   EXPECT_EQ(error_from([&] { return small + 256; }).code(), hd::errc::overflow);
   EXPECT_EQ(error_from([&] { small *= 0.5; }).code(), hd::errc::type_mismatch);
   EXPECT_EQ(error_from([&] { return sqrt(small) & small; }).code(), hd::errc::type_mismatch);

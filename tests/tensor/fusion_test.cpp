@@ -198,7 +198,7 @@ DEVICE_TEST(Fusion, TemporariesOfAnUpdateAreNotStored) {
   EXPECT_THAT(download<float>(x), ElementsAre(8, 12));
 }
 
-DEVICE_TEST(Fusion, ReadingATensorLeavesOtherStepsWaiting) {
+DEVICE_TEST(Provoked, ReadingATensorLeavesOtherStepsWaiting) {
   const tensor x = floats(q, {2, 1});
   const tensor huge = broadcast_to(x, {index_t{1} << 48, 2}) + 1;
   EXPECT_THAT(download<float>(cumulative_sum(sort(x))), ElementsAre(1, 3));
@@ -208,7 +208,7 @@ DEVICE_TEST(Fusion, ReadingATensorLeavesOtherStepsWaiting) {
   EXPECT_EQ(error_from([&] { huge.evaluate(); }).code(), hd::errc::out_of_memory);
 }
 
-DEVICE_TEST(Fusion, TensorsWorkAfterMainHasEnded) {
+DEVICE_TEST(Process, TensorsWorkAfterMainHasEnded) {
   const auto run = [] {
     std::atexit([] {
       const hd::queue late{hd::device::select("threads")};
@@ -220,7 +220,7 @@ DEVICE_TEST(Fusion, TensorsWorkAfterMainHasEnded) {
   EXPECT_EXIT(run(), testing::ExitedWithCode(30), "");
 }
 
-DEVICE_TEST(Fusion, AResultThatDoesNotFitIsReportedOnce) {
+DEVICE_TEST(Provoked, AResultThatDoesNotFitIsReportedOnce) {
   const tensor x = floats(q, {1});
   const tensor huge = broadcast_to(x, {index_t{1} << 48}) + 1;
   const hd::queue other{q.device()};
@@ -308,14 +308,14 @@ DEVICE_TEST(Sharing, AdoptedMemoryGoesBackOnceItsViewsHaveEnded) {
   hd::array<float> memory{q, 4};
   int returned = 0;
   tensor part =
-      index(ts::adopt(q, {.data = memory.data(), .type = dtype::float32, .shape = {4}}, [&] { ++returned; }),
+      index(ts::adopt(q, {.data = memory.data(), .dtype = dtype::float32, .shape = {4}}, [&] { ++returned; }),
             {ts::slice{.start = 2}});
   EXPECT_EQ(returned, 0);
   part = {};
   EXPECT_EQ(returned, 1);
 
   const ts::layout odd{
-      .data = reinterpret_cast<char*>(memory.data()) + 1, .type = dtype::float32, .shape = {2}};
+      .data = reinterpret_cast<char*>(memory.data()) + 1, .dtype = dtype::float32, .shape = {2}};
   EXPECT_TRUE(mentions(error_from([&] { ts::adopt(q, odd, [&] { ++returned; }); }), "aligned"));
   EXPECT_EQ(returned, 1);
 }
@@ -324,7 +324,7 @@ DEVICE_TEST(Sharing, AGraphKeepsAdoptedMemory) {
   hd::array<float> memory{q, 2};
   hd::fill(q, memory, 3);
   int returned = 0;
-  const ts::layout elements{.data = memory.data(), .type = dtype::float32, .shape = {2}};
+  const ts::layout elements{.data = memory.data(), .dtype = dtype::float32, .shape = {2}};
   tensor used = ts::adopt(q, elements, [&] { ++returned; });
   tensor dropped = ts::adopt(q, elements, [&] { ++returned; });
   tensor result;
@@ -332,7 +332,7 @@ DEVICE_TEST(Sharing, AGraphKeepsAdoptedMemory) {
     result = used * 2;
     dropped = {};
     float strided[3]{};
-    const ts::layout own{.data = strided, .type = dtype::float32, .shape = {2}, .strides = {2}};
+    const ts::layout own{.data = strided, .dtype = dtype::float32, .shape = {2}, .strides = {2}};
     EXPECT_EQ(error_from([&] { ts::copy_from(q, own); }).code(), hd::errc::capturing);
   });
   used = {};
@@ -349,7 +349,7 @@ DEVICE_TEST(Sharing, ElementsAreCopiedFromAnyLayout) {
   for (const int skip : {0, 1}) {
     std::memcpy(bytes + skip, values, sizeof values);
     const ts::layout turned{.data = bytes + skip + 2 * sizeof(float),
-                            .type = dtype::float32,
+                            .dtype = dtype::float32,
                             .shape = {3, 2},
                             .strides = {-1, 3}};
     EXPECT_THAT(download<float>(ts::copy_from(q, turned)), ElementsAre(2, 5, 1, 4, 0, 3));

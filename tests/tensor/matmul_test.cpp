@@ -67,14 +67,14 @@ numbers plain_product(const tensor& a, const tensor& b, const dims& shape) {
 }
 
 void expect_product(const tensor& a, const tensor& b, const dims& shape) {
-  SCOPED_TRACE(testing::Message{} << a.type() << a.shape() << " @ " << b.type() << b.shape());
+  SCOPED_TRACE(testing::Message{} << a.dtype() << a.shape() << " @ " << b.dtype() << b.shape());
   const tensor c = matmul(a, b);
   ASSERT_EQ(c.shape(), shape);
-  ASSERT_EQ(c.type(), result_type(a.type(), b.type()));
+  ASSERT_EQ(c.dtype(), result_type(a.dtype(), b.dtype()));
   numbers expected = plain_product(a, b, shape);
   for (long double& each : expected) {
-    if (c.type() == dtype::boolean) each = each != 0 ? 1 : 0;
-    if (c.type() == dtype::uint8) each = std::fmod(each, 256.0L);
+    if (c.dtype() == dtype::boolean) each = each != 0 ? 1 : 0;
+    if (c.dtype() == dtype::uint8) each = std::fmod(each, 256.0L);
   }
   EXPECT_EQ(values_of(c), expected);
 }

@@ -79,7 +79,7 @@ DEVICE_TEST(Npy, FilesFromOtherProjects) {
     std::string shape;
     for (const index_t extent : x.shape()) shape += (shape.empty() ? "" : "x") + std::to_string(extent);
     EXPECT_EQ(shape.empty() ? "scalar" : shape, row.at(5));
-    EXPECT_EQ(to_string(x.type())[0] + std::to_string(size_of(x.type())), row[3].substr(1));
+    EXPECT_EQ(to_string(x.dtype())[0] + std::to_string(size_of(x.dtype())), row[3].substr(1));
 
     long double place = 0;
     long double sum = 0;
@@ -193,7 +193,7 @@ DEVICE_TEST(Npy, EveryTypeAndRankComesBack) {
         each = random() >> (type == dtype::boolean ? 63 : 64 - 8 * size_of(type));
       save(from_bits(q, bits, shape, type), file.path);
       const tensor back = load(q, file.path);
-      EXPECT_EQ(back.type(), type);
+      EXPECT_EQ(back.dtype(), type);
       EXPECT_EQ(back.shape(), shape);
       EXPECT_EQ(bits_of(back), bits);
     }

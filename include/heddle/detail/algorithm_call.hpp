@@ -73,6 +73,7 @@ struct one_side {
 /// The kernel that `build(function)` makes around the user's function, which returns a `Result`.
 template <class Result, class Function, class Build>
 auto build_around(const Function& function, const Build& build) {
+  detail::on_device(function);  // It refuses a plain lambda, with advice.
   return build(detail::on_host(function));
 }
 

@@ -26,11 +26,15 @@ class divider {
 
  public:
   divider() = default;
-  explicit divider(index_t divisor) {
+  /// `divide` needs a `width` of 64. Generated kernels do the same arithmetic in 32 bits too.
+  explicit divider(index_t divisor, int width = 64) {
     const auto d = static_cast<std::uint64_t>(divisor);
     if (d > 1) shift_ = 64 - __builtin_clzll(d - 1);
-    multiplier_ = static_cast<std::uint64_t>((wide{1} << (63 + shift_)) / d) + 1;
+    multiplier_ = static_cast<std::uint64_t>((wide{1} << (width - 1 + shift_)) / d) + 1;
   }
+
+  std::uint64_t multiplier() const { return multiplier_; }
+  int shift() const { return shift_; }
 
   HEDDLE_FUNCTION HEDDLE_INLINE index_t divide(index_t n) const {
     const std::uint64_t doubled = static_cast<std::uint64_t>(n) << 1U;

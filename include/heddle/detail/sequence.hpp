@@ -44,7 +44,7 @@ struct repack {
 /// The view's own memory if it has no gaps, and otherwise a copy.
 template <class View>
 class sequence {
-  static constexpr bool may_have_gaps = View::rank > 1 || View::layout == layout::any_stride;
+  static constexpr bool may_have_gaps = View::rank > 1 || last_stride_of<View> == last_stride::any;
 
  public:
   using element_type = typename View::element_type;

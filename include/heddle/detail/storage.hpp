@@ -9,6 +9,13 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
+#include "heddle/detail/view_checks.hpp"
+#include "heddle/error.hpp"
+
+namespace heddle {
+template <class T>
+class mirror;
+}
 
 namespace heddle::detail {
 
@@ -75,6 +82,21 @@ std::string_view name_of(const S& s) {
     return {};
   }
 }
+
+template <class S>
+inline constexpr bool is_mirror = false;
+template <class T>
+inline constexpr bool is_mirror<mirror<T>> = true;
+
+struct mirror_access {
+  /// Throws if `wanted` would write data that a mirror was lent as `in`. Other storage shows that in its
+  /// type.
+  template <class S>
+  static void require_access([[maybe_unused]] const S& s, [[maybe_unused]] access wanted,
+                             [[maybe_unused]] source_location where) {
+    if constexpr (is_mirror<S>) s.loan_.require_access(wanted, where);
+  }
+};
 
 /// Storage with its type erased. Strides are in bytes.
 struct region {

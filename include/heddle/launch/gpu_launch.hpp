@@ -52,7 +52,7 @@ void submit_closure(const queue& q, const Closure& closure, std::size_t scratch_
   submit(q, native_task{
                 .info = {&closure, sizeof closure, scratch_bytes, options.name, options.block_size, where},
                 .launch = start,
-                .architectures = HEDDLE_GPU_ARCHITECTURES});
+                .architectures = HEDDLE_DETAIL_GPU_ARCHITECTURES});
 }
 
 }  // namespace native

@@ -20,8 +20,8 @@ namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
 namespace native {
 
-using library_status = HEDDLE_GPU(Error_t);
-using library_stream = HEDDLE_GPU(Stream_t);
+using library_status = HEDDLE_DETAIL_GPU(Error_t);
+using library_stream = HEDDLE_DETAIL_GPU(Stream_t);
 
 /// `work(scratch, bytes, stream)` follows the libraries' custom: with no scratch, it only sets `bytes`.
 template <class Work>
@@ -33,18 +33,19 @@ struct library_task {
   /// The size depends on the card, so the queue's must be current.
   library_status measure(int device) {
     int previous = 0;
-    library_status status = HEDDLE_GPU(GetDevice)(&previous);
-    if (status == HEDDLE_GPU(Success) && previous != device) status = HEDDLE_GPU(SetDevice)(device);
-    if (status != HEDDLE_GPU(Success)) return status;
+    library_status status = HEDDLE_DETAIL_GPU(GetDevice)(&previous);
+    if (status == HEDDLE_DETAIL_GPU(Success) && previous != device)
+      status = HEDDLE_DETAIL_GPU(SetDevice)(device);
+    if (status != HEDDLE_DETAIL_GPU(Success)) return status;
     status = work(nullptr, bytes, nullptr);
-    if (previous != device) gpu::take_status(HEDDLE_GPU(SetDevice)(previous));
+    if (previous != device) gpu::take_status(HEDDLE_DETAIL_GPU(SetDevice)(previous));
     return status;
   }
 
   int start(const native_context& context) const {
     if (sizing_status != 0) return sizing_status;
     // The library takes the runtime's last error for that of its own launch.
-    static_cast<void>(HEDDLE_GPU(GetLastError)());
+    static_cast<void>(HEDDLE_DETAIL_GPU(GetLastError)());
     std::size_t size = bytes;
     return gpu::take_status(work(context.scratch, size, static_cast<library_stream>(context.stream)));
   }
@@ -67,9 +68,9 @@ void library_sum_scan(const algorithm_call& call, const T* from, T* to, index_t 
 
 template <class T>
 library_status copy_home(T* home, const T* sorted, index_t size, library_stream stream) {
-  if (sorted == home) return HEDDLE_GPU(Success);
-  return HEDDLE_GPU(MemcpyAsync)(home, sorted, static_cast<std::size_t>(size) * sizeof(T),
-                                 HEDDLE_GPU(MemcpyDefault), stream);
+  if (sorted == home) return HEDDLE_DETAIL_GPU(Success);
+  return HEDDLE_DETAIL_GPU(MemcpyAsync)(home, sorted, static_cast<std::size_t>(size) * sizeof(T),
+                                        HEDDLE_DETAIL_GPU(MemcpyDefault), stream);
 }
 
 /// Stable, and takes the two zeros as equal. NaNs go by their bits: past the infinity of the same sign.
@@ -79,10 +80,10 @@ void library_radix_sort(const algorithm_call& call, const sort_job<Key, Value>& 
     sort_job<Key, Value> sorted = job;
     library_status status = gpu::radix_sort<Descending>(scratch, bytes, sorted, stream);
     if constexpr (has_values<Value>) {
-      if (status == HEDDLE_GPU(Success))
+      if (status == HEDDLE_DETAIL_GPU(Success))
         status = native::copy_home(job.home.values, sorted.home.values, job.size, stream);
     }
-    return status == HEDDLE_GPU(Success)
+    return status == HEDDLE_DETAIL_GPU(Success)
                ? native::copy_home(job.home.keys, sorted.home.keys, job.size, stream)
                : status;
   });

@@ -178,9 +178,9 @@ struct best_tiled_loop {
   template <pace Pace>
   static int registers() {
     static const int count = [] {
-      HEDDLE_GPU(FuncAttributes) attributes{};
+      HEDDLE_DETAIL_GPU(FuncAttributes) attributes{};
       const auto* function = reinterpret_cast<const void*>(&entry<tiled_loop<Kernel, Rank, Pace>>);
-      gpu::take_status(HEDDLE_GPU(FuncGetAttributes)(&attributes, function));
+      gpu::take_status(HEDDLE_DETAIL_GPU(FuncGetAttributes)(&attributes, function));
       return attributes.numRegs;
     }();
     return count;

@@ -79,7 +79,7 @@ struct phases {
       value_type value = op.identity();
       for (index_t position = lane; position < size; position += reduction_lanes) {
         const indices<Rank> index = index_at(range, position);
-        value = op(value, lift(op, call_phase(f, index), reported_index(index, position)));
+        value = op(value, detail::lift(op, detail::call_phase(f, index), reported_index(index, position)));
       }
       lanes[lane] = value;
     }
@@ -140,12 +140,13 @@ struct team_loop {
   // Always asks for all that there is, so that launches of different sizes can't undo each other.
   static int opt_in(std::size_t limit, std::size_t* own_bytes) {
     const auto* function = reinterpret_cast<const void*>(&entry<team_loop>);
-    HEDDLE_GPU(FuncAttributes) attributes{};
-    const int status = gpu::take_status(HEDDLE_GPU(FuncGetAttributes)(&attributes, function));
+    HEDDLE_DETAIL_GPU(FuncAttributes) attributes{};
+    const int status = gpu::take_status(HEDDLE_DETAIL_GPU(FuncGetAttributes)(&attributes, function));
     if (status != 0) return status;
     *own_bytes = divide_up(attributes.sharedSizeBytes, scratch_alignment) * scratch_alignment;
-    return gpu::take_status(HEDDLE_GPU(FuncSetAttribute)(
-        function, HEDDLE_GPU(FuncAttributeMaxDynamicSharedMemorySize), static_cast<int>(limit - *own_bytes)));
+    return gpu::take_status(HEDDLE_DETAIL_GPU(FuncSetAttribute)(
+        function, HEDDLE_DETAIL_GPU(FuncAttributeMaxDynamicSharedMemorySize),
+        static_cast<int>(limit - *own_bytes)));
   }
 };
 

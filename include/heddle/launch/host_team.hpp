@@ -99,8 +99,8 @@ struct phases {
       const index_t steps = lesser(lesser(last - first, reduction_lanes - lane), at.left_in_row());
       for (index_t k = 0; k < steps; ++k) {
         const indices<Rank> index = at.ahead(k);
-        lanes[lane + k] =
-            op(lanes[lane + k], lift(op, call_phase(f, index), reported_index(index, first + k)));
+        lanes[lane + k] = op(lanes[lane + k], detail::lift(op, detail::call_phase(f, index),
+                                                           reported_index(index, first + k)));
       }
       first += steps;
       at.advance(steps);

@@ -12,7 +12,7 @@
 namespace heddle::detail::gpu {
 inline namespace HEDDLE_DETAIL_BUILD {
 
-inline HEDDLE_GPU(Error_t) from_cub(cudaError_t status) {
+inline HEDDLE_DETAIL_GPU(Error_t) from_cub(cudaError_t status) {
 #ifdef HEDDLE_DETAIL_HIP
   return hipCUDAErrorTohipError(status);
 #else

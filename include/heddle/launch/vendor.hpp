@@ -3,12 +3,12 @@
 
 #include "heddle/config.hpp"
 
-/// The vendor's name for a runtime function, type or constant: `HEDDLE_GPU(Malloc)`.
+/// The vendor's name for a runtime function, type or constant: `HEDDLE_DETAIL_GPU(Malloc)`.
 #ifdef HEDDLE_DETAIL_HIP
-#define HEDDLE_GPU(name) hip##name
+#define HEDDLE_DETAIL_GPU(name) hip##name
 #else
 #include <cuda_runtime.h>
-#define HEDDLE_GPU(name) cuda##name
+#define HEDDLE_DETAIL_GPU(name) cuda##name
 #endif
 
 // The cards are a separate question, since HIP also runs on NVIDIA's.
@@ -21,8 +21,8 @@
 namespace heddle::detail::gpu {
 
 /// Takes a failed call's status off the runtime's record, so that no later call finds it there.
-inline int take_status(HEDDLE_GPU(Error_t) status) {
-  if (status != HEDDLE_GPU(Success)) static_cast<void>(HEDDLE_GPU(GetLastError)());
+inline int take_status(HEDDLE_DETAIL_GPU(Error_t) status) {
+  if (status != HEDDLE_DETAIL_GPU(Success)) static_cast<void>(HEDDLE_DETAIL_GPU(GetLastError)());
   return static_cast<int>(status);
 }
 

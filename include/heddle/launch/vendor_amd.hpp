@@ -5,8 +5,8 @@
 #include "heddle/detail/failure.hpp"
 
 // The compiler has no such list, so heddle_kernels defines it.
-#ifndef HEDDLE_GPU_ARCHITECTURES
-#define HEDDLE_GPU_ARCHITECTURES "other cards"
+#ifndef HEDDLE_DETAIL_GPU_ARCHITECTURES
+#define HEDDLE_DETAIL_GPU_ARCHITECTURES "other cards"
 #endif
 
 namespace heddle::detail::gpu {

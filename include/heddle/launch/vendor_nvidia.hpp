@@ -11,9 +11,9 @@
 
 /// The architectures that this file is being compiled for, such as "800,900".
 #ifdef __CUDA_ARCH_LIST__
-#define HEDDLE_GPU_ARCHITECTURES HEDDLE_DETAIL_TEXT(__CUDA_ARCH_LIST__)
+#define HEDDLE_DETAIL_GPU_ARCHITECTURES HEDDLE_DETAIL_TEXT(__CUDA_ARCH_LIST__)
 #else
-#define HEDDLE_GPU_ARCHITECTURES ""
+#define HEDDLE_DETAIL_GPU_ARCHITECTURES ""
 #endif
 
 namespace heddle::detail::gpu {

@@ -21,7 +21,7 @@ tensor as_tensor(const queue& q, array<T, Rank>& elements) {
                 "heddle: a tensor's elements are bools, integers, floats or doubles");
   dims shape;
   for (int d = 0; d < Rank; ++d) shape.push_back(elements.extent(d));
-  return tensors::adopt(q, {.data = elements.data(), .type = dtype_of<T>, .shape = shape});
+  return tensors::adopt(q, {.data = elements.data(), .dtype = dtype_of<T>, .shape = shape});
 }
 
 /// An array over a tensor's memory, for as long as the loan lasts. The type and rank must be the tensor's.

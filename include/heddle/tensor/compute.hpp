@@ -74,8 +74,8 @@ enum class reduction : std::uint8_t { sum, prod, mean, var, std, min, max, argmi
 struct reduce_options {
   tensors::axes axes{};
   bool keepdims = false;
-  dtype type = dtype::none;  ///< For `sum` and `prod`.
-  double correction = 0;     ///< For `var` and `std`.
+  tensors::dtype dtype = dtype::none;  ///< For `sum` and `prod`.
+  double correction = 0;               ///< For `var` and `std`.
 };
 
 /// The order of combination depends on the shape and the axes alone, so every device gives the same bits.

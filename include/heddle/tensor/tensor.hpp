@@ -45,7 +45,7 @@ class HEDDLE_API tensor {
   bool valid() const noexcept { return node_ != nullptr; }
   const heddle::queue& queue() const;
   const heddle::device& device() const { return queue().device(); }
-  dtype type() const;
+  tensors::dtype dtype() const;
   const dims& shape() const;
   int rank() const { return shape().size(); }
   index_t size() const;
@@ -59,16 +59,19 @@ class HEDDLE_API tensor {
 };
 
 /// A tensor or a number, as an argument. It refers to the tensor, so don't keep it.
-struct operand {
-  operand(const tensor& of) : whole{&of} {}  // NOLINT(google-explicit-constructor)
+class operand {
+ public:
+  operand(const tensor& of) : whole_{&of} {}  // NOLINT(google-explicit-constructor)
   /// The call empties a temporary, so that a later write in the same expression needn't store its elements.
-  operand(tensor&& of) : whole{&of}, spent{&of} {}  // NOLINT(google-explicit-constructor)
+  operand(tensor&& of) : whole_{&of}, spent_{&of} {}  // NOLINT(google-explicit-constructor)
   template <std::convertible_to<number> T>
-  operand(T plain) : value{plain} {}  // NOLINT(google-explicit-constructor)
+  operand(T plain) : value_{plain} {}  // NOLINT(google-explicit-constructor)
 
-  const tensor* whole = nullptr;
-  tensor* spent = nullptr;
-  number value;
+ private:
+  friend detail::fusion::handles;
+  const tensor* whole_ = nullptr;
+  tensor* spent_ = nullptr;
+  number value_;
 };
 
 /// Uninitialised elements.

@@ -92,20 +92,21 @@ struct number {
   number() = default;
   template <std::integral T>
   number(T value)  // NOLINT(google-explicit-constructor)
-      : type{std::same_as<T, bool> ? dtype::boolean
-             : std::is_signed_v<T> ? dtype::int64
-                                   : dtype::uint64},
+      : dtype{std::same_as<T, bool> ? dtype::boolean
+              : std::is_signed_v<T> ? dtype::int64
+                                    : dtype::uint64},
         integer{static_cast<std::int64_t>(value)} {}
-  number(double value) : type{dtype::float64}, real{value} {}  // NOLINT(google-explicit-constructor)
+  number(double value) : dtype{dtype::float64}, real{value} {}  // NOLINT(google-explicit-constructor)
 
   template <class T>
   T as() const {
-    if (type == dtype::float64) return static_cast<T>(real);
-    return type == dtype::uint64 ? static_cast<T>(static_cast<std::uint64_t>(integer))
-                                 : static_cast<T>(integer);
+    if (dtype == dtype::float64) return static_cast<T>(real);
+    return dtype == dtype::uint64 ? static_cast<T>(static_cast<std::uint64_t>(integer))
+                                  : static_cast<T>(integer);
   }
 
-  dtype type = dtype::int64;  ///< `boolean`, `int64` or `uint64`, for `integer`; or `float64`, for `real`.
+  /// `boolean`, `int64` or `uint64`, for `integer`; or `float64`, for `real`.
+  tensors::dtype dtype = dtype::int64;
   std::int64_t integer = 0;
   double real = 0;
 };
@@ -113,7 +114,7 @@ struct number {
 /// Where elements lie.
 struct layout {
   void* data = nullptr;  ///< The element whose indices are all zero.
-  dtype type = dtype::none;
+  tensors::dtype dtype = dtype::none;
   dims shape{};
   dims strides{};  ///< In elements, and maybe negative or zero. None at all means index order, without gaps.
   bool read_only = false;

@@ -14,7 +14,7 @@ int memory_size(std::size_t* free, std::size_t* total) {
 int allocate(memory kind, std::size_t bytes, void** pointer) {
   if (kind == memory::pinned) return allocate_pinned(bytes, pointer);
   if (kind == memory::unified) {
-    HEDDLE_GPU_TRY(MallocManaged, pointer, bytes, HEDDLE_GPU(MemAttachGlobal));
+    HEDDLE_GPU_TRY(MallocManaged, pointer, bytes, HEDDLE_DETAIL_GPU(MemAttachGlobal));
   } else {
     HEDDLE_GPU_TRY(Malloc, pointer, bytes);
   }
@@ -22,7 +22,7 @@ int allocate(memory kind, std::size_t bytes, void** pointer) {
 }
 
 int deallocate(memory kind, void* pointer, std::size_t /*bytes*/) {
-  return kind == memory::pinned ? free_pinned(pointer) : take_status(HEDDLE_GPU(Free)(pointer));
+  return kind == memory::pinned ? free_pinned(pointer) : take_status(HEDDLE_DETAIL_GPU(Free)(pointer));
 }
 
 int advise(const void* pointer, std::size_t bytes, advice how) {
@@ -34,11 +34,14 @@ int advise(const void* pointer, std::size_t bytes, advice how) {
     advice_type what;
     int target;
   } steps[] = {
-      {how == advice::read_mostly ? HEDDLE_GPU(MemAdviseSetReadMostly) : HEDDLE_GPU(MemAdviseUnsetReadMostly),
+      {how == advice::read_mostly ? HEDDLE_DETAIL_GPU(MemAdviseSetReadMostly)
+                                  : HEDDLE_DETAIL_GPU(MemAdviseUnsetReadMostly),
        device},
-      {prefers ? HEDDLE_GPU(MemAdviseSetPreferredLocation) : HEDDLE_GPU(MemAdviseUnsetPreferredLocation),
+      {prefers ? HEDDLE_DETAIL_GPU(MemAdviseSetPreferredLocation)
+               : HEDDLE_DETAIL_GPU(MemAdviseUnsetPreferredLocation),
        on_host ? the_host : device},
-      {on_host ? HEDDLE_GPU(MemAdviseSetAccessedBy) : HEDDLE_GPU(MemAdviseUnsetAccessedBy), device}};
+      {on_host ? HEDDLE_DETAIL_GPU(MemAdviseSetAccessedBy) : HEDDLE_DETAIL_GPU(MemAdviseUnsetAccessedBy),
+       device}};
   for (const auto& [what, target] : steps) {
     if (const int status = give_advice(pointer, bytes, what, target); status != 0) return status;
   }

@@ -1,28 +1,28 @@
-// What the files of the GPU plug-in share. One source serves every vendor, through HEDDLE_GPU.
+// What the files of the GPU plug-in share. One source serves every vendor, through HEDDLE_DETAIL_GPU.
 #pragma once
 
 #include "backends/table.hpp"
 #include "heddle/launch/vendor.hpp"
 
 /// Makes a runtime call, and returns its status from the enclosing function if it fails.
-#define HEDDLE_GPU_TRY(name, ...)                                                        \
-  do {                                                                                   \
-    const int tried = ::heddle::detail::gpu::take_status(HEDDLE_GPU(name)(__VA_ARGS__)); \
-    if (tried != 0) return tried;                                                        \
+#define HEDDLE_GPU_TRY(name, ...)                                                               \
+  do {                                                                                          \
+    const int tried = ::heddle::detail::gpu::take_status(HEDDLE_DETAIL_GPU(name)(__VA_ARGS__)); \
+    if (tried != 0) return tried;                                                               \
   } while (false)
 
 namespace heddle::detail::gpu {
 
-using stream_type = HEDDLE_GPU(Stream_t);
-using event_type = HEDDLE_GPU(Event_t);
-using advice_type = HEDDLE_GPU(MemoryAdvise);
+using stream_type = HEDDLE_DETAIL_GPU(Stream_t);
+using event_type = HEDDLE_DETAIL_GPU(Event_t);
+using advice_type = HEDDLE_DETAIL_GPU(MemoryAdvise);
 
 inline stream_type as_stream(void* stream) { return static_cast<stream_type>(stream); }
 
 inline bool has_one_device() {
   static const bool one = [] {
     int count = 0;
-    return take_status(HEDDLE_GPU(GetDeviceCount)(&count)) == 0 && count == 1;
+    return take_status(HEDDLE_DETAIL_GPU(GetDeviceCount)(&count)) == 0 && count == 1;
   }();
   return one;
 }
@@ -36,7 +36,7 @@ int on_device(int device, const Work& work) {
   if (previous == device) return work();
   HEDDLE_GPU_TRY(SetDevice, device);
   const int status = work();
-  const int restored = take_status(HEDDLE_GPU(SetDevice)(previous));
+  const int restored = take_status(HEDDLE_DETAIL_GPU(SetDevice)(previous));
   return status != 0 ? status : restored;
 }
 

@@ -7,10 +7,10 @@ namespace {
 event_type as_event(void* event) { return static_cast<event_type>(event); }
 
 /// For a query, "not ready" is an answer and not a failure.
-int answer(HEDDLE_GPU(Error_t) status, bool* done) {
-  *done = status == HEDDLE_GPU(Success);
+int answer(HEDDLE_DETAIL_GPU(Error_t) status, bool* done) {
+  *done = status == HEDDLE_DETAIL_GPU(Success);
   const int taken = take_status(status);
-  return status == HEDDLE_GPU(ErrorNotReady) ? 0 : taken;
+  return status == HEDDLE_DETAIL_GPU(ErrorNotReady) ? 0 : taken;
 }
 
 int stream_create(bool high_priority, void** stream) {
@@ -18,32 +18,33 @@ int stream_create(bool high_priority, void** stream) {
   int highest = 0;
   HEDDLE_GPU_TRY(DeviceGetStreamPriorityRange, &lowest, &highest);
   stream_type made{};
-  HEDDLE_GPU_TRY(StreamCreateWithPriority, &made, HEDDLE_GPU(StreamNonBlocking), high_priority ? highest : 0);
+  HEDDLE_GPU_TRY(StreamCreateWithPriority, &made, HEDDLE_DETAIL_GPU(StreamNonBlocking),
+                 high_priority ? highest : 0);
   *stream = made;
   return 0;
 }
 
-int stream_destroy(void* stream) { return take_status(HEDDLE_GPU(StreamDestroy)(as_stream(stream))); }
+int stream_destroy(void* stream) { return take_status(HEDDLE_DETAIL_GPU(StreamDestroy)(as_stream(stream))); }
 int stream_query(void* stream, bool* idle) {
-  return answer(HEDDLE_GPU(StreamQuery)(as_stream(stream)), idle);
+  return answer(HEDDLE_DETAIL_GPU(StreamQuery)(as_stream(stream)), idle);
 }
-int stream_wait(void* stream) { return take_status(HEDDLE_GPU(StreamSynchronize)(as_stream(stream))); }
+int stream_wait(void* stream) { return take_status(HEDDLE_DETAIL_GPU(StreamSynchronize)(as_stream(stream))); }
 
 int stream_wait_event(void* stream, void* event) {
-  return take_status(HEDDLE_GPU(StreamWaitEvent)(as_stream(stream), as_event(event), 0));
+  return take_status(HEDDLE_DETAIL_GPU(StreamWaitEvent)(as_stream(stream), as_event(event), 0));
 }
 
-int event_destroy(void* event) { return take_status(HEDDLE_GPU(EventDestroy)(as_event(event))); }
+int event_destroy(void* event) { return take_status(HEDDLE_DETAIL_GPU(EventDestroy)(as_event(event))); }
 int event_query(void* event, bool* reached) {
-  return answer(HEDDLE_GPU(EventQuery)(as_event(event)), reached);
+  return answer(HEDDLE_DETAIL_GPU(EventQuery)(as_event(event)), reached);
 }
-int event_wait(void* event) { return take_status(HEDDLE_GPU(EventSynchronize)(as_event(event))); }
+int event_wait(void* event) { return take_status(HEDDLE_DETAIL_GPU(EventSynchronize)(as_event(event))); }
 
 int event_record(void* stream, bool timed, void** event) {
   event_type made{};
   HEDDLE_GPU_TRY(EventCreateWithFlags, &made,
-                 timed ? HEDDLE_GPU(EventDefault) : HEDDLE_GPU(EventDisableTiming));
-  const int status = take_status(HEDDLE_GPU(EventRecord)(made, as_stream(stream)));
+                 timed ? HEDDLE_DETAIL_GPU(EventDefault) : HEDDLE_DETAIL_GPU(EventDisableTiming));
+  const int status = take_status(HEDDLE_DETAIL_GPU(EventRecord)(made, as_stream(stream)));
   if (status == 0) {
     *event = made;
   } else {

@@ -70,7 +70,7 @@ int move_by_kernel(void* stream, const transfer& what, bool is_fill) {
 
 int copy(void* stream, const transfer* what) {
   if (!what->is_packed(what->from) || !what->is_packed(what->to)) return move_by_kernel(stream, *what, false);
-  HEDDLE_GPU_TRY(MemcpyAsync, what->to.data, what->from.data, what->bytes(), HEDDLE_GPU(MemcpyDefault),
+  HEDDLE_GPU_TRY(MemcpyAsync, what->to.data, what->from.data, what->bytes(), HEDDLE_DETAIL_GPU(MemcpyDefault),
                  as_stream(stream));
   return 0;
 }

@@ -76,12 +76,10 @@ class launcher {
   }
 
   void add_dimension(index_t extent) {
-    __extension__ using wide = unsigned __int128;
-    const auto divisor = static_cast<std::uint64_t>(extent);
-    const auto shift = static_cast<index_t>(std::bit_width(divisor - 1));
+    const divider by{extent, width_};
     add(extent);
-    add(static_cast<std::uint64_t>((wide{1} << (width_ - 1 + shift)) / divisor + 1));
-    add(shift);
+    add(by.multiplier());
+    add(index_t{by.shift()});
   }
 
   const jit::gpu_function* function_;

@@ -14,7 +14,7 @@
 
 namespace heddle::detail::jit {
 
-struct argument {
+struct erased_argument {
   enum class role : std::uint8_t { value, in, out, inout, tensor };
   static constexpr std::size_t unknown_size = ~std::size_t{0};
 
@@ -61,10 +61,10 @@ struct argument {
     const auto count = static_cast<std::size_t>(detail::bounds_of(elements).size());
     refer_to(std::data(elements), count * sizeof(element_of<S>));
     if constexpr (is_view<S>) has_gaps = !elements.contiguous();
-    if constexpr (requires { elements.require_access(access::inout); }) {
+    if constexpr (is_mirror<std::remove_const_t<S>>) {
       owner = &elements;
       require_writable = [](const void* self, source_location where) {
-        static_cast<const S*>(self)->require_access(access::inout, where);
+        mirror_access::require_access(*static_cast<const S*>(self), access::inout, where);
       };
     }
   }
