@@ -128,6 +128,10 @@ struct fault {
 /// again. If not, the fault goes to whoever handled them before. Call it once.
 void intercept_faults(bool (*handler)(const fault&));
 
+/// For a signal handler that is short of stack. `call_stack` sees through it. On processors other than x86-64
+/// and AArch64, or with no memory to be had, the function runs on the present stack.
+void call_on_spare_stack(void (*function)(void*), void* argument);
+
 /// The instructions that this thread is in, innermost first.
 std::vector<std::uintptr_t> call_stack();
 struct code_place {

@@ -1,15 +1,10 @@
 // Catching invalid accesses, and finding the source line that made one.
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <link.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <ucontext.h>
-#include <unistd.h>
 #include <unwind.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -23,6 +18,8 @@ namespace {
 
 bool (*our_handler)(const fault&) = nullptr;
 struct sigaction earlier_action{};
+/// A signal stack that a report fits in. AddressSanitizer's is this large, and it complains if we leave it.
+std::size_t ample_stack = 0;
 
 fault::action action_of([[maybe_unused]] const void* context) {
 #ifdef __x86_64__
@@ -34,10 +31,26 @@ fault::action action_of([[maybe_unused]] const void* context) {
 #endif
 }
 
+bool handle(const fault& access, const stack_t& signal_stack) {
+  struct call {
+    const fault& access;
+    bool handled;
+  } made{access, false};
+  const auto run = +[](void* argument) {
+    call& self = *static_cast<call*>(argument);
+    self.handled = our_handler(self.access);
+  };
+  // Rust and .NET give their threads a few kilobytes for signals, and a report needs more.
+  const bool cramped = signal_stack.ss_size > 0 && signal_stack.ss_size < ample_stack;
+  cramped ? call_on_spare_stack(run, &made) : run(&made);
+  return made.handled;
+}
+
 void on_signal(int number, siginfo_t* info, void* context) {
   const int saved = errno;
   const bool was_sent = info->si_code <= 0;
-  const bool handled = !was_sent && our_handler({static_cast<std::byte*>(info->si_addr), action_of(context)});
+  const bool handled = !was_sent && handle({static_cast<std::byte*>(info->si_addr), action_of(context)},
+                                           static_cast<const ucontext_t*>(context)->uc_stack);
   errno = saved;
   if (handled) return;
   if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN) {
@@ -48,30 +61,6 @@ void on_signal(int number, siginfo_t* info, void* context) {
   } else {
     earlier_action.sa_handler(number);
   }
-}
-
-/// What addr2line prints: a "file:line" for each function inlined at the offset, innermost first.
-std::string source_lines(std::string binary, std::uintptr_t offset) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return {};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  std::string program = "addr2line";
-  std::string options = "-ie";
-  std::string address = fmt::format("{:#x}", offset);
-  const std::array<char*, 5> arguments{program.data(), options.data(), binary.data(), address.data(),
-                                       nullptr};
-  pid_t child = 0;
-  const bool started =
-      posix_spawnp(&child, program.data(), &actions, nullptr, arguments.data(), environ) == 0;
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  std::string text;
-  for (char c = 0; read(ends[0], &c, 1) == 1;) text += c;
-  close(ends[0]);
-  if (started) waitpid(child, nullptr, 0);
-  return text;
 }
 
 const link_map* image_of(const void* code) {
@@ -90,6 +79,9 @@ bool is_library_header(std::string_view file) {
 
 void intercept_faults(bool (*handler)(const fault&)) {
   our_handler = handler;
+  ample_stack = 4 * static_cast<std::size_t>(SIGSTKSZ);
+  // The first call of each system function runs the dynamic linker, which needs kilobytes of stack itself.
+  call_on_spare_stack([](void*) {}, nullptr);
   struct sigaction action{};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;  // An earlier handler may be there to catch stack overflows.
@@ -120,9 +112,11 @@ code_place users_place(const std::vector<std::uintptr_t>& stack) {
     if (std::error_code ignored; binary.empty())
       binary = std::filesystem::read_symlink("/proc/self/exe", ignored);
     const std::uintptr_t offset = instruction - image->l_addr;
-    std::istringstream lines{source_lines(binary, offset)};
+    // It prints a "file:line" for each function inlined at the offset, innermost first.
+    std::istringstream lines{run_program({"addr2line", "-ie", binary, fmt::format("{:#x}", offset)}).output};
     bool has_lines = false;
     for (std::string text; std::getline(lines, text);) {
+      if (text.starts_with("addr2line: ")) continue;
       const std::size_t colon = text.rfind(':');
       const auto line = static_cast<int>(std::strtol(text.c_str() + (colon + 1), nullptr, 10));
       if (line > 0 && !is_library_header(text)) return {text.substr(0, colon), line};

@@ -1,9 +1,11 @@
 // Running other programs.
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
@@ -28,16 +30,15 @@ std::vector<std::string> english_environment() {
 }
 
 /// Returns an `errno`. The child starts clear of whatever this program has done to its signals.
-int start(const std::vector<std::string>& command, const std::string& output, pid_t& child) {
+int start(const std::vector<std::string>& command, int output, pid_t& child) {
   const std::vector<std::string> settings = english_environment();
   const std::vector<char*> arguments = null_ended(command);
   const std::vector<char*> variables = null_ended(settings);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT,
-                                   S_IRUSR | S_IWUSR);
-  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
   posix_spawnattr_t signals;
   posix_spawnattr_init(&signals);
   sigset_t set;
@@ -52,20 +53,33 @@ int start(const std::vector<std::string>& command, const std::string& output, pi
   return status;
 }
 
+std::string contents_of(int file) {
+  std::string text;
+  std::array<char, 4096> piece{};
+  for (ssize_t got = 0; (got = pread(file, piece.data(), piece.size(), static_cast<off_t>(text.size()))) > 0;)
+    text.append(piece.data(), static_cast<std::size_t>(got));
+  return text;
+}
+
 }  // namespace
 
 program_result run_program(const std::vector<std::string>& command) {
   // A pipe would stay open, and hang this call, if another thread forked meanwhile.
-  const scratch_folder folder;
+  const int output = memfd_create("heddle output", MFD_CLOEXEC);
   pid_t child = 0;
-  if (const int refusal = start(command, folder.path("output"), child); refusal != 0) {
-    return {.obstacle = std::generic_category().message(refusal), .failed = true, .output = {}};
+  const bool has_file = output >= 0 && fcntl(output, F_SETFL, O_APPEND) == 0;
+  program_result result;
+  if (const int refusal = has_file ? start(command, output, child) : errno; refusal != 0) {
+    result = {.obstacle = std::generic_category().message(refusal), .failed = true, .output = {}};
+  } else {
+    // In a program that ignores or reaps its children, this waits all the same, but learns no status.
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    result = {.obstacle = {}, .failed = status != 0, .output = contents_of(output)};
   }
-  // In a program that ignores or reaps its children, this waits all the same, but learns no status.
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return {.obstacle = {}, .failed = status != 0, .output = folder.read("output")};
+  if (output >= 0) close(output);
+  return result;
 }
 
 }  // namespace heddle::detail::os

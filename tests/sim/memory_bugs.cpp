@@ -1,4 +1,9 @@
 // Bugs that `sim` finds in any build.
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -222,4 +227,29 @@ PROGRAM(uninitialised_pointer) {
   const auto follow = [=] { **pointers = 0; };  // Here
   hd::single(q, follow, {.name = "follow"});
   q.wait();
+}
+
+namespace {
+
+/// Gives this thread the signal stack that Rust would, above closed pages that catch an overflow.
+void use_small_signal_stack() {
+  const std::size_t size = std::max<std::size_t>(8192, getauxval(AT_MINSIGSTKSZ));
+  const std::size_t closed = 1 << 20;
+  auto* pages =
+      static_cast<char*>(mmap(nullptr, closed + size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  const stack_t small{.ss_sp = pages + closed, .ss_flags = 0, .ss_size = size};
+  require(mprotect(small.ss_sp, size, PROT_READ | PROT_WRITE) == 0 && sigaltstack(&small, nullptr) == 0);
+}
+
+}  // namespace
+
+// Says: host access to device memory: the host uses element 5 of "x"
+PROGRAM(small_signal_stack) {
+  use_small_signal_stack();
+  auto x = filled(q, "x", 1.0F);
+  const auto table = filled(q, "table", x.data());
+  float* const* pointers = table.data();
+  hd::single(q, [=] { pointers[0][5] = 2; });  // This fault is handled, and the kernel goes on.
+  require(hd::to_vector(q, x)[5] == 2);
+  if (!fixed) require(x.data()[5] == 2);  // Here
 }
