@@ -33,12 +33,14 @@ struct block {
   std::size_t slab_size = 0;
   bool in_free_set = false;
 
-  /// Work that may still touch the memory on behalf of earlier owners. At most one fence for each timeline.
+  /// Work that may still touch the memory on behalf of earlier owners. At most one fence for each timeline,
+  /// in the order of their addresses.
   std::vector<fence> fences;
 
   /// Its owner, and each graph that uses it. Zero once it is free.
   std::atomic<int> holders{0};
   std::string name;
+  /// In the order of their addresses.
   std::vector<timeline*> users;
   /// One of `users`, for a check without the lock.
   std::atomic<timeline*> latest_user{nullptr};

@@ -95,6 +95,7 @@ void device_state::add_queue(const std::shared_ptr<queue_state>& added) {
 std::vector<std::shared_ptr<queue_state>> device_state::queues() {
   std::vector<std::shared_ptr<queue_state>> alive;
   const std::scoped_lock lock{mutex_};
+  std::erase_if(queues_, [](const auto& known) { return known.expired(); });
   for (const auto& known : queues_) {
     if (auto found = known.lock()) alive.push_back(std::move(found));
   }

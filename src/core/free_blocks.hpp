@@ -2,23 +2,24 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
+#include <map>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "core/block.hpp"
 
 namespace heddle::detail {
 
-/// Whether all work that may touch a free block is done, or is on `ordered`, where later work follows it.
-bool reusable(const block& freed, const timeline* ordered);
-
 struct slab {
   std::byte* address;
   std::size_t size;
 };
 
-/// Not thread-safe.
+/// Files each block under the timelines that it waits for, so that no request looks at a block which it can't
+/// have. A block that waits for none is idle. Not thread-safe.
 class free_blocks {
  public:
   /// Small requests share slabs of this size, and larger slabs are multiples of it.
@@ -26,8 +27,8 @@ class free_blocks {
 
   explicit free_blocks(pool& owner) : owner_{owner} {}
 
-  /// The smallest reusable block that is large enough, cut down to `size`, or null.
-  block* take(std::size_t size, const timeline* ordered);
+  /// The smallest block that is large enough and waits at most for `ordered`, cut down to `size`, or null.
+  block* take(std::size_t size, timeline* ordered);
   /// The first `size` bytes of a new slab.
   block& take_from(slab added, std::size_t size);
 
@@ -35,8 +36,11 @@ class free_blocks {
   /// it has used.
   void put(block& freed);
 
-  /// Asks how far the other queues have got, and merges all that `ordered` could then reuse.
-  void settle(const timeline* ordered);
+  /// Stops blocks waiting for steps that are known to have been reached. It looks at every awaited timeline.
+  void catch_up_all();
+  /// Asks up to `most_asked` other queues, in turn, how far they have got. Then merges all that `ordered`
+  /// could reuse.
+  void settle(timeline* ordered, std::size_t most_asked);
 
   /// The latest fence of each timeline that free blocks wait for.
   std::vector<fence> fences() const;
@@ -45,27 +49,43 @@ class free_blocks {
   std::vector<slab> remove_idle_slabs(std::size_t bytes);
 
  private:
-  struct by_size {
-    using is_transparent = void;
-    bool operator()(const block* a, const block* b) const {
-      return a->size != b->size ? a->size < b->size : a->backing < b->backing;
-    }
-    bool operator()(const block* a, std::size_t size) const { return a->size < size; }
+  /// Where a block that waits for at most one timeline is filed.
+  struct shelf {
+    timeline* line;
+    int slab_class;
+    std::size_t size;
+    std::byte* backing;
+
+    auto operator<=>(const shelf&) const = default;
   };
+
+  struct waiters {
+    std::set<std::pair<std::uint64_t, block*>> by_step;
+    /// Those that wait for no other timeline, and may have an idle neighbour.
+    std::set<block*> beside_idle;
+  };
+
+  static shelf shelf_of(const block& freed);
+  timeline* next_awaited(timeline* after) const;
+  void catch_up(timeline* line);
+  void stop_waiting(block& freed, fence passed);
 
   block& make(std::byte* address, std::size_t size, std::size_t slab_size);
   block& cut(block& whole, std::size_t size);
+  template <class Accepts>
+  void merge_and_insert(block& freed, const Accepts& accepts);
   void absorb_next(block& first);
   void insert(block& freed);
   void remove(block& freed);
 
   pool& owner_;
-  std::set<block*, by_size> set_;
-  // These two let `settle` pass over the holes between live blocks, of which there may be any number.
-  /// The free blocks whose next neighbour is free too.
-  std::set<block*> unmerged_;
-  /// For each timeline, no less than any free block waits for.
-  std::vector<fence> awaited_;
+  std::map<shelf, block*> shelves_;
+  std::set<std::pair<std::size_t, block*>> idle_slabs_;
+  /// None is empty.
+  std::map<timeline*, waiters> awaited_;
+  // The timelines that `take` and `settle` came to last.
+  timeline* last_glanced_ = nullptr;
+  timeline* last_asked_ = nullptr;
   std::deque<block> all_;
   std::vector<block*> spare_;
 };

@@ -88,6 +88,7 @@ void graph_state::record(queue_state& q, body_reference body, source_location wh
 void graph_state::record_native(queue_state& q, body_reference body, source_location where) {
   const attempt what{"capture", where};
   hold(monitor_.emplace(q, where).counters());
+  hold(monitor_->report_memory());
   latest_ = q.line()->now();
   const auto alone = q.exclude_waiters();
   q.line()->begin_capture(where);

@@ -11,7 +11,7 @@ monitor::monitor(queue_state& q, source_location where)
     : counters_{q.device.private_pool_for(memory::device)
                     .allocate({.bytes = 2 * sizeof(unsigned), .line = q.line(), .where = where})},
       report_{q.device.private_pool_for(memory::pinned)
-                  .allocate({.bytes = sizeof(failure_report), .for_any_queue = true, .where = where})} {
+                  .allocate({.bytes = sizeof(failure_report), .line = q.line(), .where = where})} {
   report() = {};
   q.fill(zeroing(claim(), 2 * sizeof(unsigned)), where);
 }

@@ -24,6 +24,7 @@ class monitor {
   std::exception_ptr take_failure(queue_state& q);
 
   block& counters() const { return *counters_; }
+  block& report_memory() const { return *report_; }
 
  private:
   failure_report& report() const { return *reinterpret_cast<failure_report*>(report_->address); }

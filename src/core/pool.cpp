@@ -16,8 +16,11 @@ namespace heddle::detail {
 namespace {
 
 constexpr std::size_t most_recent = 16;
+/// How many queues a pool asks about their progress before it grows. That costs about as much as growing.
+constexpr std::size_t most_asked = 64;
 /// A pool grows freely up to twice its peak use plus this, and then gives idle slabs back to make room.
 constexpr std::size_t cache_allowance = std::size_t{64} << 20U;
+constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
 
 std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
@@ -30,6 +33,12 @@ void mark_valid([[maybe_unused]] const block& marked, [[maybe_unused]] std::size
 #endif
 }
 
+/// Whether all work that may touch a free block is done, or is on `ordered`, where later work follows it.
+bool reusable(const block& freed, const timeline* ordered) {
+  return std::ranges::all_of(freed.fences,
+                             [&](const fence& f) { return f.line == ordered || f.line->reached(f.step); });
+}
+
 void fence_users(block& freed) {
   freed.fences.clear();
   const auto add = [&](timeline& line) {
@@ -37,13 +46,15 @@ void fence_users(block& freed) {
     if (!line.reached(last.step)) freed.fences.push_back(last);
   };
   for (timeline* line : freed.users) add(*line);
+  const std::size_t of_users = freed.fences.size();
   const policy family = freed.owner.device.policy;
   const bool any = freed.used_by_all;
   for (timeline* line = any ? timeline::newest() : timeline::newest_exposed(); line != nullptr;
        line = any ? line->previous() : line->previous_exposed()) {
     const bool unseen_use = (any || line->exposed()) && line->device().policy == family;
-    if (unseen_use && std::ranges::find(freed.users, line) == freed.users.end()) add(*line);
+    if (unseen_use && !std::ranges::binary_search(freed.users, line)) add(*line);
   }
+  if (freed.fences.size() > of_users) std::ranges::sort(freed.fences, {}, &fence::line);
 }
 
 }  // namespace
@@ -53,7 +64,7 @@ void release_block::operator()(block* held) const noexcept { held->owner.release
 block_hold pool::allocate(const allocation_request& request) {
   device.require_usable({"allocate", request.where});
   const std::size_t size = round_up(request.bytes, buffer_alignment);
-  const timeline* ordered = on_host() ? nullptr : request.line;
+  timeline* ordered = on_host() ? nullptr : request.line;
   lock_type lock{mutex_};
   block* taken = take_recent(size, ordered);
   if (taken == nullptr) {
@@ -113,15 +124,17 @@ block* pool::take_recent(std::size_t size, const timeline* ordered) {
   return nullptr;
 }
 
-block& pool::take_free(lock_type& lock, std::size_t size, const timeline* ordered,
+block& pool::take_free(lock_type& lock, std::size_t size, timeline* ordered,
                        const allocation_request& request) {
-  const auto take_settled = [&] {
+  const auto take_settled = [&](std::size_t asked) {
     retire_recent();
-    free_.settle(ordered);
+    free_.settle(ordered, asked);
     return free_.take(size, ordered);
   };
   if (block* found = free_.take(size, ordered)) return *found;
-  if (block* found = take_settled()) return *found;
+  if (block* found = take_settled(most_asked)) return *found;
+  free_.catch_up_all();
+  if (block* found = take_settled(0)) return *found;
 
   slab added{.address = nullptr, .size = round_up(size, free_blocks::slab_unit)};
   const std::size_t limit = 2 * std::max(statistics_.peak, statistics_.in_use + size) + cache_allowance;
@@ -130,6 +143,7 @@ block& pool::take_free(lock_type& lock, std::size_t size, const timeline* ordere
     lock.unlock();
     request.line->wait(request.line->now().step, request.where);
     lock.lock();
+    free_.catch_up_all();
   }
   if (reserved_ + added.size > limit) shed(lock, reserved_ + added.size - limit);
 
@@ -144,7 +158,7 @@ block& pool::take_free(lock_type& lock, std::size_t size, const timeline* ordere
     lock.lock();
     if (added.address != nullptr) break;
     // Trimming waited for queued work, which may have made room in a slab that is partly in use.
-    if (block* found = take_settled()) return *found;
+    if (block* found = take_settled(no_limit)) return *found;
   }
   reserved_ += added.size;
   return free_.take_from(added, size);
@@ -190,8 +204,9 @@ void pool::add_user(block& used, timeline& line, source_location where) {
   lock_type lock{mutex_};
   if (used.holders == 0) return;
   used.latest_user = &line;
-  if (std::ranges::find(used.users, &line) == used.users.end()) used.users.push_back(&line);
-  std::erase_if(used.fences, [](const fence& f) { return f.line->reached(f.step); });
+  const auto place = std::ranges::lower_bound(used.users, &line);
+  if (place == used.users.end() || *place != &line) used.users.insert(place, &line);
+  drop_reached(used.fences);
   const std::vector<fence> inherited = used.fences;
   lock.unlock();
   for (const fence& earlier : inherited) earlier.line->precede(earlier.step, line, where);
@@ -217,8 +232,8 @@ void pool::trim(source_location where) {
   lock.unlock();
   for (const fence& each : pending) each.line->wait(each.step, where);
   lock.lock();
-  free_.settle(nullptr);
-  shed(lock, std::numeric_limits<std::size_t>::max());
+  free_.settle(nullptr, no_limit);
+  shed(lock, no_limit);
 }
 
 pool_statistics pool::statistics() {

@@ -58,8 +58,7 @@ class pool {
   using lock_type = std::unique_lock<std::mutex>;
 
   block* take_recent(std::size_t size, const timeline* ordered);
-  block& take_free(lock_type& lock, std::size_t size, const timeline* ordered,
-                   const allocation_request& request);
+  block& take_free(lock_type& lock, std::size_t size, timeline* ordered, const allocation_request& request);
   void lend(block& taken, const allocation_request& request);
   void reclaim(block& freed) noexcept;
   void retire(block& freed);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "core/device_state.hpp"
 
@@ -90,5 +91,9 @@ class timeline {
   bool capturing_ = false;
   marker marker_;
 };
+
+inline void drop_reached(std::vector<fence>& fences) {
+  std::erase_if(fences, [](const fence& f) { return f.line->reached(f.step); });
+}
 
 }  // namespace heddle::detail
