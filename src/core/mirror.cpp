@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <map>
 #include <mutex>
 
@@ -16,9 +19,24 @@
 namespace heddle::detail {
 namespace {
 
+/// Mirrors may overlap, so they are filed by size first. Then those that hold an address start close before
+/// it.
+struct filing {
+  int size_bits;
+  std::uintptr_t start;
+  const loan* owner;
+
+  auto operator<=>(const filing&) const = default;
+};
+
+filing filing_of(const loan* owner, const byte_range& bytes) {
+  return {static_cast<int>(std::bit_width(bytes.size())), reinterpret_cast<std::uintptr_t>(bytes.begin),
+          owner};
+}
+
 struct open_loans {
   std::mutex mutex;
-  std::map<const loan*, std::shared_ptr<lending>> each;
+  std::map<filing, std::shared_ptr<lending>> each;
 };
 
 open_loans& lent() {
@@ -31,8 +49,16 @@ open_loans& lent() {
 void find_loans(const void* object, std::size_t size, lendings& found) {
   const std::scoped_lock lock{lent().mutex};
   for_each_word(object, size, [&](const std::byte* word) {
-    for (const auto& [owner, open] : lent().each) {
-      if (word >= open->bytes.begin && word < open->bytes.end) found.insert(open);
+    const auto& all = lent().each;
+    const auto address = reinterpret_cast<std::uintptr_t>(word);
+    for (auto next = all.begin(); next != all.end();) {
+      const int bits = next->first.size_bits;
+      const std::uintptr_t earliest = address - std::min(address, ~std::uintptr_t{0} >> (64 - bits));
+      for (next = all.lower_bound({bits, earliest, nullptr});
+           next != all.end() && next->first.size_bits == bits && next->first.start <= address; ++next) {
+        if (word < next->second->bytes.end) found.insert(next->second);
+      }
+      next = all.lower_bound({bits + 1, 0, nullptr});
     }
   });
 }
@@ -59,14 +85,15 @@ loan::loan(const queue& q, const region& host, access mode, bool is_const, std::
     copy(q, host_, on_device(), completion::on_return, where);
   }
   if (count_of(host_) == 0) return;
+  const byte_range bytes = span_of(on_device());
   const std::scoped_lock lock{lent().mutex};
-  lent().each.emplace(this, new lending{.bytes = span_of(on_device()), .name = std::string{name}});
+  lent().each.emplace(filing_of(this, bytes), new lending{.bytes = bytes, .name = std::string{name}});
 }
 
 loan::~loan() {
-  {
+  if (count_of(host_) > 0) {
     const std::scoped_lock lock{lent().mutex};
-    if (const auto own = lent().each.extract(this)) own.mapped()->ended = true;
+    lent().each.extract(filing_of(this, span_of(on_device()))).mapped()->ended = true;
   }
   if (mode_ == access::in) return;
   try {
