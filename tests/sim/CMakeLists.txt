@@ -26,6 +26,9 @@ function(add_sim_test target)
 endfunction()
 
 add_sim_test(sim_device device_test.cpp)
+add_sim_test(sim_random random_programs_test.cpp)
+target_compile_definitions(sim_random PRIVATE HEDDLE_CHECKED)
+target_compile_options(sim_random PRIVATE -O0)
 
 if(TARGET heddle_solver)
   add_sim_test(sim_solve solve_test.cpp)

@@ -11,35 +11,41 @@
 
 namespace heddle::detail::sim {
 
-/// The `step`th piece of work of a stream.
+/// A piece of a stream's work. All streams take their steps from one count, in the order of submission.
 struct position {
   std::size_t stream = 0;
   std::uint64_t step = 0;
+
+  auto operator<=>(const position&) const = default;
 };
 
-/// For each stream, how much of its work comes before some point.
+/// The latest work of some streams that comes before a point. It may leave out what the host had waited for
+/// by then, which keeps it short however many streams there are.
 class vector_clock {
  public:
-  std::uint64_t operator[](std::size_t stream) const { return stream < steps_.size() ? steps_[stream] : 0; }
-  bool covers(position work) const { return (*this)[work.stream] >= work.step; }
-  bool covers(const vector_clock& other) const {
-    for (std::size_t stream = 0; stream < other.steps_.size(); ++stream) {
-      if (!covers(position{stream, other[stream]})) return false;
-    }
-    return true;
+  std::uint64_t operator[](std::size_t stream) const {
+    const auto found = std::ranges::lower_bound(latest_, stream, {}, &position::stream);
+    return found != latest_.end() && found->stream == stream ? found->step : 0;
   }
+  bool covers(position work) const { return (*this)[work.stream] >= work.step; }
+  auto begin() const { return latest_.begin(); }
+  auto end() const { return latest_.end(); }
 
   void include(position work) {
-    if (work.stream >= steps_.size()) steps_.resize(work.stream + 1);
-    steps_[work.stream] = std::max(steps_[work.stream], work.step);
+    auto found = std::ranges::lower_bound(latest_, work.stream, {}, &position::stream);
+    if (found == latest_.end() || found->stream != work.stream) found = latest_.insert(found, work);
+    found->step = std::max(found->step, work.step);
   }
   void include(const vector_clock& other) {
-    for (std::size_t stream = 0; stream < other.steps_.size(); ++stream)
-      include(position{stream, other[stream]});
+    for (const position work : other) include(work);
+  }
+  template <class Predicate>
+  void forget_if(const Predicate& chosen) {
+    std::erase_if(latest_, chosen);
   }
 
  private:
-  std::vector<std::uint64_t> steps_;
+  std::vector<position> latest_;  ///< In the order of the streams.
 };
 
 /// Numbers the host's submissions and frees in the order that it made them.

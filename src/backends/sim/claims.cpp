@@ -12,9 +12,21 @@ namespace {
 
 constexpr std::size_t most_suspicions = 256;
 
-std::set<allocation_ptr>& claimed() {
-  static auto* const all = new std::set<allocation_ptr>;
+using claim_index = std::multiset<std::pair<position, allocation*>>;
+
+/// An entry for each claim on a live array, so that a wait looks only at those that it ends.
+claim_index& claimed() {
+  static auto* const all = new claim_index;
   return *all;
+}
+
+template <class Predicate>
+void erase_claims(allocation& target, const Predicate& chosen) {
+  std::erase_if(target.claims, [&](const claim& each) {
+    if (!chosen(each)) return false;
+    claimed().erase(claimed().find({each.by.at, &target}));
+    return true;
+  });
 }
 
 finding missing_wait(const allocation& target, const std::byte* address, const actor& who, bool writes,
@@ -31,26 +43,34 @@ finding missing_wait(const allocation& target, const std::byte* address, const a
 
 void add_claim(const allocation_ptr& target, const claim& added) {
   const auto lock = lock_memory();
+  if (target->freed()) return;  // By another thread, while the work was being submitted.
   // A loop that never waits would otherwise pile up claims that the newest one implies.
-  std::erase_if(target->claims, [&](const claim& old) {
+  erase_claims(*target, [&](const claim& old) {
     return old.by.at.stream == added.by.at.stream && old.by.ticket != added.by.ticket &&
            old.on.bytes.begin == added.on.bytes.begin && old.on.bytes.end == added.on.bytes.end &&
            old.on.writes == added.on.writes && old.on.exact == added.on.exact;
   });
   target->claims.push_back(added);
-  claimed().insert(target);
+  claimed().emplace(added.by.at, target.get());
   protect(*target);
 }
 
-void end_claims(const vector_clock& finished) {
+void end_claims(position finished) {
   const auto lock = lock_memory();
-  std::erase_if(claimed(), [&](const allocation_ptr& target) {
-    if (std::erase_if(target->claims, [&](const claim& each) { return finished.covers(each.by.at); }) > 0) {
-      if (target->claims.empty()) target->suspicions.clear();
-      protect(*target);
-    }
-    return target->claims.empty();
-  });
+  const position first{finished.stream, 0};
+  while (true) {
+    const auto next = claimed().lower_bound({first, nullptr});
+    if (next == claimed().end() || next->first > finished) return;
+    allocation& target = *next->second;
+    erase_claims(target, [&](const claim& each) { return each.by.at >= first && each.by.at <= finished; });
+    if (target.claims.empty()) target.suspicions.clear();
+    protect(target);
+  }
+}
+
+void drop_claims(allocation& target) {
+  erase_claims(target, [](const claim&) { return true; });
+  target.claims.shrink_to_fit();
 }
 
 void judge_host_access(allocation& target, const os::fault& access, source_location where) {

@@ -13,8 +13,10 @@ namespace heddle::detail::sim {
 
 /// Closes the bytes to the host until it has waited for the work.
 void add_claim(const allocation_ptr& target, const claim& added);
-/// Ends the claims of all the work in `finished`.
-void end_claims(const vector_clock& finished);
+/// Ends the claims of a stream's work up to `finished`.
+void end_claims(position finished);
+/// Forgets the claims on an array that is being freed. Needs the lock.
+void drop_claims(allocation& target);
 
 /// Reports the host's access if it conflicts with a claim, and otherwise lets it through. Needs the lock.
 void judge_host_access(allocation& target, const os::fault& access, source_location where);

@@ -50,9 +50,13 @@ class history {
   bool in_this_launch(stamp earlier) const { return earlier >= launch_start_; }
   bool unordered(stamp earlier) const {
     if (settled(earlier)) return false;
-    if (!in_this_launch(earlier)) return !after_.covers(actor_of(earlier).at);
+    if (!in_this_launch(earlier)) return !follows_launch_of(earlier);
     return earlier < unit_start_ || (earlier >= phase_start_ && earlier < running_.serial);
   }
+
+  /// The host has waited for a stream's work up to `finished`, so all work after the step `latest` follows
+  /// it.
+  static void note_wait(position finished, std::uint64_t latest);
 
   /// The work that made an access which isn't settled.
   static const actor& actor_of(stamp earlier);
@@ -69,6 +73,7 @@ class history {
   };
 
   void number_iteration();
+  bool follows_launch_of(stamp earlier) const;
 
   static inline stamp next_serial = stamp{1} << how::bits;
 

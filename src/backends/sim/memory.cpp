@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "backends/sim/claims.hpp"
 #include "backends/sim/faults.hpp"
 #include "backends/sim/report.hpp"
 #include "backends/sim/settings.hpp"
@@ -193,7 +194,7 @@ int reclaim(int /*device*/, void* address) {
   const auto lock = lock_memory();
   const allocation_ptr target = find_allocation(address);
   target->freed_at = next_ticket();
-  target->claims = {};
+  drop_claims(*target);
   target->kept_shadows = nullptr;
   protect(*target);
   space().freed.push_back(target);

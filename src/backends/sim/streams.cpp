@@ -77,10 +77,7 @@ int stream_create(int device, bool /*high_priority*/, void** handle) {
 }
 
 int stream_destroy(int device, void* handle) {
-  return simulate(device, handle, [](scheduler& all, stream& ended) {
-    all.wait(ended.clock);
-    ended.in_use = false;
-  });
+  return simulate(device, handle, [](scheduler& all, stream& ended) { all.close_stream(ended); });
 }
 
 int stream_query(int device, void* handle, bool* idle) {

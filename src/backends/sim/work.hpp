@@ -20,6 +20,8 @@ using timestamp = std::chrono::steady_clock::time_point;
 struct work {
   actor who;
   vector_clock after;  ///< The work that must run first.
+  /// It comes after all the work that was submitted before it.
+  bool follows_all = false;
   running_kernel running{};
   std::vector<use> uses;
 
