@@ -41,6 +41,7 @@ if(TARGET heddle_solver)
     HEDDLE_BENCH_HEAT="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heat"
     HEDDLE_BENCH_NVCC="$<IF:$<BOOL:${nvcc}>,${nvcc},nvcc>")
   target_link_libraries(heddle_bench PRIVATE bench_programs heddle_solver)
+  target_compile_definitions(heddle_bench PRIVATE HEDDLE_BENCH_MATRICES)
   if(TARGET heat)
     add_dependencies(heddle_bench heat)
   endif()
