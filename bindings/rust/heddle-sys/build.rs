@@ -28,11 +28,12 @@ fn run(cmake: &mut Command) -> Result<(), String> {
 }
 
 fn build() -> Result<PathBuf, String> {
-    let manifest = PathBuf::from(from_cargo("CARGO_MANIFEST_DIR"));
-    let root = manifest.ancestors().nth(3).filter(|root| root.join("include/heddle/heddle.h").is_file());
-    let root = root.ok_or(format!(
-        "this copy of heddle-sys has no C++ sources. Set HEDDLE_LIB_DIR to a folder that holds {LIBRARY}."
-    ))?;
+    // In the repository `native` holds links to the root's files, and a packaged crate holds copies of them.
+    let project = Path::new(&from_cargo("CARGO_MANIFEST_DIR")).join("native/CMakeLists.txt");
+    let mut root = project.canonicalize().map_err(|error| {
+        format!("can't read {project:?}: {error}. Set HEDDLE_LIB_DIR to a folder that holds {LIBRARY}.")
+    })?;
+    root.pop();
     for input in ["CMakeLists.txt", "cmake", "include", "src"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
@@ -42,10 +43,10 @@ fn build() -> Result<PathBuf, String> {
     let architectures = setting("CUDAARCHS").unwrap_or(unless_chosen.into());
     run(Command::new("cmake")
         .arg(format!("-DCMAKE_CUDA_ARCHITECTURES={architectures}"))
-        .args(["--fresh", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release"])
+        .args(["--fresh", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release", "-DHEDDLE_MPI=OFF"])
         .args(["COMMAND", "TESTS", "EXAMPLES", "BENCH"].map(|part| format!("-DHEDDLE_BUILD_{part}=OFF")))
         .args(setting("HEDDLE_CMAKE_ARGS").unwrap_or_default().split_whitespace())
-        .args([Path::new("-S"), root, Path::new("-B"), &folder]))?;
+        .args([Path::new("-S"), &root, Path::new("-B"), &folder]))?;
     run(Command::new("cmake").arg("--build").arg(&folder).args(["--parallel", &from_cargo("NUM_JOBS")]))?;
     Ok(folder.join("lib"))
 }
