@@ -8,6 +8,9 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 # shellcheck disable=SC2034  # scripts/lint exits with it, and scripts/test looks for it
 tools_unavailable=77
 
+# With relative paths, a copy of the sources can share ccache's objects: see tests/package/ccache-for-copy.
+export CCACHE_BASEDIR=$root
+
 say() { echo "heddle: $*" >&2; }
 
 die() {

@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034  # these lists are for the scripts that source this file
 {
   build_packages=(g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev)
-  test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libopenblas0-openmp python3)
+  test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libopenblas0-openmp python3 git)
 }
 
 has_command() { command -v "$1" >/dev/null; }

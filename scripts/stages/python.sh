@@ -4,11 +4,13 @@
 # shellcheck source=scripts/lib/python.sh
 source scripts/lib/python.sh
 
+require ccache
 configure default >/dev/null
 install_python_package default
 devices=(threads sim)
 if nvidia-smi &>/dev/null; then devices+=(cuda); fi
 test_python_package "${devices[@]}"
+tests/package/pip.sh "$python_home" "$wheel"
 
 # The stage `lint` can't, since only this build knows where nanobind is.
 require clang-tidy-22

@@ -1,11 +1,13 @@
 # shellcheck shell=bash disable=SC2154
 # The stage `rust` of scripts/test: lints and tests the crates, on the library of the default preset.
 
-if ! { cargo clippy --version && cargo fmt --version; } &>/dev/null; then
+# Before 1.90, cargo can't package a crate together with one that it depends on.
+is_recent() { printf '%s\n' "cargo 1.90" "$(cargo --version)" | sort --check --version-sort; }
+if ! { is_recent && cargo clippy --version && cargo fmt --version; } &>/dev/null; then
   require_conda rust-1.95 "Rust" rust=1.95
   PATH=$toolchain/bin:$PATH
 fi
-require git ccache
+require ccache
 configure default >/dev/null
 build default heddle heddle_tensor_modules
 
@@ -13,6 +15,7 @@ export HEDDLE_LIB_DIR=$root/build/default/lib CARGO_TARGET_DIR=$root/build/rust
 export CARGO_BUILD_JOBS=$jobs CARGO_NET_OFFLINE=true CARGO_INCREMENTAL=0 OMP_WAIT_POLICY=passive
 cd bindings/rust || exit
 cargo fmt --check
+rustfmt --check --edition 2024 --config-path . "$root"/tests/clients/*/rust/*.rs
 cargo clippy --locked --all-targets -- --deny warnings
 RUSTDOCFLAGS="--deny warnings" cargo doc --locked --no-deps
 
@@ -26,4 +29,4 @@ for device in "${devices[@]}"; do
 done
 # Only with this does rustdoc check which error a compile_fail test fails with.
 HEDDLE_DEVICE=sim RUSTC_BOOTSTRAP=1 cargo test --locked --quiet --doc
-./test-outside.sh
+"$root/tests/package/cargo.sh"

@@ -15,11 +15,7 @@ for device in "${devices[@]}"; do
   [[ $("$HEDDLE" info) == *$'\n'"$device:0 "* ]] || { echo "Skipped: there is no $device device." && exit; }
 done
 
-# Open MPI needs leave to run as root or on too few cores. The last three spare it a search for a network.
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-export OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_odls_base_sigkill_timeout=0
-export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm
+set_up_mpi
 export HEDDLE_SIM_DEVICES=3
 unset OMP_NUM_THREADS
 

@@ -7,6 +7,7 @@ function(add_script_test name script)
     "CMAKE=${CMAKE_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
     "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}" "CUDACXX=${nvcc}" "CUDAARCHS=native"
     "MPICXX=$<$<TARGET_EXISTS:heddle_mpi>:${MPI_CXX_COMPILER}>"
+    "MPIEXEC=$<$<TARGET_EXISTS:heddle_mpi>:${MPIEXEC_EXECUTABLE}>"
     "CHECKOUT=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}")
   set_tests_properties(package.${name} PROPERTIES LABELS toolchain ENVIRONMENT "${environment}")
 endfunction()
@@ -15,7 +16,9 @@ get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
 
 add_script_test(headers_compile_alone headers.sh)
 add_script_test(links links.sh)
-add_script_test(add_subdirectory subdirectory.sh)
+add_script_test(fetched fetched.sh)
+# Without ccache, it compiles the whole library.
+set_tests_properties(package.fetched PROPERTIES TIMEOUT 1800 SKIP_REGULAR_EXPRESSION "^Skipped: ")
 add_script_test(cmake_mistakes mistakes.sh)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU") # it reads the wording of g++ and nvcc
   add_script_test(code_mistakes code_mistakes.sh)

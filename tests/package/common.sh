@@ -16,18 +16,34 @@ expect() {
   [[ $(tr -s ' \n' ' ' <<<"$2") == *"$1"* ]] || fail "expected \"$1\" in:"$'\n'"$2"
 }
 
-# check_consumer COMPILER [CMAKE OPTION...]: builds and runs the outside project, and leaves the output of
-# its configuration in $configured.
+# Open MPI needs leave to run as root or on too few cores. The last three spare it a search for a network.
+set_up_mpi() {
+  export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  export OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_odls_base_sigkill_timeout=0
+  export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm
+}
+
+# without_checkout COMMAND...: runs the command where it can't see the checkout, once outside.sh has set `hide`.
+hide=()
+without_checkout() { "${hide[@]}" "$@"; }
+
+consumer_targets=(consumer)
+
+# check_consumer COMPILER [CMAKE OPTION...]: builds and runs the outside project in $consumer_folder, and leaves
+# the output of its configuration in $configured.
 check_consumer() {
-  local folder=$scratch/consumer-$1 output
+  consumer_folder=$scratch/consumer-$1
+  local folder=$consumer_folder output
   # Where the CPU can fuse a multiply and an add, let it, so that REPRODUCIBLE has something to prevent.
   local flags=-DFROM_CXX_FLAGS
   grep -qw fma /proc/cpuinfo && flags+=" -mfma"
+  cp -r "$CHECKOUT/tests/package/consumer" "$scratch"
   # shellcheck disable=SC2034  # for the caller
-  configured=$("$CMAKE" -S "$CHECKOUT/tests/package/consumer" -B "$folder" -DCONSUMER_FLAGS="$flags" "${@:2}")
-  "$CMAKE" --build "$folder" --target consumer
+  configured=$(without_checkout "$CMAKE" -S "$scratch/consumer" -B "$folder" -DCONSUMER_FLAGS="$flags" "${@:2}")
+  without_checkout "$CMAKE" --build "$folder" --target "${consumer_targets[@]}"
   for device in threads auto; do
-    output=$("$folder/consumer" $device)
+    output=$(without_checkout "$folder/consumer" $device)
     expect "compiler: $1 optimised got CMAKE_CXX_FLAGS a, b's \$c rounded twice" "$output"
   done
 }
