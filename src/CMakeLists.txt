@@ -8,7 +8,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # Hidden visibility doesn't cover what a library instantiates of the standard's templates.
 function(heddle_export_only target kind)
-  set(exports "${PROJECT_SOURCE_DIR}/cmake/${kind}-exports.map")
+  set(exports "${PROJECT_BINARY_DIR}/${kind}-exports.map")
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/${kind}-exports.map.in" "${exports}" @ONLY)
   target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
   set_target_properties(${target} PROPERTIES LINK_DEPENDS "${exports}")
 endfunction()
