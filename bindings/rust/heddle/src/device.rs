@@ -3,7 +3,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{fmt, ptr};
 
 use crate::error::{ask, c_text, call, known, load, text};
-use crate::{Accessible, Error, ErrorCode, MemoryKind, Policy, Queue, Result, signal_stack, sys};
+use crate::{Accessible, Error, ErrorCode, MemoryKind, Policy, Queue, Result, sys};
 
 /// A CPU, a GPU or the simulator. It lasts as long as the process, and displays as the name that selects it.
 ///
@@ -98,9 +98,6 @@ impl Device {
     /// The handle is null, or comes from this process's Heddle.
     pub unsafe fn from_raw(raw: sys::heddle_device) -> Result<Self> {
         let policy = unsafe { ask(|out| sys::heddle_device_get_policy(raw, out)) }?;
-        if policy == sys::HEDDLE_POLICY_SIM {
-            signal_stack::note_sim();
-        }
         Ok(Self { raw, policy: known(policy, Policy::from_raw)? })
     }
 

@@ -2,7 +2,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::fmt;
 use std::mem::MaybeUninit;
 
-use crate::{ErrorCode, signal_stack, sys};
+use crate::{ErrorCode, sys};
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -66,7 +66,6 @@ fn take_last_error() -> Error {
 #[inline]
 pub(crate) fn call(function: impl FnOnce() -> sys::heddle_status) -> Result<()> {
     load()?;
-    signal_stack::enlarge_if_needed();
     if function() == sys::HEDDLE_STATUS_OK { Ok(()) } else { Err(take_last_error()) }
 }
 

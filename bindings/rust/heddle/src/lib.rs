@@ -33,7 +33,6 @@ mod handle;
 mod host;
 mod kernel;
 mod queue;
-mod signal_stack;
 mod tensor;
 mod transfer;
 mod usage;
