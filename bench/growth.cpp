@@ -207,7 +207,7 @@ void expression(const trial& t) {
   hd::tensor total = one;
   for (int k = 1; k < t.n; ++k) total = total + one;
   t.weigh();
-  require(item(max(total)).integer == t.n, "an expression's value is wrong");
+  require(item(max(total)).as<std::int64_t>() == t.n, "an expression's value is wrong");
 }
 
 /// They all wait for their values, and then each is written to.
@@ -218,7 +218,7 @@ void tensors(const trial& t) {
   for (int k = 0; k < t.n; ++k) all.push_back(one + one);
   for (hd::tensor& each : all) each += one;
   t.weigh();
-  require(item(max(all.front())).integer == 3, "a tensor's value is wrong");
+  require(item(max(all.front())).as<std::int64_t>() == 3, "a tensor's value is wrong");
 }
 
 /// The readers' inputs. Each is written by the first run that needs it, which isn't timed.
@@ -237,7 +237,7 @@ class input_files {
     if (!std::filesystem::exists(path)) save(ts::full(t.q, {t.n}, 7, hd::dtype::int32), path);
     const hd::tensor read = ts::load(t.q, path);
     t.weigh();
-    require(read.size() == t.n && item(max(read)).integer == 7, "a .npy file was misread");
+    require(read.size() == t.n && item(max(read)).as<std::int64_t>() == 7, "a .npy file was misread");
   }
 
 #ifdef HEDDLE_BENCH_MATRICES

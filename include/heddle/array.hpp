@@ -17,6 +17,7 @@
 #include "heddle/detail/storage.hpp"
 #include "heddle/error.hpp"
 #include "heddle/queue.hpp"
+#include "heddle/view.hpp"
 
 namespace heddle {
 
@@ -95,7 +96,9 @@ class array {
   T& operator()(I...) const = delete;
 
   const box<Rank>& bounds() const noexcept { return bounds_; }
-  index_t extent(int dim) const noexcept { return bounds_.extent(dim); }
+  index_t extent(int dim, source_location where = source_location::current()) const {
+    return detail::checked_extent(bounds_, dim, where);
+  }
   index_t size() const noexcept { return bounds_.size(); }
   bool empty() const noexcept { return bounds_.empty(); }
 

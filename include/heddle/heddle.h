@@ -378,7 +378,7 @@ HEDDLE_C_API heddle_status heddle_tensor_linspace(heddle_queue queue, double sta
 /** Ones on the diagonal that is `k` above the main one, and zeros elsewhere. */
 HEDDLE_C_API heddle_status heddle_tensor_eye(heddle_queue queue, int64_t rows, int64_t columns, int64_t k,
                                              heddle_dtype dtype, heddle_tensor* result);
-/** Random numbers that depend on the seed and the position alone. */
+/** Random numbers, by default FLOAT64, that depend on the seed and the position alone. */
 HEDDLE_C_API heddle_status heddle_tensor_random(heddle_queue queue, const int64_t* shape, int32_t rank,
                                                 heddle_distribution distribution, const heddle_number* a,
                                                 const heddle_number* b, uint64_t seed, heddle_dtype dtype,
@@ -407,7 +407,7 @@ HEDDLE_C_API heddle_status heddle_tensor_get_queue(heddle_tensor x, heddle_queue
 HEDDLE_C_API heddle_status heddle_tensor_evaluate(heddle_tensor x);
 /** Copies the elements, in index order, to exactly as many `bytes` anywhere. It has finished on return. */
 HEDDLE_C_API heddle_status heddle_tensor_copy_to(heddle_tensor x, void* to, size_t bytes);
-/** The value of a tensor of one element. */
+/** The value of a tensor of one element. `real` is set for every type. */
 HEDDLE_C_API heddle_status heddle_tensor_item(heddle_tensor x, heddle_number* value);
 /** A copy that belongs to `queue`, on any device. */
 HEDDLE_C_API heddle_status heddle_tensor_clone(heddle_tensor x, heddle_queue queue, heddle_tensor* result);

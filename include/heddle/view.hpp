@@ -23,6 +23,13 @@ enum class last_stride : std::uint8_t {
 
 /// Marks the constructor that trusts its arguments. Users get views from `in`, `out` and `inout`.
 struct trusted {};
+
+template <int Rank>
+HEDDLE_FUNCTION HEDDLE_INLINE index_t checked_extent(const box<Rank>& bounds, int dim,
+                                                     source_location where) {
+  const bool exists = detail::check(dim >= 0 && dim < Rank, "extent() is given one of the dimensions", where);
+  return exists ? bounds.extent(dim) : 0;
+}
 }  // namespace detail
 
 inline namespace HEDDLE_DETAIL_CHECKING {
@@ -99,7 +106,9 @@ class view {
   /// The address of the element at the lower corner.
   HEDDLE_FUNCTION T* data() const { return data_; }
   HEDDLE_FUNCTION const box<Rank>& bounds() const { return bounds_; }
-  HEDDLE_FUNCTION index_t extent(int dim) const { return bounds_.extent(dim); }
+  HEDDLE_FUNCTION index_t extent(int dim, source_location where = source_location::current()) const {
+    return detail::checked_extent(bounds_, dim, where);
+  }
   HEDDLE_FUNCTION index_t size() const { return bounds_.size(); }
   HEDDLE_FUNCTION bool empty() const { return bounds_.empty(); }
   /// In elements.
@@ -147,7 +156,7 @@ class view {
   HEDDLE_FUNCTION bool contiguous() const {
     const indices<Rank> packed = detail::packed_strides(bounds_);
     for (int d = 0; d < Rank; ++d) {
-      if (extent(d) > 1 && stride(d) != packed[d]) return empty();
+      if (bounds_.extent(d) > 1 && stride(d) != packed[d]) return empty();
     }
     return true;
   }
@@ -205,7 +214,8 @@ namespace detail {
 template <class Storage>
 inline constexpr last_stride last_stride_of = last_stride::unit;
 template <class T, int Rank, last_stride Last>
-inline constexpr last_stride last_stride_of<view<T, Rank, Last>> = Last;
+inline constexpr last_stride last_stride_of<view<T, Rank, Last>> =
+    Last;  // NOLINT(*-c-style-cast): it has none
 }  // namespace detail
 
 }  // namespace heddle

@@ -5,6 +5,7 @@
 
 #include "capi/tensor_values.hpp"
 #include "heddle/handles.hpp"
+#include "tensor/rules.hpp"
 
 namespace hd = heddle;
 namespace tensors = heddle::tensors;
@@ -156,7 +157,9 @@ heddle_status heddle_tensor_copy_to(heddle_tensor x, void* to, size_t bytes) {
 heddle_status heddle_tensor_item(heddle_tensor x, heddle_number* value) {
   return answer(value, "value", [&] {
     const tensors::number found = tensors::item(get(x, "x"));
-    return heddle_number{static_cast<heddle_dtype>(found.dtype), found.integer, found.real};
+    const bool whole = found.dtype() != tensors::dtype::float64;
+    return heddle_number{static_cast<heddle_dtype>(found.dtype()),
+                         whole ? heddle::detail::fusion::wrapped(found) : 0, found.as<double>()};
   });
 }
 

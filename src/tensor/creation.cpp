@@ -18,7 +18,7 @@ namespace {
 __extension__ using wide = __int128;
 
 wide widened(const number& whole) {
-  return whole.dtype == dtype::uint64 ? wide{whole.as<std::uint64_t>()} : wide{whole.integer};
+  return whole.dtype() == dtype::uint64 ? wide{whole.as<std::uint64_t>()} : wide{whole.as<std::int64_t>()};
 }
 
 number narrowed(wide whole) {
@@ -49,7 +49,7 @@ node_ptr draw(const queue& q, const dims& shape, random_request request) {
 
 tensor uniform_integers(const queue& q, const dims& shape, std::uint64_t seed, number lower, number upper,
                         dtype type) {
-  if (lower.dtype == dtype::float64 || upper.dtype == dtype::float64) {
+  if (lower.dtype() == dtype::float64 || upper.dtype() == dtype::float64) {
     throw error{errc::type_mismatch, "random integers need integers as their bounds"};
   }
   const wide width = widened(upper) - widened(lower);
@@ -57,7 +57,7 @@ tensor uniform_integers(const queue& q, const dims& shape, std::uint64_t seed, n
   for (const number& end : {lower, narrowed(widened(upper) - 1)}) require_fit(end, type);
   const node_ptr drawn =
       draw(q, shape, {.type = dtype::uint64, .seed = seed, .width = static_cast<std::uint64_t>(width)});
-  return computed(combine(op::add, drawn, lower.as<std::uint64_t>()), type);
+  return computed(combine(op::add, drawn, static_cast<std::uint64_t>(wrapped(lower))), type);
 }
 
 }  // namespace
@@ -69,14 +69,14 @@ tensor empty(const queue& q, const dims& shape, dtype type) {
 
 tensor full(const queue& q, const dims& shape, number value, dtype type) {
   const auto held = lock(q);
-  type = type_or(type, value.dtype == dtype::uint64 && value.integer >= 0 ? dtype::int64 : value.dtype);
+  type = type_or(type, value.dtype() == dtype::uint64 && wrapped(value) >= 0 ? dtype::int64 : value.dtype());
   return computed(make_constant(q, type, value, shape), type);
 }
 
 tensor arange(const queue& q, number start, number stop, number step, dtype type) {
   if (step.as<double>() == 0) refuse("arange's step is zero");
   const bool real =
-      start.dtype == dtype::float64 || stop.dtype == dtype::float64 || step.dtype == dtype::float64;
+      start.dtype() == dtype::float64 || stop.dtype() == dtype::float64 || step.dtype() == dtype::float64;
   type = type_or(type, real ? dtype::float64 : dtype::int64);
   const double length = std::ceil((stop.as<double>() - start.as<double>()) / step.as<double>());
   if (!(length < 0x1p59)) {
@@ -102,7 +102,7 @@ tensor arange(const queue& q, number start, number stop, number step, dtype type
     if (count > 0) require_fit(end, exact);
   }
   // Sums wrap round, so the signs of the terms don't matter.
-  return computed(as_type(progression(q, count, start.integer, step.integer, dtype::int64), exact), type);
+  return computed(as_type(progression(q, count, wrapped(start), wrapped(step), dtype::int64), exact), type);
 }
 
 tensor linspace(const queue& q, double start, double stop, index_t count, bool endpoint, dtype type) {
@@ -126,12 +126,12 @@ tensor eye(const queue& q, index_t rows, index_t columns, index_t k, dtype type)
 tensor uniform(const queue& q, const dims& shape, std::uint64_t seed, number lower, number upper,
                dtype type) {
   const auto held = lock(q);
-  type = type_or(
-      type, lower.dtype == dtype::float64 || upper.dtype == dtype::float64 ? dtype::float64 : dtype::int64);
+  type = type_or(type, dtype::float64);
   if (!is_float(type)) return uniform_integers(q, shape, seed, lower, upper, type);
-  const double a = number_from(bits_of(lower, type), type).real;
-  const double b = number_from(bits_of(upper, type), type).real;
-  if (!(a <= b) || !std::isfinite(number_from(bits_of(b - a, working_type(type)), working_type(type)).real)) {
+  const double a = number_from(bits_of(lower, type), type).as<double>();
+  const double b = number_from(bits_of(upper, type), type).as<double>();
+  if (!(a <= b) ||
+      !std::isfinite(number_from(bits_of(b - a, working_type(type)), working_type(type)).as<double>())) {
     refuse(fmt::format("random numbers in [{}, {}) need bounds in order, a finite distance apart in {}",
                        text_of(lower), text_of(upper), to_string(type)));
   }

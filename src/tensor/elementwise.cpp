@@ -36,8 +36,8 @@ dtype common_type(std::span<const term> terms) {
     if (each.whole) {
       promoted.add(each.whole->type);
     } else {
-      const bool fits_int64 = each.value.dtype == dtype::uint64 && each.value.integer >= 0;
-      numbers = std::max(numbers, fits_int64 ? dtype::int64 : each.value.dtype);
+      const bool fits_int64 = each.value.dtype() == dtype::uint64 && wrapped(each.value) >= 0;
+      numbers = std::max(numbers, fits_int64 ? dtype::int64 : each.value.dtype());
     }
   }
   const dtype tensors = promoted.result();
@@ -88,7 +88,7 @@ node_ptr compare(const queue& q, op which, std::array<term, 2> terms) {
   dtype type = common_type(terms);
   for (term& each : terms) {
     if (each.whole || !is_integer(type) || fits(each.value, type)) continue;
-    each = make_constant(q, each.value.dtype, each.value);
+    each = make_constant(q, each.value.dtype(), each.value);
     type = common_type(terms);
   }
   const auto& [a, b] = terms;

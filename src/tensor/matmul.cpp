@@ -157,7 +157,7 @@ tensor product(const tensor& a, const tensor& b, const dims& shape) {
     return astype(product(as(a, carrier), as(b, carrier), shape), type);
   if ((m == 1 || n == 1 || is_tiny) && shape.size() < max_rank) {
     const tensor terms = as(expand_dims(a, -1), carrier) * as(expand_dims(b, -3), carrier);
-    return as(sum(terms, {.axes = dims{-2}, .dtype = carrier}), type);
+    return as(sum(terms, {.axes = {-2}, .dtype = carrier}), type);
   }
   return as(multiply_with(kernels.multiply, as(a, carrier), as(b, carrier), shape), type);
 }

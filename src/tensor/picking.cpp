@@ -41,8 +41,8 @@ tensor offsets_of_indices(const tensor& indices, int axis, index_t extent, index
 tensor offsets_of_mask(const tensor& mask, const dims& strides) {
   const queue& q = mask.queue();
   if (mask.size() == 0) return tensors::empty(q, {0}, dtype::int64);
-  const tensor counts = cumulative_sum(reshape(mask, {-1}));
-  const tensor offsets = tensors::empty(q, {item(index(counts, {-1})).integer}, dtype::int64);
+  const tensor counts = cumulative_sum(reshape(mask, {-1}), 0);
+  const tensor offsets = tensors::empty(q, {item(index(counts, {-1})).as<std::int64_t>()}, dtype::int64);
   place(offsets, where(mask, reshape(counts, mask.shape()) - 1, nowhere),
         positions(q, mask.shape(), strides));
   return offsets;

@@ -50,6 +50,8 @@ void require_fit(const number& value, dtype type);
 /// A number as an element, in the low bytes. Throws if an integer type can't hold it.
 std::uint64_t bits_of(const number& value, dtype type);
 number number_from(std::uint64_t bits, dtype type);
+/// The 64 bits of an integer or a bool.
+std::int64_t wrapped(const number& whole);
 /// An integer type's or bool's least and greatest values, and a float type's infinities.
 number lowest(dtype type);
 number highest(dtype type);

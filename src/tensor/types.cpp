@@ -24,6 +24,8 @@ std::string_view to_string(dtype type) {
 
 std::ostream& operator<<(std::ostream& out, dtype type) { return out << to_string(type); }
 
+void number::require_fit(tensors::dtype type) const { detail::fusion::require_fit(*this, type); }
+
 dtype result_type(dtype a, dtype b) {
   if (size_of(a) == 0 || size_of(b) == 0) throw error{errc::invalid_argument, "result_type needs two types"};
   const auto [low, high] = std::minmax(a, b);
@@ -61,9 +63,15 @@ dtype sum_type(dtype of) {
   return is_unsigned(of) ? dtype::uint64 : dtype::int64;
 }
 
+std::int64_t wrapped(const number& whole) {
+  if (whole.dtype() == dtype::boolean) return whole.as<bool>() ? 1 : 0;
+  return whole.dtype() == dtype::uint64 ? static_cast<std::int64_t>(whole.as<std::uint64_t>())
+                                        : whole.as<std::int64_t>();
+}
+
 number lowest(dtype type) {
   if (is_float(type)) return -std::numeric_limits<double>::infinity();
-  return is_signed(type) ? ~highest(type).integer : 0;
+  return is_signed(type) ? ~wrapped(highest(type)) : 0;
 }
 
 number highest(dtype type) {
@@ -73,14 +81,15 @@ number highest(dtype type) {
 }
 
 bool fits(const number& value, dtype type) {
-  if (value.dtype == dtype::int64 && value.integer < 0) return value.integer >= lowest(type).integer;
-  return value.as<std::uint64_t>() <= highest(type).as<std::uint64_t>();
+  const std::int64_t whole = wrapped(value);
+  if (value.dtype() == dtype::int64 && whole < 0) return whole >= wrapped(lowest(type));
+  return static_cast<std::uint64_t>(whole) <= static_cast<std::uint64_t>(wrapped(highest(type)));
 }
 
 void require_fit(const number& value, dtype type) {
-  const double whole = std::trunc(value.real);
+  const double whole = std::trunc(value.as<double>());
   // Adding one rounds to the power of two above the range, where it isn't exact.
-  const bool in_range = value.dtype == dtype::float64
+  const bool in_range = value.dtype() == dtype::float64
                             ? whole >= lowest(type).as<double>() && whole < highest(type).as<double>() + 1
                             : fits(value, type);
   if (in_range) return;
@@ -95,9 +104,9 @@ std::uint64_t bits_of(const number& value, dtype type) {
     const auto convert = [](auto from) {
       return element::reinterpret<std::uint64_t>(element::convert<T>(from));
     };
-    if (value.dtype == dtype::float64) return convert(value.real);
-    return value.dtype == dtype::uint64 ? convert(value.as<element::u64>())
-                                        : convert(value.as<element::i64>());
+    if (value.dtype() == dtype::float64) return convert(value.as<double>());
+    return value.dtype() == dtype::uint64 ? convert(value.as<element::u64>())
+                                          : convert(static_cast<element::i64>(wrapped(value)));
   });
 }
 
@@ -112,9 +121,9 @@ number number_from(std::uint64_t bits, dtype type) {
 }
 
 std::string text_of(const number& value) {
-  if (value.dtype == dtype::float64) return fmt::format("{}", value.real);
-  return value.dtype == dtype::uint64 ? std::to_string(value.as<std::uint64_t>())
-                                      : std::to_string(value.integer);
+  if (value.dtype() == dtype::float64) return fmt::format("{}", value.as<double>());
+  return value.dtype() == dtype::uint64 ? std::to_string(value.as<std::uint64_t>())
+                                        : std::to_string(wrapped(value));
 }
 
 }  // namespace heddle::detail::fusion

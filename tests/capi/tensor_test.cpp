@@ -94,6 +94,7 @@ TEST_F(Tensor, Computing) {
   const auto value = ask<heddle_number>(heddle_tensor_item, matrix(1, {-7}));
   EXPECT_EQ(value.dtype, HEDDLE_DTYPE_INT64);
   EXPECT_EQ(value.integer, -7);
+  EXPECT_EQ(value.real, -7);
 }
 
 TEST_F(Tensor, Rearranging) {

@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 start_file() {
   advice=()
   only=()
-  printf '#include <heddle/%s.hpp>\n' for_each reduce scan tensor/tensor >"$scratch/mistakes.cpp"
+  printf '#include <heddle/%s.hpp>\n' for_each reduce scan tensor/compute >"$scratch/mistakes.cpp"
   echo 'namespace hd = heddle; using hd::index_t;' >>"$scratch/mistakes.cpp"
 }
 
@@ -62,6 +62,7 @@ mistake a_view_cannot_outlive_a_temporary 'int n' 'hd::inout(q, std::vector<int>
 mistake compare_elements_with_equal_or_not_equal 'hd::tensors::tensor x' 'x == x;'
 mistake compare_elements_with_equal_or_not_equal 'hd::tensors::tensor x' '0 != x;'
 mistake test_item_of_any_or_all_or_call_valid 'hd::tensors::tensor x' 'if (x) return;'
+mistake give_the_axis_before_descending 'hd::tensors::tensor x' 'sort(x, true);'
 mistake implicit 'int n' 'HEDDLE_KERNEL(() { return member + n; });'
 check_file
 

@@ -48,8 +48,8 @@ class loop {
     }
     count.launch(q_);  // It writes the tensor that it captured, which nothing reads now.
     rounds_ += rounds_in_batch;
-    require_equal(item(min(total_)).integer, rounds_);
-    require_equal(item(max(total_)).integer, rounds_);
+    require_equal(item(min(total_)).as<std::int64_t>(), rounds_);
+    require_equal(item(max(total_)).as<std::int64_t>(), rounds_);
   }
 
  private:

@@ -214,7 +214,7 @@ void run_algorithms(worker& me, const hd::queue& q, int base, int n) {
   check(read(sort(flip(x))), n, base, 1);
   check(read(cumulative_sum(ts::full(q, {n}, 2, hd::dtype::int32), 0, hd::dtype::int32)), n, 2, 2);
   check(read(index(x, {x > base})), n - 1, base + 1, 1);
-  require_equal(item(sum(x)).integer, hd::index_t{n} * base + n * (n - 1) / 2);
+  require_equal(item(sum(x)).as<std::int64_t>(), hd::index_t{n} * base + n * (n - 1) / 2);
   const int side = 20 + me.below(20);
   const hd::tensor square = reshape(ts::arange(q, 0, side * side, 1, hd::dtype::float32), {side, side});
   const hd::tensor product = matmul(square, ts::eye(q, side, side, 0, hd::dtype::float32) * 2);

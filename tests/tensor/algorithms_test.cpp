@@ -123,8 +123,8 @@ DEVICE_TEST(Sort, TakesRepeatedAndEmptyTensorsButNoWrongAxis) {
 
 DEVICE_TEST(CumulativeSum, FollowsTheStandard) {
   const tensor x = upload<std::int8_t>(q, {100, 100, -3, 4, 5, 6}, {2, 3});
-  EXPECT_EQ(cumulative_sum(x).dtype(), dtype::int64);
-  EXPECT_EQ(values_of(cumulative_sum(x)), (numbers{100, 100, -3, 104, 105, 3}));
+  EXPECT_EQ(cumulative_sum(x, 0).dtype(), dtype::int64);
+  EXPECT_EQ(values_of(cumulative_sum(x, 0)), (numbers{100, 100, -3, 104, 105, 3}));
   EXPECT_EQ(values_of(cumulative_sum(x, -1)), (numbers{100, 200, 197, 4, 9, 15}));
   EXPECT_EQ(values_of(cumulative_sum(permute_dims(x), 0)), (numbers{100, 4, 200, 9, 197, 15}));
   EXPECT_EQ(values_of(cumulative_sum(x, 1, dtype::int8)), (numbers{100, -56, -59, 4, 9, 15}));
@@ -132,22 +132,22 @@ DEVICE_TEST(CumulativeSum, FollowsTheStandard) {
   EXPECT_EQ(values_of(cumulative_sum(x > 4, 1)), (numbers{1, 2, 2, 0, 1, 2}));
   EXPECT_EQ(values_of(cumulative_sum(x > 4, 1, dtype::boolean)), (numbers{1, 1, 1, 0, 1, 1}));
   EXPECT_EQ(values_of(cumulative_sum(upload<float>(q, {1.5F, 1.5F}), 0, dtype::int32)), (numbers{1, 2}));
-  EXPECT_EQ(bits_of(cumulative_sum(upload<std::uint64_t>(q, {~0ULL, 3}))), (words{~0ULL, 2}));
-  EXPECT_EQ(bits_of(cumulative_sum(full(q, {40}, -0.0, dtype::float32))), words(40, 0x80000000));
-  EXPECT_EQ(bits_of(cumulative_sum(full(q, {20, 2}, -0.0, dtype::float32))), words(40, 0x80000000));
+  EXPECT_EQ(bits_of(cumulative_sum(upload<std::uint64_t>(q, {~0ULL, 3}), 0)), (words{~0ULL, 2}));
+  EXPECT_EQ(bits_of(cumulative_sum(full(q, {40}, -0.0, dtype::float32), 0)), words(40, 0x80000000));
+  EXPECT_EQ(bits_of(cumulative_sum(full(q, {20, 2}, -0.0, dtype::float32), 0)), words(40, 0x80000000));
   EXPECT_EQ(cumulative_sum(empty(q, {2, 0}, dtype::uint8), 1).dtype(), dtype::uint64);
   EXPECT_EQ(values_of(cumulative_sum(empty(q, {2, 0}), 1, dtype::none, true)), (numbers{0, 0}));
   EXPECT_THROW(cumulative_sum(x, 2), hd::error);
-  EXPECT_THROW(cumulative_sum(full(q, {}, 1)), hd::error);
+  EXPECT_THROW(cumulative_sum(full(q, {}, 1), 0), hd::error);
 }
 
 DEVICE_TEST(CumulativeSum, CountsInEveryType) {
   for (const dtype type : all_types) {
-    const numbers sums = values_of(cumulative_sum(full(q, {300, 2}, true, type)));
+    const numbers sums = values_of(cumulative_sum(full(q, {300, 2}, true, type), 0));
     for (index_t i = 0; i < 600; ++i) ASSERT_EQ(sums[i], i / 2 + 1) << type;
   }
   // In float16 itself, adding 1 to 2048 changes nothing.
-  const tensor halves = cumulative_sum(astype(upload<float>(q, {2048, 1, 1, 1, 1}), dtype::float16));
+  const tensor halves = cumulative_sum(astype(upload<float>(q, {2048, 1, 1, 1, 1}), dtype::float16), 0);
   EXPECT_EQ(halves.dtype(), dtype::float16);
   EXPECT_EQ(values_of(halves), (numbers{2048, 2048, 2050, 2052, 2052}));
 }
@@ -189,7 +189,7 @@ DEVICE_TEST(CumulativeSum, EachLineHasTheBitsOfInclusiveScan) {
 DEVICE_TEST(Algorithms, AGraphRunsThemOnNewValues) {
   const tensor x = upload<int>(q, {0, 0, 0});
   tensor sums;
-  const hd::graph recorded = hd::capture(q, [&] { sums = cumulative_sum(sort(x)); });
+  const hd::graph recorded = hd::capture(q, [&] { sums = cumulative_sum(sort(x), 0); });
   assign(x, upload<int>(q, {5, 1, 3}));
   recorded.launch(q);
   EXPECT_EQ(values_of(sums), (numbers{1, 4, 9}));

@@ -76,8 +76,8 @@ DEVICE_TEST(Elementwise, EveryHalfWidensExactlyAndTiesRoundToEven) {
 
 DEVICE_TEST(Elementwise, EachFusedStepRoundsByItself) {
   const tensor x = upload<float>(q, {1 + 0x1p-12F});
-  EXPECT_EQ(item(x * x - (1 + 0x1p-11)).real, 0);
-  EXPECT_EQ(item((ts::full(q, {}, 2048, dtype::float16) + 1) + 1).real, 2048);
+  EXPECT_EQ(item(x * x - (1 + 0x1p-11)).as<double>(), 0);
+  EXPECT_EQ(item((ts::full(q, {}, 2048, dtype::float16) + 1) + 1).as<double>(), 2048);
 }
 
 DEVICE_TEST(Creation, RangesAndIdentity) {
@@ -98,6 +98,18 @@ DEVICE_TEST(Creation, RangesAndIdentity) {
   EXPECT_EQ(error_from([&] { ts::empty(q, {-1}); }).code(), hd::errc::invalid_argument);
 }
 
+TEST(Number, IsReadAsAnyTypeThatHoldsIt) {
+  EXPECT_EQ(ts::number{15}.as<double>(), 15);
+  EXPECT_EQ(ts::number{-2.75}.as<int>(), -2);
+  EXPECT_EQ(ts::number{true}.as<std::uint8_t>(), 1);
+  EXPECT_EQ(ts::number{UINT64_MAX}.as<std::uint64_t>(), UINT64_MAX);
+  EXPECT_EQ(ts::number{-0x1p63}.as<std::int64_t>(), INT64_MIN);
+  EXPECT_TRUE(ts::number{0.5}.as<bool>());
+  for (const ts::number each : std::initializer_list<ts::number>{1e30, NAN, UINT64_MAX, -129, 128})
+    EXPECT_EQ(error_from([&] { each.as<std::int8_t>(); }).code(), hd::errc::overflow);
+  EXPECT_EQ(error_from([] { ts::number{-1}.as<std::uint64_t>(); }).code(), hd::errc::overflow);
+}
+
 DEVICE_TEST(Creation, RandomElementsFollowTheirStreams) {
   const auto floats = download<float>(ts::uniform(q, {10, 10}, 42, -1, 3, dtype::float32));
   const auto integers = download<std::int8_t>(ts::uniform(q, {100}, 42, -128, 128, dtype::int8));
@@ -107,7 +119,8 @@ DEVICE_TEST(Creation, RandomElementsFollowTheirStreams) {
     EXPECT_EQ(integers[i], hd::philox(42, i).integer(-128, 128));
     EXPECT_NEAR(normals[i], hd::philox(42, i).normal(5.0, 2.0), 1e-12);
   }
-  EXPECT_LT(item(max(ts::uniform(q, {100000}, 1, 0, 1, dtype::float16))).real, 1);
+  EXPECT_EQ(download<double>(ts::uniform(q, {1}, 42, 0, 1))[0], hd::philox(42, 0).uniform(0.0, 1.0));
+  EXPECT_LT(item(max(ts::uniform(q, {100000}, 1, 0, 1, dtype::float16))).as<double>(), 1);
   EXPECT_EQ(error_from([&] { ts::uniform(q, {1}, 1, 0, 3, dtype::boolean); }).code(), hd::errc::overflow);
 }
 
@@ -123,7 +136,7 @@ DEVICE_TEST(Subscripts, ViewsShareTheirElements) {
   EXPECT_THAT(at(x, {2}), ElementsAre(-1, 9, -1, 11));
   // No strides give this one, so it is a copy.
   ts::assign(reshape(permute_dims(x), {12}), 0);
-  EXPECT_EQ(item(max(x)).integer, 11);
+  EXPECT_EQ(item(max(x)).as<std::int64_t>(), 11);
   EXPECT_EQ(error_from([&] { index(x, {3}); }).code(), hd::errc::out_of_bounds);
 }
 
@@ -134,7 +147,7 @@ DEVICE_TEST(Subscripts, TensorsPickElements) {
   EXPECT_THAT(at(x, {x > 8}), ElementsAre(9, 10, 11));
   EXPECT_THAT(download<std::int64_t>(take(x, picks, 1)), ElementsAre(3, 0, 7, 4, 11, 8));
   EXPECT_THAT(download<std::int64_t>(nonzero(x > 9)), ElementsAre(2, 2, 2, 3));
-  EXPECT_TRUE(mentions(error_from([&] { take(x, picks - 3); }), "index -4"));
+  EXPECT_TRUE(mentions(error_from([&] { take(x, picks - 3, 0); }), "index -4"));
   ts::assign(x, {x < 2}, upload<float>(q, {70, 80}));
   ts::assign(x, {0, upload<int>(q, {3, 2, 3, 3})}, upload<int>(q, {1, 2, 3, 4}));
   EXPECT_THAT(at(x, {0}), ElementsAre(70, 80, 2, 4));

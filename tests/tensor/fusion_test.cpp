@@ -38,7 +38,7 @@ DEVICE_TEST(Fusion, NoTemporaryHoldsAStep) {
   // A temporary would be left in the pool.
   const std::size_t before = hd::statistics(q.device()).cached;
   const tensor result = (x * x + 1) / 2;
-  EXPECT_EQ(item(sum(ts::pow(x - 2, 2))).real, n);
+  EXPECT_EQ(item(sum(ts::pow(x - 2, 2))).as<double>(), n);
   q.wait();
   EXPECT_LT(hd::statistics(q.device()).cached, before + n * sizeof(float));
 }
@@ -142,7 +142,7 @@ DEVICE_TEST(Fusion, AnOutputMayOverlapItsInput) {
   const tensor x = reshape(ts::arange(q, 0, 10000), {100, 100});
   x += permute_dims(x);
   EXPECT_TRUE(item(all(equal(x, permute_dims(x)))).as<bool>());
-  EXPECT_EQ(item(sum(x)).integer, 99990000);
+  EXPECT_EQ(item(sum(x)).as<std::int64_t>(), 99990000);
 
   const tensor v = ts::arange(q, 0, 5000);
   ts::assign(v, {ts::slice{.start = 1}}, index(v, {ts::slice{.stop = -1}}));
@@ -186,8 +186,8 @@ DEVICE_TEST(Fusion, AGraphOnAnotherQueueComesAfterEarlierSteps) {
   const hd::queue other{q.device()};
   add.launch(other);
   other.wait();
-  EXPECT_EQ(item(doubled).real, 2);
-  EXPECT_EQ(item(x).real, 11);
+  EXPECT_EQ(item(doubled).as<double>(), 2);
+  EXPECT_EQ(item(x).as<double>(), 11);
 }
 
 DEVICE_TEST(Fusion, TemporariesOfAnUpdateAreNotStored) {
@@ -201,7 +201,7 @@ DEVICE_TEST(Fusion, TemporariesOfAnUpdateAreNotStored) {
 DEVICE_TEST(Provoked, ReadingATensorLeavesOtherStepsWaiting) {
   const tensor x = floats(q, {2, 1});
   const tensor huge = broadcast_to(x, {index_t{1} << 48, 2}) + 1;
-  EXPECT_THAT(download<float>(cumulative_sum(sort(x))), ElementsAre(1, 3));
+  EXPECT_THAT(download<float>(cumulative_sum(sort(x), 0)), ElementsAre(1, 3));
   EXPECT_THAT(download<float>(x + floats(hd::queue{q.device()}, {1})), ElementsAre(3, 2));
   std::vector<tensor> many(300);
   for (tensor& each : many) each = x + 1;
@@ -212,7 +212,7 @@ DEVICE_TEST(Process, TensorsWorkAfterMainHasEnded) {
   const auto run = [] {
     std::atexit([] {
       const hd::queue late{hd::device::select("threads")};
-      std::_Exit(static_cast<int>(item(sum(ts::full(late, {10}, 1) * 2 + 1)).integer));
+      std::_Exit(static_cast<int>(item(sum(ts::full(late, {10}, 1) * 2 + 1)).as<std::int64_t>()));
     });
     ts::full(hd::queue{hd::device::select("threads")}, {10}, 1);
     std::exit(0);
@@ -229,7 +229,7 @@ DEVICE_TEST(Provoked, AResultThatDoesNotFitIsReportedOnce) {
   EXPECT_EQ(error_from([&] { q.device().wait(); }).code(), hd::errc::out_of_memory);
   EXPECT_TRUE(reached.ready());
   q.wait();
-  EXPECT_EQ(item(x + 1).real, 2);
+  EXPECT_EQ(item(x + 1).as<double>(), 2);
 }
 
 DEVICE_TEST(Fusion, QueuesOfOneDeviceAreOrderedForTheirTensors) {
@@ -245,7 +245,7 @@ DEVICE_TEST(Fusion, QueuesOfOneDeviceAreOrderedForTheirTensors) {
       hd::device::select(q.policy() == hd::policy::sequential ? "threads" : "sequential")};
   const tensor far = clone(elsewhere, result);
   EXPECT_EQ(error_from([&] { return result + far; }).code(), hd::errc::not_accessible);
-  EXPECT_EQ(item(sum(clone(q, far + 1))).integer, 8 << 16);
+  EXPECT_EQ(item(sum(clone(q, far + 1))).as<std::int64_t>(), 8 << 16);
 }
 
 DEVICE_TEST(Fusion, ThreadsShareAQueueAndItsTensors) {
@@ -258,7 +258,7 @@ DEVICE_TEST(Fusion, ThreadsShareAQueueAndItsTensors) {
       threads.emplace_back([&, t] {
         for (int round = 0; round < 25; ++round) {
           counter += 1;
-          EXPECT_EQ(item(sum(shared + t)).integer, 9900 + 100 * t);
+          EXPECT_EQ(item(sum(shared + t)).as<std::int64_t>(), 9900 + 100 * t);
         }
       });
     }
@@ -354,7 +354,7 @@ DEVICE_TEST(Sharing, ElementsAreCopiedFromAnyLayout) {
                             .strides = {-1, 3}};
     EXPECT_THAT(download<float>(ts::copy_from(q, turned)), ElementsAre(2, 5, 1, 4, 0, 3));
   }
-  EXPECT_EQ(item(sum(upload<char>(q, {0, 2, 1, -1}, {4}, dtype::boolean))).integer, 3);
+  EXPECT_EQ(item(sum(upload<char>(q, {0, 2, 1, -1}, {4}, dtype::boolean))).as<std::int64_t>(), 3);
 }
 
 }  // namespace

@@ -69,9 +69,9 @@ DEVICE_TEST(TensorReduce, SumsOverAxesAreRightAndTheSameOnEveryDevice) {
 DEVICE_TEST(TensorReduce, AFloatSumDoesNotStall) {
   constexpr index_t n = index_t{1} << 25;
   const tensor one = ts::full(q, {}, 1, dtype::float32);
-  EXPECT_EQ(item(sum(broadcast_to(one, {n}))).real, n);
-  EXPECT_THAT(download<float>(sum(broadcast_to(one, {n, 2}), {.axes = dims{0}})), Each(n));
-  EXPECT_EQ(item(sum(ts::full(q, {5000}, 1, dtype::float16))).real, 5000);
+  EXPECT_EQ(item(sum(broadcast_to(one, {n}))).as<double>(), n);
+  EXPECT_THAT(download<float>(sum(broadcast_to(one, {n, 2}), {.axes = {0}})), Each(n));
+  EXPECT_EQ(item(sum(ts::full(q, {5000}, 1, dtype::float16))).as<double>(), 5000);
 }
 
 DEVICE_TEST(TensorReduce, PositionsPassThirtyTwoBits) {
@@ -80,9 +80,9 @@ DEVICE_TEST(TensorReduce, PositionsPassThirtyTwoBits) {
   constexpr index_t n = (index_t{1} << 32) + 5;
   const tensor bytes = ts::full(q, {n}, 1, dtype::uint8);
   ts::assign(bytes, {n - 2}, 3);
-  EXPECT_EQ(item(sum(bytes)).integer, n + 2);
-  EXPECT_EQ(item(argmax(bytes)).integer, n - 2);
-  EXPECT_THAT(download<std::uint64_t>(sum(reshape(bytes, {3, n / 3}), {.axes = dims{1}})),
+  EXPECT_EQ(item(sum(bytes)).as<std::int64_t>(), n + 2);
+  EXPECT_EQ(item(argmax(bytes)).as<std::int64_t>(), n - 2);
+  EXPECT_THAT(download<std::uint64_t>(sum(reshape(bytes, {3, n / 3}), {.axes = {1}})),
               ElementsAre(n / 3, n / 3, n / 3 + 2));
 }
 
@@ -90,42 +90,42 @@ DEVICE_TEST(TensorReduce, NotANumberWins) {
   for (const index_t at : {0, 51234, 99999}) {
     const tensor x = ts::full(q, {100000}, 1, dtype::float32);
     ts::assign(x, {at}, not_a_number);
-    EXPECT_TRUE(std::isnan(item(min(x)).real));
-    EXPECT_TRUE(std::isnan(item(max(x * 2)).real));
-    EXPECT_EQ(item(argmin(x)).integer, at);
+    EXPECT_TRUE(std::isnan(item(min(x)).as<double>()));
+    EXPECT_TRUE(std::isnan(item(max(x * 2)).as<double>()));
+    EXPECT_EQ(item(argmin(x)).as<std::int64_t>(), at);
   }
   for (const dtype type : {dtype::float16, dtype::float32, dtype::float64}) {
     const tensor x = astype(upload<float>(q, {1, not_a_number, 3, not_a_number}), type);
-    EXPECT_EQ(item(argmax(x)).integer, 1);
+    EXPECT_EQ(item(argmax(x)).as<std::int64_t>(), 1);
     EXPECT_THAT(download<char>(isnan(maximum(x, 1))), ElementsAre(0, 1, 0, 1));
     EXPECT_THAT(download<char>(isnan(minimum(1, x))), ElementsAre(0, 1, 0, 1));
   }
 }
 
 DEVICE_TEST(TensorReduce, ExtremesAndTies) {
-  EXPECT_EQ(item(min(upload<float>(q, {infinity, infinity}))).real, infinity);
-  EXPECT_EQ(item(max(upload<float>(q, {-3, -2}))).real, -2);
-  EXPECT_EQ(item(argmax(upload<float>(q, {-1, -0.0F, 0.0F, -infinity}))).integer, 1);
-  EXPECT_EQ(item(argmin(upload<float>(q, {-1, 5, -infinity, -infinity}))).integer, 2);
-  EXPECT_EQ(item(argmax(upload<std::uint32_t>(q, {1, 0xffffffff, 0xffffffff}))).integer, 1);
-  EXPECT_EQ(item(argmin(upload<std::int64_t>(q, {1, INT64_MIN, INT64_MIN}))).integer, 1);
-  EXPECT_EQ(item(max(upload<std::int8_t>(q, {-128, -100}))).integer, -100);
+  EXPECT_EQ(item(min(upload<float>(q, {infinity, infinity}))).as<double>(), infinity);
+  EXPECT_EQ(item(max(upload<float>(q, {-3, -2}))).as<double>(), -2);
+  EXPECT_EQ(item(argmax(upload<float>(q, {-1, -0.0F, 0.0F, -infinity}))).as<std::int64_t>(), 1);
+  EXPECT_EQ(item(argmin(upload<float>(q, {-1, 5, -infinity, -infinity}))).as<std::int64_t>(), 2);
+  EXPECT_EQ(item(argmax(upload<std::uint32_t>(q, {1, 0xffffffff, 0xffffffff}))).as<std::int64_t>(), 1);
+  EXPECT_EQ(item(argmin(upload<std::int64_t>(q, {1, INT64_MIN, INT64_MIN}))).as<std::int64_t>(), 1);
+  EXPECT_EQ(item(max(upload<std::int8_t>(q, {-128, -100}))).as<std::int64_t>(), -100);
 }
 
 DEVICE_TEST(TensorReduce, NoElementsGiveTheIdentity) {
   const tensor none = ts::empty(q, {2, 0}, dtype::int32);
-  EXPECT_THAT(download<std::int64_t>(sum(none, {.axes = dims{1}})), ElementsAre(0, 0));
-  EXPECT_EQ(item(prod(none)).integer, 1);
+  EXPECT_THAT(download<std::int64_t>(sum(none, {.axes = {1}})), ElementsAre(0, 0));
+  EXPECT_EQ(item(prod(none)).as<std::int64_t>(), 1);
   EXPECT_TRUE(item(all(none)).as<bool>());
   EXPECT_FALSE(item(any(none)).as<bool>());
-  EXPECT_TRUE(std::isnan(item(mean(none)).real));
-  EXPECT_EQ(max(none, {.axes = dims{0}}).shape(), dims{0});
+  EXPECT_TRUE(std::isnan(item(mean(none)).as<double>()));
+  EXPECT_EQ(max(none, {.axes = {0}}).shape(), dims{0});
   EXPECT_EQ(error_from([&] { max(none); }).code(), hd::errc::shape_mismatch);
 }
 
 DEVICE_TEST(TensorReduce, VarianceAndSoftmaxDoNotCancelOrOverflow) {
   const tensor x = upload<double>(q, {1e9 + 1, 1e9 + 2, 1e9 + 3});
-  EXPECT_EQ(item(var(x, {.correction = 1})).real, 1);
+  EXPECT_EQ(item(var(x, {.correction = 1})).as<double>(), 1);
   const double total = 1 + std::numbers::e + std::exp(2.0);
   const std::vector expected{1 / total, std::numbers::e / total, std::exp(2.0) / total};
   EXPECT_THAT(download<double>(softmax(x)), testing::Pointwise(testing::DoubleNear(1e-15), expected));

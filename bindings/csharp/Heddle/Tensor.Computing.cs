@@ -77,7 +77,7 @@ public sealed partial class Tensor
     public Tensor All(Axes axes = default, bool keepDims = false) => Reduce(Reduction.All, axes, keepDims);
 
     /// <summary>Running totals along an axis, after a zero if <paramref name="includeInitial"/> is set.</summary>
-    public Tensor CumulativeSum(long axis = 0, DType dtype = DType.None, bool includeInitial = false) =>
+    public Tensor CumulativeSum(long axis, DType dtype = DType.None, bool includeInitial = false) =>
         Make((out made) => heddle_tensor_cumulative_sum(Handle, axis, dtype, includeInitial ? 1 : 0, out made));
 
     /// <summary>A copy that is sorted along an axis. The sort is stable, and NaNs come last.</summary>

@@ -63,7 +63,7 @@ public sealed unsafe partial class Tensor
 
     /// <summary>
     /// Random reals or integers in [<paramref name="low"/>, <paramref name="high"/>), by default [0.0, 1.0).
-    /// They depend on the seed and the position alone.
+    /// They depend on the seed and the position alone. Integers need an integer <paramref name="dtype"/>.
     /// </summary>
     public static Tensor Uniform(
         long[] shape, ulong seed, Number? low = null, Number? high = null, DType dtype = DType.None,

@@ -78,7 +78,7 @@ public sealed partial class Tensor
         MakeView((out made) => heddle_tensor_flip(Handle, axes.Listed, axes.Count, out made));
 
     /// <summary>The slices at these indices along an axis.</summary>
-    public Tensor Take(Tensor indices, long axis = 0) =>
+    public Tensor Take(Tensor indices, long axis) =>
         Make((out made) => heddle_tensor_take(Handle, Of(indices), axis, out made));
 
     /// <summary>For each position of <paramref name="indices"/>, the element that it names along an axis.</summary>

@@ -149,7 +149,7 @@ public static class TensorTests
     public static void Algorithms()
     {
         Tensor x = Tensor.From([3f, 1f, 2f]);
-        Holds([4], [0f, 3, 4, 6], x.CumulativeSum(includeInitial: true));
+        Holds([4], [0f, 3, 4, 6], x.CumulativeSum(0, includeInitial: true));
         Holds([3], [3f, 2, 1], x.Sort(descending: true));
         Holds([3], [1f, 2, 3], x.TakeAlongAxis(x.ArgSort()));
         Holds([2], [5f, 22], Tensor.MatMul(Counting.AsType(DType.Float32), x) - Tensor.From([0f, 1f]));

@@ -12,6 +12,7 @@ struct a_view_cannot_outlive_a_temporary;
 struct const_data_can_only_be_viewed_with_in;
 struct the_kernel_must_be_const_and_take_one_index_for_each_dimension;
 struct compare_elements_with_equal_or_not_equal;
+struct give_the_axis_before_descending;
 struct test_item_of_any_or_all_or_call_valid;
 
 }  // namespace heddle::detail::hint

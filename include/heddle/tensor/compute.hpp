@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include <utility>
 
 #include "heddle/config.hpp"
+#include "heddle/detail/hint.hpp"
 #include "heddle/detail/tensor_ops.hpp"
 #include "heddle/tensor/rearrange.hpp"
 #include "heddle/tensor/tensor.hpp"
@@ -99,11 +101,15 @@ HEDDLE_DETAIL_REDUCTION(all)
 #undef HEDDLE_DETAIL_REDUCTION
 
 HEDDLE_API tensor softmax(const tensor& x, index_t axis = -1);
-HEDDLE_API tensor cumulative_sum(const tensor& x, index_t axis = 0, dtype type = dtype::none,
+HEDDLE_API tensor cumulative_sum(const tensor& x, index_t axis, dtype type = dtype::none,
                                  bool include_initial = false);
 /// Stable, with NaNs last either way.
 HEDDLE_API tensor sort(const tensor& x, index_t axis = -1, bool descending = false);
 HEDDLE_API tensor argsort(const tensor& x, index_t axis = -1, bool descending = false);
+template <std::same_as<bool> Flag, class Hint = detail::hint::give_the_axis_before_descending>
+tensor sort(const tensor&, Flag) = delete;
+template <std::same_as<bool> Flag, class Hint = detail::hint::give_the_axis_before_descending>
+tensor argsort(const tensor&, Flag) = delete;
 /// The product of matrices or vectors, broadcast over the leading axes.
 HEDDLE_API tensor matmul(const tensor& a, const tensor& b);
 

@@ -13,8 +13,12 @@
 
 namespace heddle::tensors {
 
-/// Some axes, or if there is no value, all of them.
-using axes = std::optional<dims>;
+/// Some axes, as in `{1, 0}`, or if there is no value, all of them.
+struct axes : std::optional<dims> {
+  using optional::optional;
+  axes() = default;
+  axes(std::initializer_list<index_t> chosen) : optional{dims{chosen}} {}
+};
 
 /// As in Python. A bound that is left out is the end that the step starts from, or runs to.
 struct slice {
@@ -52,8 +56,14 @@ HEDDLE_API tensor squeeze(const tensor& x, const axes& dropped = {});
 HEDDLE_API tensor flip(const tensor& x, const axes& reversed = {});
 
 HEDDLE_API tensor concat(std::span<const tensor> parts, index_t axis = 0);
+inline tensor concat(std::initializer_list<tensor> parts, index_t axis = 0) {
+  return concat(std::span{parts}, axis);
+}
 HEDDLE_API tensor stack(std::span<const tensor> parts, index_t axis = 0);
-HEDDLE_API tensor take(const tensor& x, const tensor& indices, index_t axis = 0);
+inline tensor stack(std::initializer_list<tensor> parts, index_t axis = 0) {
+  return stack(std::span{parts}, axis);
+}
+HEDDLE_API tensor take(const tensor& x, const tensor& indices, index_t axis);
 HEDDLE_API tensor take_along_axis(const tensor& x, const tensor& indices, index_t axis = -1);
 /// The indices of the elements that aren't zero, in index order, as a row for each axis.
 HEDDLE_API tensor nonzero(const tensor& x);

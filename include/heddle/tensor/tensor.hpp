@@ -84,7 +84,8 @@ HEDDLE_API tensor linspace(const queue& q, double start, double stop, index_t co
                            dtype type = dtype::none);
 /// Ones on the diagonal that is `k` above the main one.
 HEDDLE_API tensor eye(const queue& q, index_t rows, index_t columns, index_t k = 0, dtype type = dtype::none);
-/// Random floats or integers in [lower, upper), which depend on the seed and the position alone.
+/// Random numbers in [lower, upper), which depend on the seed and the position alone. They are float64
+/// unless `type` says otherwise, whatever the types of the bounds.
 HEDDLE_API tensor uniform(const queue& q, const dims& shape, std::uint64_t seed, number lower = 0.0,
                           number upper = 1.0, dtype type = dtype::none);
 HEDDLE_API tensor normal(const queue& q, const dims& shape, std::uint64_t seed, double mean = 0,

@@ -88,27 +88,36 @@ class HEDDLE_API dims {
 HEDDLE_API std::ostream& operator<<(std::ostream& out, const dims& values);
 
 /// A plain number, which takes on the type of the tensors beside it.
-struct number {
+class number {
+ public:
   number() = default;
   template <std::integral T>
   number(T value)  // NOLINT(google-explicit-constructor)
-      : dtype{std::same_as<T, bool> ? dtype::boolean
-              : std::is_signed_v<T> ? dtype::int64
-                                    : dtype::uint64},
-        integer{static_cast<std::int64_t>(value)} {}
-  number(double value) : dtype{dtype::float64}, real{value} {}  // NOLINT(google-explicit-constructor)
+      : dtype_{std::same_as<T, bool> ? dtype::boolean
+               : std::is_signed_v<T> ? dtype::int64
+                                     : dtype::uint64},
+        integer_{static_cast<std::int64_t>(value)} {}
+  number(double value) : dtype_{dtype::float64}, real_{value} {}  // NOLINT(google-explicit-constructor)
 
+  /// `boolean`, `int64`, `uint64` or `float64`.
+  tensors::dtype dtype() const noexcept { return dtype_; }
+
+  /// An integer type drops the fraction, and throws `errc::overflow` if it can't hold the rest.
   template <class T>
+    requires(dtype_of<T> != dtype::none)
   T as() const {
-    if (dtype == dtype::float64) return static_cast<T>(real);
-    return dtype == dtype::uint64 ? static_cast<T>(static_cast<std::uint64_t>(integer))
-                                  : static_cast<T>(integer);
+    if (std::integral<T> && dtype_of<T> != dtype::boolean && dtype_of<T> != dtype_) require_fit(dtype_of<T>);
+    if (dtype_ == dtype::float64) return static_cast<T>(real_);
+    return dtype_ == dtype::uint64 ? static_cast<T>(static_cast<std::uint64_t>(integer_))
+                                   : static_cast<T>(integer_);
   }
 
-  /// `boolean`, `int64` or `uint64`, for `integer`; or `float64`, for `real`.
-  tensors::dtype dtype = dtype::int64;
-  std::int64_t integer = 0;
-  double real = 0;
+ private:
+  HEDDLE_API void require_fit(tensors::dtype type) const;
+
+  tensors::dtype dtype_ = dtype::int64;
+  std::int64_t integer_ = 0;
+  double real_ = 0;
 };
 
 /// Where elements lie.

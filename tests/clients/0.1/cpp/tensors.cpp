@@ -36,10 +36,11 @@ void tensors(const hd::queue& q) {
       ts::copy_from(q, {.data = digits.data(), .dtype = ts::dtype_of<float>, .shape = {2, 3}});
   expect(x.dtype() == hd::dtype::float32 && x.shape() == ts::dims{2, 3} && x.queue() == q);
   expect(elements(sqrt(x * x) - ts::arange(q, 0, 3)) == numbers{3, 0, 2, 1, 4, 7});
-  expect(elements(sum(x, {.axes = ts::dims{0}, .dtype = hd::dtype::int32})) == numbers{4, 6, 13});
-  expect(item(argmax(x)).as<int>() == 5 && item(max(x)).dtype == hd::dtype::float64);
+  expect(elements(sum(x, {.axes = {0}, .dtype = hd::dtype::int32})) == numbers{4, 6, 13});
+  expect(item(argmax(x)).as<int>() == 5 && item(max(x)).dtype() == hd::dtype::float64);
   expect(elements(matmul(x, permute_dims(x))) == numbers{26, 44, 44, 107});
   expect(elements(cumulative_sum(sort(x), 1)) == numbers{1, 4, 8, 1, 6, 15});
+  expect(elements(ts::concat({flip(x, {0}), x}, 1)) == numbers{1, 5, 9, 3, 1, 4, 3, 1, 4, 1, 5, 9});
   expect(elements(index(x, {-1, ts::slice{.step = -2}})) == numbers{9, 1});
 
   ts::assign(x, {x > 4}, 0);
@@ -53,7 +54,7 @@ void tensors(const hd::queue& q) {
   const ts::loan lent = lend(loaded);
   hd::array<float> same = ts::as_array<float>(q, lent);
   hd::fill(q, same, 2.0F);
-  expect(item(prod(ts::as_tensor(q, same))).real == 64);
+  expect(item(prod(ts::as_tensor(q, same))).as<double>() == 64);
 
   heddle_tensor handle = hd::to_handle(loaded);
   expect(hd::from_handle(handle).size() == 6 && heddle_tensor_release(handle) == HEDDLE_STATUS_OK);

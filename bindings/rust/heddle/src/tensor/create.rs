@@ -129,7 +129,8 @@ impl Tensor {
         }
     }
 
-    /// Random floats or integers in a range, which depend on the seed and the position alone.
+    /// Random numbers in a range, which depend on the seed and the position alone. They are `f64` unless
+    /// `dtype` says otherwise, whatever the type of the range.
     pub fn uniform<N: Into<Number>>(
         queue: &Queue,
         shape: &[usize],
