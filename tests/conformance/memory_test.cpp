@@ -33,7 +33,6 @@ DEVICE_TEST(Array, KnowsItsShapeKindAndName) {
     EXPECT_EQ(x.size(), 28);
     EXPECT_EQ(x.extent(1), 7);
     EXPECT_ERROR(check_failed, std::ignore = x.extent(2));
-    EXPECT_ERROR(check_failed, std::ignore = hd::in(q, x).extent(-1));
     EXPECT_EQ(x.kind(), kind);
     EXPECT_EQ(x.device(), q.device());
     EXPECT_EQ(x.name(), "a name too long for a short string");

@@ -74,6 +74,7 @@ DEVICE_TEST(View, PartsOutsideItThrow) {
   EXPECT_ERROR(out_of_bounds, xs.sub(hd::box<2>::between({0, 10}, {2, 15})));
   EXPECT_ERROR(out_of_bounds, xs.slice<0>(2));
   EXPECT_ERROR(out_of_bounds, xs.slice<1>(9));
+  EXPECT_ERROR(check_failed, std::ignore = xs.extent(-1));
   EXPECT_TRUE(mentions(error_from([&] { xs.slice<1>(10).flat(); }), "contiguous"));
   EXPECT_TRUE(xs.sub(x.bounds().grow(-2)).empty());
 }
