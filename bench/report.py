@@ -1,4 +1,4 @@
-"""Turns the output of `scripts/bench --json` into the table and the chart of docs/performance.md.
+"""Turns the output of `scripts/bench --json` into the tables and the chart of docs/performance.md.
 
 Usage: scripts/bench --json | python3 bench/report.py docs/performance.svg
 """
@@ -45,6 +45,14 @@ def table(rows: list[Row]) -> str:
     return "\n".join(lines)
 
 
+def growth_table(rows: list[Row]) -> str:
+    lines = ["| Case | Usual size, and memory at ten times that | Time at ten times that |", "|---|---|---|"]
+    for row in rows:
+        time = f"{1 / row['speed_ratio']:.1f} x{'' if row['met'] else ', **missed**'}"
+        lines.append(f"| `{row['case']}` | {row['baseline']['name']} | {time} |")
+    return "\n".join(lines)
+
+
 def against_libraries(rows: list[Row]) -> list[tuple[str, float]]:
     """Heddle's speed over the fastest Kokkos or CuPy entry of each main case that has one."""
     bars = []
@@ -84,7 +92,9 @@ def main() -> None:
     arguments = parser.parse_args()
     rows = [row for row in map(json.loads, sys.stdin) if "heddle" in row]
     arguments.chart.write_text(chart(against_libraries(rows)))
-    print(table(rows))
+    growth = [row for row in rows if row["case"].startswith("growth/")]
+    compared = sorted((row for row in rows if row not in growth), key=lambda row: not row["target"])
+    print(table(compared), growth_table(growth), sep="\n\n")
 
 
 if __name__ == "__main__":
