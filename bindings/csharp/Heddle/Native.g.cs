@@ -893,7 +893,7 @@ internal static unsafe partial class Native
         DType dtype,
         out TensorHandle result);
 
-    /// <summary>Random numbers that depend on the seed and the position alone.</summary>
+    /// <summary>Random numbers, by default FLOAT64, that depend on the seed and the position alone.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_random(
         QueueHandle queue,
@@ -960,7 +960,7 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_copy_to(TensorHandle x, void* to, nuint bytes);
 
-    /// <summary>The value of a tensor of one element.</summary>
+    /// <summary>The value of a tensor of one element. <c>real</c> is set for every type.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_item(TensorHandle x, out heddle_number value);
 

@@ -602,7 +602,7 @@ functions! {
         k: i64,
         dtype: heddle_dtype,
         result: *mut heddle_tensor) -> heddle_status;
-    /// Random numbers that depend on the seed and the position alone.
+    /// Random numbers, by default FLOAT64, that depend on the seed and the position alone.
     fn heddle_tensor_random(
         queue: heddle_queue,
         shape: *const i64,
@@ -645,7 +645,7 @@ functions! {
     fn heddle_tensor_evaluate(x: heddle_tensor) -> heddle_status;
     /// Copies the elements, in index order, to exactly as many `bytes` anywhere. It has finished on return.
     fn heddle_tensor_copy_to(x: heddle_tensor, to: *mut c_void, bytes: usize) -> heddle_status;
-    /// The value of a tensor of one element.
+    /// The value of a tensor of one element. `real` is set for every type.
     fn heddle_tensor_item(x: heddle_tensor, value: *mut heddle_number) -> heddle_status;
     /// A copy that belongs to `queue`, on any device.
     fn heddle_tensor_clone(
