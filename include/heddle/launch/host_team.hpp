@@ -53,9 +53,13 @@ struct phases {
   template <int Rank, class F>
   static void for_each(const team_place& place, const box<Rank> range, const F f) {
     if (place.visitor == nullptr) return nest<0>(range, {}, f);
+    // Under nvcc 12, g++ takes a lambda from an unnamed namespace for less visible than this one.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
     visit_pieces(*place.visitor, range.size(), range.size(), [range, f](index_t first, index_t last) {
       for (; first < last; ++first) call_phase(f, locate(range, first));
     });
+#pragma GCC diagnostic pop
   }
 
   template <class F>

@@ -52,12 +52,8 @@ class kernel_handle {
   static launch_function driver_launch() {
     static const auto found = [] {
       void* address = nullptr;
-#if CUDART_VERSION >= 12050
       take_status(
           cudaGetDriverEntryPointByVersion("cuLaunchKernel", &address, 12000, cudaEnableLegacyStream));
-#else
-      take_status(cudaGetDriverEntryPoint("cuLaunchKernel", &address, cudaEnableLegacyStream));
-#endif
       return reinterpret_cast<launch_function>(address);
     }();
     return found;

@@ -37,11 +37,7 @@ int launch_function(int /*device*/, void* stream, void* handle, const grid* shap
 template <class Function>
 bool find(Function*& function, const char* name) {
   void* address = nullptr;
-#if CUDART_VERSION >= 12050
   const cudaError_t status = cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableLegacyStream);
-#else
-  const cudaError_t status = cudaGetDriverEntryPoint(name, &address, cudaEnableLegacyStream);
-#endif
   if (status != cudaSuccess) static_cast<void>(cudaGetLastError());
   function = reinterpret_cast<Function*>(address);
   return address != nullptr;

@@ -1,5 +1,5 @@
 // Products on a CUDA device, through cuBLAS.
-#include <cublas_api.h>
+#include <cublas_v2.h>
 #include <dlfcn.h>
 
 #include <algorithm>
