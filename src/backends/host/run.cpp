@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstring>
 
 #include "backends/host/team.hpp"
 
@@ -61,7 +62,10 @@ struct share {
     const bool timed = first == 0 && unit_time != nullptr;
     const double start = timed ? nanoseconds_now() : 0;
     if (!run_as(running, [&] { run(closure, first, last, context); })) *interrupted = true;
-    if (timed) *unit_time = (nanoseconds_now() - start) / static_cast<double>(last);
+    // The clock and the first cache misses take about this long, whatever the share's length. Scaled up from
+    // a short share, they would keep a short loop on all threads for ever.
+    constexpr double overhead = 300;
+    if (timed) *unit_time = std::max(nanoseconds_now() - start - overhead, 1.0) / static_cast<double>(last);
   }
 };
 
@@ -77,15 +81,21 @@ struct notice_board {
 } board;
 alignas(cache_line) std::atomic_flag board_in_use;
 
+/// Leaves alone what the last task left the same, so that it stays in the threads' caches.
+void post(void* to, const void* from, std::size_t bytes) {
+  if (std::memcmp(to, from, bytes) != 0) std::memcpy(to, from, bytes);
+}
+
 void run_on_all_threads(const host_task& task, const share& work) {
   const bool can_post = host_team::size() > 1 && task.info.closure_size <= sizeof board.closure;
   if (!can_post || board_in_use.test_and_set(std::memory_order_acquire))
     return host_team::split(task.count, task.alignment, work);
-  std::copy_n(static_cast<const std::byte*>(work.closure), task.info.closure_size, board.closure);
-  board.work = work;
-  board.work.closure = board.closure;
-  board.count = task.count;
-  board.alignment = task.alignment;
+  share posted = work;
+  posted.closure = board.closure;
+  post(board.closure, work.closure, task.info.closure_size);
+  post(&board.work, &posted, sizeof posted);
+  post(&board.count, &task.count, sizeof board.count);
+  post(&board.alignment, &task.alignment, sizeof board.alignment);
   host_team::on_each_thread([] {
     for (std::size_t at = 0; at < sizeof board; at += cache_line)
       __builtin_prefetch(reinterpret_cast<const std::byte*>(&board) + at);
