@@ -166,7 +166,7 @@ void compile() {
            .heddle = nvcc("a loop and a reduction", "heddle.cpp"),
            .baselines = {nvcc("an empty CUDA lambda", "empty.cu")},
            .goal = time_at_most(2.5),
-           .rounds = 3});
+           .rounds = 5});
 }
 
 const add_case cg_large{"cg-large", [] { conjugate_gradients("cg-large", 200, 200, 1.6); }};
