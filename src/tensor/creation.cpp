@@ -128,8 +128,8 @@ tensor uniform(const queue& q, const dims& shape, std::uint64_t seed, number low
   const auto held = lock(q);
   type = type_or(type, dtype::float64);
   if (!is_float(type)) return uniform_integers(q, shape, seed, lower, upper, type);
-  const double a = number_from(bits_of(lower, type), type).as<double>();
-  const double b = number_from(bits_of(upper, type), type).as<double>();
+  const auto a = number_from(bits_of(lower, type), type).as<double>();
+  const auto b = number_from(bits_of(upper, type), type).as<double>();
   if (!(a <= b) ||
       !std::isfinite(number_from(bits_of(b - a, working_type(type)), working_type(type)).as<double>())) {
     refuse(fmt::format("random numbers in [{}, {}) need bounds in order, a finite distance apart in {}",
