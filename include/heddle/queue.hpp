@@ -1,12 +1,13 @@
 // Ordered queues of work, and the events that order one queue after another.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
 #include "heddle/config.hpp"
+#include "heddle/detail/shared.hpp"
 #include "heddle/device.hpp"
 #include "heddle/error.hpp"
 
@@ -27,7 +28,7 @@ class HEDDLE_API event {
 
  private:
   friend detail::internals;
-  std::shared_ptr<const detail::event_state> state_;
+  detail::shared<const detail::event_state> state_;
 };
 
 /// The device's time between two events of one device. Waits for both.
@@ -80,21 +81,22 @@ class HEDDLE_API queue {
     requires std::is_invocable_v<F&, void*>
   void enqueue_native(F add_work, source_location where = source_location::current()) const {
     enqueue(
-        std::make_shared<F>(std::move(add_work)), sizeof(F),
+        new F(std::move(add_work)), sizeof(F), [](void* f) { delete static_cast<F*>(f); },
         [](void* f, void* stream) { (*static_cast<F*>(f))(stream); }, where);
   }
 
-  friend bool operator==(const queue& a, const queue& b) noexcept { return a.state_ == b.state_; }
+  friend bool operator==(const queue& a, const queue& b) noexcept { return a.state_.get() == b.state_.get(); }
 
  private:
   friend detail::internals;
-  explicit queue(std::shared_ptr<detail::queue_state> state);
+  explicit queue(detail::shared<detail::queue_state> state);
 
   void* expose() const;
-  void enqueue(const std::shared_ptr<void>& closure, std::size_t size, void (*call)(void*, void*),
+  /// Takes over `owned`.
+  void enqueue(void* owned, std::size_t size, void (*destroy)(void*), void (*call)(void*, void*),
                source_location where) const;
 
-  std::shared_ptr<detail::queue_state> state_;
+  detail::shared<detail::queue_state> state_;
   heddle::device device_;
   heddle::policy policy_;
 };

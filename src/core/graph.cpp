@@ -15,9 +15,9 @@ void graph::launch(const queue& q, source_location where) const {
 }
 
 graph detail::capture(const queue& q, body_reference body, source_location where) {
-  auto made = std::make_shared<graph_state>(internals::state(q));
+  auto made = std::make_shared<graph_state>(internals::share(q));
   made->record(state_of(q), body, where);
-  return internals::wrap<graph>(std::move(made));
+  return internals::wrap<graph>(internals::hide(std::move(made)));
 }
 
 future<index_t> detail::repeat_while(const queue& q, const scalar<bool>& condition, index_t limit,

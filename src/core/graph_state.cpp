@@ -146,10 +146,10 @@ void graph_state::add_child(queue_state& q, const std::shared_ptr<graph_state>& 
 void graph_state::follow_origin(const queue& q, source_location where) const {
   for (const auto& child : children_) child->follow_origin(q, where);
   const auto origin = origin_.lock();
-  if (!origin || origin == internals::state(q) || !origin->holds_back()) return;
+  if (!origin || origin.get() == &state_of(q) || !origin->holds_back()) return;
   if (origin->recording() != nullptr || state_of(q).recording() != nullptr) return;
   origin->release_held_back(true);
-  q.wait_for(record_added_work(internals::wrap_queue(origin), where), where);
+  q.wait_for(record_added_work(internals::wrap_queue(internals::hide(origin)), where), where);
 }
 
 void graph_state::launch(queue_state& q, source_location where) {

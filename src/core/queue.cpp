@@ -20,19 +20,19 @@ struct detail::event_state {
 using detail::backend_table;
 using detail::internals;
 
-queue::queue(std::shared_ptr<detail::queue_state> state)
+queue::queue(detail::shared<detail::queue_state> state)
     : state_{std::move(state)}, device_{state_->device.handle()}, policy_{state_->device.policy} {}
 
 queue::queue(const heddle::device& on, queue_options options, source_location where)
-    : queue{detail::queue_state::create(detail::state_of(on, where), options.priority, std::nullopt, where)} {
-}
+    : queue{internals::hide(
+          detail::queue_state::create(detail::state_of(on, where), options.priority, std::nullopt, where))} {}
 
 queue queue::adopt(const heddle::device& on, void* stream, source_location where) {
   detail::device_state& state = detail::state_of(on, where);
   if (state.synchronous() && stream != nullptr) {
     detail::raise(errc::invalid_argument, "a CPU device has no stream to adopt", "", where);
   }
-  return queue{detail::queue_state::create(state, priority::normal, stream, where)};
+  return queue{internals::hide(detail::queue_state::create(state, priority::normal, stream, where))};
 }
 
 priority queue::priority() const noexcept { return state_->priority; }
@@ -56,7 +56,7 @@ event detail::record_added_work(const queue& q, source_location where) {
   queue_state& state = state_of(q);
   auto made = std::make_shared<event_state>();
   made->device = &state.device;
-  made->source = internals::state(q);
+  made->source = internals::share(q);
   const auto held = state.lock();
   state.require_not_capturing({"record an event", where});
   if (state.line() != nullptr) {
@@ -65,7 +65,7 @@ event detail::record_added_work(const queue& q, source_location where) {
   } else {
     made->time = std::chrono::steady_clock::now();
   }
-  return internals::wrap<event>(std::move(made));
+  return internals::wrap<event>(internals::hide<const event_state>(std::move(made)));
 }
 
 namespace {

@@ -184,8 +184,9 @@ void submit(const queue& q, const native_task& task) {
 
 }  // namespace heddle::detail
 
-void heddle::queue::enqueue(const std::shared_ptr<void>& closure, std::size_t size,
-                            void (*call)(void*, void*), source_location where) const {
+void heddle::queue::enqueue(void* owned, std::size_t size, void (*destroy)(void*), void (*call)(void*, void*),
+                            source_location where) const {
+  const std::shared_ptr<void> closure{owned, destroy};
   const auto held = state_->lock();
   const detail::task_info info{.closure = closure.get(), .closure_size = size, .where = where};
   const detail::site& caller = detail::admit(*state_, info);

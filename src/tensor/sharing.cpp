@@ -116,7 +116,7 @@ tensor adopt(const queue& q, const layout& elements, std::function<void()> delet
   made->strides = given.strides;
   made->read_only = given.read_only;
   made->store->keeper = std::make_shared<keeper>(
-      detail::internals::state(q), found.held != nullptr ? found.held->owner.hold(*found.held) : nullptr,
+      detail::internals::share(q), found.held != nullptr ? found.held->owner.hold(*found.held) : nullptr,
       std::move(deleter));
   return handles::wrap(std::move(made));
 }
