@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <cstdint>
 #include <exception>
 #include <heddle/heddle.hpp>
@@ -19,6 +20,15 @@ void add_device_option(CLI::App& subcommand, std::string& device) {
       ->type_name("NAME|all");
 }
 
+/// CLI11 would read 010 as octal.
+std::int64_t iteration_limit(const std::string& text) {
+  std::int64_t limit = -1;
+  const char* last = text.data() + text.size();
+  if (std::from_chars(text.data(), last, limit).ptr != last || limit < 0)
+    throw CLI::ValidationError{"--max-iterations", "must be a whole number from 0 to 2^63 - 1"};
+  return limit;
+}
+
 void add_solve_options(CLI::App& solve, solve_request& request) {
   const CLI::Validator named{[](const std::string& path) { return path.empty() ? "the name is empty" : ""; },
                              ""};
@@ -35,8 +45,10 @@ void add_solve_options(CLI::App& solve, solve_request& request) {
   solve.add_option("--tol", request.options.tolerance, "Stop when |r| <= TOL * |b|. Default: 1e-8")
       ->check(CLI::Number.description(""))
       ->type_name("TOL");
-  solve.add_option("--max-iterations", request.options.max_iterations, "Default: 10 times the rows")
-      ->check(CLI::Number.description(""))
+  const auto set_limit = [&](const std::string& text) {
+    request.options.max_iterations = iteration_limit(text);
+  };
+  solve.add_option_function<std::string>("--max-iterations", set_limit, "Default: 10 times the rows")
       ->type_name("N");
   solve.add_option("--output", request.output, "Write x as a Matrix Market file")
       ->check(named)
@@ -47,8 +59,6 @@ void add_solve_options(CLI::App& solve, solve_request& request) {
   solve.callback([&options = request.options] {
     const bool is_fraction = options.tolerance >= 0 && options.tolerance < 1;
     if (!is_fraction) throw CLI::ValidationError{"--tol", "must be at least 0 and below 1, such as 1e-8"};
-    if (options.max_iterations.value_or(0) < 0)
-      throw CLI::ValidationError{"--max-iterations", "can't be negative"};
   });
 }
 

@@ -89,6 +89,7 @@ TEST_F(command_line, exits_with_1_short_of_the_tolerance) {
   EXPECT_EQ(row.at("iterations"), 3);
   EXPECT_GT(row.at("relative_residual"), 1e-2);
   EXPECT_PRED_FORMAT2(IsSubstring, "not converged", contents(folder.path("x.mtx")));
+  EXPECT_EQ(run_json("heddle solve poisson:8 --max-iterations 010", 1).at(0).at("iterations"), 10);
   EXPECT_LT(run_json("heddle solve poisson:8 --tol 0.1").at(0).at("iterations"),
             run_json("heddle solve poisson:8").at(0).at("iterations"));
 }
@@ -99,7 +100,8 @@ TEST_F(command_line, exits_with_2_for_bad_usage) {
   expect_refusal("heddle solve", "MATRIX is required");
   expect_refusal("heddle solve poisson:2 --device abacus", "abacus");
   for (const std::string option : {"--tol=-1", "--tol nan", "--tol 1e8", "--tol 0,1", "--tol ''", "--rhs ''",
-                                   "--max-iterations=-1", "--max-iterations 2.5", "--output ''", "--fast"}) {
+                                   "--max-iterations=-1", "--max-iterations 2.5", "--max-iterations ''",
+                                   "--max-iterations 99999999999999999999", "--output ''", "--fast"}) {
     expect_refusal("heddle solve poisson:2 " + option, option.substr(0, option.find_first_of(" =")));
   }
 }
