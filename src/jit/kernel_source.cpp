@@ -72,7 +72,8 @@ std::vector<part> parts_of(const definition& kernel) {
 /// The disk cache couldn't tell when such a file changes. The toolkit's own headers go with its version.
 bool includes_unknown_file(const definition& kernel, std::string_view directive) {
   const std::vector<token> words = tokens_of(directive.substr(1));
-  if (words.empty() || words[0] != "include") return false;
+  if (words.empty() || (words[0] != "include" && words[0] != "include_next" && words[0] != "import"))
+    return false;
   const bool is_computed = words.size() > 1 && words[1] != "<" && !words[1].text.starts_with('"');
   return kernel.is_loop || is_computed ||
          std::ranges::any_of(std::initializer_list<std::string_view>{"\"/", "</", ".."},

@@ -168,6 +168,17 @@ TEST(gpu_compiler, says_when_it_is_absent) {
               "NVRTC doesn't load .*no_such_compiler|built without it");
 }
 
+TEST(gpu_compiler, is_given_no_header_that_could_change) {
+  for (const std::string directive :
+       {"#include \"/own.h\"", "# include </own.h>", "#include <../own.h>", "#include_next \"/own.h\"",
+        "#import \"/own.h\"", "#define OWN \"/own.h\"\n#include OWN"}) {
+    const jit::definition text = jit::define_whole("k", directive + "\n__global__ void k() {}", {});
+    const hd::error refusal =
+        error_from([&] { jit::compile_without_device(text, hd::policy::cuda, "sm_80"); });
+    EXPECT_TRUE(mentions(refusal, "Only the toolkit's headers")) << directive;
+  }
+}
+
 TEST(gpu_compiler, takes_all_that_a_text_may_use) {
   int targets = 0;
   for (const auto& [vendor, architecture] :
