@@ -108,6 +108,20 @@ TEST_F(Ranks, SendAndReceive) {
   }
 }
 
+TEST_F(Ranks, DropAnUnwantedMessageOfMoreBytesThanAnIntCounts) {
+  if (size != 2) GTEST_SKIP() << "it takes 2 GiB, so only the job of two ranks runs it";
+  const hd::queue host{hd::device::select(hd::policy::sequential)};
+  std::vector<int> word{7 * rank};
+  if (rank == 1) {
+    const hd::array<double> untouched{host, (index_t{1} << 28) + 1};
+    mpi::send(host, comm, untouched, 0);
+    return mpi::send(host, comm, word, 0);
+  }
+  expect_error(hd::errc::shape_mismatch, "sent 2147483656 bytes", [&] { mpi::receive(host, comm, word, 1); });
+  mpi::receive(host, comm, word, 1);
+  EXPECT_EQ(word[0], 7);
+}
+
 TEST_F(Ranks, ReduceWithAnyOperation) {
   hd::array<index_t> sums = array_of(counting(5000, rank));
   mpi::all_reduce(q, comm, hd::op::sum<index_t>{}, sums);
