@@ -122,6 +122,7 @@ HEDDLE_API std::ostream& print_box(std::ostream& out, int rank, const index_t* l
 /// The box's size, or an error if an extent is negative or the size doesn't fit an index.
 template <int Rank>
 index_t checked_size(const box<Rank>& range, source_location where) {
+  if (Rank == 1 && range.lower(0) == 0 && range.upper(0) >= 0) return range.upper(0);
   return checked_size(Rank, range.lower().data(), range.upper().data(), where);
 }
 

@@ -87,9 +87,7 @@ void queue_state::use(block& used, source_location where) {
   }
 }
 
-void queue_state::use_all_in(const void* object, std::size_t size, source_location where) {
-  // While there has only ever been one timeline, it allocated every block that its kernels can reach.
-  if (recording() == nullptr && (line_ == nullptr || timeline::newest()->previous() == nullptr)) return;
+void queue_state::scan_and_use(const void* object, std::size_t size, source_location where) {
   if (recording() != nullptr) recording()->note_loans(object, size);
   scanned_.clear();
   block_index::scan(object, size, recording() != nullptr ? nullptr : line_, scanned_);
@@ -119,10 +117,6 @@ void queue_state::copy(const transfer& what, source_location where) {
 
 void queue_state::fill(const transfer& what, source_location where) {
   enqueue(&backend_table::fill, what, {"fill", where});
-}
-
-void queue_state::count_work() noexcept {
-  if (line_ != nullptr && recording() == nullptr) line_->count_work();
 }
 
 void queue_state::drain(source_location where) {

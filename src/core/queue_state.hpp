@@ -85,12 +85,18 @@ class queue_state {
   // The rest need the lock.
 
   /// `use` for every block that the object's words point into.
-  void use_all_in(const void* object, std::size_t size, source_location where);
+  void use_all_in(const void* object, std::size_t size, source_location where) {
+    // While there has only ever been one timeline, it allocated every block that its kernels can reach.
+    if (recording() == nullptr && (line_ == nullptr || timeline::newest()->previous() == nullptr)) return;
+    scan_and_use(object, size, where);
+  }
   const site& site_for(std::string_view name, source_location where) { return sites_.find(name, where); }
   /// The monitor for the next native kernel.
   const monitor& current_monitor() const;
   /// Call after giving the stream work.
-  void count_work() noexcept;
+  void count_work() noexcept {
+    if (line_ != nullptr && recording() == nullptr) line_->count_work();
+  }
 
   held_back_work* held_back() const { return held_back_.get(); }
   void hold_back(std::unique_ptr<held_back_work> work);
@@ -121,6 +127,7 @@ class queue_state {
 
   void enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
                const attempt& doing);
+  void scan_and_use(const void* object, std::size_t size, source_location where);
   void collect_failures();
 
   void* stream_ = nullptr;

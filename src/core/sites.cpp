@@ -1,6 +1,5 @@
 #include "core/sites.hpp"
 
-#include <cstdint>
 #include <map>
 #include <mutex>
 #include <set>
@@ -41,15 +40,9 @@ const char* lasting_text(std::string_view text) {
   return names.size() < most_names ? names.emplace(text).first->c_str() : "";
 }
 
-const site& site_cache::find(std::string_view name, source_location where) {
-  const std::size_t hash = (reinterpret_cast<std::uintptr_t>(where.file_name()) >> 3U) +
-                           static_cast<std::size_t>(where.line()) + 31 * name.size();
-  entry& slot = entries_[hash % entries_.size()];
-  if (slot.file != where.file_name() || slot.found->where.line() != where.line() ||
-      slot.found->name != name) {
-    slot = {.file = where.file_name(), .found = &lasting_site(name, where)};
-  }
-  return *slot.found;
+void site_cache::fill(entry& slot, std::string_view name, source_location where) {
+  const site& found = lasting_site(name, where);
+  slot = {.file = where.file_name(), .name = found.name, .found = &found};
 }
 
 }  // namespace heddle::detail

@@ -41,7 +41,8 @@ std::optional<worded_failure>& pending_failure() {
   return pending;
 }
 
-error launch_failure(device_state& device, int status, const site& kernel, const char* architectures) {
+[[gnu::cold]] error launch_failure(device_state& device, int status, const site& kernel,
+                                   const char* architectures) {
   if (const auto worded = std::exchange(pending_failure(), std::nullopt)) {
     error_context context = context_of(kernel);
     context.vendor_name = worded->name;
@@ -88,11 +89,14 @@ int start(queue_state& q, const native_task& task, const site& kernel, void* scr
 const char* architectures_of(const host_task& /*task*/) { return ""; }
 const char* architectures_of(const native_task& task) { return task.architectures; }
 
+// What few launches need is kept out of line, since a short loop on a CPU pays for every instruction here.
+
 template <class Task>
-void run(queue_state& q, const Task& task, const site& kernel) {
-  if (q.keeps_commands()) {
-    return q.keep([stored = stored_task{task}, &kernel](queue_state& on) { run(on, stored.task(), kernel); });
-  }
+[[gnu::noinline]] void keep(queue_state& q, const Task& task, const site& kernel);
+
+template <class Task>
+[[gnu::always_inline]] inline void run(queue_state& q, const Task& task, const site& kernel) {
+  if (q.keeps_commands()) return keep(q, task, kernel);
   block_hold scratch;
   if (task.info.scratch_bytes > 0)
     scratch = q.allocate(memory::device, task.info.scratch_bytes, {}, kernel.where);
@@ -103,16 +107,32 @@ void run(queue_state& q, const Task& task, const site& kernel) {
   if (status != 0) throw launch_failure(q.device, status, kernel, architectures_of(task));
 }
 
+template <class Task>
+void keep(queue_state& q, const Task& task, const site& kernel) {
+  q.keep([stored = stored_task{task}, &kernel](queue_state& on) { run(on, stored.task(), kernel); });
+}
+
+[[noreturn, gnu::cold]] void refuse_block_size(const device_state& device, const site& kernel,
+                                               int block_size) {
+  throw error{errc::invalid_argument,
+              fmt::format("{} asks for blocks of {} threads, and {} allows 1 to {}", kernel_text(kernel),
+                          block_size, device.name, device.properties.max_block_size),
+              "Leave block_size at 0 to let Heddle choose.", context_of(kernel)};
+}
+
+[[noreturn, gnu::cold]] void refuse_host_code(const device_state& device, const site& kernel) {
+  throw error{errc::no_kernel_image,
+              fmt::format("{} can't run on {}: its file wasn't compiled for {}", kernel_text(kernel),
+                          device.name, to_string(device.policy)),
+              "Build its target with heddle_kernels() in CMake, or launch it on a CPU device's queue.",
+              context_of(kernel)};
+}
+
 /// Checks what every launch must satisfy, and notes the memory that it uses.
 const site& admit(queue_state& q, const task_info& info) {
   const site& kernel = q.site_for(info.name, info.where);
-  const int most = q.device.properties.max_block_size;
-  if (info.block_size < 0 || info.block_size > most) {
-    throw error{errc::invalid_argument,
-                fmt::format("{} asks for blocks of {} threads, and {} allows 1 to {}", kernel_text(kernel),
-                            info.block_size, q.device.name, most),
-                "Leave block_size at 0 to let Heddle choose.", context_of(kernel)};
-  }
+  if (info.block_size < 0 || info.block_size > q.device.properties.max_block_size)
+    refuse_block_size(q.device, kernel, info.block_size);
   q.use_all_in(info.closure, info.closure_size, info.where);
   return kernel;
 }
@@ -166,13 +186,7 @@ void submit(const queue& q, const host_task& task) {
   queue_state& state = state_of(q);
   const auto held = state.lock(task.info.where);
   const site& kernel = admit(state, task.info);
-  if (!state.device.runs_host_code()) {
-    throw error{errc::no_kernel_image,
-                fmt::format("{} can't run on {}: its file wasn't compiled for {}", kernel_text(kernel),
-                            state.device.name, to_string(q.policy())),
-                "Build its target with heddle_kernels() in CMake, or launch it on a CPU device's queue.",
-                context_of(kernel)};
-  }
+  if (!state.device.runs_host_code()) refuse_host_code(state.device, kernel);
   if (task.count > 0 || task.finish != nullptr) run(state, task, kernel);
 }
 
