@@ -7,7 +7,7 @@ target_link_libraries(bench_harness PUBLIC heddle::heddle PRIVATE heddle_fmt CLI
 
 # A library of its own, so that none of its instructions reach Heddle's side through the linker.
 add_library(bench_baselines SHARED cpu_baselines.cpp)
-target_compile_options(bench_baselines PRIVATE -O3 -march=native)
+target_compile_options(bench_baselines PRIVATE -O3 -march=native -falign-loops=64)
 target_link_libraries(bench_baselines PRIVATE OpenMP::OpenMP_CXX)
 
 add_library(bench_plain_add SHARED plain_add/plain_add.cpp)

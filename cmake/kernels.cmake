@@ -9,6 +9,8 @@ function(_heddle_kernel_options target reproducible checked)
     # At -O2 g++ won't vectorise a loop that needs a remainder, or a test that its views don't overlap.
     list(APPEND options
       -ftree-vectorize -fvect-cost-model=dynamic --param=vect-max-version-for-alias-checks=64)
+    # A short loop that happens to straddle two cache lines can take half as long again.
+    list(APPEND options -falign-loops=64)
   endif()
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
     message(STATUS "Heddle: no build type is set, so ${target} is built with -O2")

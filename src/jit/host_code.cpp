@@ -86,10 +86,10 @@ host_library compile_for_host(std::string_view source, const char* symbol, bool 
                               const origin& from) {
   words command = compiler_command();
   const std::string& version = version_of(command, from);
-  add_words(
-      command,
-      "-std=c++17 -O3 -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-exceptions "
-      "-fno-rtti -fvisibility=hidden -fPIC -shared -Wl,--no-undefined -pipe");
+  add_words(command,
+            "-std=c++17 -O3 -falign-loops=64 -fno-fast-math -ffp-contract=off -fno-math-errno "
+            "-fno-trapping-math -fno-exceptions -fno-rtti -fvisibility=hidden -fPIC -shared "
+            "-Wl,--no-undefined -pipe");
   add_words(command, vector_options());
   if (with_lines) command.emplace_back("-g1");
   const std::string key =
