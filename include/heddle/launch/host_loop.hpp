@@ -48,7 +48,7 @@ struct loop {
     const loop self = *static_cast<const loop*>(closure);
     cursor<Rank> at{self.range.bounds(), self.range[first]};
     while (first < last) {
-      const index_t steps = lesser(last - first, at.left_in_row());
+      const index_t steps = Rank == 1 ? last - first : lesser(last - first, at.left_in_row());
       for (index_t k = 0; k < steps; ++k) host::call(self.kernel, at.ahead(k));
       first += steps;
       at.advance(steps);

@@ -124,27 +124,33 @@ void run_adaptively(const host_task& task, share work) {
   waking.note_loss(end - start - measured * count, end);
 }
 
-}  // namespace
-
-void run_on_host(const host_job& job, bool may_use_threads) {
+/// Returns whether every share ran to its end. It is out of line for the sake of short loops on one thread.
+[[gnu::noinline]] bool run_in_shares(const host_job& job, const host_context& context) {
   const host_task& task = *job.task;
   std::atomic<bool> interrupted{false};
   const share work{.run = task.run,
                    .closure = task.info.closure,
-                   .context = {.scratch = job.scratch},
+                   .context = context,
                    .running = job.running,
                    .interrupted = &interrupted,
                    .unit_time = nullptr};
-  if (!may_use_threads || task.count <= 1) {
-    if (task.count > 0) work(0, task.count);
-  } else if (task.cost != nullptr) {
-    run_adaptively(task, work);
-  } else {
-    run_on_all_threads(task, work);
+  task.cost != nullptr ? run_adaptively(task, work) : run_on_all_threads(task, work);
+  return !interrupted;
+}
+
+}  // namespace
+
+void run_on_host(const host_job& job, bool may_use_threads) {
+  const host_task& task = *job.task;
+  const host_context context{.scratch = job.scratch};
+  bool finished = true;
+  if (may_use_threads && task.count > 1) {
+    finished = run_in_shares(job, context);
+  } else if (task.count > 0) {
+    finished = run_as(job.running, [&] { task.run(task.info.closure, 0, task.count, context); });
   }
-  if (task.finish != nullptr && !interrupted) {
-    run_as(job.running, [&] { task.finish(task.info.closure, work.context); });
-  }
+  if (finished && task.finish != nullptr)
+    run_as(job.running, [&] { task.finish(task.info.closure, context); });
 }
 
 }  // namespace heddle::detail
