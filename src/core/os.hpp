@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -123,6 +124,9 @@ bool is_live_data(const void* address);
 struct fault {
   std::byte* address;
   enum class action : std::uint8_t { unknown, read, write } doing;
+  /// x86-64 doesn't report an address that no page could have. `address` is then null, and these are the
+  /// general registers, one of which probably holds it.
+  std::span<const long long> registers{};
 };
 /// Shows `handler` each invalid access, on the thread that made it. If it returns true, the access is tried
 /// again. If not, the fault goes to whoever handled them before. Call it once.

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <sstream>
 
 #include "core/os.hpp"
@@ -17,18 +18,23 @@ namespace heddle::detail::os {
 namespace {
 
 bool (*our_handler)(const fault&) = nullptr;
-struct sigaction earlier_action{};
+struct sigaction earlier_segv{};
+struct sigaction earlier_bus{};
 /// A signal stack that a report fits in. AddressSanitizer's is this large, and it complains if we leave it.
 std::size_t ample_stack = 0;
 
-fault::action action_of([[maybe_unused]] const void* context) {
+/// Nothing, if the signal was sent, or is a true bus error.
+std::optional<fault> fault_of(int number, const siginfo_t& info, [[maybe_unused]] const ucontext_t& context) {
+  fault found{static_cast<std::byte*>(info.si_addr), fault::action::unknown};
 #ifdef __x86_64__
+  const greg_t* registers = context.uc_mcontext.gregs;
+  // An impossible address comes as SIGBUS if it is in rbp.
+  if (info.si_code == SI_KERNEL) return fault{nullptr, fault::action::unknown, {registers, REG_RSP}};
   constexpr greg_t write_bit = 2;
-  const greg_t code = static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_ERR];
-  return (code & write_bit) != 0 ? fault::action::write : fault::action::read;
-#else
-  return fault::action::unknown;
+  found.doing = (registers[REG_ERR] & write_bit) != 0 ? fault::action::write : fault::action::read;
 #endif
+  if (number != SIGSEGV || info.si_code <= 0) return std::nullopt;
+  return found;
 }
 
 bool handle(const fault& access, const stack_t& signal_stack) {
@@ -49,10 +55,12 @@ bool handle(const fault& access, const stack_t& signal_stack) {
 void on_signal(int number, siginfo_t* info, void* context) {
   const int saved = errno;
   const bool was_sent = info->si_code <= 0;
-  const bool handled = !was_sent && handle({static_cast<std::byte*>(info->si_addr), action_of(context)},
-                                           static_cast<const ucontext_t*>(context)->uc_stack);
+  const ucontext_t& interrupted = *static_cast<const ucontext_t*>(context);
+  const std::optional<fault> access = fault_of(number, *info, interrupted);
+  const bool handled = access && handle(*access, interrupted.uc_stack);
   errno = saved;
   if (handled) return;
+  const struct sigaction& earlier_action = number == SIGSEGV ? earlier_segv : earlier_bus;
   if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN) {
     sigaction(number, &earlier_action, nullptr);  // The access then faults again, and ends the process.
     if (was_sent) std::raise(number);
@@ -85,7 +93,8 @@ void intercept_faults(bool (*handler)(const fault&)) {
   struct sigaction action{};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;  // An earlier handler may be there to catch stack overflows.
-  sigaction(SIGSEGV, &action, &earlier_action);
+  sigaction(SIGSEGV, &action, &earlier_segv);
+  sigaction(SIGBUS, &action, &earlier_bus);
 }
 
 std::vector<std::uintptr_t> call_stack() {

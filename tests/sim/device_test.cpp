@@ -162,6 +162,49 @@ TEST(sim, a_kernel_may_hold_and_store_a_host_pointer) {
   EXPECT_EQ(hd::to_vector(q, addresses)[5], &host[5]);
 }
 
+TEST(sim, a_held_host_pointer_changes_no_data_that_resembles_it) {
+  const hd::queue q = sim_queue();
+  const std::vector<int> host = counting(8);
+  const int* held = host.data();
+  // Pairs of the pointer's lower half and every number that an upper half could be.
+  constexpr index_t most = 1 << 16;
+  const auto pair = [held](index_t i) {
+    return (i - most) << 32 | (reinterpret_cast<index_t>(held) & 0xffffffff);
+  };
+  hd::array<index_t> pairs{q, 2 * most};
+  const auto written = hd::out(q, pairs);
+  hd::for_each(q, 2 * most, [=](index_t i) { written[i] = pair(i); });
+  const std::vector<index_t> found = hd::to_vector(q, pairs);
+  for (index_t i = 0; i < 2 * most; ++i) ASSERT_EQ(found[i], pair(i)) << i;
+}
+
+#ifdef __x86_64__
+extern "C" int load_through_rbp(const int* address);
+asm(R"(.pushsection .text
+load_through_rbp:
+  .cfi_startproc
+  push %rbp
+  .cfi_def_cfa_offset 16
+  .cfi_offset %rbp, -16
+  mov %rdi, %rbp
+  mov (%rbp), %eax
+  pop %rbp
+  ret
+  .cfi_endproc
+.popsection)");
+
+TEST(sim, reports_a_host_pointer_in_the_register_that_faults_with_sigbus) {
+  const auto follow = [] {
+    const hd::queue q = sim_queue();
+    const std::vector<int> host = counting(8);
+    hd::single(q, [first = host.data()] { load_through_rbp(first); });
+    q.wait();
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_DEATH(follow(), "uses ordinary host memory");
+}
+#endif
+
 TEST(sim, native_work_reaches_both_memories_from_any_thread) {
   const hd::queue q = sim_queue();
   const auto x = array_of(q, counting(4));

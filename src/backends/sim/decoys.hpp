@@ -1,4 +1,4 @@
-// Host memory can't be closed to a kernel, so the kernel's pointers to it are swapped for closed addresses.
+// Host memory can't be closed to a kernel, so the kernel's pointers to it are swapped for invalid ones.
 // Only following one is then a fault: merely holding one, as a GPU allows, is not.
 #pragma once
 
@@ -19,11 +19,7 @@ class decoys {
   void unmask(const byte_range& memory) const;
 
  private:
-  struct swap {
-    std::uintptr_t original;
-    std::uintptr_t decoy;
-  };
-  std::vector<swap> swaps_;
+  std::vector<std::uintptr_t> handed_out_;
 };
 
 /// The host address that `address` stands in for, or null.

@@ -29,6 +29,20 @@ source_location line_of(const std::byte* address) {
   return matches ? expected.where : source_location{};
 }
 
+/// The address of a fault, or where the system doesn't give it, the decoy that most likely caused it.
+const std::byte* likeliest_address(const os::fault& access) {
+  if (access.registers.empty()) return access.address;
+  const auto* announced = reinterpret_cast<const std::byte*>(expected.element);
+  if (behind_decoy(announced) != nullptr) return announced;
+  const std::byte* decoy = nullptr;
+  for (const long long each : access.registers) {
+    if (each >> 32U == poison) return nullptr;  // An uninitialised pointer faults in the same way.
+    const auto* address = reinterpret_cast<const std::byte*>(each);
+    if (behind_decoy(address) != nullptr) decoy = address;
+  }
+  return decoy;
+}
+
 /// A kernel's fault at an address that isn't the simulation's.
 finding stray_access(const actor& kernel, const std::byte* address) {
   const void* original = behind_decoy(address);
@@ -55,7 +69,7 @@ bool on_fault(const os::fault& access) {
   const allocation_ptr target = find_allocation(access.address);
   if (target == nullptr) {
     if (device == nullptr || device->user().is != actor::role::kernel) return false;
-    die(stray_access(device->user(), access.address), os::call_stack());
+    die(stray_access(device->user(), likeliest_address(access)), os::call_stack());
   }
   if (device == nullptr) device = window::shared();
   const actor* who = device != nullptr ? &device->user() : nullptr;
