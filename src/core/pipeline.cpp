@@ -71,27 +71,33 @@ class lane {
     }
   }
 
-  template <class Launch>
-  void start(index_t first, index_t count, const Launch& launch) {
+  /// Hands back the outputs of the piece before, and stages the inputs of this one, which may be empty. The
+  /// threads meet once for both.
+  void exchange(index_t first, index_t count, bool bypass_cache) {
+    if (count_ > 0) queue_.wait(where_);
+    copies_.clear();
+    for (std::size_t k = inputs_; count_ > 0 && k < arrays_.size(); ++k) {
+      copies_.push_back({pinned(k), host_address(k), bytes(k), bypass_cache});
+    }
     first_ = first;
     count_ = count;
-    for (std::size_t k = 0; k < inputs_; ++k) {
-      copy_on_threads(piece(k, host_address(k), pinned_[k].data()), 0, count);
-      state_of(queue_).copy(piece(k, pinned_[k].data(), addresses_[k]), where_);
+    // These stay in the cache, where the upload finds them.
+    for (std::size_t k = 0; count_ > 0 && k < inputs_; ++k) {
+      copies_.push_back({host_address(k), pinned(k), bytes(k)});
     }
-    launch(pipeline_piece{queue_, first, count, addresses_.data()});
-    for (std::size_t k = inputs_; k < arrays_.size(); ++k) {
-      state_of(queue_).copy(piece(k, addresses_[k], pinned_[k].data()), where_);
-    }
+    copy_together(copies_);
   }
 
-  void finish() {
-    if (count_ == 0) return;
-    queue_.wait(where_);
-    for (std::size_t k = inputs_; k < arrays_.size(); ++k) {
-      copy_on_threads(piece(k, pinned_[k].data(), host_address(k)), 0, count_);
+  /// Sends the staged piece through the device.
+  template <class Launch>
+  void start(const Launch& launch) {
+    for (std::size_t k = 0; k < inputs_; ++k) {
+      state_of(queue_).copy(piece(k, pinned(k), addresses_[k]), where_);
     }
-    count_ = 0;
+    launch(pipeline_piece{queue_, first_, count_, addresses_.data()});
+    for (std::size_t k = inputs_; k < arrays_.size(); ++k) {
+      state_of(queue_).copy(piece(k, addresses_[k], pinned(k)), where_);
+    }
   }
 
   /// After another lane has failed: one error is enough.
@@ -106,6 +112,10 @@ class lane {
   transfer piece(std::size_t k, const void* from, void* to) const {
     return packed_copy(from, to, count_, arrays_[k].element_size);
   }
+  std::size_t bytes(std::size_t k) const {
+    return static_cast<std::size_t>(count_) * arrays_[k].element_size;
+  }
+  std::byte* pinned(std::size_t k) const { return static_cast<std::byte*>(pinned_[k].data()); }
   std::byte* host_address(std::size_t k) const {
     return static_cast<std::byte*>(arrays_[k].data) +
            static_cast<std::size_t>(first_) * arrays_[k].element_size;
@@ -118,6 +128,7 @@ class lane {
   std::vector<buffer> pinned_;
   std::vector<buffer> on_device_;
   std::vector<void*> addresses_;
+  std::vector<bulk_copy> copies_;
   index_t first_ = 0;
   index_t count_ = 0;
 };
@@ -155,10 +166,10 @@ void run_pipeline(const queue& q, std::span<const region> arrays, std::size_t in
   try {
     for (index_t piece = 0; piece < pieces + std::ssize(lanes); ++piece) {
       lane& own = lanes[piece % std::ssize(lanes)];
-      own.finish();
-      if (piece >= pieces) continue;
-      own.start(piece * length, lesser(length, count - piece * length),
-                [&](const pipeline_piece& part) { launch(self, part); });
+      const index_t first = piece * length;
+      // A lone piece's outputs may still be in the cache when the program reads them.
+      own.exchange(first, std::clamp<index_t>(count - first, 0, length), pieces > 1);
+      if (piece < pieces) own.start([&](const pipeline_piece& part) { launch(self, part); });
     }
   } catch (...) {
     for (lane& each : lanes) each.abandon();

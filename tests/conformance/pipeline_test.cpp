@@ -1,6 +1,7 @@
 #include <heddle/pipeline.hpp>
 #include <span>
 #include <tuple>
+#include <utility>
 
 #include "fixtures.hpp"
 
@@ -53,6 +54,19 @@ DEVICE_TEST(Pipeline, FollowsTheQueueAndWorksInPlace) {
   std::vector<int> data = counting(5000);
   shift(q, data, data, amount);
   EXPECT_TRUE(identical(data, counting(5000, 5)));
+}
+
+DEVICE_TEST(Pipeline, WritesNothingBesideAnUnalignedOutput) {
+  const hd::scalar<int> amount{q, 3};
+  // Two pieces of 3 x 2^20 elements, the second shorter than a cache line; then more pieces than lanes.
+  for (const auto& [margin, n] : {std::pair{1, (3 << 20) + 2}, std::pair{7, 10'000'019}}) {
+    std::vector<int> data = counting(n + 2 * margin);
+    std::vector<int> expected = data;
+    for (int i = margin; i < margin + n; ++i) expected[i] = i + 3;
+    const std::span inner = std::span{data}.subspan(margin, n);
+    shift(q, inner, inner, amount);
+    EXPECT_TRUE(identical(data, expected));
+  }
 }
 
 DEVICE_TEST(Pipeline, ReportsAFailedCheckOnce) {

@@ -9,8 +9,6 @@ namespace heddle::detail {
 namespace {
 
 constexpr int last_dim = max_rank - 1;
-/// Below this, one thread is done before the others would have woken.
-constexpr std::size_t parallel_bytes = std::size_t{128} << 10U;
 
 struct row {
   const std::byte* from;
@@ -76,7 +74,7 @@ void copy_on_host(const transfer& what, index_t first, index_t last) {
 }
 
 void copy_on_threads(const transfer& what, index_t first, index_t last) {
-  if (static_cast<std::size_t>(last - first) * what.element_size < parallel_bytes)
+  if (static_cast<std::size_t>(last - first) * what.element_size < host_team::parallel_copy_bytes)
     return copy_on_host(what, first, last);
   host_team::split(last - first, 64,
                    [&](index_t begin, index_t end) { copy_on_host(what, first + begin, first + end); });

@@ -3,6 +3,8 @@
 
 #include <omp.h>
 
+#include <cstddef>
+
 #include "heddle/config.hpp"
 #include "heddle/detail/indexing.hpp"
 
@@ -11,6 +13,9 @@
 #endif
 
 namespace heddle::detail::host_team {
+
+/// Below this, one thread has finished a copy before the others would have woken.
+inline constexpr std::size_t parallel_copy_bytes = std::size_t{128} << 10U;
 
 /// How many threads a loop started here would get.
 int size();
