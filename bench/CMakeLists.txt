@@ -40,7 +40,9 @@ if(TARGET heddle_solver)
     HEDDLE_BENCH_CHECKED_SOLVE="$<TARGET_FILE:bench_checked_solve>"
     HEDDLE_BENCH_HEAT="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heat"
     HEDDLE_BENCH_NVCC="$<IF:$<BOOL:${nvcc}>,${nvcc},nvcc>")
-  target_link_libraries(heddle_bench PRIVATE bench_programs heddle_solver)
+  # The solver's -ffp-contract=off must not reach the cases, which are timed with default options.
+  target_link_libraries(heddle_bench PRIVATE bench_programs $<LINK_ONLY:heddle_solver>)
+  target_include_directories(heddle_bench PRIVATE "${PROJECT_SOURCE_DIR}/apps/heddle")
   target_compile_definitions(heddle_bench PRIVATE HEDDLE_BENCH_MATRICES)
   if(TARGET heat)
     add_dependencies(heddle_bench heat)

@@ -123,7 +123,8 @@ HEDDLE_API std::ostream& print_box(std::ostream& out, int rank, const index_t* l
 template <int Rank>
 index_t checked_size(const box<Rank>& range, source_location where) {
   if (Rank == 1 && range.lower(0) == 0 && range.upper(0) >= 0) return range.upper(0);
-  return checked_size(Rank, range.lower().data(), range.upper().data(), where);
+  const box<Rank> copy = range;  // So that the caller's can stay in registers.
+  return checked_size(Rank, copy.lower().data(), copy.upper().data(), where);
 }
 
 /// The strides, in elements, of a box stored without gaps.

@@ -15,6 +15,15 @@
 #endif
 
 namespace heddle {
+namespace detail {
+
+template <class T>
+T copy_of(const T& value) {
+  return value;
+}
+
+}  // namespace detail
+
 inline namespace HEDDLE_DETAIL_BUILD {
 
 /// Calls `kernel` once for each index of `range`, in no set order. Iterations are independent, atomics aside.
@@ -23,7 +32,10 @@ void for_each(const queue& q, const R& range, const Kernel& kernel, const launch
               source_location where = source_location::current()) {
   const detail::box_for<R> bounds{range};
   detail::checked_size(bounds, where);
-  HEDDLE_DETAIL_IF_NATIVE(q, detail::native::for_each(q, bounds, detail::on_device(kernel), options, where));
+  // The vendor's path gets copies. If it took these addresses, the host's path would store each twice.
+  HEDDLE_DETAIL_IF_NATIVE(
+      q, detail::native::for_each(q, detail::copy_of(bounds), detail::copy_of(detail::on_device(kernel)),
+                                  detail::copy_of(options), where));
   detail::host::for_each(q, bounds, detail::on_host(kernel), options, where);
 }
 

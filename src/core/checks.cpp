@@ -20,11 +20,6 @@ error_context context_of(const running_kernel* in, source_location where) {
 
 }  // namespace
 
-const running_kernel*& current_kernel() {
-  thread_local const running_kernel* current = nullptr;
-  return current;
-}
-
 void defer_current_exception(const running_kernel& running) noexcept {
   running.queue->note_interruption();
   running.queue->defer(std::current_exception());

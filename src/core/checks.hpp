@@ -25,7 +25,10 @@ struct host_job {
 };
 
 /// The kernel that this thread is inside, or null.
-const running_kernel*& current_kernel();
+inline const running_kernel*& current_kernel() {
+  thread_local const running_kernel* current = nullptr;
+  return current;
+}
 
 /// Keeps the exception in flight for the queue's next wait.
 void defer_current_exception(const running_kernel& running) noexcept;

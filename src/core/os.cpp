@@ -1,10 +1,13 @@
 #include "core/os.hpp"
 
 #include <dlfcn.h>
+#include <linux/membarrier.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/single_threaded.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -80,6 +83,16 @@ void* load_symbol(const std::string& path, const char* symbol, std::string& comp
 }
 
 bool has_had_threads() { return __libc_single_threaded == 0; }
+
+void fence_all_threads() {
+  syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
+  syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0);
+}
+
+bool can_fence_all_threads() {
+  static const long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
+  return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
+}
 
 void after_fork(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
 

@@ -148,6 +148,11 @@ code_place users_place(const std::vector<std::uintptr_t>& stack);
 /// Whether this process, or the parent that it was forked from, has ever started a thread.
 bool has_had_threads();
 
+/// Has every thread of the process run a memory fence. The first call can take milliseconds.
+void fence_all_threads();
+/// Old kernels and some sandboxes can't.
+bool can_fence_all_threads();
+
 /// Runs `handler` in the child of every later fork.
 void after_fork(void (*handler)());
 

@@ -19,7 +19,7 @@ std::atomic<std::uint64_t> queues_made{0};
 }  // namespace
 
 queue_state::queue_state(device_state& on, heddle::priority urgency)
-    : device{on}, priority{urgency}, number{++queues_made} {}
+    : device{on}, priority{urgency}, number{++queues_made}, mutex_{on.synchronous()} {}
 
 std::shared_ptr<queue_state> queue_state::create(device_state& on, heddle::priority urgency,
                                                  std::optional<void*> adopted, source_location where) {
@@ -60,13 +60,9 @@ queue_state::~queue_state() {
   if (owns_stream_) device.try_call(&backend_table::stream_destroy, stream_);
 }
 
-std::unique_lock<std::recursive_mutex> queue_state::lock(source_location where) {
-  // The thread that launched the kernel holds the lock, and is waiting for this one.
-  if (current_kernel() != nullptr) {
-    raise(errc::invalid_argument, "a kernel can't use a queue",
-          "Launch, copy and wait before or after the loop.", where);
-  }
-  return std::unique_lock{mutex_};
+void queue_state::refuse_use_in_kernel(source_location where) {
+  raise(errc::invalid_argument, "a kernel can't use a queue",
+        "Launch, copy and wait before or after the loop.", where);
 }
 
 block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,

@@ -12,7 +12,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/biased_mutex.hpp"
 #include "core/block.hpp"
+#include "core/checks.hpp"
 #include "core/device_state.hpp"
 #include "core/monitor.hpp"
 #include "core/profile.hpp"
@@ -51,7 +53,11 @@ class queue_state {
   timeline* line() const { return line_; }
 
   /// Held while adding work, and for the whole of a capture. Throws inside a kernel.
-  std::unique_lock<std::recursive_mutex> lock(source_location where = {});
+  std::unique_lock<biased_mutex> lock(source_location where = {}) {
+    // The thread that launched the kernel holds the lock, and is waiting for this one.
+    if (current_kernel() != nullptr) refuse_use_in_kernel(where);
+    return std::unique_lock{mutex_};
+  }
 
   block_hold allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,
                       std::size_t element_size = 1);
@@ -125,6 +131,7 @@ class queue_state {
     std::uint64_t step;
   };
 
+  [[noreturn, gnu::cold]] static void refuse_use_in_kernel(source_location where);
   void enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
                const attempt& doing);
   void scan_and_use(const void* object, std::size_t size, source_location where);
@@ -134,7 +141,7 @@ class queue_state {
   bool owns_stream_ = false;
   timeline* line_ = nullptr;
 
-  std::recursive_mutex mutex_;
+  biased_mutex mutex_;
   std::shared_mutex waiters_;
   std::atomic<graph_state*> recording_{nullptr};
   std::optional<monitor> monitor_;

@@ -129,7 +129,7 @@ void keep(queue_state& q, const Task& task, const site& kernel) {
 }
 
 /// Checks what every launch must satisfy, and notes the memory that it uses.
-const site& admit(queue_state& q, const task_info& info) {
+[[gnu::always_inline]] inline const site& admit(queue_state& q, const task_info& info) {
   const site& kernel = q.site_for(info.name, info.where);
   if (info.block_size < 0 || info.block_size > q.device.properties.max_block_size)
     refuse_block_size(q.device, kernel, info.block_size);

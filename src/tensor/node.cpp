@@ -27,7 +27,7 @@ tensor handles::wrap(node_ptr made) {
   return result;
 }
 
-std::unique_lock<std::recursive_mutex> lock(const queue& q) { return state_of(q).lock(); }
+std::unique_lock<biased_mutex> lock(const queue& q) { return state_of(q).lock(); }
 
 node_ptr make_stored(const queue& q, dtype type, const dims& shape) {
   auto made = std::make_shared<node>(q, type, shape);

@@ -15,6 +15,7 @@
 #include <span>
 #include <utility>
 
+#include "core/biased_mutex.hpp"
 #include "core/block.hpp"
 #include "heddle/detail/buffer.hpp"
 #include "heddle/tensor.hpp"
@@ -88,7 +89,7 @@ struct handles {
 inline const node_ptr& node_of(const tensor& x) { return handles::node_of(x); }
 
 /// Held by whatever makes, reads or changes nodes of the queue.
-std::unique_lock<std::recursive_mutex> lock(const queue& q);
+std::unique_lock<biased_mutex> lock(const queue& q);
 
 // These need the lock.
 

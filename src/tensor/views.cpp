@@ -19,7 +19,7 @@ struct view_builder : view_axes {
   void keep(int axis) { add(source.shape[axis], source.strides[axis]); }
   tensor finish(index_t offset = 0) const { return publish(make_view(source, offset, shape, strides)); }
 
-  std::unique_lock<std::recursive_mutex> held;
+  std::unique_lock<detail::biased_mutex> held;
   node& source;
 };
 

@@ -1,4 +1,5 @@
 // Devices, queues, events, errors and host threads.
+#include <chrono>
 #include <cstdlib>
 #include <latch>
 #include <optional>
@@ -279,6 +280,39 @@ DEVICE_TEST(Threads, ShareAQueue) {
     }
   });
   EXPECT_TRUE(identical(hd::to_vector(q, shared), repeated(1000, 100)));
+}
+
+DEVICE_TEST(Threads, ShareAQueueWithItsMaker) {
+  constexpr int steps = 20;
+  for (int round = 0; round < 30; ++round) {
+    const hd::queue own{q.device()};
+    hd::array<int> shared = array_of(own, repeated(1000, 0));
+    std::latch start{2};
+    const auto add_all = [&] {
+      start.arrive_and_wait();
+      for (int step = 0; step < steps; ++step) add(own, shared, 1);
+    };
+    std::jthread newcomer{add_all};
+    add_all();
+    newcomer.join();
+    ASSERT_TRUE(identical(hd::to_vector(own, shared), repeated(1000, 2 * steps)));
+  }
+}
+
+DEVICE_TEST(Threads, ShareAQueueOnlyAfterItsMakersCapture) {
+  const hd::queue own{q.device()};
+  hd::array<int> shared = array_of(own, repeated(10, 0));
+  std::jthread newcomer;
+  const hd::graph step = hd::capture(own, [&] {
+    newcomer = std::jthread{[&] { add(own, shared, 100); }};
+    // If the newcomer got in now, its work would be recorded, and run twice.
+    std::this_thread::sleep_for(std::chrono::milliseconds{30});
+    add(own, shared, 1);
+  });
+  newcomer.join();
+  step.launch(own);
+  step.launch(own);
+  EXPECT_TRUE(identical(hd::to_vector(own, shared), repeated(10, 102)));
 }
 
 DEVICE_TEST(Threads, ShareADeviceAndItsPools) {

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #include "backends/host/team.hpp"
@@ -14,6 +15,7 @@ namespace heddle::detail {
 namespace {
 
 constexpr auto relaxed = std::memory_order_relaxed;
+constexpr double time_slice = 1e6;
 
 double nanoseconds_now() {
   return std::chrono::duration<double, std::nano>{std::chrono::steady_clock::now().time_since_epoch()}
@@ -24,23 +26,30 @@ double nanoseconds_now() {
 /// time slice waiting for one thread, and for a while after that, shorter loops are better off alone.
 class waking_cost {
  public:
+  static double usual() { return 1500 + 100.0 * host_team::size(); }
   double at(double now) const {
-    const double usual = 1500 + 100.0 * host_team::size();
-    return now < stalled_until_.load(relaxed) ? std::max(usual, stall_.load(relaxed)) : usual;
+    return now < stalled_until_.load(relaxed) ? std::max(usual(), stall_.load(relaxed)) : usual();
   }
+  /// Whether a loop has stalled so lately that the next stall mustn't be missed.
+  bool watchful() const { return watch_until_.load(relaxed) != 0; }
 
   /// A loop took this much longer on all threads than it would have on one.
   void note_loss(double lost, double now) {
-    constexpr double time_slice = 1e6;
-    if (lost < time_slice) return;
+    if (lost < time_slice) {
+      if (watchful() && now > watch_until_.load(relaxed)) watch_until_.store(0, relaxed);
+      return;
+    }
+    const double stall = std::min(lost, 20 * time_slice);
+    watch_until_.store(now + 30 * stall, relaxed);
     // One stall is a hiccup, or a loop whose first share is its cheapest.
     const double previous = last_stall_.exchange(now, relaxed);
     if (now - previous > 30 * lost) return;
-    stall_.store(std::min(lost, 20 * time_slice), relaxed);
-    stalled_until_.store(now + 15 * stall_.load(relaxed), relaxed);
+    stall_.store(stall, relaxed);
+    stalled_until_.store(now + 15 * stall, relaxed);
   }
 
  private:
+  std::atomic<double> watch_until_{0};
   std::atomic<double> last_stall_{0};
   std::atomic<double> stall_{0};
   std::atomic<double> stalled_until_{0};
@@ -104,12 +113,23 @@ void run_on_all_threads(const host_task& task, const share& work) {
   board_in_use.clear(std::memory_order_release);
 }
 
+/// True one time in sixteen. The steps are the golden ratio, so no cycle of kernels leaves one of them out.
+bool draw_sample() {
+  thread_local std::uint32_t position = 0;
+  position += 0x9e3779b9U;
+  return position >> 28U == 0;
+}
+
 void run_adaptively(const host_task& task, share work) {
   const std::atomic_ref cost{*task.cost};
   const double known = cost.load(relaxed);
   const auto count = static_cast<double>(task.count);
+  const double alone = known * count;
+  // Reading the clock takes a few percent of a loop that is just worth the threads.
+  const bool sampled = alone >= waking_cost::usual() && alone < time_slice && !waking.watchful();
+  if (sampled && !draw_sample()) return run_on_all_threads(task, work);
   const double start = nanoseconds_now();
-  if (known > 0 && known * count < waking.at(start)) {
+  if (known > 0 && alone < waking.at(start)) {
     work(0, task.count);
     cost.store(static_cast<float>((nanoseconds_now() - start) / count), relaxed);
     return;
@@ -117,8 +137,8 @@ void run_adaptively(const host_task& task, share work) {
   double measured = 0;
   work.unit_time = &measured;
   run_on_all_threads(task, work);
-  // The first share may be cheaper than the rest, so a lower figure is believed only slowly.
-  const double estimate = std::max(measured, 0.98 * known);
+  // The first share may be cheaper than the rest, so a lower figure is believed only slowly: 2% a launch.
+  const double estimate = std::max(measured, (sampled ? 0.72 : 0.98) * known);
   cost.store(static_cast<float>(estimate), relaxed);
   const double end = nanoseconds_now();
   waking.note_loss(end - start - measured * count, end);
