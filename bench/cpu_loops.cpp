@@ -18,6 +18,12 @@ void saxpy_by_heddle(const hd::queue& q, float a, hd::view<const float> x, hd::v
   hd::for_each(q, y.size(), HEDDLE_KERNEL((hd::index_t i) { y[i] += a * x[i]; }));
 }
 
+/// Runs once more before each timing. Otherwise only the first contender would start cold, after the peer.
+contender warmed(contender timed) {
+  timed.prepare = timed.run;
+  return timed;
+}
+
 void saxpy(const char* name, const char* device, hd::index_t n, const char* baseline,
            decltype(plain::saxpy)* loop, target goal) {
   constexpr int times = 500;
@@ -29,8 +35,8 @@ void saxpy(const char* name, const char* device, hd::index_t n, const char* base
   const auto xs = hd::in(q, x);
   const auto ys = hd::inout(q, y);
   compare({.name = name,
-           .heddle = repeated("for_each", q, times, [&] { saxpy_by_heddle(q, a, xs, ys); }),
-           .baselines = {repeated(baseline, q, times, [&] { loop(n, a, x.data(), y.data()); })},
+           .heddle = warmed(repeated("for_each", q, times, [&] { saxpy_by_heddle(q, a, xs, ys); })),
+           .baselines = {warmed(repeated(baseline, q, times, [&] { loop(n, a, x.data(), y.data()); }))},
            .goal = goal,
            .operations = times,
            .peers = q.policy() == hd::policy::sequential
