@@ -10,6 +10,8 @@ unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 
 # What a test program exits with when its device is absent.
 set(skip_status 77)
+# What HIP's run-time compiler is asked to build for.
+set(hip_target "$<IF:$<STREQUAL:${HEDDLE_HIP_PLATFORM},nvidia>,sm_90,gfx90a>")
 
 # The vendor whose device the kernels are tested on. In a build for the CPU, those tests say that they skipped.
 _heddle_kernel_vendor(kernel_vendor)

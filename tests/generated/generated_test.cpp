@@ -45,7 +45,7 @@ void compile(const program& work) {
   int compiled = 0;
   for (const hd::policy vendor : {hd::policy::cuda, hd::policy::hip}) {
     if (!hd::detail::jit::gpu_compiler_obstacle(vendor).empty()) continue;
-    const char* architecture = vendor == hd::policy::cuda ? "sm_90" : "gfx90a";
+    const char* architecture = vendor == hd::policy::cuda ? "sm_90" : HEDDLE_HIP_TARGET;
     EXPECT_FALSE(hd::detail::jit::compile_image(vendor, architecture, source, entry_name).code.empty());
     ++compiled;
   }

@@ -20,8 +20,7 @@ if(kernel_vendor STREQUAL "sycl")
 endif()
 
 add_runtime_kernel_program(runtime_kernel_compilers compiler_test.cpp)
-target_compile_definitions(runtime_kernel_compilers PRIVATE
-  HEDDLE_HIP_TARGET="$<IF:$<STREQUAL:${HEDDLE_HIP_PLATFORM},nvidia>,sm_90,gfx90a>")
+target_compile_definitions(runtime_kernel_compilers PRIVATE HEDDLE_HIP_TARGET="${hip_target}")
 add_runtime_kernel_test(compilers runtime_kernel_compilers sequential)
 
 # The CPU devices would only repeat the default build's run, so HIP's builds these only where a card can run them.
