@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the scripts share: messages, and configuring and building a preset.
+# What the scripts share: messages, and configuring, building and linting a preset.
 
 set -euo pipefail
 
@@ -32,4 +32,9 @@ configure() {
 # build PRESET [TARGET...]
 build() {
   cmake --build "$root/build/$1" --parallel "$jobs" --target "${2:-all}" "${@:3}"
+}
+
+# tidy PRESET FILE...
+tidy() {
+  require clang-tidy-22 && "$root/scripts/tidy" --jobs "$jobs" "$root/build/$1" "${@:2}"
 }

@@ -7,4 +7,4 @@ build hip
 # shellcheck disable=SC2154  # scripts/test sets these
 ctest --preset hip --parallel "$jobs" --tests-regex 'hip|generated|conformance.threads' "${ctest_options[@]}"
 # shellcheck disable=SC2154  # scripts/test sets these
-if $all; then scripts/tidy --jobs "$jobs" build/hip src/backends/gpu/hip/*.cpp tests/hip/*.cpp; fi
+if $all; then tidy hip src/backends/gpu/hip/*.cpp tests/hip/*.cpp; fi

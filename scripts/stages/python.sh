@@ -13,5 +13,4 @@ test_python_package "${devices[@]}"
 tests/package/pip.sh "$python_home" "$wheel"
 
 # The stage `lint` can't, since only this build knows where nanobind is.
-require clang-tidy-22
-scripts/tidy --jobs "$jobs" build/python bindings/python/src/*.cpp
+tidy python bindings/python/src/*.cpp

@@ -11,7 +11,7 @@ with_hip=OFF
 configure sycl -DHEDDLE_SYCL_COMPILER="$toolchain/bin/icpx" -DHEDDLE_HIP=$with_hip -DHEDDLE_TENSOR_MODULES=sycl
 build sycl
 # shellcheck disable=SC2154  # scripts/test sets these
-if $all; then scripts/tidy --jobs "$jobs" build/sycl src/backends/sycl/*.cpp tests/sycl/*.cpp; fi
+if $all; then tidy sycl src/backends/sycl/*.cpp tests/sycl/*.cpp; fi
 # Without a device the tests would only say that they skipped.
 build/sycl/bin/heddle solve poisson:4 --device sycl
 # shellcheck disable=SC2154  # scripts/test sets these
