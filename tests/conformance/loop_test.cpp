@@ -81,8 +81,10 @@ DEVICE_TEST(Loop, BatchesHaveRaggedEnds) {
   for (const hd::index_t extra : {-1, 0, 1, 1023}) {
     expect_each_index_once(q, hd::box<1>::between(-777, two_to(19) - 777 + extra));
   }
-  expect_each_index_once(q, hd::box{two_to(19) + 5}, 100);
-  expect_each_index_once(q, hd::box{two_to(19) + 5}, q.device().info().max_block_size);
+  for (const int block_size : {7, 100, q.device().info().max_block_size}) {
+    expect_each_index_once(q, hd::box{two_to(19) + 5}, block_size);
+    expect_each_index_once(q, hd::box<2>::between({-3, -1}, {1759, 299}), block_size);
+  }
   expect_each_index_once(q, hd::box<2>::between({-3, -1}, {105001, 4}));
   expect_each_index_once(q, hd::box<4>::between({-1, -2, -3, -4}, {6, 35, 58, 31}));
 }

@@ -43,29 +43,42 @@ struct short_loop {
 /// Threads take positions in index order, so neighbours stay side by side whatever the box's shape.
 template <class Kernel, int Rank>
 struct flat_loop {
+  /// Between one thread's positions, whatever the block's size. As a constant, it costs no instruction in the
+  /// addresses of a one-dimensional loop.
+  static constexpr int stride = default_block_size;
+
   index_t size;
   int threads;
   numbered_box<Rank> range;
-  /// `range.offset_of(threads)`
+  /// `range.offset_of(stride)`
   indices<Rank> step;
   Kernel kernel;
 
+  __device__ void advance(indices<Rank>& index) const {
+    if constexpr (Rank == 1) {
+      index[0] += stride;
+    } else {
+      range.advance(index, step);
+    }
+  }
+
   __device__ void operator()(index_t block, const native_context& /*context*/) const {
-    const index_t first = block * threads * batch + threadIdx.x;
+    const index_t thread = block * threads + threadIdx.x;
+    const index_t first = thread + (thread & -stride) * (batch - 1);
     indices<Rank> index = range[first];
-    if (first + (batch - 1) * threads < size) {
+    if (first + (batch - 1) * stride < size) {
       HEDDLE_UNROLL
-      for (int k = 0; k < batch; ++k, range.advance(index, step)) native::call(kernel, index);
+      for (int k = 0; k < batch; ++k, advance(index)) native::call(kernel, index);
     } else {
 #pragma unroll 1
-      for (index_t position = first; position < size; position += threads, range.advance(index, step))
+      for (index_t position = first; position < size; position += stride, advance(index))
         native::call(kernel, index);
     }
   }
 
   int start(const native_context& context) const {
-    return native::launch(*this, divide_up(size, index_t{threads} * batch), static_cast<unsigned>(threads),
-                          context);
+    const index_t all_threads = divide_up(size, index_t{stride} * batch) * stride;
+    return native::launch(*this, divide_up(all_threads, threads), static_cast<unsigned>(threads), context);
   }
 };
 
@@ -212,9 +225,9 @@ void for_each(const queue& q, const box<Rank>& range, const Kernel& kernel, cons
     if (options.block_size == 0 && tiled_loop<Kernel, Rank, pace::rolled>::suits(range))
       return submit_closure(q, best_tiled_loop<Kernel, Rank>{range, kernel}, 0, options, where);
   }
-  submit_closure(
-      q, flat_loop<Kernel, Rank>{range.size(), threads, numbered, numbered.offset_of(threads), kernel}, 0,
-      options, where);
+  using flat = flat_loop<Kernel, Rank>;
+  submit_closure(q, flat{range.size(), threads, numbered, numbered.offset_of(flat::stride), kernel}, 0,
+                 options, where);
 }
 
 template <class Kernel>
