@@ -2,6 +2,9 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,33 +14,34 @@
 #include <memory>
 #include <random>
 #include <system_error>
+#include <tuple>
 
 namespace heddle::support {
 
-/// A file under construction. Unless it is committed, a replaceable target stays as it was. Every failure is
-/// a `std::system_error`.
+/// A file under construction. Until it is committed, the target stays as it was, and so does the file behind
+/// a link. A pipe, a device or a name for an open descriptor is written directly. Every failure is a
+/// `std::system_error`.
 class pending_file {
   using path = std::filesystem::path;
 
  public:
-  /// A rename would put an ordinary file in the place of a link, or of /dev/null.
-  static bool is_replaceable(const path& target) {
-    const std::filesystem::file_status status = std::filesystem::symlink_status(target);
-    return !std::filesystem::exists(status) || std::filesystem::is_regular_file(status);
+  /// Throws what the constructor would, as far as that is known without opening a pipe or a device.
+  static void check(const path& target) {
+    if (!file_to_replace(target).empty()) const pending_file trial{target};
   }
 
-  /// A rename would also replace a file that may not be written.
-  static void require_permission(const path& target) {
-    if (std::filesystem::exists(target)) require(::access(target.c_str(), W_OK) == 0);
-  }
-
-  explicit pending_file(const path& target) : target_{target} {
-    require_permission(target);
-    if (is_replaceable(target)) {
-      draft_ = target.parent_path() / fmt::format(".heddle-{:08x}.part", std::random_device{}());
+  explicit pending_file(const path& target) : replaced_{file_to_replace(target)} {
+    if (replaced_.empty()) {
+      // Standard output may be a file that already holds the program's other output.
+      std::error_code not_comparable;
+      const bool appends = std::filesystem::equivalent(target, "/dev/stdout", not_comparable);
+      file_.reset(std::fopen(target.c_str(), appends ? "ae" : "we"));
+    } else {
+      draft_ = replaced_.parent_path() / fmt::format(".heddle-{:08x}.part", std::random_device{}());
+      file_.reset(std::fopen(draft_.c_str(), "wxe"));
     }
-    file_.reset(draft_.empty() ? std::fopen(target.c_str(), "we") : std::fopen(draft_.c_str(), "wxe"));
     require(file_ != nullptr);
+    take_on_owner_and_mode();
   }
   pending_file(const pending_file&) = delete;
   pending_file& operator=(const pending_file&) = delete;
@@ -56,9 +60,7 @@ class pending_file {
     require(std::fflush(get()) == 0);
     if (draft_.empty()) return;
     require(::fsync(::fileno(get())) == 0);
-    if (std::filesystem::exists(target_))
-      std::filesystem::permissions(draft_, std::filesystem::status(target_).permissions());
-    std::filesystem::rename(draft_, target_);
+    std::filesystem::rename(draft_, replaced_);
   }
 
  private:
@@ -70,7 +72,38 @@ class pending_file {
     if (!succeeded) throw std::system_error{errno, std::generic_category()};
   }
 
-  path target_;
+  /// The links in /proc, where /dev/stdout and /dev/fd/3 lead, stand for open files and not for their names.
+  static bool names_a_descriptor(const path& link) {
+    struct statfs folder{};
+    return ::statfs((link.parent_path() / ".").c_str(), &folder) == 0 && folder.f_type == PROC_SUPER_MAGIC;
+  }
+
+  /// The end of `target`'s links, which needn't exist yet. Empty if a rename there would put an ordinary file
+  /// in the place of something else.
+  static path file_to_replace(path target) {
+    namespace fs = std::filesystem;
+    const fs::file_status found = fs::status(target);  // This throws for a loop of links.
+    if (fs::is_directory(found)) throw std::system_error{std::make_error_code(std::errc::is_a_directory)};
+    // A rename would replace a file that may not be written.
+    if (fs::exists(found)) require(::access(target.c_str(), W_OK) == 0);
+    if (fs::is_other(found)) return {};
+    for (; fs::is_symlink(target); target = target.parent_path() / fs::read_symlink(target)) {
+      if (names_a_descriptor(target)) return {};
+    }
+    return target;
+  }
+
+  /// Done before anything is written, so that a private file's contents are never open to others. Only root
+  /// may give a file away, and some file systems have no modes, so each goes as far as it can.
+  void take_on_owner_and_mode() const {
+    struct stat old{};
+    if (::stat(replaced_.c_str(), &old) != 0) return;
+    const int draft = ::fileno(get());
+    if (::fchown(draft, old.st_uid, old.st_gid) != 0) std::ignore = ::fchown(draft, ::geteuid(), old.st_gid);
+    std::ignore = ::fchmod(draft, old.st_mode);
+  }
+
+  path replaced_;
   path draft_;
   std::unique_ptr<std::FILE, closer> file_;
 };

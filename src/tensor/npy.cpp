@@ -109,8 +109,7 @@ tensor load(const queue& q, const std::string& path) try {
 void save(const tensor& x, const std::string& path) try {
   require_name("save", path);
   detail::require_not_capturing(x.queue(), "save a tensor", {});
-  // Following a link lets the file behind it be replaced whole.
-  support::pending_file file{fs::is_regular_file(path) ? fs::canonical(path) : fs::path{path}};
+  support::pending_file file{path};
   const std::string header = npy::format_header(x.dtype(), x.shape());
   file.write(header.data(), header.size());
   std::vector<char> piece(std::min(piece_bytes, bytes_of(x)));

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <system_error>
 
 #include "matrix/input_error.hpp"
@@ -10,8 +9,6 @@
 
 namespace command {
 namespace {
-
-namespace fs = std::filesystem;
 
 using heddle::support::pending_file;
 
@@ -22,9 +19,7 @@ using heddle::support::pending_file;
 }  // namespace
 
 void check_writable(const std::string& path) try {
-  if (fs::is_directory(path)) refuse(path, std::make_error_code(std::errc::is_a_directory));
-  pending_file::require_permission(path);
-  if (pending_file::is_replaceable(path)) const pending_file trial{path};
+  pending_file::check(path);
 } catch (const std::system_error& error) {
   refuse(path, error.code());
 }

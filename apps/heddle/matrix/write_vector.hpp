@@ -12,7 +12,7 @@ namespace command {
 void check_writable(const std::string& path);
 
 /// Writes an n x 1 Matrix Market array, with a one-line comment, in digits that read back exactly.
-/// A file is replaced whole or not at all. A link, a pipe or a device is written through instead.
+/// A file is replaced whole or not at all, also behind a link. A pipe or a device is written directly.
 void write_vector(const std::string& path, std::span<const double> values, std::string_view comment);
 
 /// The same for a vector that arrives in parts: `next_part` is called until there have been `length` values.
