@@ -40,13 +40,53 @@ std::string shown(std::string_view text) {
 /// NumPy's name for a code that is no `dtype`, or nothing if it is no type at all.
 std::string_view name_of(std::string_view code) {
   constexpr std::pair<std::string_view, std::string_view> names[]{
-      {"c8", "complex64"},   {"c16", "complex128"}, {"c", "clongdouble"},  {"f12", "longdouble"},
-      {"f16", "longdouble"}, {"M8", "datetime64"},  {"m8", "timedelta64"}, {"O", "object"},
+      {"c8", "complex64"},   {"c16", "complex128"}, {"c", "clongdouble"}, {"f12", "longdouble"},
+      {"f16", "longdouble"}, {"M", "datetime64"},   {"m", "timedelta64"}, {"O", "object"},
       {"S", "bytes"},        {"U", "str"},          {"V", "void"}};
   for (const auto& [start, name] : names) {
     if (code.starts_with(start)) return name;
   }
   return {};
+}
+
+/// The kind and size that NumPy reads a type's letter or name as, or else `spelling` itself. C's `long` and
+/// pointers have 64 bits. A file written where they don't is then refused for its length.
+std::string_view code_of(std::string_view spelling) {
+  constexpr std::pair<std::string_view, std::string_view> spellings[]{
+      {"b1", "? bool bool_ bool8"},
+      {"i1", "b int8 byte"},
+      {"i2", "h int16 short"},
+      {"i4", "i int32 intc"},
+      {"i8", "l q n p int64 int int_ int0 intp long longlong"},
+      {"u1", "B uint8 ubyte"},
+      {"u2", "H uint16 ushort"},
+      {"u4", "I uint32 uintc"},
+      {"u8", "L Q N P uint64 uint uint0 uintp ulong ulonglong"},
+      {"f2", "e float16 half"},
+      {"f4", "f float32 single"},
+      {"f8", "d float64 float float_ double"},
+      {"f16", "g float128 longdouble"},
+      {"c8", "F complex64 csingle"},
+      {"c16", "D complex128 complex cdouble"},
+      {"c32", "G"},
+      {"M8", "datetime64"},
+      {"m8", "timedelta64"},
+      {"O", "object object_"},
+      {"S", "c bytes bytes_"},
+      {"U", "str str_ unicode"},
+      {"V", "void"}};
+  if (spelling.find(' ') != std::string_view::npos) return spelling;
+  for (const auto& [code, others] : spellings) {
+    if (fmt::format(" {} ", others).find(fmt::format(" {} ", spelling)) != std::string::npos) return code;
+  }
+  return spelling;
+}
+
+/// NumPy reads the size after a kind as C's `strtol` does, so `f08` is `f8`.
+std::string without_padding(std::string_view code) {
+  const std::size_t size = code.find_first_not_of(" +0", 1);
+  if (size == std::string_view::npos || code[size] < '1' || code[size] > '9') return std::string{code};
+  return code[0] + std::string{code.substr(size)};
 }
 
 class dictionary_reader {
@@ -108,7 +148,7 @@ class dictionary_reader {
   void read_type() {
     if (next_is("[") || next_is("(")) unsupported("structured");
     const std::string_view whole = string();
-    const std::string_view code = whole.substr(whole.find_first_of("<>|=") == 0 ? 1 : 0);
+    const std::string code = without_padding(code_of(whole.substr(whole.find_first_of("<>|=") == 0 ? 1 : 0)));
     const auto which = static_cast<std::size_t>(std::ranges::find(codes, code) - codes.begin());
     if (which == codes.size()) {
       if (name_of(code).empty()) damaged("its header has the unknown type " + shown(whole));
