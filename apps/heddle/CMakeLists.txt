@@ -1,9 +1,11 @@
 find_package(CLI11 2 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Matrices on the host: reading, checking, generating and writing them. It doesn't use the runtime.
 add_library(heddle_matrix STATIC
+  matrix/input_file.cpp
   matrix/line_parser.cpp
   matrix/line_reader.cpp
   matrix/market_file.cpp
@@ -13,7 +15,7 @@ add_library(heddle_matrix STATIC
   matrix/sparse_matrix.cpp
   matrix/write_vector.cpp)
 target_include_directories(heddle_matrix PUBLIC . PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(heddle_matrix PUBLIC heddle_fmt)
+target_link_libraries(heddle_matrix PUBLIC heddle_fmt PRIVATE ZLIB::ZLIB)
 # The host computes b and the residual, so it too must round alike whatever the processor.
 target_compile_options(heddle_matrix PUBLIC -ffp-contract=off)
 

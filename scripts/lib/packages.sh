@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034  # these lists are for the scripts that source this file
 {
-  build_packages=(g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev)
+  build_packages=(g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev zlib1g-dev)
   test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libopenblas0-openmp python3 git)
 }
 
@@ -21,6 +21,7 @@ has_package() {
     libfmt-dev) has_header fmt/core.h ;;
     libcli11-dev) has_header CLI/CLI.hpp ;;
     nlohmann-json3-dev) has_header nlohmann/json.hpp ;;
+    zlib1g-dev) has_header zlib.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
     libopenblas0-openmp) [[ $(/sbin/ldconfig -p) == *libopenblas.so.0* ]] ;;

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstring>
-#include <system_error>
 #include <utility>
 
 #include "matrix/input_error.hpp"
@@ -19,23 +17,29 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 struct foreign_format {
   std::string_view signature;
   const char* advice;
+  std::size_t offset = 0;
 };
 
 constexpr const char* utf16_advice = "this is UTF-16 text. Save it as UTF-8 or ASCII";
 constexpr std::array foreign_formats{
-    foreign_format{"\x1F\x8B",
-                   "this file is compressed with gzip. Unpack it first, or pipe it from zcat to /dev/stdin"},
+    foreign_format{"\x1F\x8B", "this file is compressed with gzip twice. Unpack it once"},
+    foreign_format{"BZh",
+                   "this file is compressed with bzip2. Unpack it, or pipe it from bzcat to /dev/stdin"},
+    foreign_format{"\xFD\x37zXZ",
+                   "this file is compressed with xz. Unpack it, or pipe it from xzcat to /dev/stdin"},
+    foreign_format{"PK\3\4", "this is a zip archive. Unpack it, and name the .mtx file inside"},
+    foreign_format{"ustar", "this is a tar archive. Unpack it, and name the .mtx file inside", 257},
     foreign_format{"\xFF\xFE", utf16_advice},
     foreign_format{"\xFE\xFF", utf16_advice},
 };
 
 }  // namespace
 
-line_reader::line_reader(std::string path) : path_{std::move(path)}, file_{path_, std::ios::binary} {
-  if (!file_) fail("can't open it: " + std::generic_category().message(errno));
+line_reader::line_reader(std::string path) : file_{std::move(path)} {
   if (!refill()) fail("the file is empty");
   for (const auto& format : foreign_formats) {
-    if (unread_.starts_with(format.signature)) fail(format.advice);
+    if (unread_.substr(std::min(format.offset, unread_.size())).starts_with(format.signature))
+      fail(format.advice);
   }
   if (unread_.starts_with(byte_order_mark)) unread_.remove_prefix(byte_order_mark.size());
 }
@@ -60,17 +64,18 @@ std::optional<std::string_view> line_reader::next() {
   return text;
 }
 
-void line_reader::fail(const std::string& cause) const { throw input_error{path_, line_, cause}; }
+void line_reader::fail(const std::string& cause) const {
+  file_.check_archive();
+  throw input_error{path(), line_, cause};
+}
 
 // False when nothing was added: the file has ended, or one line fills the buffer.
 bool line_reader::refill() {
   const std::size_t kept = unread_.size();
   if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
   // It starts small, so that a short file is cheap, and a fuzzer's lines cross its end.
-  buffer_.resize(std::clamp<std::size_t>(2 * buffer_.size(), 128, max_line_bytes + 1));
-  file_.read(buffer_.data() + kept, static_cast<std::streamsize>(buffer_.size() - kept));
-  if (file_.bad()) fail("can't read it: " + std::generic_category().message(errno));
-  unread_ = {buffer_.data(), kept + static_cast<std::size_t>(file_.gcount())};
+  buffer_.resize(std::clamp<std::size_t>(2 * buffer_.size(), 512, max_line_bytes + 1));
+  unread_ = {buffer_.data(), kept + file_.read(std::span{buffer_}.subspan(kept))};
   return unread_.size() > kept;
 }
 

@@ -41,6 +41,9 @@ std::span<const entry> market_file::read_entries() {
     if (header_.field == value_field::integer && std::abs(e.value) > 0x1p63) {
       lines_.fail("the value is outside the range of a 64-bit integer. Declare the field as real");
     }
+    if (header_.field == value_field::unsigned_integer && (e.value < 0 || e.value > 0x1p64)) {
+      lines_.fail("the value is outside the range of an unsigned 64-bit integer. Declare the field as real");
+    }
     if (std::exchange(previous_line, lines_.line()) != lines_.line() - 1) {
       runs_.push_back({.first_entry = std::ssize(entries_), .first_line = lines_.line()});
     }

@@ -48,9 +48,11 @@ market_header read_banner(line_reader& lines) {
   header.is_vector = keyword(lines, banner, "object", {"matrix", "vector"}) == "vector";
   header.is_array = keyword(lines, banner, "format", {"coordinate", "array"}) == "array";
 
-  const auto field = keyword(lines, banner, "field", {"real", "double", "integer", "pattern", "complex"});
+  const auto field = keyword(lines, banner, "field",
+                             {"real", "double", "integer", "unsigned-integer", "pattern", "complex"});
   if (field == "complex") lines.fail("the values are complex, and only real systems can be solved");
   if (field == "integer") header.field = value_field::integer;
+  if (field == "unsigned-integer") header.field = value_field::unsigned_integer;
   if (field == "pattern") header.field = value_field::pattern;
 
   const auto kind =

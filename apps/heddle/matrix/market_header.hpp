@@ -8,7 +8,7 @@
 namespace command {
 
 /// How a Matrix Market file writes a value. A pattern has none: each entry stands for 1.
-enum class value_field : std::uint8_t { real, integer, pattern };
+enum class value_field : std::uint8_t { real, integer, unsigned_integer, pattern };
 
 /// What the banner and the size line claim. A vector has one column.
 struct market_header {
