@@ -25,7 +25,8 @@ std::string verdict(const solution& result) {
       return "not converged: the limit stopped it at " + state + ". Raise --max-iterations or --tol";
     case outcome::stalled:
       return "not converged: rounding stopped it at " + state +
-             ". The matrix is singular, or too ill-conditioned for this --tol";
+             ", and restarts no longer lower that. Raise --tol above it, and check that the matrix isn't "
+             "singular";
     case outcome::not_definite:
       return fmt::format(
           "the matrix is not positive definite, or too near to singular: iteration {} found a direction p "

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "distributed/share.hpp"
+#include "solver/restart.hpp"
 #include "solver/workspace.hpp"
 
 namespace command {
@@ -51,14 +52,15 @@ double multiply(workspace& w, const share& own, mpi::gather_exchange<double>& gh
   return mpi::all_reduce(own.blocks.comm(), exactly, inner.get() + outer.get());
 }
 
-solution iterate(const hd::queue& q, const share& own, const solve_options& options) {
+solution iterate(const hd::queue& q, const share& own, std::span<const double> b,
+                 const solve_options& options) {
   solution result;
   const stopwatch setting_up;
   workspace w{.q = q, .system = own.system, .ghosts = std::ssize(own.ghosts)};
   mpi::gather_exchange<double> ghosts{q, own.blocks.comm(), w.n, own.ghosts};
-  residual_sums sums = sum_over_ranks(w, own, w.restart(), "first direction");
+  residual_sums sums = sum_over_ranks(w, own, w.start(b), "first direction");
   const double rr_target = options.tolerance * options.tolerance * hd::get<1>(sums);
-  const std::int64_t limit = options.max_iterations.value_or(10 * own.whole.rows);
+  const std::int64_t limit = options.max_iterations.value_or(0);
   result.setup_seconds = setting_up.seconds();
 
   const stopwatch iterating;
@@ -83,31 +85,32 @@ struct squared {
   HEDDLE_FUNCTION double operator()(index_t i) const { return values[i] * values[i]; }
 };
 
-double relative_residual(const share& own, std::span<const double> x) {
-  const hd::queue host{hd::device::select(hd::policy::sequential)};
+double sum_of_squares(const hd::queue& host, const mpi::communicator& comm, std::span<const double> v) {
+  return mpi::all_reduce(comm, exactly, hd::reduce(host, v.size(), exactly, squared{hd::in(host, v)}).get());
+}
+
+std::vector<double> own_residual(const hd::queue& host, const share& own, std::span<const double> x) {
   std::vector<double> known(x.begin(), x.end());
   known.resize(x.size() + own.ghosts.size());
   mpi::gather_exchange<double> ghosts{host, own.blocks.comm(), std::ssize(x), own.ghosts};
   ghosts.start(x);
   ghosts.finish(std::span{known}.subspan(x.size()));
-  const auto square = [&](const std::vector<double>& v) -> double {
-    return mpi::all_reduce(own.blocks.comm(), exactly,
-                           hd::reduce(host, v.size(), exactly, squared{hd::in(host, v)}).get());
-  };
-  const double r_squared = square(residual(own.system, known));
-  return ratio_of_norms(r_squared, square(own.system.b));
+  return residual(own.system, known);
 }
 
 }  // namespace
 
 solution solve_share(const hd::queue& q, const share& own, const solve_options& options) {
-  solution result = iterate(q, own, options);
-  if (result.status == outcome::not_definite) return result;
-  const double largest =
-      mpi::all_reduce(own.blocks.comm(), hd::op::max<double>{}, to_callers_units(result.x, own.system));
-  result.relative_residual = relative_residual(own, result.x);
-  result.status = confirmed(result, largest, options);
-  return result;
+  using vector = std::span<const double>;
+  const hd::queue host{hd::device::select(hd::policy::sequential)};
+  const mpi::communicator& comm = own.blocks.comm();
+  const solver_steps steps{
+      .rows = own.whole.rows,
+      .iterate = [&](vector b, const solve_options& run) { return iterate(q, own, b, run); },
+      .residual = [&](vector x) { return own_residual(host, own, x); },
+      .sum_of_squares = [&](vector v) { return sum_of_squares(host, comm, v); },
+      .greatest = [&](double value) { return mpi::all_reduce(comm, hd::op::max<double>{}, value); }};
+  return solve_with_restarts(own.system, steps, options);
 }
 
 hd::device select_device(const mpi::communicator& comm, const std::string& name) {

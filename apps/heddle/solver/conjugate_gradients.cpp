@@ -39,14 +39,15 @@ std::int64_t next_batch(const solution& so_far, const linear_system& system) {
 
 }  // namespace
 
-solution conjugate_gradients(const hd::queue& q, const linear_system& system, const solve_options& options) {
+solution conjugate_gradients(const hd::queue& q, const linear_system& system, std::span<const double> b,
+                             const solve_options& options) {
   solution result;
   const stopwatch setting_up;
   workspace w{.q = q, .system = system};
-  hd::reduce_into(q, w.n, both_sums, w.sums, w.restart(), {.name = "first direction"});
+  hd::reduce_into(q, w.n, both_sums, w.sums, w.start(b), {.name = "first direction"});
   const double bb = hd::get<1>(w.sums.get(q));
   const double rr_target = options.tolerance * options.tolerance * bb;
-  const std::int64_t limit = options.max_iterations.value_or(10 * w.n);
+  const std::int64_t limit = options.max_iterations.value_or(0);
   result.setup_seconds = setting_up.seconds();
 
   const stopwatch iterating;

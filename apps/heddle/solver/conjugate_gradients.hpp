@@ -1,6 +1,7 @@
 #pragma once
 
 #include <heddle/heddle.hpp>
+#include <span>
 #include <string>
 
 #include "solver/linear_system.hpp"
@@ -8,8 +9,9 @@
 
 namespace command {
 
-/// The device's part of `solve`. x is in the system's scaled units, and only the recurrence has judged it.
-solution conjugate_gradients(const heddle::queue& q, const linear_system& system,
+/// The device's part of `solve`, for any `b`. x is in the system's scaled units, and only the recurrence has
+/// judged it. Without `max_iterations` it takes no step.
+solution conjugate_gradients(const heddle::queue& q, const linear_system& system, std::span<const double> b,
                              const solve_options& options);
 
 /// `heddle::device::select`, asked from the file that holds the kernels. Its default depends on the caller's

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace command {
@@ -55,13 +54,6 @@ std::vector<double> residual(const linear_system& system, std::span<const double
 
 double ratio_of_norms(double r_squared, double b_squared) {
   return r_squared == 0 ? 0 : std::sqrt(r_squared / b_squared);
-}
-
-double relative_residual(const linear_system& system, std::span<const double> x) {
-  const auto square = [](const std::vector<double>& v) {
-    return std::inner_product(v.begin(), v.end(), v.begin(), 0.0);
-  };
-  return ratio_of_norms(square(residual(system, x)), square(system.b));
 }
 
 }  // namespace command

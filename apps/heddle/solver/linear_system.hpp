@@ -35,9 +35,6 @@ std::vector<double> residual(const linear_system& system, std::span<const double
 /// |r| / |b| from their squares. It is 0 when r is, even if b is 0.
 double ratio_of_norms(double r_squared, double b_squared);
 
-/// |b - A x| / |b| for an `x` in the caller's units.
-double relative_residual(const linear_system& system, std::span<const double> x);
-
 /// The host memory that a solve needs at its peak, in bytes, when no slice is padded much.
 constexpr std::int64_t host_bytes(std::int64_t rows, std::int64_t nonzeros) {
   constexpr std::int64_t matrices = 2;

@@ -4,7 +4,6 @@
 #include <functional>
 #include <heddle/heddle.hpp>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "solver/linear_system.hpp"
@@ -12,11 +11,11 @@
 namespace command {
 
 enum class outcome : std::uint8_t {
-  /// The recurrence's residual met the tolerance, and the recomputed one is within `drift_allowance` of it.
+  /// The recomputed residual meets the tolerance.
   converged,
   /// The iteration limit came first.
   unfinished,
-  /// Rounding keeps the residual from reaching the tolerance.
+  /// Rounding keeps the residual from reaching the tolerance, and restarts no longer lower it.
   stalled,
   /// A search direction had p.Ap <= 0. x means nothing.
   not_definite,
@@ -29,13 +28,11 @@ constexpr bool is_failure(outcome status) {
   return status == outcome::not_definite || status == outcome::out_of_range;
 }
 
-/// Rounding parts the true residual from the recurrence's. A converged one is at most this many tolerances.
-inline constexpr double drift_allowance = 100;
-
 struct solve_options {
-  /// Stop when the recurrence's |r| <= `tolerance` * |b|.
+  /// Stop when |b - A x| <= `tolerance` * |b|.
   double tolerance = 1e-8;
-  /// By default ten times the rows, since rounding can take a solve well past the n steps of theory.
+  /// Restarts included. By default ten times the rows, since rounding can take a solve well past the n steps
+  /// of theory.
   std::optional<std::int64_t> max_iterations = std::nullopt;
   /// If set, called a few times a second with the iterations so far and |r| / |b|. It changes no result.
   std::function<void(std::int64_t, double)> progress = nullptr;
@@ -52,12 +49,6 @@ struct solution {
   /// Before them: allocating on the device and sending it the system.
   double setup_seconds = 0;
 };
-
-/// Scales an x in the system's units, and returns its largest magnitude.
-double to_callers_units(std::span<double> x, const linear_system& system);
-
-/// The recurrence's outcome, checked against the recomputed residual and x's `largest` magnitude.
-outcome confirmed(const solution& result, double largest, const solve_options& options);
 
 /// Jacobi-preconditioned conjugate gradients from x = 0. All but the times is the same on every device.
 solution solve(const heddle::queue& q, const linear_system& system, const solve_options& options = {});

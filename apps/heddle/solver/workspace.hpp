@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <heddle/heddle.hpp>
+#include <span>
 
 #include "solver/kernels.hpp"
 #include "solver/linear_system.hpp"
@@ -45,9 +46,9 @@ struct workspace {
   heddle::scalar<bool> go_on{q, {.name = "go on"}};
 
   /// Sets x = 0 and r = b, and returns the kernel that comes next.
-  first_direction restart() {
+  first_direction start(std::span<const double> b) {
     heddle::fill(q, x, 0.0);
-    heddle::copy(q, system.b, r);
+    heddle::copy(q, b, r);
     return {
         .r = heddle::in(q, r), .inverse_diagonal = heddle::in(q, inverse_diagonal), .p = heddle::out(q, p)};
   }
