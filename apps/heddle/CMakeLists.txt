@@ -24,7 +24,8 @@ add_library(heddle_solver_kernels STATIC solver/conjugate_gradients.cpp)
 target_include_directories(heddle_solver_kernels PRIVATE .)
 heddle_kernels(heddle_solver_kernels REPRODUCIBLE)
 
-add_library(heddle_solver STATIC solver/linear_system.cpp solver/restart.cpp solver/sliced_matrix.cpp solver/solve.cpp)
+add_library(heddle_solver STATIC
+  solver/linear_system.cpp solver/restart.cpp solver/sliced_matrix.cpp solver/solve.cpp)
 target_link_libraries(heddle_solver PUBLIC heddle_matrix heddle_solver_kernels heddle::heddle)
 
 add_library(heddle_probe STATIC probe/probe.cpp)

@@ -34,7 +34,7 @@ void add_solve_options(CLI::App& solve, solve_request& request) {
                              ""};
   solve
       .add_option("MATRIX", request.matrix,
-                  "A Matrix Market file, or poisson:N for a Laplacian on N^3 points")
+                  "A Matrix Market file, plain or gzipped, or poisson:N for a Laplacian on N^3 points")
       ->required()
       ->check(named)
       ->type_name("");
@@ -42,7 +42,7 @@ void add_solve_options(CLI::App& solve, solve_request& request) {
   solve.add_option("--rhs", request.rhs, "Read b from a Matrix Market file. Default: A * ones")
       ->check(named)
       ->type_name("FILE");
-  solve.add_option("--tol", request.options.tolerance, "Stop when |r| <= TOL * |b|. Default: 1e-8")
+  solve.add_option("--tol", request.options.tolerance, "Stop when |b - A x| <= TOL * |b|. Default: 1e-8")
       ->check(CLI::Number.description(""))
       ->type_name("TOL");
   const auto set_limit = [&](const std::string& text) {

@@ -1,6 +1,7 @@
 // Replacing a file whole or not at all. This is no part of the runtime, so the command may use it too.
 #pragma once
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <linux/magic.h>
 #include <sys/stat.h>
@@ -8,11 +9,13 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <random>
+#include <string>
 #include <system_error>
 #include <tuple>
 
@@ -32,10 +35,7 @@ class pending_file {
 
   explicit pending_file(const path& target) : replaced_{file_to_replace(target)} {
     if (replaced_.empty()) {
-      // Standard output may be a file that already holds the program's other output.
-      std::error_code not_comparable;
-      const bool appends = std::filesystem::equivalent(target, "/dev/stdout", not_comparable);
-      file_.reset(std::fopen(target.c_str(), appends ? "ae" : "we"));
+      file_.reset(std::fopen(target.c_str(), holds_other_output(target) ? "ae" : "we"));
     } else {
       draft_ = replaced_.parent_path() / fmt::format(".heddle-{:08x}.part", std::random_device{}());
       file_.reset(std::fopen(draft_.c_str(), "wxe"));
@@ -78,6 +78,18 @@ class pending_file {
     return ::statfs((link.parent_path() / ".").c_str(), &folder) == 0 && folder.f_type == PROC_SUPER_MAGIC;
   }
 
+  /// True for a file behind standard output or error, or behind a descriptor that appends, as after `3>>log`.
+  static bool holds_other_output(const path& target) {
+    const std::string name = target.filename();
+    int descriptor = -1;
+    std::from_chars(name.data(), name.data() + name.size(), descriptor);
+    const int flags = ::fcntl(descriptor, F_GETFL);
+    std::error_code not_comparable;
+    return (flags != -1 && (flags & O_APPEND) != 0) ||
+           std::filesystem::equivalent(target, "/dev/stdout", not_comparable) ||
+           std::filesystem::equivalent(target, "/dev/stderr", not_comparable);
+  }
+
   /// The end of `target`'s links, which needn't exist yet. Empty if a rename there would put an ordinary file
   /// in the place of something else.
   static path file_to_replace(path target) {
@@ -93,7 +105,7 @@ class pending_file {
     return target;
   }
 
-  /// Done before anything is written, so that a private file's contents are never open to others. Only root
+  /// Done before anything is written, so that the draft of a private file is private too. Only root
   /// may give a file away, and some file systems have no modes, so each goes as far as it can.
   void take_on_owner_and_mode() const {
     struct stat old{};

@@ -40,8 +40,8 @@ std::string shown(std::string_view text) {
 /// NumPy's name for a code that is no `dtype`, or nothing if it is no type at all.
 std::string_view name_of(std::string_view code) {
   constexpr std::pair<std::string_view, std::string_view> names[]{
-      {"c8", "complex64"},   {"c16", "complex128"}, {"c", "clongdouble"}, {"f12", "longdouble"},
-      {"f16", "longdouble"}, {"M", "datetime64"},   {"m", "timedelta64"}, {"O", "object"},
+      {"c8", "complex64"},   {"c16", "complex128"}, {"c", "clongdouble"},  {"f12", "longdouble"},
+      {"f16", "longdouble"}, {"M8", "datetime64"},  {"m8", "timedelta64"}, {"O", "object"},
       {"S", "bytes"},        {"U", "str"},          {"V", "void"}};
   for (const auto& [start, name] : names) {
     if (code.starts_with(start)) return name;
@@ -69,8 +69,8 @@ std::string_view code_of(std::string_view spelling) {
       {"c8", "F complex64 csingle"},
       {"c16", "D complex128 complex cdouble"},
       {"c32", "G"},
-      {"M8", "datetime64"},
-      {"m8", "timedelta64"},
+      {"M8", "M datetime64"},
+      {"m8", "m timedelta64"},
       {"O", "object object_"},
       {"S", "c bytes bytes_"},
       {"U", "str str_ unicode"},

@@ -3,10 +3,11 @@ if(NOT TARGET heddle_command)
 endif()
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_executable(command_tests
   command_test.cpp measure_test.cpp reader_test.cpp refusal_test.cpp solver_test.cpp support.cpp writer_test.cpp)
-target_link_libraries(command_tests PRIVATE heddle_solver nlohmann_json::nlohmann_json GTest::gmock_main)
+target_link_libraries(command_tests PRIVATE heddle_solver nlohmann_json::nlohmann_json ZLIB::ZLIB GTest::gmock_main)
 target_compile_definitions(command_tests PRIVATE
   HEDDLE_COMMAND_FOLDER="$<TARGET_FILE_DIR:heddle_command>"
   HEDDLE_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")

@@ -69,6 +69,26 @@ TEST_F(command_line, solves_from_a_pipe_and_writes_x) {
   EXPECT_DOUBLE_EQ(x[1], 7.0 / 11);
 }
 
+TEST_F(command_line, reads_gzip_from_a_file_or_a_pipe) {
+  create("a.mtx.gz", gzipped("%%MatrixMarket matrix array unsigned-integer symmetric\n2 2\n4\n0\n16\n"));
+  create("b.mtx.gz", gzipped("%%MatrixMarket vector array real general\n2\n4\n-32\n"));
+  EXPECT_EQ(run("cat b.mtx.gz | heddle solve a.mtx.gz --rhs /dev/stdin --output x").status, 0);
+  EXPECT_EQ(read_vector(folder.path("x"), 2), (std::vector{1.0, -2.0}));
+}
+
+TEST_F(command_line, writing_x_to_a_descriptor_keeps_what_its_file_holds) {
+  for (const std::string output : {"/dev/stdout >>log", "/dev/stderr 2>>log", "/dev/fd/3 3>>log"}) {
+    create("log", "earlier\n");
+    EXPECT_EQ(run("heddle solve poisson:1 --output " + output).status, 0) << output;
+    const std::string log = contents(folder.path("log"));
+    EXPECT_TRUE(log.starts_with("earlier\n") && log.ends_with("\n1 1\n1\n")) << output << '\n' << log;
+  }
+  for (const std::string ending : {"", " | cat"}) {
+    const std::string out = run("heddle solve poisson:1 --output /dev/stdout" + ending).out;
+    EXPECT_TRUE(out.starts_with("poisson:1: 1 rows") && out.ends_with("\n1 1\n1\n")) << out;
+  }
+}
+
 TEST_F(command_line, the_hash_is_fnv_1a_of_the_solution) {
   // Of the bytes 00 00 00 00 00 00 f0 3f, which are 1.0.
   EXPECT_EQ(run_json("heddle solve poisson:1").at(0).at("solution_hash"), "aab1693229ba1db8");
@@ -92,6 +112,17 @@ TEST_F(command_line, exits_with_1_short_of_the_tolerance) {
   EXPECT_EQ(run_json("heddle solve poisson:8 --max-iterations 010", 1).at(0).at("iterations"), 10);
   EXPECT_LT(run_json("heddle solve poisson:8 --tol 0.1").at(0).at("iterations"),
             run_json("heddle solve poisson:8").at(0).at("iterations"));
+}
+
+TEST_F(command_line, exits_with_1_when_rounding_forbids_the_tolerance) {
+  // No double x makes 49 x round to 1.
+  create("a.mtx", coordinate("general", "1 1 1\n1 1 49\n"));
+  create("b.mtx", coordinate("general", "1 1 1\n1 1 1\n"));
+  const std::string solve = "heddle solve a.mtx --rhs b.mtx --tol 1e-16";
+  const json row = run_json(solve, 1).at(0);
+  EXPECT_EQ(row.at("converged"), false);
+  EXPECT_GT(row.at("relative_residual"), 1e-16);
+  EXPECT_PRED_FORMAT2(IsSubstring, "rounding stopped it", run(solve).err);
 }
 
 TEST_F(command_line, exits_with_2_for_bad_usage) {

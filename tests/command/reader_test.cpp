@@ -84,6 +84,7 @@ TEST(reader, reads_every_spelling_of_one_matrix) {
        }) {
     SCOPED_TRACE(text);
     expect_same(read_matrix(folder.write("a.mtx", text)), wanted);
+    expect_same(read_matrix(folder.write("a.mtx.gz", gzipped(text))), wanted);
   }
 }
 
@@ -101,6 +102,23 @@ TEST(reader, reads_every_spelling_of_one_vector) {
               (std::vector<double>{7, 0, -2}))
         << text;
   }
+}
+
+TEST(reader, reads_unsigned_integers_up_to_64_bits) {
+  const scratch_folder folder;
+  for (const std::string text :
+       {"matrix array unsigned-integer general\n2 1\n0\n18446744073709551615\n",
+        "vector coordinate Unsigned-Integer general\n2 1\n2 18446744073709551615\n"}) {
+    EXPECT_EQ(read_vector(folder.write("b.mtx", "%%MatrixMarket " + text), 2), (std::vector{0.0, 0x1p64}))
+        << text;
+  }
+}
+
+TEST(reader, takes_no_comment_for_a_tar_header) {
+  const scratch_folder folder;
+  std::string text = coordinate("general", "%");
+  text.resize(256, ' ');
+  EXPECT_EQ(read_matrix(folder.write("a.mtx", text + "mustard\n1 1 1\n1 1 4\n")).values, std::vector{4.0});
 }
 
 // Entries in any order and either triangle, some split in two, among blank lines and comments.
@@ -129,6 +147,20 @@ TEST(reader, recovers_random_matrices_from_untidy_files) {
     // The first is several times the size of the reader's buffer.
     const sparse_matrix a = random_spd(seed == 0 ? 3000 : static_cast<int>(seed * seed), seed);
     expect_same(read_matrix(folder.write("a.mtx", untidy_text(a, random))), a);
+  }
+}
+
+TEST(reader, knows_gzip_by_its_contents_and_reads_every_member) {
+  const scratch_folder folder;
+  for (const unsigned size : {3, 3000}) {
+    std::mt19937 random{size};
+    const sparse_matrix a = random_spd(static_cast<int>(size), size);
+    const std::string text = untidy_text(a, random);
+    const std::size_t half = text.size() / 2;
+    expect_same(
+        read_matrix(folder.write("a.mtx", gzipped(text.substr(0, half)) + gzipped(text.substr(half)))), a);
+    // A browser may unpack a download and keep its name.
+    expect_same(read_matrix(folder.write("a.mtx.gz", text)), a);
   }
 }
 

@@ -36,11 +36,30 @@ TEST(refusal, other_kinds_of_file) {
   expect_refusal([&] { read_matrix(folder.path()); }, "Is a directory");
   refuses("", "a.mtx: the file is empty");
   refuses("\n \n", "the file is blank");
-  refuses("\x1F\x8B\x08", "gzip");
+  refuses(gzipped(""), "the file is empty");
+  refuses(gzipped(gzipped("%")), "gzip twice");
+  refuses("BZh91AY", "bzcat");
+  refuses("\xFD\x37zXZ", "xzcat");
+  refuses("\x28\xB5\x2F\xFD", "zstdcat");
+  refuses("PK\3\4", "zip archive");
+  for (const char* magic : {"ustar", "ustar  "})
+    refuses(gzipped(std::string(257, 'a') + magic + std::string(250, '\0')), "tar archive");
   refuses("\xFF\xFE%", "UTF-16");
   refuses("\x1B[2J,2\n", "a.mtx:1: not a Matrix Market file");
   refuses("\x1B[2J,2\n", R"(found "\x1b[2J,2")");
   refuses(std::string(3 * line_reader::max_line_bytes, '\0'), "a.mtx:1: the line is over the limit");
+}
+
+TEST(refusal, damaged_gzip_archives) {
+  const std::string whole = gzipped(coordinate("general", "1 1 1\n1 1 1.2345678\n"));
+  for (std::size_t size = 2; size < whole.size(); ++size)
+    refuses(whole.substr(0, size), "archive is cut short");
+
+  // The checksum is found wrong long after the text is.
+  std::string damaged = gzipped(coordinate("general", "1 1 1\n1 1 ?\n") + std::string(100'000, '\n'));
+  refuses(damaged, R"(a.mtx:3: the value "?" is not a number)");
+  ++damaged[damaged.size() - 8];
+  refuses(damaged, "a.mtx: the gzip archive is damaged");
 }
 
 TEST(refusal, damaged_headers) {
@@ -69,6 +88,10 @@ TEST(refusal, damaged_entries) {
   for (const std::string value : {"nan", "-Inf"}) refuses_general("1 1 1\n1 1 " + value, "is not finite");
   for (const std::string value : {"1e309", "1D-999"})
     refuses_general("1 1 1\n1 1 " + value, "outside the range");
+  for (const std::string value : {"-1", "1e20"}) {
+    refuses("%%MatrixMarket matrix array unsigned-integer general\n1 1\n" + value,
+            ":3: the value is outside the range of an unsigned");
+  }
   refuses_general("1 1 2\n1 1 1e308\n1 1 1e308\n", ":4: the values given for (1, 1) add up past");
   refuses(coordinate("symmetric", "2 2 4\n1 1 4\n1 2 1\n2 1 1\n2 2 4\n"),
           ":5: the banner says that one triangle");

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <heddle/heddle.hpp>
 #include <random>
+#include <span>
 
 #include "matrix/poisson.hpp"
+#include "solver/conjugate_gradients.hpp"
 #include "solver/sliced_rows.hpp"
 #include "solver/solve.hpp"
 #include "support.hpp"
@@ -47,6 +49,17 @@ sparse_matrix symmetric(std::int64_t size, const std::vector<entry>& entries) {
   return compress(size, entries, symmetry::symmetric);
 }
 
+double relative_residual(const sparse_matrix& a, std::span<const double> x, std::span<const double> b) {
+  const std::vector<double> ax = multiply(a, x);
+  double r_norm = 0;
+  double b_norm = 0;
+  for (std::size_t i = 0; i < b.size(); ++i) {
+    r_norm = std::hypot(r_norm, b[i] - ax[i]);
+    b_norm = std::hypot(b_norm, b[i]);
+  }
+  return r_norm / b_norm;
+}
+
 TEST(solver, recovers_a_random_solution) {
   // Around the edges of a slice, with and without rows that spill from it.
   for (const int size : {1, 2, 31, 32, 33, 64, 257, 700}) {
@@ -55,7 +68,7 @@ TEST(solver, recovers_a_random_solution) {
     const std::vector<double> x = random_vector(size, size);
     const solution result = solve_everywhere(make_system(a, multiply(a, x)), {.tolerance = 1e-13});
     EXPECT_EQ(result.status, outcome::converged);
-    EXPECT_LT(result.relative_residual, 1e-12);
+    EXPECT_LE(result.relative_residual, 1e-13);
     for (int i = 0; i < size; ++i) ASSERT_NEAR(result.x[i], x[i], 1e-9);
   }
 }
@@ -134,11 +147,51 @@ TEST(solver, finds_that_a_matrix_is_indefinite_or_singular) {
 }
 
 TEST(solver, does_not_claim_a_tolerance_that_rounding_forbids) {
-  for (const double tolerance : {1e-30, 0.0}) {
-    const solution result = solve_everywhere(make_system(random_spd(200, 3)), {.tolerance = tolerance});
-    EXPECT_EQ(result.status, outcome::stalled);
-    EXPECT_LT(result.relative_residual, 1e-12);
+  const linear_system system = make_system(random_spd(200, 3), random_vector(200, 4));
+  for (const double tolerance : {1e-17, 1e-30, 0.0}) {
+    const solution result = solve_everywhere(system, {.tolerance = tolerance});
+    EXPECT_EQ(result.status, outcome::stalled) << tolerance;
+    EXPECT_LT(result.relative_residual, 1e-14);
   }
+}
+
+TEST(solver, converged_means_that_the_recomputed_residual_meets_the_tolerance) {
+  const sparse_matrix a = poisson_matrix(8);
+  const std::vector<double> b = multiply(a, random_vector(rows(a), 1));
+  const linear_system system = make_system(a, b);
+  for (const double tolerance : {1e-8, 1e-14, 1e-15, 3e-16, 1e-16, 3e-17, 1e-17}) {
+    SCOPED_TRACE(tolerance);
+    const solution result = solve_everywhere(system, {.tolerance = tolerance});
+    const double recomputed = relative_residual(a, result.x, b);
+    EXPECT_NEAR(result.relative_residual, recomputed, 1e-12 * recomputed);
+    EXPECT_EQ(result.status, recomputed <= tolerance ? outcome::converged : outcome::stalled);
+  }
+}
+
+TEST(solver, restarts_reach_what_the_recurrence_misses_and_count_against_the_limit) {
+  const linear_system system = make_system(poisson_matrix(12));
+  constexpr double tolerance = 1e-15;
+  const solution recurrence = conjugate_gradients(heddle::queue{heddle::device::select("sequential")}, system,
+                                                  system.b, {.tolerance = tolerance, .max_iterations = 1000});
+  const solution cut =
+      solve_everywhere(system, {.tolerance = tolerance, .max_iterations = recurrence.iterations});
+  EXPECT_EQ(cut.status, outcome::unfinished);
+  EXPECT_EQ(cut.iterations, recurrence.iterations);
+  EXPECT_GT(cut.relative_residual, tolerance);
+
+  const solution whole = solve_everywhere(system, {.tolerance = tolerance});
+  EXPECT_EQ(whole.status, outcome::converged);
+  EXPECT_GT(whole.iterations, recurrence.iterations);
+  EXPECT_LE(whole.relative_residual, tolerance);
+}
+
+TEST(solver, a_residual_whose_square_underflows_is_not_taken_for_zero) {
+  const sparse_matrix a = symmetric(3, {{0, 0, 1}, {1, 1, 2}, {2, 2, 2}, {2, 1, 1}});
+  const solution result =
+      solve_everywhere(make_system(a, std::vector{1.0, 3e-180, 0.0}), {.tolerance = 1e-190});
+  EXPECT_EQ(result.status, outcome::converged);
+  EXPECT_NEAR(result.x[1], 2e-180, 1e-189);
+  EXPECT_NEAR(result.x[2], -1e-180, 1e-189);
 }
 
 TEST(solver, stops_exactly_at_the_iteration_limit) {

@@ -1,5 +1,7 @@
 #include "support.hpp"
 
+#include <zlib.h>
+
 #include <cerrno>
 #include <cmath>
 #include <cstdlib>
@@ -30,6 +32,14 @@ std::string contents(const std::string& path) {
   std::ostringstream text;
   text << std::ifstream{path, std::ios::binary}.rdbuf();
   return text.str();
+}
+
+std::string gzipped(std::string_view text) {
+  const scratch_folder folder;
+  gzFile file = ::gzopen(folder.path("packed").c_str(), "wb");
+  ::gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
+  ::gzclose(file);
+  return contents(folder.path("packed"));
 }
 
 std::filesystem::path data_folder() {

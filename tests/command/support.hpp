@@ -29,6 +29,9 @@ class scratch_folder {
 
 std::string contents(const std::string& path);
 
+/// What gzip makes of `text`.
+std::string gzipped(std::string_view text);
+
 /// `HEDDLE_TEST_DATA`, or else the data folder beside the source tree.
 std::filesystem::path data_folder();
 

@@ -74,9 +74,33 @@ TEST(writer, keeps_links_and_permissions) {
 TEST(writer, a_failed_write_keeps_the_old_file) {
   const scratch_folder folder;
   const std::string path = folder.write("x.mtx", "kept");
-  EXPECT_EXIT(write_past_limit(path), ::testing::ExitedWithCode(2), "");
-  EXPECT_EQ(contents(path), "kept");
-  EXPECT_EQ(file_count(folder), 1);
+  fs::create_directory(folder.path("below"));
+  fs::create_symlink("../x.mtx", folder.path("below/link"));
+  fs::create_symlink("below/link", folder.path("chain"));
+  fs::create_symlink("absent.mtx", folder.path("dangling"));
+  fs::create_hard_link(path, folder.path("hard"));
+  for (const char* name : {"x.mtx", "below/link", "chain", "dangling", "hard"}) {
+    SCOPED_TRACE(name);
+    EXPECT_EXIT(write_past_limit(folder.path(name)), ::testing::ExitedWithCode(2), "");
+    EXPECT_EQ(contents(path), "kept");
+    EXPECT_EQ(file_count(folder), 5);
+  }
+}
+
+TEST(writer, creates_the_file_that_a_link_names) {
+  const scratch_folder folder;
+  fs::create_symlink("x.mtx", folder.path("link"));
+  write_vector(folder.path("link"), std::vector{2.5}, "new");
+  EXPECT_TRUE(fs::is_symlink(folder.path("link")));
+  EXPECT_EQ(read_vector(folder.path("x.mtx"), 1), std::vector{2.5});
+}
+
+TEST(writer, checking_refuses_a_link_that_leads_nowhere) {
+  const scratch_folder folder;
+  fs::create_symlink("loop", folder.path("loop"));
+  fs::create_symlink("absent/x.mtx", folder.path("astray"));
+  EXPECT_THROW(check_writable(folder.path("loop")), input_error);
+  EXPECT_THROW(check_writable(folder.path("astray")), input_error);
 }
 
 }  // namespace

@@ -121,10 +121,39 @@ DEVICE_TEST(Npy, EveryVersionOrderAndSpelling) {
   EXPECT_EQ(load_bytes(q, file_of(dictionary("'<f8'", "(3, 0, 2)", "True"))).shape(), (dims{3, 0, 2}));
 }
 
+DEVICE_TEST(Npy, ATypeByItsLetterOrName) {
+  const std::pair<dtype, std::string> types[]{{dtype::boolean, "? |? <? b1 bool bool_"},
+                                              {dtype::int8, "b |b >b int8 byte"},
+                                              {dtype::int16, "h <h int16 short"},
+                                              {dtype::int32, "i <i =i4 int32 intc"},
+                                              {dtype::int64, "l <q p int64 int intp long longlong"},
+                                              {dtype::uint8, "B |B uint8 ubyte"},
+                                              {dtype::uint16, "H <H uint16 ushort"},
+                                              {dtype::uint32, "I <I uint32 uintc"},
+                                              {dtype::uint64, "L <Q P uint64 uint uintp ulonglong"},
+                                              {dtype::float16, "e <e float16 half"},
+                                              {dtype::float32, "f <f float32 single"},
+                                              {dtype::float64, "d <d =d |f8 f08 float64 float double"}};
+  for (const auto& [type, spellings] : types) {
+    std::string one(size_of(type), '\0');
+    one[0] = 1;
+    std::istringstream each{spellings};
+    for (std::string spelling; each >> spelling;) {
+      const tensor x = load_bytes(q, file_of(dictionary("'" + spelling + "'", "(1,)"), one));
+      EXPECT_EQ(x.dtype(), type) << spelling;
+      EXPECT_EQ(bits_of(x), words{1}) << spelling;
+    }
+  }
+  EXPECT_EQ(values_of(load_bytes(q, file_of(dictionary("'>d'", "()"), "\x3f\xf8\0\0\0\0\0\0"s))),
+            numbers{1.5});
+}
+
 DEVICE_TEST(Npy, NamesATypeThatTensorsLack) {
   const std::pair<std::string, std::string> types[]{
       {"'<c8'", "complex64"},   {"'<f16'", "longdouble"},    {"'|O'", "object"},
-      {"'<U5'", "str ('<U5')"}, {"'<M8[ns]'", "datetime64"}, {"[('a', '<f4')]", "structured"}};
+      {"'<U5'", "str ('<U5')"}, {"'<M8[ns]'", "datetime64"}, {"[('a', '<f4')]", "structured"},
+      {"'<D'", "complex128"},   {"'g'", "longdouble"},       {"'object'", "is object"},
+      {"'c'", "bytes"}};
   for (const auto& [type, name] : types)
     expect_refused(q, file_of(dictionary(type, "(1,)")), name, hd::errc::type_mismatch);
 }
@@ -152,6 +181,8 @@ DEVICE_TEST(Npy, RefusesADamagedFile) {
       {dictionary("'<f8'", "(0, 1, 1, 1, 1, 1, 1, 1, 1)"), "more dimensions"},
       {dictionary("'<f8'", "(0,)", "1"), "True or False"},
       {dictionary("'<f3'", "(0,)"), "unknown type '<f3'"},
+      {dictionary("'float64 float'", "(0,)"), "unknown type"},
+      {dictionary("'float6'", "(0,)"), "unknown type"},
       {dictionary("''", "(0,)"), "unknown type"},
       {dictionary("'\x1b[2J'", "(0,)"), "'?[2J'"},
       {dictionary("'<f8', 'descr': '<f4'", "(0,)"), "repeats the key"},
@@ -217,6 +248,8 @@ DEVICE_TEST(Npy, AFailedSaveLeavesTheOldFile) {
   const scratch_file file{"old"};
   const std::string link = file.folder / "link.npy";
   fs::create_symlink(file.path, link);
+  const std::string dangling = file.folder / "dangling.npy";
+  fs::create_symlink("absent.npy", dangling);
   const tensor x = upload(q, std::vector<int>(10'000, 7));
   EXPECT_EQ(download<int>(x).back(), 7);
 
@@ -228,13 +261,15 @@ DEVICE_TEST(Npy, AFailedSaveLeavesTheOldFile) {
   setrlimit(RLIMIT_FSIZE, &small);
   const hd::error direct = error_from([&] { save(x, file.path); });
   const hd::error linked = error_from([&] { save(x, link); });
+  const hd::error created = error_from([&] { save(x, dangling); });
   setrlimit(RLIMIT_FSIZE, &before);
   std::signal(SIGXFSZ, handler);
 
   EXPECT_EQ(direct.code(), hd::errc::file);
   EXPECT_EQ(linked.code(), hd::errc::file);
+  EXPECT_EQ(created.code(), hd::errc::file);
   EXPECT_EQ(file.contents(), "old");
-  EXPECT_EQ(std::distance(fs::directory_iterator{file.folder}, {}), 2);
+  EXPECT_EQ(std::distance(fs::directory_iterator{file.folder}, {}), 3);
   save(x, link);
   EXPECT_TRUE(fs::is_symlink(link));
   EXPECT_EQ(load(q, file.path).size(), 10'000);

@@ -21,6 +21,7 @@ struct foreign_format {
 };
 
 constexpr const char* utf16_advice = "this is UTF-16 text. Save it as UTF-8 or ASCII";
+constexpr const char* tar_advice = "this is a tar archive. Unpack it, and name the .mtx file inside";
 constexpr std::array foreign_formats{
     foreign_format{"\x1F\x8B", "this file is compressed with gzip twice. Unpack it once"},
     foreign_format{"BZh",
@@ -28,7 +29,10 @@ constexpr std::array foreign_formats{
     foreign_format{"\xFD\x37zXZ",
                    "this file is compressed with xz. Unpack it, or pipe it from xzcat to /dev/stdin"},
     foreign_format{"PK\3\4", "this is a zip archive. Unpack it, and name the .mtx file inside"},
-    foreign_format{"ustar", "this is a tar archive. Unpack it, and name the .mtx file inside", 257},
+    foreign_format{"\x28\xB5\x2F\xFD",
+                   "this file is compressed with zstd. Unpack it, or pipe it from zstdcat to /dev/stdin"},
+    foreign_format{{"ustar\0", 6}, tar_advice, 257},
+    foreign_format{{"ustar  \0", 8}, tar_advice, 257},
     foreign_format{"\xFF\xFE", utf16_advice},
     foreign_format{"\xFE\xFF", utf16_advice},
 };
@@ -73,7 +77,8 @@ void line_reader::fail(const std::string& cause) const {
 bool line_reader::refill() {
   const std::size_t kept = unread_.size();
   if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
-  // It starts small, so that a short file is cheap, and a fuzzer's lines cross its end.
+  // It starts small, so that a short file is cheap and a fuzzer's lines cross its end, but holds a tar
+  // header.
   buffer_.resize(std::clamp<std::size_t>(2 * buffer_.size(), 512, max_line_bytes + 1));
   unread_ = {buffer_.data(), kept + file_.read(std::span{buffer_}.subspan(kept))};
   return unread_.size() > kept;

@@ -38,7 +38,7 @@ double ratio_of_norms(double r_squared, double b_squared);
 /// The host memory that a solve needs at its peak, in bytes, when no slice is padded much.
 constexpr std::int64_t host_bytes(std::int64_t rows, std::int64_t nonzeros) {
   constexpr std::int64_t matrices = 2;
-  constexpr std::int64_t vectors = 10;
+  constexpr std::int64_t vectors = 12;
   return (matrices * nonzeros * 12) + (vectors * rows * 8);
 }
 

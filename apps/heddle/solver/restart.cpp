@@ -14,10 +14,23 @@ constexpr double useful_share = 0.9;
 // A restart aims no lower than this share of its residual, or a tolerance of zero would make each very long.
 constexpr double deepest_aim = 1e-8;
 
+/// b - A x is `r` times 2^`exponent`. Scaled so, a small residual's squares can't underflow and pass for
+/// zero.
 struct true_residual {
   std::vector<double> r;
+  int exponent;
   double relative;
 };
+
+void scale(std::span<double> values, int exponent) {
+  for (double& value : values) value = std::ldexp(value, exponent);
+}
+
+double largest_magnitude(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest;
+}
 
 class restarter {
  public:
@@ -26,8 +39,11 @@ class restarter {
 
   true_residual residual_of(std::span<const double> x) const {
     std::vector<double> r = steps_.residual(x);
-    const double relative = ratio_of_norms(steps_.sum_of_squares(r), b_squared_);
-    return {std::move(r), relative};
+    const double largest = steps_.greatest(largest_magnitude(r));
+    const int exponent = largest > 0 && std::isfinite(largest) ? std::ilogb(largest) : 0;
+    scale(r, -exponent);
+    const double relative = std::ldexp(ratio_of_norms(steps_.sum_of_squares(r), b_squared_), exponent);
+    return {std::move(r), exponent, relative};
   }
 
   /// Solves A d = r and adds d to x, while that helps. Summing d apart keeps its small steps from being
@@ -43,7 +59,7 @@ class restarter {
 
       const int exponent = system_.x_exponent;
       for (std::size_t i = 0; i < x.size(); ++i)
-        x[i] = std::ldexp(std::ldexp(x[i], -exponent) + step.x[i], exponent);
+        x[i] = std::ldexp(std::ldexp(x[i], -exponent) + std::ldexp(step.x[i], latest.exponent), exponent);
       latest = residual_of(x);
       idle = latest.relative <= useful_share * best.relative_residual ? 0 : idle + 1;
       if (latest.relative < best.relative_residual) {
@@ -75,23 +91,14 @@ class restarter {
   double b_squared_;
 };
 
-/// Scales an x in the system's units, and returns its largest magnitude.
-double to_callers_units(std::span<double> x, const linear_system& system) {
-  double largest = 0;
-  for (double& value : x) {
-    value = std::ldexp(value, system.x_exponent);
-    largest = std::max(largest, std::abs(value));
-  }
-  return largest;
-}
-
 }  // namespace
 
 solution solve_with_restarts(const linear_system& system, const solver_steps& steps, solve_options options) {
   options.max_iterations = options.max_iterations.value_or(10 * steps.rows);
   solution result = steps.iterate(system.b, options);
   if (result.status == outcome::not_definite) return result;
-  const double largest = steps.greatest(to_callers_units(result.x, system));
+  scale(result.x, system.x_exponent);
+  const double largest = steps.greatest(largest_magnitude(result.x));
   const restarter restarts{system, steps, options};
   true_residual first = restarts.residual_of(result.x);
   result.relative_residual = first.relative;
