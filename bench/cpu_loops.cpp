@@ -1,5 +1,6 @@
 // Loops on the CPU devices. This file gets no -march flag, and goes through nvcc where there is one.
 #include <cmath>
+#include <vector>
 
 #include "cpu_baselines.hpp"
 #include "data.hpp"
@@ -18,14 +19,10 @@ void saxpy_by_heddle(const hd::queue& q, float a, hd::view<const float> x, hd::v
   hd::for_each(q, y.size(), HEDDLE_KERNEL((hd::index_t i) { y[i] += a * x[i]; }));
 }
 
-/// Runs once more before each timing. Otherwise only the first contender would start cold, after the peer.
-contender warmed(contender timed) {
-  timed.prepare = timed.run;
-  return timed;
-}
+using saxpy_loop = decltype(plain::saxpy);
 
-void saxpy(const char* name, const char* device, hd::index_t n, const char* baseline,
-           decltype(plain::saxpy)* loop, target goal) {
+void saxpy(const char* name, const char* device, hd::index_t n, const char* baseline, saxpy_loop* loop,
+           target goal) {
   constexpr int times = 500;
   constexpr float a = 0x1p-12F;
   const hd::queue q{hd::device::select(device)};
@@ -34,19 +31,30 @@ void saxpy(const char* name, const char* device, hd::index_t n, const char* base
   auto y = random_array<float>(q, {n}, 2);
   const auto xs = hd::in(q, x);
   const auto ys = hd::inout(q, y);
+  std::vector<saxpy_loop*> loops{loop};
+  std::vector<contender> peers;
+  const auto add_kokkos = [&](const char* form, saxpy_loop* by_kokkos) {
+    loops.push_back(by_kokkos);
+    peers.push_back(
+        warmed(with_kokkos(times, [&, by_kokkos] { by_kokkos(n, a, x.data(), y.data()); }, form).front()));
+  };
+  if (q.policy() == hd::policy::sequential && has_kokkos()) {
+    add_kokkos("Kokkos, functor", kokkos::saxpy_by_functor);
+    add_kokkos("Kokkos, lambda", kokkos::saxpy_by_lambda);
+  }
   compare({.name = name,
            .heddle = warmed(repeated("for_each", q, times, [&] { saxpy_by_heddle(q, a, xs, ys); })),
            .baselines = {warmed(repeated(baseline, q, times, [&] { loop(n, a, x.data(), y.data()); }))},
            .goal = goal,
            .operations = times,
-           .peers = q.policy() == hd::policy::sequential
-                        ? with_kokkos(times, [&] { kokkos::saxpy(n, a, x.data(), y.data()); })
-                        : std::vector<contender>{},
+           .peers = peers,
            .rounds = 101});
-  auto theirs = y.clone(q);
-  saxpy_by_heddle(q, 1, xs, ys);
-  loop(n, 1, x.data(), theirs.data());
-  require_close(q, y, theirs, 0);
+  for (saxpy_loop* each : loops) {
+    auto theirs = y.clone(q);
+    saxpy_by_heddle(q, 1, xs, ys);
+    each(n, 1, x.data(), theirs.data());
+    require_close(q, y, theirs, 0);
+  }
 }
 
 void triad() {

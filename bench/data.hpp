@@ -27,6 +27,16 @@ hd::array<T, Rank> random_array(const hd::queue& q, const hd::box<Rank>& bounds,
   return result;
 }
 
+/// Puts unsorted keys back before each timing.
+template <class T>
+contender refilled(contender sorter, const hd::queue& q, const hd::array<T>& from, hd::array<T>& to) {
+  sorter.prepare = [&] {
+    hd::copy(q, from, to);
+    q.wait();
+  };
+  return sorter;
+}
+
 /// Requires that every element is within `tolerance` of the other array's. NaN never is.
 template <class T, int Rank>
 void require_close(const hd::queue& q, const hd::array<T, Rank>& ours, const hd::array<T, Rank>& theirs,

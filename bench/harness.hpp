@@ -39,6 +39,13 @@ contender repeated(std::string name, const hd::queue& q, int times, Step step) {
           }};
 }
 
+/// Runs once more before each timing. Otherwise the caches and threads are as the previous contender left
+/// them.
+inline contender warmed(contender timed) {
+  timed.prepare = timed.run;
+  return timed;
+}
+
 struct comparison {
   std::string name;
   contender heddle;

@@ -55,7 +55,7 @@ void conjugate_gradients(const char* name, int side, int iterations, double goal
   };
   compare({.name = name,
            .heddle = {.name = "heddle solve", .run = {}, .timed_run = solve},
-           .baselines = {{.name = "CuPy",
+           .baselines = {{.name = "CuPy's stock cg",
                           .run = {},
                           .timed_run = [&] { return *std::istream_iterator<double>{cupy}; }}},
            .goal = speed_at_least(goal),
@@ -66,8 +66,8 @@ void conjugate_gradients(const char* name, int side, int iterations, double goal
           "the residuals differ");
 }
 
-/// A case of tensors.py, which prints Heddle's times first. The others are peers, or else baselines.
-void tensors(const char* name, double goal, const std::set<std::string>& peers, std::string_view needs) {
+/// A case of tensors.py, which prints Heddle's times first. Any other is a peer unless it is a baseline.
+void tensors(const char* name, double goal, const std::set<std::string>& baselines, std::string_view needs) {
   constexpr int rounds = 15;
   std::istringstream lines{
       output_of({"python3", source("tensors.py"), name, std::to_string(rounds + 1)}, needs)};
@@ -81,15 +81,15 @@ void tensors(const char* name, double goal, const std::set<std::string>& peers, 
     if (what.heddle.name.empty()) {
       what.heddle = timed;
     } else {
-      (peers.contains(who) ? what.peers : what.baselines).push_back(timed);
+      (baselines.contains(who) ? what.baselines : what.peers).push_back(timed);
     }
   }
   compare(what);
 }
 
-void gpu_tensors(const char* name, double goal, const std::set<std::string>& peers = {"CuPy", "cupy.fuse"}) {
+void gpu_tensors(const char* name, double goal, const std::set<std::string>& baselines = {"PyTorch"}) {
   gpu_queue();
-  tensors(name, goal, peers, "it needs Python with Heddle's package, PyTorch and CuPy");
+  tensors(name, goal, baselines, "it needs Python with Heddle's package, PyTorch and CuPy");
 }
 
 /// The number after `label` in a program's output.
@@ -175,9 +175,9 @@ const add_case fused_large{"fused-large", [] { gpu_tensors("fused-large", 3.2); 
 const add_case fused_small{"fused-small", [] { gpu_tensors("fused-small", 4); }};
 const add_case fused_sum{"fused-sum", [] { gpu_tensors("fused-sum", 2.7); }};
 // Both PyTorch and CuPy hand the product straight to cuBLAS.
-const add_case matmul{"matmul", [] { gpu_tensors("matmul", 0.98, {}); }};
+const add_case matmul{"matmul", [] { gpu_tensors("matmul", 0.98, {"PyTorch", "CuPy"}); }};
 const add_case cpu_fused{"cpu-fused",
-                         [] { tensors("cpu-fused", 2, {}, "it needs Python with Heddle's package"); }};
+                         [] { tensors("cpu-fused", 2, {"NumPy"}, "it needs Python with Heddle's package"); }};
 const add_case heat_case{"heat", heat};
 const add_case sim_case{"sim", simulated};
 const add_case compile_case{"compile", compile};

@@ -14,8 +14,11 @@ from typing import Any
 Row = dict[str, Any]
 
 ROW_HEIGHT = 22
-AXIS_X = 260
+LABEL_WIDTH = 400
 PIXELS_PER_DOUBLING = 70
+TITLE = "Heddle's speed over the fastest form of Kokkos, CuPy, PyTorch or JAX (log scale)"
+# How the names of their forms begin, in lower case.
+LIBRARIES = ("kokkos", "cupy", "pytorch", "torch.", "jax.")
 
 
 def figure(row: Row, timed: Row) -> str:
@@ -29,19 +32,29 @@ def figure(row: Row, timed: Row) -> str:
     return f"{seconds * 1e6:.3g} us"
 
 
+def speed_over(row: Row, timed: Row) -> float:
+    return float(row["speed_ratio"] if timed is row["baseline"] else timed["seconds"] / row["heddle"]["seconds"])
+
+
+def fastest_first(timings: list[Row]) -> list[Row]:
+    return sorted(timings, key=lambda each: each["seconds"])
+
+
 def table(rows: list[Row]) -> str:
-    lines = ["| Case | Heddle | Baseline | Speed | Target | Peers |", "|---|---|---|---|---|---|"]
+    lines = ["| Case | Heddle | Baseline | Speed | Target | Peers | Over the fastest |", "|---" * 7 + "|"]
     for row in rows:
         target = f"{row['target']:.3g}{'' if row['met'] else ', **missed**'}" if row["target"] else ""
+        fastest = fastest_first([row["baseline"], *row["peers"]])[0]
         cells = (
             f"`{row['case']}`",
             figure(row, row["heddle"]),
             f"{row['baseline']['name']}: {figure(row, row['baseline'])}",
             f"{row['speed_ratio']:.3g}",
             target,
-            "; ".join(f"{peer['name']}: {figure(row, peer)}" for peer in row["peers"]),
+            "; ".join(f"{peer['name']}: {figure(row, peer)}" for peer in fastest_first(row["peers"])),
+            f"{speed_over(row, fastest):.3g}" if row["peers"] else "",
         )
-        lines.append("| " + " | ".join(cells) + " |")
+        lines.append("| " + " | ".join(cells).replace("__", r"\_\_") + " |")
     return "\n".join(lines)
 
 
@@ -54,32 +67,30 @@ def growth_table(rows: list[Row]) -> str:
 
 
 def against_libraries(rows: list[Row]) -> list[tuple[str, float]]:
-    """Heddle's speed over the fastest Kokkos or CuPy entry of each main case that has one."""
+    """Heddle's speed over the fastest form of any of those libraries, in each main case that has one."""
     bars = []
     for row in rows:
-        others = [
-            each for each in (row["baseline"], *row["peers"]) if each["name"].startswith(("Kokkos", "CuPy"))
-        ]
+        others = [each for each in (row["baseline"], *row["peers"]) if each["name"].lower().startswith(LIBRARIES)]
         if others and "/" not in row["case"]:
-            best = min(others, key=lambda each: each["seconds"])
-            bars.append((f"{row['case']} ({best['name']})", best["seconds"] / row["heddle"]["seconds"]))
+            best = fastest_first(others)[0]
+            bars.append((f"{row['case']} ({best['name']})", speed_over(row, best)))
     return sorted(bars, key=lambda bar: bar[1])
 
 
 def chart(bars: list[tuple[str, float]]) -> str:
-    shapes = [
-        '<text x="10" y="20" font-weight="bold">Heddle\'s speed over Kokkos and CuPy (log scale)</text>'
-    ]
-    right = AXIS_X
+    shapes = [f'<text x="10" y="20" font-weight="bold">{TITLE}</text>']
+    # A bar under 1 points left, and must stay clear of the labels.
+    axis = LABEL_WIDTH - round(math.log2(min([1, *(ratio for _, ratio in bars)])) * PIXELS_PER_DOUBLING)
+    right = axis + 3 * PIXELS_PER_DOUBLING  # Room for the title.
     for number, (label, ratio) in enumerate(bars):
         top = 36 + number * ROW_HEIGHT
-        end = AXIS_X + round(math.log2(ratio) * PIXELS_PER_DOUBLING)
+        end = axis + round(math.log2(ratio) * PIXELS_PER_DOUBLING)
         right = max(right, end)
-        left, width = min(end, AXIS_X), abs(end - AXIS_X) + 1
+        left, width = min(end, axis), abs(end - axis) + 1
         shapes += [
             f'<text x="10" y="{top + 13}">{escape(label)}</text>',
             f'<rect x="{left}" y="{top}" width="{width}" height="16" fill="#2a6f97"/>',
-            f'<text x="{max(end, AXIS_X) + 6}" y="{top + 13}">{ratio:,.{2 if ratio < 10 else 0}f} x</text>',
+            f'<text x="{max(end, axis) + 6}" y="{top + 13}">{ratio:,.{2 if ratio < 10 else 0}f} x</text>',
         ]
     size = f'width="{right + 80}" height="{46 + len(bars) * ROW_HEIGHT}"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'

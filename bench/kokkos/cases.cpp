@@ -2,6 +2,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <Kokkos_Sort.hpp>
+#include <Kokkos_StdAlgorithms.hpp>
 
 namespace bench::kokkos {
 
@@ -60,7 +61,7 @@ double dot(const double* x, const double* y, std::int64_t n) {
   return total;
 }
 
-void inclusive_scan(const std::uint32_t* from, std::uint32_t* to, std::int64_t n) {
+void parallel_scan(const std::uint32_t* from, std::uint32_t* to, std::int64_t n) {
   const device_view<const std::uint32_t*> in(from, n);
   const device_view<std::uint32_t*> out(to, n);
   Kokkos::parallel_scan(
@@ -70,15 +71,31 @@ void inclusive_scan(const std::uint32_t* from, std::uint32_t* to, std::int64_t n
       });
 }
 
+void inclusive_scan(const std::uint32_t* from, std::uint32_t* to, std::int64_t n) {
+  Kokkos::Experimental::inclusive_scan(gpu{}, device_view<const std::uint32_t*>(from, n),
+                                       device_view<std::uint32_t*>(to, n));
+}
+
 void sort(std::uint32_t* keys, std::int64_t n) { Kokkos::sort(gpu{}, device_view<std::uint32_t*>(keys, n)); }
 
 void allocate_and_free(std::size_t bytes) {
   const Kokkos::View<char*, gpu> memory{Kokkos::view_alloc(Kokkos::WithoutInitializing, "memory"), bytes};
 }
 
-void saxpy(std::int64_t n, float a, const float* x, float* y) {
+void saxpy_by_lambda(std::int64_t n, float a, const float* x, float* y) {
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Kokkos::Serial, index>{0, n}, KOKKOS_LAMBDA(std::int64_t i) { y[i] += a * x[i]; });
+}
+
+struct saxpy_functor {
+  float a;
+  const float* x;
+  float* y;
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t i) const { y[i] += a * x[i]; }
+};
+
+void saxpy_by_functor(std::int64_t n, float a, const float* x, float* y) {
+  Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::Serial, index>{0, n}, saxpy_functor{a, x, y});
 }
 
 }  // namespace bench::kokkos

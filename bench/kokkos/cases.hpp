@@ -17,11 +17,14 @@ namespace bench::kokkos {
                            bool chosen_tile);
 [[gnu::weak]] void increment(float* x, int n);
 [[gnu::weak]] double dot(const double* x, const double* y, std::int64_t n);
+[[gnu::weak]] void parallel_scan(const std::uint32_t* from, std::uint32_t* to, std::int64_t n);
+/// The ready-made algorithm, which calls Thrust.
 [[gnu::weak]] void inclusive_scan(const std::uint32_t* from, std::uint32_t* to, std::int64_t n);
 [[gnu::weak]] void sort(std::uint32_t* keys, std::int64_t n);
 [[gnu::weak]] void allocate_and_free(std::size_t bytes);
 
-// On one core.
-[[gnu::weak]] void saxpy(std::int64_t n, float a, const float* x, float* y);
+// On one core. On the host, nvcc calls a `KOKKOS_LAMBDA` through a pointer, and can inline only a functor.
+[[gnu::weak]] void saxpy_by_lambda(std::int64_t n, float a, const float* x, float* y);
+[[gnu::weak]] void saxpy_by_functor(std::int64_t n, float a, const float* x, float* y);
 
 }  // namespace bench::kokkos

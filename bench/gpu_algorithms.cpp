@@ -1,9 +1,7 @@
-// Scans, sorts, selection and histograms, against CUB on a GPU and the standard library on a CPU.
-#include <algorithm>
+// Scans, sorts, selection and histograms on a GPU, against CUB.
 #include <cstdint>
 #include <heddle/algorithm.hpp>
 #include <memory>
-#include <numeric>
 #include <vector>
 
 #include "data.hpp"
@@ -17,56 +15,11 @@
 #include <cub/device/device_select.cuh>
 
 #include "cuda.hpp"
-#endif
 
 namespace bench {
 namespace {
 
 using word = std::uint32_t;
-
-/// Puts unsorted keys back before each timing.
-template <class T>
-contender refilled(contender sorter, const hd::queue& q, const hd::array<T>& from, hd::array<T>& to) {
-  sorter.prepare = [&] {
-    hd::copy(q, from, to);
-    q.wait();
-  };
-  return sorter;
-}
-
-void cpu_sort_case() {
-  constexpr int n = 1 << 24;
-  const hd::queue q{hd::device::select("threads")};
-  const auto keys = random_array<word>(q, {n}, 1);
-  hd::array<word> ours{q, n};
-  hd::array<word> theirs{q, n};
-  const contender standard{"std::sort", [&] { std::sort(theirs.data(), theirs.data() + n); }};
-  compare({.name = "cpu-sort",
-           .heddle = refilled(repeated("sort", q, 1, [&] { hd::sort(q, ours); }), q, keys, ours),
-           .baselines = {refilled(standard, q, keys, theirs)},
-           .goal = speed_at_least(6),
-           .rounds = 5});
-  require_close(q, ours, theirs, 0);
-}
-
-void cpu_scan_case() {
-  constexpr int n = 1 << 24;
-  const hd::queue q{hd::device::select("threads")};
-  const auto from = random_array<double>(q, {n}, 1);
-  hd::array<double> ours{q, n};
-  hd::array<double> theirs{q, n};
-  compare({.name = "cpu-scan",
-           .heddle = repeated("inclusive_scan", q, 1, [&] { hd::inclusive_scan(q, from, ours); }),
-           .baselines = {{"std::partial_sum",
-                          [&] { std::partial_sum(from.data(), from.data() + n, theirs.data()); }}},
-           .bytes = 16.0 * n});
-  require_close(q, ours, theirs, 1e-12 * n);
-}
-
-const add_case cpu_sort{"cpu-sort", cpu_sort_case};
-const add_case cpu_scan{"cpu-scan", cpu_scan_case};
-
-#ifdef __CUDACC__
 
 constexpr int large = 1 << 28;
 
@@ -101,7 +54,10 @@ void scan_case(const char* name, double goal, double tolerance) {
   hd::array<T> peers{q, large};
   std::vector<contender> by_kokkos;
   if constexpr (std::is_same_v<T, word>) {
-    by_kokkos = with_kokkos(times, [&] { kokkos::inclusive_scan(from.data(), peers.data(), large); });
+    const auto by_loop = [&] { kokkos::parallel_scan(from.data(), peers.data(), large); };
+    const auto by_library = [&] { kokkos::inclusive_scan(from.data(), peers.data(), large); };
+    by_kokkos = with_kokkos(times, by_library, "Kokkos, inclusive_scan",
+                            with_kokkos(times, by_loop, "Kokkos, parallel_scan"));
   }
   compare({.name = name,
            .heddle = repeated("inclusive_scan", q, times, [&] { hd::inclusive_scan(q, from, ours); }),
@@ -110,7 +66,12 @@ void scan_case(const char* name, double goal, double tolerance) {
            .goal = speed_at_least(goal),
            .operations = times,
            .peers = by_kokkos});
-  if (!by_kokkos.empty()) require_close(q, peers, theirs, tolerance);
+  for (const contender& each : by_kokkos) {
+    hd::fill(q, peers, T{});
+    q.wait();
+    each.run();
+    require_close(q, peers, theirs, tolerance);
+  }
   require_close(q, ours, theirs, tolerance);
 }
 
@@ -225,7 +186,6 @@ const add_case sort_by_comparison{"sort-by-comparison", sort_by_comparison_case}
 const add_case copy_if{"copy-if", copy_if_case};
 const add_case histogram{"histogram", histogram_case};
 
-#endif
-
 }  // namespace
 }  // namespace bench
+#endif
