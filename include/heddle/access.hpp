@@ -8,6 +8,7 @@
 #include "heddle/config.hpp"
 #include "heddle/detail/hint.hpp"
 #include "heddle/detail/storage.hpp"
+#include "heddle/detail/tables.hpp"
 #include "heddle/error.hpp"
 #include "heddle/queue.hpp"
 #include "heddle/view.hpp"
@@ -39,6 +40,7 @@ view<T, Rank, Last> make_view(const queue& q, T* data, const box<Rank>& bounds, 
     if (data == nullptr)
       raise(errc::invalid_argument, "a view that isn't empty has a null pointer", "", where);
     detail::bind(q, data, name, mode, where);
+    note_if_table(q, data);
   }
   return {trusted{}, data, bounds, strides, view_checks{data, name, q.policy() == policy::sim}};
 }

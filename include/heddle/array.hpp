@@ -15,6 +15,7 @@
 #include "heddle/detail/buffer.hpp"
 #include "heddle/detail/hint.hpp"
 #include "heddle/detail/storage.hpp"
+#include "heddle/detail/tables.hpp"
 #include "heddle/error.hpp"
 #include "heddle/queue.hpp"
 #include "heddle/view.hpp"
@@ -38,7 +39,9 @@ class array {
   /// Uninitialised memory on `q`'s device.
   array(const queue& q, const box<Rank>& bounds, const array_options& options = {},
         source_location where = source_location::current())
-      : buffer_{q, detail::checked_size(bounds, where), sizeof(T), options, where}, bounds_{bounds} {}
+      : buffer_{q, detail::checked_size(bounds, where), sizeof(T), options, where}, bounds_{bounds} {
+    detail::note_if_table(q, data());
+  }
 
   /// An array over memory that the caller owns, and keeps alive until queued work has finished with it.
   static array adopt(const queue& q, T* data, const box<Rank>& bounds, std::string_view name = {},
@@ -46,6 +49,7 @@ class array {
     array result;
     result.buffer_ = detail::buffer::adopt(q, data, detail::checked_size(bounds, where), name, where);
     result.bounds_ = bounds;
+    detail::note_if_table(q, data);
     return result;
   }
 

@@ -17,8 +17,6 @@ const backend_table& sim_backend();
 namespace sim {
 /// The sentence that ends each of `sim`'s reports.
 std::string seed_text();
-/// Makes the process end with a failing status if `unseen`, which nothing caught, reports a bug.
-void fail_at_exit(const std::exception& unseen);
 }  // namespace sim
 
 /// Copies the elements at positions [first, last) on this thread.

@@ -17,7 +17,7 @@ enum class advice : std::uint8_t;
 namespace heddle::detail {
 
 /// Changes with every change to this file. The core loads only plug-ins of its own version.
-inline constexpr std::uint32_t backend_version = 3;
+inline constexpr std::uint32_t backend_version = 4;
 
 struct status_description {
   errc code = errc::vendor;
@@ -42,6 +42,10 @@ struct device_properties {
   bool pageable_memory_access;
   /// A thread that waits through the driver runs part of the work, so one that spins leaves a core idle.
   bool waiting_thread_works = false;
+  /// It has no memory of its own, and uses the host's.
+  bool integrated = false;
+  /// The driver is too old for the table's native graphs.
+  bool lacks_native_graphs = false;
 };
 
 struct pointer_properties {
@@ -155,6 +159,8 @@ struct backend_table {
   int (*device_count)(int* count);
   int (*properties)(int device, device_properties* properties);
   int (*memory_size)(int device, std::size_t* free, std::size_t* total);
+  /// Fails if another library has reset the device, which unmaps its pinned and unified memory.
+  int (*check_alive)(int device);
   int (*query_pointer)(const void* pointer, pointer_properties* properties);
 
   /// Asked for `memory::host` only if there is `lend`. The result is aligned to 256 bytes.

@@ -8,6 +8,7 @@
 #include <new>
 #include <unordered_set>
 
+#include "core/fork_safe_mutex.hpp"
 #include "heddle/error.hpp"
 
 namespace heddle::capi {
@@ -18,7 +19,7 @@ constexpr std::size_t period = 64;
 constexpr std::size_t offset = period - alignof(void*);
 
 struct registry {
-  std::mutex mutex;
+  detail::fork_safe_mutex mutex;
   std::unordered_set<std::uintptr_t> keys;
 };
 

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/device_state.hpp"
+#include "core/fork_safe_mutex.hpp"
 #include "core/internals.hpp"
 #include "heddle/handles.hpp"
 
@@ -24,7 +25,7 @@ device capi::get(heddle_device handle, const char* name) {
 }
 
 const queue& default_queue(const device& of, source_location where) {
-  static std::mutex mutex;
+  static auto& mutex = *new detail::fork_safe_mutex;
   static auto* const queues = new std::map<heddle_device, queue>;
   detail::state_of(of, where).require_usable({"start work", where});
   const std::scoped_lock lock{mutex};

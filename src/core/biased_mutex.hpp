@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <mutex>
 
 namespace heddle::detail {
@@ -29,18 +30,31 @@ class biased_mutex {
 
   void unlock() {
     const int held = favoured_ == __builtin_thread_pointer() ? holds_.load(std::memory_order_relaxed) : 0;
-    if (held == 0) return mutex_.unlock();
-    holds_.store(held - 1, std::memory_order_release);
+    if (held > 0) return holds_.store(held - 1, std::memory_order_release);
+    --depth_;
+    mutex_.unlock();
   }
+
+  /// Takes the lock ahead of a thread that keeps taking it again. Returns false if the deadline passes first.
+  bool pause(std::chrono::steady_clock::time_point deadline);
+  /// Ends a pause, and gives back the favour if the pause took it.
+  void resume();
+  /// The same in the child of a fork, where the other threads' holds end with them.
+  void resume_in_child(bool paused);
 
  private:
   void lock_unbiased();
+  bool end_favour(std::chrono::steady_clock::time_point deadline);
 
   const void* const favoured_;
   /// Only the favoured thread writes it.
   std::atomic<int> holds_{0};
   std::atomic<bool> biased_;
+  std::atomic<int> pauses_wanted_{0};
   std::recursive_mutex mutex_;
+  // `mutex_` guards these.
+  int depth_ = 0;
+  bool biased_before_pause_ = false;
 };
 
 }  // namespace heddle::detail

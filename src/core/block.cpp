@@ -41,6 +41,8 @@ index& everything() {
 
 }  // namespace
 
+std::shared_mutex& mutex() { return everything().mutex; }
+
 void insert(block& added, const void* data) {
   index& all = everything();
   const auto start = reinterpret_cast<std::uintptr_t>(data);

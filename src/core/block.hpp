@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <shared_mutex>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,8 @@ struct block {
   std::atomic<timeline*> latest_user{nullptr};
   /// Its address went to code that Heddle can't see into, so any queue may use it.
   bool used_by_all = false;
+  /// Its elements may hold addresses, through which its users reach other blocks.
+  std::atomic<bool> is_table{false};
 };
 
 struct release_block {
@@ -57,6 +60,9 @@ using block_hold = std::unique_ptr<block, release_block>;
 
 /// All blocks that are in use or were freed a moment ago, by address.
 namespace block_index {
+
+/// For a fork. No other lock is taken under it.
+std::shared_mutex& mutex();
 
 void insert(block& added, const void* data);
 void erase(const void* data);

@@ -4,6 +4,7 @@
 #include <exception>
 #include <string_view>
 
+#include "core/ieee_mode.hpp"
 #include "heddle/detail/failure.hpp"
 #include "heddle/detail/task.hpp"
 #include "heddle/error.hpp"
@@ -39,6 +40,7 @@ bool run_as(const running_kernel& running, const Work& work) noexcept {
   const running_kernel*& current = current_kernel();
   const running_kernel* outer = current;
   current = &running;
+  const ieee_mode same_on_every_thread;
   bool finished = false;
   try {
     work();

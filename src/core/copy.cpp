@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "backends/builtin.hpp"
+#include "core/fork_safe_mutex.hpp"
 #include "core/internals.hpp"
 #include "core/mirror.hpp"
 #include "core/place.hpp"
@@ -32,7 +33,7 @@ struct end {
 
 /// A queue for reaching a device's memory on behalf of another device's queue.
 queue service_queue(device_state& device, source_location where) {
-  static std::mutex mutex;
+  static auto& mutex = *new fork_safe_mutex;
   static auto* const queues = new std::map<device_state*, queue>;
   const std::scoped_lock lock{mutex};
   return queues->try_emplace(&device, device.handle(), queue_options{}, where).first->second;

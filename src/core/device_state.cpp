@@ -7,6 +7,7 @@
 
 #include "core/internals.hpp"
 #include "core/pool.hpp"
+#include "core/process.hpp"
 #include "core/text.hpp"
 
 namespace heddle::detail {
@@ -62,6 +63,11 @@ error device_state::failure(int status, const attempt& what, std::string_view re
   const errc code = code_of(status);
   const std::string start = fmt::format("can't {} on {}", what.action, name);
   context.where = what.where;
+  if (code == errc::forked && synchronous()) {
+    return {code, start + ": another thread was in the middle of work on it when this process was forked",
+            "Fork while no other thread is in a long kernel or a capture, or start the child with exec.",
+            std::move(context)};
+  }
   if (code == errc::forked) {
     return {code, start + ": the device was set up before this process was forked",
             "Fork before the first use of a device, or start the child with exec.", std::move(context)};
@@ -85,6 +91,7 @@ error device_state::failure(int status, const attempt& what, std::string_view re
 
 void device_state::add_queue(const std::shared_ptr<queue_state>& added) {
   const std::scoped_lock lock{mutex_};
+  if (queues_.capacity() == 0) check_queues_at_exit(*this);
   if (queues_.size() == queues_.capacity()) {
     std::erase_if(queues_, [](const auto& known) { return known.expired(); });
     queues_.reserve(2 * queues_.size());  // So the next sweep is as far off as this one was long.

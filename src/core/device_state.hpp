@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "backends/table.hpp"
+#include "core/fork_safe_mutex.hpp"
 #include "heddle/detail/failure.hpp"
 #include "heddle/device.hpp"
 #include "heddle/error.hpp"
@@ -54,8 +55,13 @@ struct device_state {
   void require_usable(const attempt& what) {
     if (!usable()) throw failure(refused, what);
   }
+  /// `usable`, asking the back end too. Call it before the host touches memory that the driver gave.
+  bool alive() noexcept { return table.check_alive != nullptr ? try_call(&backend_table::check_alive) == 0 : usable(); }
+  void require_alive(const attempt& what) {
+    if (!alive()) throw failure(refused, what);
+  }
   bool forked() const noexcept { return condition_ == condition::forked; }
-  /// Called in the child of a fork, where the vendor's runtime no longer works.
+  /// Called in the child of a fork, where the vendor's runtime no longer works, or work was left half done.
   void disown() noexcept { condition_ = condition::forked; }
 
   /// Remembers a kernel, for the message if the device is lost.
@@ -98,7 +104,7 @@ struct device_state {
   std::array<std::atomic<const site*>, 8> recent_{};
   std::atomic<std::size_t> launches_{0};
 
-  std::mutex mutex_;
+  fork_safe_mutex mutex_;
   error_context fault_;
   std::vector<std::weak_ptr<queue_state>> queues_;
 };

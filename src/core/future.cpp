@@ -35,7 +35,7 @@ queue_state& pending_value::owner(source_location where) const {
     raise(errc::invalid_argument, "this future is empty", "It is a default or moved-from one.", where);
   const auto held = queue_->lock(where);
   queue_->require_not_capturing({"get a result", where});
-  queue_->device.require_usable({"get a result", where});
+  queue_->device.require_alive({"get a result", where});
   return *queue_;
 }
 

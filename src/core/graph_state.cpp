@@ -159,6 +159,7 @@ void graph_state::launch(queue_state& q, source_location where) {
                 "Capture it again on a queue of that device.",
                 {.where = where}};
   }
+  device_.require_usable({"launch a graph", where});
   for (const auto& lent : loans_) {
     if (!lent->ended) continue;
     throw error{errc::use_after_free,
@@ -180,6 +181,7 @@ void graph_state::launch(queue_state& q, source_location where) {
       for (const auto& [used, hold] : blocks_) q.use(*used, where);
       registered_ = line;
     }
+    if (line != nullptr && line->has_tables()) line->follow_reuse(where);
     for (const graph_state* member : family_) {
       if (member->latest_.line != nullptr) member->latest_.line->precede(member->latest_.step, *line, where);
     }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 
+#include "core/fork_safe_mutex.hpp"
 #include "core/internals.hpp"
 #include "core/pool.hpp"
 #include "core/upstream.hpp"
@@ -58,7 +59,7 @@ std::pmr::memory_resource* memory_resource(const device& of, memory kind, source
                   "device memory has no std::pmr resource, since the host can't reach it",
                   "Use memory::unified or memory::pinned.", where);
   }
-  static std::mutex mutex;
+  static auto& mutex = *new detail::fork_safe_mutex;
   static auto* const resources = new std::map<detail::pool*, pool_resource>;
   detail::pool& source = detail::state_of(of, where).pool_for(kind);
   const std::scoped_lock lock{mutex};

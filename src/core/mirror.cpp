@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 
+#include "core/fork_safe_mutex.hpp"
 #include "core/internals.hpp"
 #include "core/mirror.hpp"
 #include "core/queue_state.hpp"
@@ -35,7 +36,7 @@ filing filing_of(const loan* owner, const byte_range& bytes) {
 }
 
 struct open_loans {
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::map<filing, std::shared_ptr<lending>> each;
 };
 

@@ -94,6 +94,12 @@ bool can_fence_all_threads() {
   return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
 }
 
-void after_fork(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
+void after_fork(void (*handler)()) { around_fork(nullptr, nullptr, handler); }
+
+void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
+  pthread_atfork(before, in_parent, in_child);
+}
+
+void at_exit(void (*handler)(int status, void* argument), void* argument) { on_exit(handler, argument); }
 
 }  // namespace heddle::detail::os

@@ -155,5 +155,9 @@ bool can_fence_all_threads();
 
 /// Runs `handler` in the child of every later fork.
 void after_fork(void (*handler)());
+void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
+
+/// `std::atexit` for a handler that is told the exit status.
+void at_exit(void (*handler)(int status, void* argument), void* argument = nullptr);
 
 }  // namespace heddle::detail::os

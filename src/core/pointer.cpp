@@ -2,10 +2,12 @@
 
 #include "core/internals.hpp"
 #include "core/place.hpp"
+#include "core/pool.hpp"
 #include "core/queue_state.hpp"
 #include "core/registry.hpp"
 #include "core/sites.hpp"
 #include "heddle/access.hpp"
+#include "heddle/detail/tables.hpp"
 
 namespace heddle {
 namespace {
@@ -51,6 +53,13 @@ void detail::bind_scalar(const queue& q, const void* data, std::string_view name
     raise(errc::invalid_argument, "this scalar has no storage", "Construct it with a queue.", where);
   }
   detail::bind(q, data, name, mode, where);
+}
+
+void detail::note_table(const queue& q, const void* data) {
+  timeline* line = state_of(q).line();
+  if (line == nullptr || data == nullptr) return;
+  if (block* held = block_index::find(data)) return held->owner.mark_as_table(*held);
+  line->expose();  // Nothing tells us when other memory's life ends.
 }
 
 const char* detail::lasting_name(const void* data, std::string_view name) {

@@ -41,18 +41,20 @@ bool reusable(const block& freed, const timeline* ordered) {
 
 void fence_users(block& freed) {
   freed.fences.clear();
-  const auto add = [&](timeline& line) {
-    const fence last = line.now();
-    if (!line.reached(last.step)) freed.fences.push_back(last);
+  const auto add = [&](const fence& last) {
+    if (!last.line->reached(last.step)) freed.fences.push_back(last);
   };
-  for (timeline* line : freed.users) add(*line);
+  for (timeline* line : freed.users) {
+    add(line->now());
+    if (freed.is_table.load(std::memory_order_relaxed)) line->drop_table();
+  }
   const std::size_t of_users = freed.fences.size();
   const policy family = freed.owner.device.policy;
   const bool any = freed.used_by_all;
   for (timeline* line = any ? timeline::newest() : timeline::newest_exposed(); line != nullptr;
        line = any ? line->previous() : line->previous_exposed()) {
-    const bool unseen_use = (any || line->exposed()) && line->device().policy == family;
-    if (unseen_use && !std::ranges::binary_search(freed.users, line)) add(*line);
+    if (line->device().policy == family && !std::ranges::binary_search(freed.users, line))
+      add(any ? line->now() : line->unseen_work());
   }
   if (freed.fences.size() > of_users) std::ranges::sort(freed.fences, {}, &fence::line);
 }
@@ -62,7 +64,8 @@ void fence_users(block& freed) {
 void release_block::operator()(block* held) const noexcept { held->owner.release(*held); }
 
 block_hold pool::allocate(const allocation_request& request) {
-  device.require_usable({"allocate", request.where});
+  const attempt what{"allocate", request.where};
+  on_host() ? device.require_alive(what) : device.require_usable(what);
   const std::size_t size = round_up(request.bytes, buffer_alignment);
   timeline* ordered = on_host() ? nullptr : request.line;
   lock_type lock{mutex_};
@@ -77,6 +80,8 @@ block_hold pool::allocate(const allocation_request& request) {
   if (request.line != nullptr) taken->users.push_back(request.line);
   taken->latest_user.store(request.line, std::memory_order_relaxed);
   taken->used_by_all = request.for_any_queue;
+  taken->is_table.store(false, std::memory_order_relaxed);
+  for (const fence& inherited : taken->fences) inherited.line->note_reuse(inherited.step);
   taken->holders.store(1, std::memory_order_relaxed);
   mark_valid(*taken, request.bytes);
   statistics_.in_use += size;
@@ -205,11 +210,21 @@ void pool::add_user(block& used, timeline& line, source_location where) {
   if (used.holders == 0) return;
   used.latest_user = &line;
   const auto place = std::ranges::lower_bound(used.users, &line);
-  if (place == used.users.end() || *place != &line) used.users.insert(place, &line);
+  if (place == used.users.end() || *place != &line) {
+    used.users.insert(place, &line);
+    if (used.is_table) line.add_table();
+  }
   drop_reached(used.fences);
   const std::vector<fence> inherited = used.fences;
   lock.unlock();
   for (const fence& earlier : inherited) earlier.line->precede(earlier.step, line, where);
+}
+
+void pool::mark_as_table(block& marked) {
+  if (marked.is_table) return;
+  const lock_type lock{mutex_};
+  if (marked.holders == 0 || marked.is_table.exchange(true)) return;
+  for (timeline* line : marked.users) line->add_table();
 }
 
 std::string pool::name_of(const block& named) {

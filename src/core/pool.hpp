@@ -9,6 +9,7 @@
 
 #include "core/block.hpp"
 #include "core/device_state.hpp"
+#include "core/fork_safe_mutex.hpp"
 #include "core/free_blocks.hpp"
 #include "core/timeline.hpp"
 #include "heddle/memory.hpp"
@@ -43,6 +44,8 @@ class pool {
 
   /// Notes that a queue uses the block, and orders it after work that the block's earlier owners left behind.
   void add_user(block& used, timeline& line, source_location where);
+  /// Until the block is freed, its users count as using every block.
+  void mark_as_table(block& marked);
   std::string name_of(const block& named);
 
   void trim(source_location where);
@@ -55,7 +58,7 @@ class pool {
   const memory kind;
 
  private:
-  using lock_type = std::unique_lock<std::mutex>;
+  using lock_type = std::unique_lock<fork_safe_mutex>;
 
   block* take_recent(std::size_t size, const timeline* ordered);
   block& take_free(lock_type& lock, std::size_t size, timeline* ordered, const allocation_request& request);
@@ -66,7 +69,7 @@ class pool {
   void shed(lock_type& lock, std::size_t bytes);
 
   const bool lends_;
-  std::mutex mutex_;
+  fork_safe_mutex mutex_;
   /// Freed last and not yet merged, so that a loop which repeats its sizes finds them in a few steps.
   std::vector<block*> recent_;
   free_blocks free_{*this};

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 
+#include "core/fork_safe_mutex.hpp"
 #include "core/os.hpp"
 #include "core/place.hpp"
 #include "core/profile_table.hpp"
@@ -114,7 +115,7 @@ class collector {
     trace_.finish();
   }
 
-  std::mutex mutex_;
+  fork_safe_mutex mutex_;
   bool reported_ = false;
   std::set<policy> families_;
   std::map<timeline*, track> tracks_;

@@ -6,11 +6,11 @@
 #include <cstdio>
 #include <utility>
 
-#include "backends/builtin.hpp"
 #include "core/checks.hpp"
 #include "core/graph_state.hpp"
 #include "core/os.hpp"
 #include "core/pool.hpp"
+#include "core/process.hpp"
 
 namespace heddle::detail {
 
@@ -40,19 +40,24 @@ std::shared_ptr<queue_state> queue_state::create(device_state& on, heddle::prior
   return made;
 }
 
-queue_state::~queue_state() {
+void queue_state::report_unseen_failure() noexcept {
   const bool was_usable = device.usable();
   try {
     // At exit the vendor's runtime may be gone already, and with it the memory that holds a kernel's report.
     const bool drained = line_ == nullptr || device.try_call(&backend_table::stream_wait, stream_) == 0;
     if (was_usable) device.require_usable({"finish a queue's work", {}});
-    if (drained) throw_failure();
+    if (drained && !device.forked()) throw_failure();
   } catch (const std::exception& unseen) {
     std::fprintf(stderr, "%s\nheddle: nothing waited for the queue after this error.\n", unseen.what());
-    if (device.policy == policy::sim) sim::fail_at_exit(unseen);
+    fail_at_exit();
   } catch (...) {
     std::fputs("heddle: a kernel threw, and nothing waited for its queue.\n", stderr);
+    fail_at_exit();
   }
+}
+
+queue_state::~queue_state() {
+  report_unseen_failure();
   if (line_ == nullptr) return;
   // Collecting a failure adds work.
   if (!line_->reached(line_->now().step)) device.try_call(&backend_table::stream_wait, stream_);
@@ -88,6 +93,7 @@ void queue_state::scan_and_use(const void* object, std::size_t size, source_loca
   scanned_.clear();
   block_index::scan(object, size, recording() != nullptr ? nullptr : line_, scanned_);
   for (block* used : scanned_) use(*used, where);
+  if (recording() == nullptr && line_->has_tables()) line_->follow_reuse(where);
 }
 
 void queue_state::enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
@@ -187,7 +193,7 @@ const monitor& queue_state::current_monitor() const {
 bool queue_state::has_native_graphs() const {
   // The profiler can time the kernels of a replay, but not those inside a vendor's graph.
   static const bool wanted = !profiling && os::environment("HEDDLE_NATIVE_GRAPHS") != "0";
-  return wanted && device.table.capture_begin != nullptr;
+  return wanted && device.table.capture_begin != nullptr && !device.properties.lacks_native_graphs;
 }
 
 void queue_state::keep(command recorded) const { recording()->keep(std::move(recorded)); }

@@ -16,6 +16,7 @@
 #include "core/block.hpp"
 #include "core/checks.hpp"
 #include "core/device_state.hpp"
+#include "core/fork_safe_mutex.hpp"
 #include "core/monitor.hpp"
 #include "core/profile.hpp"
 #include "core/sites.hpp"
@@ -49,6 +50,7 @@ class queue_state {
   ~queue_state();
 
   void* stream() const { return stream_; }
+  bool has_adopted_stream() const { return line_ != nullptr && !owns_stream_; }
   /// Null on a CPU device.
   timeline* line() const { return line_; }
 
@@ -58,6 +60,9 @@ class queue_state {
     if (current_kernel() != nullptr) refuse_use_in_kernel(where);
     return std::unique_lock{mutex_};
   }
+
+  /// For a fork or an exit, which may come from inside a kernel.
+  biased_mutex& mutex() { return mutex_; }
 
   block_hold allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,
                       std::size_t element_size = 1);
@@ -75,6 +80,9 @@ class queue_state {
     throw_failure();
   }
 
+  /// `wait` for a queue that the program has finished with. A failure is printed, and fails the process.
+  void report_unseen_failure() noexcept;
+
   /// Adds the work that is held back, before the caller marks a point in the queue.
   void release_held_back(bool retry = false);
   /// The same before a wait, which throws any failure only once the rest has finished.
@@ -84,6 +92,8 @@ class queue_state {
   /// Keeps an error for the next wait, unless one is already kept.
   void defer(std::exception_ptr failure) noexcept;
   bool has_deferred() const noexcept { return has_deferred_.load(std::memory_order_acquire); }
+  /// Whether the next wait is already known to throw.
+  bool has_failed() const noexcept { return has_deferred() || (monitor_ && device.alive() && monitor_->failed()); }
   /// Counts the kernels that an exception has cut short.
   void note_interruption() noexcept { ++interruptions_; }
   std::uint64_t interruptions() const noexcept { return interruptions_; }
@@ -151,7 +161,7 @@ class queue_state {
   site_cache sites_;
   std::vector<block*> scanned_;
 
-  std::mutex deferred_mutex_;
+  fork_safe_mutex deferred_mutex_;
   std::exception_ptr deferred_;
   std::atomic<bool> has_deferred_{false};
   std::atomic<std::uint64_t> interruptions_{0};

@@ -79,18 +79,6 @@ void find_devices(policy which, backend& found) {
   if (found.devices.empty()) found.reason = "it found no device";
 }
 
-void disown_devices() {
-  for (const policy which : all_policies) {
-    const backend* loaded = loaded_backend(which);
-    if (loaded == nullptr) continue;
-    for (device_state* each : loaded->devices) {
-      if (!each->synchronous()) each->disown();
-    }
-  }
-}
-
-[[gnu::constructor]] void watch_forks() { os::after_fork(disown_devices); }
-
 }  // namespace
 
 const char* backend::why_unavailable() const {

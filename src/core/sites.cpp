@@ -6,13 +6,15 @@
 #include <string>
 #include <tuple>
 
+#include "core/fork_safe_mutex.hpp"
+
 namespace heddle::detail {
 namespace {
 
 constexpr std::size_t most_names = 8192;
 
 struct lasting_store {
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::set<std::string, std::less<>> names;
   std::map<std::tuple<const char*, std::string, int>, site> sites;
 };

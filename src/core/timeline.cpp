@@ -7,9 +7,13 @@ namespace heddle::detail {
 namespace {
 
 // The lists of timelines. The first two only grow, and are read without the lock.
-constinit std::mutex lists_mutex;
 constinit std::atomic<timeline*> newest_line{nullptr};
 constinit std::atomic<timeline*> newest_exposed_line{nullptr};
+
+fork_safe_mutex& lists_mutex() {
+  static auto* const only = new fork_safe_mutex;
+  return *only;
+}
 
 timeline*& first_spare(const device_state& device) {
   static auto* const spares = new std::map<const device_state*, timeline*>;
@@ -28,7 +32,7 @@ timeline* timeline::newest() noexcept { return newest_line.load(std::memory_orde
 timeline* timeline::newest_exposed() noexcept { return newest_exposed_line.load(std::memory_order_acquire); }
 
 timeline& timeline::open(device_state& device, void* stream) {
-  const std::scoped_lock lock{lists_mutex};
+  const std::scoped_lock lock{lists_mutex()};
   timeline*& spare = first_spare(device);
   if (spare == nullptr) newest_line = spare = new timeline{device, newest()};
   timeline* line = std::exchange(spare, spare->next_spare_);
@@ -46,18 +50,42 @@ void timeline::close() noexcept {
     note_reached(submitted_);
     open_ = false;
   }
-  const std::scoped_lock lock{lists_mutex};
+  const std::scoped_lock lock{lists_mutex()};
   next_spare_ = std::exchange(first_spare(device_), this);
 }
 
+void timeline::list_as_exposed() noexcept {
+  if (ever_exposed_) return;
+  const std::scoped_lock lock{lists_mutex()};
+  if (ever_exposed_) return;
+  previous_exposed_ = newest_exposed();
+  newest_exposed_line = this;
+  ever_exposed_ = true;
+}
+
 void timeline::expose() noexcept {
-  if (exposed_) return;
-  const std::scoped_lock lock{lists_mutex};
-  if (!std::exchange(ever_exposed_, true)) {
-    previous_exposed_ = newest_exposed();
-    newest_exposed_line = this;
-  }
+  list_as_exposed();
   exposed_ = true;
+}
+
+void timeline::add_table() noexcept {
+  list_as_exposed();
+  ++tables_;
+}
+
+void timeline::drop_table() noexcept {
+  raise_to(tables_until_, submitted_);
+  --tables_;
+}
+
+fence timeline::unseen_work() noexcept {
+  return exposed() || tables_ > 0 ? now() : fence{this, tables_until_};
+}
+
+void timeline::follow_reuse(source_location where) {
+  for (timeline* other = newest(); other != nullptr; other = other->previous()) {
+    if (other->device_.policy == device_.policy) other->precede(other->reused_until_, *this, where);
+  }
 }
 
 fence timeline::now() noexcept {
@@ -65,9 +93,9 @@ fence timeline::now() noexcept {
   return {this, submitted_.load(std::memory_order_acquire)};
 }
 
-void timeline::note_reached(std::uint64_t step) noexcept {
-  std::uint64_t known = completed_.load(std::memory_order_relaxed);
-  while (known < step && !completed_.compare_exchange_weak(known, step)) {
+void timeline::raise_to(std::atomic<std::uint64_t>& mark, std::uint64_t step) noexcept {
+  std::uint64_t known = mark.load(std::memory_order_relaxed);
+  while (known < step && !mark.compare_exchange_weak(known, step)) {
   }
 }
 
@@ -80,16 +108,17 @@ bool timeline::poll(std::uint64_t step) {
   if (reached(step)) return true;
   const std::scoped_lock lock{mutex_};
   if (!open_) return true;
-  bool done = false;
-  if (marker_.event && !reached(marker_.step)) {
-    device_.try_call(&backend_table::event_query, marker_.event.get(), &done);
-    if (done) note_reached(marker_.step);
-  }
+  const auto is_done = [&](auto query, void* asked) {
+    bool done = false;
+    const int status = device_.try_call(query, asked, &done);
+    if (status != 0 && device_.usable()) throw device_.failure(status, {"ask how far a queue has got", {}});
+    return done;
+  };
+  if (marker_.event && !reached(marker_.step) && is_done(&backend_table::event_query, marker_.event.get()))
+    note_reached(marker_.step);
   if (!reached(step) && !capturing_) {
     const std::uint64_t submitted = submitted_;
-    done = false;
-    device_.try_call(&backend_table::stream_query, stream_, &done);
-    if (done) {
+    if (is_done(&backend_table::stream_query, stream_)) {
       note_reached(submitted);
     } else if (reached(marker_.step) && device_.usable()) {
       mark({});  // A stream that is never idle still passes its markers.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/device_state.hpp"
+#include "core/fork_safe_mutex.hpp"
 
 namespace heddle::detail {
 
@@ -34,7 +35,7 @@ class timeline {
   /// The newest of all timelines, each of which links to the one before.
   static timeline* newest() noexcept;
   timeline* previous() const noexcept { return previous_; }
-  /// The same for those that have ever been exposed.
+  /// The same for those that have ever been exposed or had a table.
   static timeline* newest_exposed() noexcept;
   timeline* previous_exposed() const noexcept { return previous_exposed_; }
 
@@ -49,13 +50,26 @@ class timeline {
   void expose() noexcept;
   bool exposed() const noexcept { return exposed_.load(std::memory_order_relaxed); }
 
+  // A kernel that uses a table of addresses may reach memory that its closure doesn't name.
+  void add_table() noexcept;
+  /// The work so far may still be reading it.
+  void drop_table() noexcept;
+  bool has_tables() const noexcept { return tables_.load(std::memory_order_relaxed) > 0; }
+  /// The fence behind all work that may touch a block of which this timeline isn't a known user.
+  fence unseen_work() noexcept;
+
+  /// A block has gone to a new owner while work up to `step` may still touch it for the old one.
+  void note_reuse(std::uint64_t step) noexcept { raise_to(reused_until_, step); }
+  /// Holds back this timeline's later work until other timelines have left the blocks that they handed on.
+  void follow_reuse(source_location where);
+
   /// Answers from what is already known.
   bool reached(std::uint64_t step) const noexcept {
     return completed_.load(std::memory_order_acquire) >= step;
   }
-  void note_reached(std::uint64_t step) noexcept;
+  void note_reached(std::uint64_t step) noexcept { raise_to(completed_, step); }
 
-  // These ask the back end. A lost device runs nothing more, so it has reached every step.
+  // These ask the back end, and throw if it can't answer. A lost device runs nothing more, so it has reached every step.
   bool poll(std::uint64_t step);
   void wait(std::uint64_t step, source_location where);
   /// Holds back the later work of another timeline of the same back end.
@@ -72,20 +86,25 @@ class timeline {
   };
 
   timeline(device_state& device, timeline* previous) : device_{device}, previous_{previous} {}
+  static void raise_to(std::atomic<std::uint64_t>& mark, std::uint64_t step) noexcept;
+  void list_as_exposed() noexcept;
   void mark(source_location where);
   marker marker_after(std::uint64_t step, source_location where);
 
   device_state& device_;
   timeline* const previous_;
   timeline* previous_exposed_ = nullptr;
-  bool ever_exposed_ = false;
+  std::atomic<bool> ever_exposed_{false};
   /// While this one is closed, the device's next closed one.
   timeline* next_spare_ = nullptr;
   std::atomic<std::uint64_t> submitted_{0};
   std::atomic<std::uint64_t> completed_{0};
   std::atomic<bool> exposed_{false};
+  std::atomic<int> tables_{0};
+  std::atomic<std::uint64_t> tables_until_{0};
+  std::atomic<std::uint64_t> reused_until_{0};
 
-  std::mutex mutex_;
+  fork_safe_mutex mutex_;
   bool open_ = false;
   void* stream_ = nullptr;
   bool capturing_ = false;

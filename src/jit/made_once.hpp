@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/fork_safe_mutex.hpp"
+
 namespace heddle::detail::jit {
 
 /// Threads that want the same value wait for the one that makes it, and no others do.
@@ -26,11 +28,11 @@ class made_once {
 
  private:
   struct slot {
-    std::mutex mutex;
+    fork_safe_mutex mutex;
     std::unique_ptr<const Value> value;
   };
 
-  std::mutex mutex_;
+  fork_safe_mutex mutex_;
   std::unordered_map<std::string, slot> slots_;
 };
 

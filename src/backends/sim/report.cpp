@@ -112,17 +112,4 @@ void die(const error& fatal) {
   std::abort();
 }
 
-void fail_at_exit(const std::exception& unseen) {
-  const auto* ours = dynamic_cast<const error*>(&unseen);
-  if (ours == nullptr) return;
-  for (const errc code :
-       {errc::out_of_bounds, errc::use_after_free, errc::uninitialised_read, errc::data_race}) {
-    if (ours->code() != code) continue;
-    std::atexit([] {
-      std::fflush(nullptr);
-      std::_Exit(EXIT_FAILURE);
-    });
-  }
-}
-
 }  // namespace heddle::detail::sim
