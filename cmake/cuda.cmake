@@ -111,7 +111,7 @@ function(_heddle_use_cuda target)
   separate_arguments(user_options UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
   set(options
     --extended-lambda
-    --expt-relaxed-constexpr # std::min and the like, in a kernel
+    --expt-relaxed-constexpr # std::min and the like, in a kernel. host-only.awk checks what they reach
     --diag-error=2908 # an implicit capture of `this` would hand the GPU a host pointer
     --Werror=cross-execution-space-call
     ${architecture_options}

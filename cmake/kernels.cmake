@@ -24,6 +24,28 @@ function(_heddle_kernel_options target reproducible checked)
     target_compile_definitions(${target} PRIVATE HEDDLE_CHECKED)
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")
+  _heddle_vendor_language_options(${target} ${reproducible} ${options})
+endfunction()
+
+# Sources in CMake's CUDA and HIP languages keep their compiler, and get the same rounding and checks.
+function(_heddle_vendor_language_options target reproducible)
+  list(TRANSFORM ARGN PREPEND -Xcompiler= OUTPUT_VARIABLE for_nvcc)
+  list(APPEND for_nvcc --Werror=cross-execution-space-call)
+  set(for_clang -fno-math-errno)
+  if(reproducible)
+    list(APPEND for_nvcc --fmad=false)
+    list(APPEND for_clang -ffp-contract=off)
+  endif()
+  foreach(language IN ITEMS CUDA HIP)
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANG_AND_ID:${language},NVIDIA>:${for_nvcc}>"
+      "$<$<COMPILE_LANG_AND_ID:${language},Clang>:${for_clang}>")
+    if(CMAKE_${language}_COMPILER_ID STREQUAL "NVIDIA")
+      get_property(earlier TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+      set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
+        "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nvcc-checked" ${earlier})
+    endif()
+  endforeach()
 endfunction()
 
 # heddle_kernels(<target> [REPRODUCIBLE] [CHECKED])

@@ -3,8 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #define HEDDLE_API __attribute__((visibility("default")))
+
+/// For a template with a static that belongs to one shared library. The loader would otherwise give every
+/// library that has the same name for it the first one's.
+#define HEDDLE_DETAIL_PRIVATE __attribute__((visibility("hidden")))
 
 /// Makes the compiler inline a function.
 #define HEDDLE_INLINE inline __attribute__((always_inline))
@@ -80,6 +85,14 @@ using index_t = std::int64_t;
 inline constexpr int max_rank = 4;
 
 namespace detail {
+/// True, or else it doesn't compile.
+template <class T>
+constexpr bool is_same_on_every_device() {
+  static_assert(!std::is_same_v<std::remove_cv_t<std::remove_all_extents_t<T>>, long double>,
+                "heddle: long double has another size on a GPU. Use double, or op::exact_sum for a sum");
+  return true;
+}
+
 inline namespace HEDDLE_DETAIL_CHECKING {
 #ifdef HEDDLE_CHECKED
 inline constexpr bool is_checked = true;

@@ -45,6 +45,28 @@ HEDDLE_FUNCTION constexpr bool is_nan(const T& x) {
   }
 }
 
+/// Converts what a kernel returned, unless that could silently give another number. An operation that `Wraps`
+/// may drop an integer's upper bits, which can't change a result that fits.
+template <class To, bool Wraps = false, class From>
+HEDDLE_FUNCTION HEDDLE_INLINE constexpr To convert_result(const From& result) {
+  static_assert(is_same_on_every_device<To>());
+  if constexpr (std::is_integral_v<To> && !std::is_same_v<To, bool>) {
+    static_assert(!std::is_floating_point_v<From>,
+                  "heddle: the operation's integer type would truncate what the kernel returns. "
+                  "Give the operation a floating type, or cast in the kernel");
+    // Arithmetic on smaller integers gives an int.
+    static_assert(
+        Wraps || !std::is_integral_v<From> || sizeof(From) <= sizeof(To) || sizeof(From) <= sizeof(int),
+        "heddle: the operation's integer type is narrower than what the kernel returns. "
+        "Give the operation the wider type, or cast in the kernel");
+  }
+  return static_cast<To>(result);
+}
+
+/// Whether an operation's integer results are right modulo a power of two.
+template <class Op>
+inline constexpr bool wraps = false;
+
 /// Marks the `lift` of Heddle's own operations, so that no member of a user's is taken for one.
 struct lifting {};
 
@@ -90,9 +112,9 @@ struct indexed_extreme {
   template <class U>
   HEDDLE_FUNCTION constexpr value_type lift(lifting /*tag*/, const U& result, index_t index) const {
     if constexpr (requires { result.index; }) {
-      return {static_cast<T>(result.value), result.index};
+      return {detail::convert_result<T>(result.value), result.index};
     } else {
-      return {static_cast<T>(result), index};
+      return {detail::convert_result<T>(result), index};
     }
   }
 
@@ -111,7 +133,7 @@ HEDDLE_FUNCTION HEDDLE_INLINE constexpr typename Op::value_type lift(const Op& o
   } else {
     static_assert(std::is_convertible_v<U, typename Op::value_type>,
                   "heddle: the kernel must return a value of the operation's value_type");
-    return static_cast<typename Op::value_type>(result);
+    return detail::convert_result<typename Op::value_type, wraps<Op>>(result);
   }
 }
 
@@ -171,4 +193,18 @@ struct bit_xor {
 };
 
 }  // namespace op
+
+namespace detail {
+template <class T>
+inline constexpr bool wraps<op::sum<T>> = true;
+template <class T>
+inline constexpr bool wraps<op::product<T>> = true;
+template <class T>
+inline constexpr bool wraps<op::bit_and<T>> = true;
+template <class T>
+inline constexpr bool wraps<op::bit_or<T>> = true;
+template <class T>
+inline constexpr bool wraps<op::bit_xor<T>> = true;
+}  // namespace detail
+
 }  // namespace heddle

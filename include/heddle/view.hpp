@@ -34,11 +34,11 @@ HEDDLE_FUNCTION HEDDLE_INLINE index_t checked_extent(const box<Rank>& bounds, in
 
 inline namespace HEDDLE_DETAIL_CHECKING {
 
-/// Elements that something else owns, indexed by the coordinates of `bounds()`. A view of `const T` promises
-/// that nothing writes the elements it reads during the same launch, so it doesn't convert from a view of
-/// `T`.
+/// Elements that something else owns, indexed by the coordinates of `bounds()`. A view of `const T` comes
+/// from `in`, and doesn't convert from a view of `T`.
 template <class T, int Rank = 1, detail::last_stride Last = detail::last_stride::unit>
 class view {
+  static_assert(detail::is_same_on_every_device<T>());
   static constexpr bool by_value = std::is_const_v<T> && std::is_scalar_v<T> && sizeof(T) <= sizeof(index_t);
 
  public:
@@ -196,7 +196,7 @@ class view {
   }
 
   // A real address, not that of index zero: the pool finds the blocks that a kernel uses by these words.
-  // `sim` reads the rest too, in this order: see `view_mark`.
+  // The core reads the rest too, in this order: see `view_mark`.
   T* data_ = nullptr;
   index_t origin_ = 0;
   box<Rank> bounds_;

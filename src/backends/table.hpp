@@ -209,6 +209,9 @@ struct backend_table {
   int (*capture_loop_begin)(int device, void* capture, const graph_loop* loop);
   int (*capture_loop_end)(int device, void* capture);
   int (*capture_graph)(int device, void* capture, void* graph);
+  /// A loop's body can copy only host memory that is pinned.
+  int (*pin)(int device, void* pointer, std::size_t bytes);
+  int (*unpin)(int device, void* pointer);
   int (*graph_launch)(int device, void* stream, void* graph);
   int (*graph_destroy)(int device, void* graph);
 

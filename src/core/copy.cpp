@@ -8,6 +8,7 @@
 
 #include "backends/builtin.hpp"
 #include "core/fork_safe_mutex.hpp"
+#include "core/graph_state.hpp"
 #include "core/internals.hpp"
 #include "core/mirror.hpp"
 #include "core/place.hpp"
@@ -61,6 +62,11 @@ class route {
     const bool download = to.found.is_ordinary_for(state_.device);
     const bool must_queue = done_ == completion::in_queue_order;
     if ((!upload && !download) || (packed && (must_queue || what.bytes() < staging_threshold))) {
+      for (const end* side : {&from, &to}) {
+        if (side->found.held == nullptr || !side->found.is_ordinary_for(state_.device)) continue;
+        const auto held = state_.lock();
+        if (state_.recording() != nullptr) state_.recording()->pin(*side->found.held, where_);
+      }
       return state_.copy(what, where_);
     }
     if (upload && download) {

@@ -56,7 +56,9 @@ struct device_state {
     if (!usable()) throw failure(refused, what);
   }
   /// `usable`, asking the back end too. Call it before the host touches memory that the driver gave.
-  bool alive() noexcept { return table.check_alive != nullptr ? try_call(&backend_table::check_alive) == 0 : usable(); }
+  bool alive() noexcept {
+    return table.check_alive != nullptr ? try_call(&backend_table::check_alive) == 0 : usable();
+  }
   void require_alive(const attempt& what) {
     if (!alive()) throw failure(refused, what);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <utility>
 
 #include "core/internals.hpp"
@@ -63,7 +64,7 @@ graph_state::graph_state(const std::shared_ptr<queue_state>& origin)
 
 graph_state::~graph_state() {
   try {
-    if (!owners_.empty() && latest_.line != nullptr) latest_.line->wait(latest_.step, {});
+    if ((!owners_.empty() || !pins_.empty()) && latest_.line != nullptr) latest_.line->wait(latest_.step, {});
   } catch (const error&) {  // NOLINT(bugprone-empty-catch): a device that fails runs nothing more
   }
   if (native_ != nullptr) device_.try_call(&backend_table::graph_destroy, native_);
@@ -72,6 +73,26 @@ graph_state::~graph_state() {
 void graph_state::hold(block& used) {
   if (blocks_.contains(&used)) return;
   if (block_hold held = used.owner.hold(used)) blocks_.emplace(&used, std::move(held));
+}
+
+void graph_state::pin(block& copied, source_location where) {
+  if (capture_ == nullptr) return;
+  static auto& mutex = *new fork_safe_mutex;
+  static auto& graphs_using = *new std::map<const block*, int>;
+  {
+    const std::scoped_lock lock{mutex};
+    if (!graphs_using.contains(&copied)) {
+      device_.call({"pin host memory for a graph", where}, &backend_table::pin,
+                   static_cast<void*>(copied.address), copied.size);
+    }
+    ++graphs_using[&copied];
+  }
+  pins_.emplace_back(&copied, [&device = device_](block* done) {
+    const std::scoped_lock lock{mutex};
+    if (--graphs_using[done] > 0) return;
+    graphs_using.erase(done);
+    device.try_call(&backend_table::unpin, static_cast<void*>(done->address));
+  });
 }
 
 void graph_state::record(queue_state& q, body_reference body, source_location where) {

@@ -31,6 +31,8 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
 
   // While recording.
   void hold(block& used);
+  /// Pins ordinary host memory that a native graph copies, for as long as the graph lasts.
+  void pin(block& copied, source_location where);
   /// Until the graph and its launches have ended.
   void keep_alive(std::shared_ptr<void> owner) { owners_.insert(std::move(owner)); }
   void note_loans(const void* object, std::size_t size) { find_loans(object, size, loans_); }
@@ -50,6 +52,8 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
   std::weak_ptr<queue_state> origin_;
   std::set<std::shared_ptr<void>> owners_;
   std::unordered_map<block*, block_hold> blocks_;
+  /// After `blocks_`, so that memory is unpinned before it is given back.
+  std::vector<std::shared_ptr<block>> pins_;
   std::vector<std::shared_ptr<graph_state>> children_;
   /// This graph and all that it launches, however deep.
   std::set<graph_state*> family_{this};

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
@@ -16,8 +15,12 @@
 namespace heddle::detail::os {
 namespace {
 
-/// The value of the first "key : value" line with this key.
-std::string proc_field(const char* path, std::string_view key) {
+// The loader's path may be relative, so resolve it before the program can change directory.
+[[gnu::constructor]] void find_library_folder() { library_folder(); }
+
+}  // namespace
+
+std::string proc_field(const std::string& path, std::string_view key) {
   std::ifstream file{path};
   for (std::string line; std::getline(file, line);) {
     if (!line.starts_with(key)) continue;
@@ -25,28 +28,6 @@ std::string proc_field(const char* path, std::string_view key) {
     return start == std::string::npos ? "" : line.substr(start);
   }
   return {};
-}
-
-std::size_t meminfo_bytes(std::string_view key) {
-  return std::strtoull(proc_field("/proc/meminfo", key).c_str(), nullptr, 10) * 1024;
-}
-
-// The loader's path may be relative, so resolve it before the program can change directory.
-[[gnu::constructor]] void find_library_folder() { library_folder(); }
-
-}  // namespace
-
-void* map_pages(std::size_t bytes) {
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) return nullptr;
-  madvise(pages, bytes, MADV_HUGEPAGE);
-  return pages;
-}
-
-void unmap_pages(void* pages, std::size_t bytes) { munmap(pages, bytes); }
-
-memory_size host_memory() {
-  return {.free = meminfo_bytes("MemAvailable"), .total = meminfo_bytes("MemTotal")};
 }
 
 std::string processor_name() {

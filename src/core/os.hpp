@@ -18,7 +18,14 @@ struct memory_size {
   std::size_t free;
   std::size_t total;
 };
-memory_size host_memory();
+/// Within the limits of the process's control groups. A test names another `root` for /proc and /sys.
+memory_size host_memory(const std::string& root = "");
+/// Whether those limits leave room for `bytes`, beside `held` that may not have been touched yet. The system
+/// grants more, and kills the process when it uses them.
+bool groups_allow(std::size_t bytes, std::size_t held, const std::string& root = "");
+
+/// The value of the first "key : value" line with this key.
+std::string proc_field(const std::string& path, std::string_view key);
 
 std::string processor_name();
 std::string processor_architecture();

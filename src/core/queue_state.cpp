@@ -41,7 +41,7 @@ std::shared_ptr<queue_state> queue_state::create(device_state& on, heddle::prior
 }
 
 void queue_state::report_unseen_failure() noexcept {
-  const bool was_usable = device.usable();
+  const bool was_usable = device.alive();  // Many programs end with a reset, which is no failure.
   try {
     // At exit the vendor's runtime may be gone already, and with it the memory that holds a kernel's report.
     const bool drained = line_ == nullptr || device.try_call(&backend_table::stream_wait, stream_) == 0;

@@ -93,7 +93,9 @@ class queue_state {
   void defer(std::exception_ptr failure) noexcept;
   bool has_deferred() const noexcept { return has_deferred_.load(std::memory_order_acquire); }
   /// Whether the next wait is already known to throw.
-  bool has_failed() const noexcept { return has_deferred() || (monitor_ && device.alive() && monitor_->failed()); }
+  bool has_failed() const noexcept {
+    return has_deferred() || (monitor_ && device.alive() && monitor_->failed());
+  }
   /// Counts the kernels that an exception has cut short.
   void note_interruption() noexcept { ++interruptions_; }
   std::uint64_t interruptions() const noexcept { return interruptions_; }

@@ -182,6 +182,25 @@ int launch_status(errc code, std::string_view vendor_name, std::string_view vend
   return static_cast<int>(errc::vendor);
 }
 
+void with_device_current(const queue& q, void (*call)(const void*), const void* argument,
+                         source_location where) {
+  device_state& device = state_of(q).device;
+  if (device.table.with_device == nullptr) return call(argument);
+  std::exception_ptr thrown;
+  auto guarded = [&] {
+    try {
+      call(argument);
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+    return 0;
+  };
+  const auto enter = +[](void* self) { return (*static_cast<decltype(guarded)*>(self))(); };
+  device.call({"make the card current", where}, &backend_table::with_device, enter,
+              static_cast<void*>(&guarded));
+  if (thrown) std::rethrow_exception(thrown);
+}
+
 void submit(const queue& q, const host_task& task) {
   queue_state& state = state_of(q);
   const auto held = state.lock(task.info.where);

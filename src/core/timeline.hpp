@@ -69,7 +69,8 @@ class timeline {
   }
   void note_reached(std::uint64_t step) noexcept { raise_to(completed_, step); }
 
-  // These ask the back end, and throw if it can't answer. A lost device runs nothing more, so it has reached every step.
+  // These ask the back end, and throw if it can't answer. A lost device runs nothing more, so it has reached
+  // every step.
   bool poll(std::uint64_t step);
   void wait(std::uint64_t step, source_location where);
   /// Holds back the later work of another timeline of the same back end.

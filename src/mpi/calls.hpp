@@ -8,6 +8,7 @@
 
 #include "heddle/detail/buffer.hpp"
 #include "heddle/detail/storage.hpp"
+#include "heddle/detail/task.hpp"
 #include "heddle/mpi/communicator.hpp"
 #include "heddle/queue.hpp"
 

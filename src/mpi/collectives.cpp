@@ -107,7 +107,7 @@ void combine_all(const queue& q, const mpi::communicator& comm, const combiner& 
   const auto need = op.summed != MPI_DATATYPE_NULL ? staged::need::any_memory : staged::need::host_memory;
   const staged both{q, values, true, need, where};
   if (!is_scalar) require_same_size(comm, values, where);
-  combine_all(comm, op, both.data(), elements_in(values), where);
+  with_device_current(q, where, [&] { combine_all(comm, op, both.data(), elements_in(values), where); });
   both.deliver();
 }
 
@@ -156,9 +156,11 @@ void gather_all(const queue& q, const mpi::communicator& comm, const region& fro
   }
   if (message_count(total, where) == 0) return;
   const element_type element{to.element_size, where};
-  check_mpi(MPI_Allgatherv(source.data(), counts[comm.rank()], element, target.data(), counts.data(),
-                           starts_of(counts).data(), element, comm.native()),
-            "gather", where);
+  with_device_current(q, where, [&] {
+    check_mpi(MPI_Allgatherv(source.data(), counts[comm.rank()], element, target.data(), counts.data(),
+                             starts_of(counts).data(), element, comm.native()),
+              "gather", where);
+  });
   target.deliver();
 }
 
@@ -168,9 +170,11 @@ void spread(const queue& q, const mpi::communicator& comm, const region& values,
   require_same_size(comm, values, where);
   require_agreement(comm, std::array{index_t{root}}, errc::invalid_argument, "roots", where);
   require_rank(comm, root, where);
-  check_mpi(MPI_Bcast(both.data(), message_count(elements_in(values), where),
-                      element_type{values.element_size, where}, root, comm.native()),
-            "broadcast", where);
+  with_device_current(q, where, [&] {
+    check_mpi(MPI_Bcast(both.data(), message_count(elements_in(values), where),
+                        element_type{values.element_size, where}, root, comm.native()),
+              "broadcast", where);
+  });
   if (root != comm.rank()) both.deliver();
 }
 

@@ -80,6 +80,12 @@ communicator::communicator(MPI_Comm comm, source_location where) {
   MPI_Comm_size(node, &node_size_);
   cpu_set_t cores[8]{};  // Linux's own limit is 8,192.
   ::sched_getaffinity(0, sizeof cores, cores);
+  // OMP_PROC_BIND has narrowed this thread to one of OpenMP's places.
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> ids(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, ids.data());
+    for (const int id : ids) CPU_SET_S(id, sizeof cores, cores);
+  }
   detail::check_mpi(MPI_Allreduce(MPI_IN_PLACE, cores, sizeof cores, MPI_BYTE, MPI_BOR, node), action, where);
   node_cores_ = CPU_COUNT_S(sizeof cores, cores);
   MPI_Comm_free(&node);

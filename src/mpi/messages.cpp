@@ -56,10 +56,8 @@ index_t total_of(const std::vector<parcel>& parcels, source_location where) {
   return total;
 }
 
-}  // namespace
-
-int pass_messages(const queue& q, const mpi::communicator& comm, const message& outgoing,
-                  const message& incoming, int tag, source_location where) {
+int send_and_receive(const queue& q, const mpi::communicator& comm, const message& outgoing,
+                     const message& incoming, int tag, source_location where) {
   require_mpi_running(where);
   const bool sends = outgoing.rank != MPI_PROC_NULL;
   const bool receives = incoming.rank != MPI_PROC_NULL;
@@ -96,6 +94,15 @@ int pass_messages(const queue& q, const mpi::communicator& comm, const message& 
   }
   check_mpi(MPI_Wait(&sending, MPI_STATUS_IGNORE), "send", where);
   if (receives) target->deliver();
+  return sender;
+}
+
+}  // namespace
+
+int pass_messages(const queue& q, const mpi::communicator& comm, const message& outgoing,
+                  const message& incoming, int tag, source_location where) {
+  int sender = MPI_PROC_NULL;
+  with_device_current(q, where, [&] { sender = send_and_receive(q, comm, outgoing, incoming, tag, where); });
   return sender;
 }
 
@@ -161,14 +168,18 @@ void channel::start(source_location where) {
       next += each.count * self.element_size;
     }
   };
-  post(self.incoming, self.inbox, MPI_Irecv);
-  post(self.outgoing, self.outbox, MPI_Isend);
+  with_device_current(self.q, where, [&] {
+    post(self.incoming, self.inbox, MPI_Irecv);
+    post(self.outgoing, self.outbox, MPI_Isend);
+  });
 }
 
 void channel::finish(source_location where) {
   std::vector<MPI_Request>& requests = state_->requests;
-  check_mpi(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE),
-            "finish an exchange", where);
+  with_device_current(state_->q, where, [&] {
+    check_mpi(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE),
+              "finish an exchange", where);
+  });
   requests.clear();
   state_->started = false;
 }

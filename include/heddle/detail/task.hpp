@@ -71,6 +71,19 @@ struct native_task {
 /// What `native_task::launch` returns for a failure that the vendor gives as an exception, not as a status.
 HEDDLE_API int launch_status(errc code, std::string_view vendor_name, std::string_view vendor_text);
 
+/// Whether a kernel holds a read-only view of memory that it could also write.
+HEDDLE_API bool may_write_what_it_reads(const void* kernel, std::size_t size) noexcept;
+
+/// Calls `call(argument)` with the queue's card current on this thread, for a library that uses the current
+/// one. Throws what the call throws.
+HEDDLE_API void with_device_current(const queue& q, void (*call)(const void*), const void* argument,
+                                    source_location where);
+
+template <class F>
+void with_device_current(const queue& q, source_location where, const F& call) {
+  with_device_current(q, [](const void* self) { (*static_cast<const F*>(self))(); }, &call, where);
+}
+
 /// Throws `errc::no_kernel_image` on a vendor's queue, since the caller wasn't compiled for it.
 HEDDLE_API void submit(const queue& q, const host_task& task);
 HEDDLE_API void submit(const queue& q, const native_task& task);

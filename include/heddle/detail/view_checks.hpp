@@ -43,20 +43,28 @@ inline constexpr element_traits traits_of{sizeof(T), alignof(T),
                                                                       : element_traits::family::compound,
                                           std::is_const_v<T>};
 
-/// The word that follows a view's strides, where there would otherwise be padding. By it `sim` recognises
+/// The word that follows a view's strides, where there would otherwise be padding. By it the core recognises
 /// the views among a kernel's bytes, and so knows which elements the kernel may read or write.
 namespace view_mark {
 inline constexpr std::uint64_t signature = 0xc5ed'd1e5;  ///< The upper half.
 inline constexpr std::uint64_t rank_mask = 7;
 inline constexpr std::uint64_t read_only = 8;
-inline constexpr std::uint64_t checked = 16;  ///< The next word is the view's name.
-inline constexpr std::uint64_t watched = 32;  ///< The view tells `sim` of each access.
+inline constexpr std::uint64_t checked = 16;   ///< The next word is the view's name.
+inline constexpr std::uint64_t watched = 32;   ///< The view tells `sim` of each access.
+inline constexpr std::uint64_t of_views = 64;  ///< Its elements are views.
 inline constexpr unsigned size_shift = 8;
 inline constexpr std::uint64_t size_mask = 0xff'ffff;
 
+template <class T>
+concept is_view = requires(const T& v) {
+  typename T::element_type;
+  v.bounds();
+};
+
 template <class T, int Rank>
-inline constexpr std::uint64_t of = signature << 32U | (sizeof(T) & size_mask) << size_shift |
-                                    (std::is_const_v<T> ? read_only : 0) | std::uint64_t{Rank};
+inline constexpr std::uint64_t of =
+    signature << 32U | (sizeof(T) & size_mask) << size_shift | (std::is_const_v<T> ? read_only : 0) |
+    (is_view<T> ? of_views : 0) | std::uint64_t{Rank};
 }  // namespace view_mark
 
 /// Tells `sim` that the program has checked views, so that it follows copies and fills too.

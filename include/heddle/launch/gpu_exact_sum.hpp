@@ -137,7 +137,7 @@ struct exact_reducer {
 
   int start(const native_context& context) const {
     const int status = chunks > 1 ? native::launch(clear_words<words>{}, 1, reduction_lanes, context) : 0;
-    return status != 0 ? status : native::launch(*this, chunks, reduction_lanes, context);
+    return status != 0 ? status : native::launch_around_kernel(*this, chunks, reduction_lanes, context);
   }
 };
 

@@ -30,18 +30,6 @@ struct library_task {
   std::size_t bytes = 0;
   int sizing_status = 0;
 
-  /// The size depends on the card, so the queue's must be current.
-  library_status measure(int device) {
-    int previous = 0;
-    library_status status = HEDDLE_DETAIL_GPU(GetDevice)(&previous);
-    if (status == HEDDLE_DETAIL_GPU(Success) && previous != device)
-      status = HEDDLE_DETAIL_GPU(SetDevice)(device);
-    if (status != HEDDLE_DETAIL_GPU(Success)) return status;
-    status = work(nullptr, bytes, nullptr);
-    if (previous != device) gpu::take_status(HEDDLE_DETAIL_GPU(SetDevice)(previous));
-    return status;
-  }
-
   int start(const native_context& context) const {
     if (sizing_status != 0) return sizing_status;
     // The library takes the runtime's last error for that of its own launch.
@@ -54,7 +42,9 @@ struct library_task {
 template <class Work>
 void call_library(const algorithm_call& call, const Work& work) {
   library_task<Work> task{work};
-  task.sizing_status = gpu::take_status(task.measure(call.q.device().index()));
+  // The size depends on the card.
+  with_device_current(call.q, call.where,
+                      [&] { task.sizing_status = gpu::take_status(work(nullptr, task.bytes, nullptr)); });
   native::submit_closure(call.q, task, task.bytes > 0 ? task.bytes : 1, {.name = call.name}, call.where);
 }
 

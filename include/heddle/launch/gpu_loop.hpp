@@ -15,7 +15,6 @@ namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
 namespace native {
 
-inline constexpr int default_block_size = 256;
 /// Indices for each thread of a large loop. Their loads are all in flight together.
 inline constexpr int batch = 4;
 /// Below this many indices a card has threads to spare, so each takes one.
@@ -36,7 +35,28 @@ struct short_loop {
   }
 
   int start(const native_context& context) const {
+    if (const int fit = threads_that_fit<short_loop>(threads, context); fit < threads)
+      return short_loop{size, fit, range, kernel}.start(context);
     return native::launch(*this, divide_up(size, threads), static_cast<unsigned>(threads), context);
+  }
+};
+
+/// For a kernel that may write what it reads, whose loads can't be in flight together.
+template <class Kernel, int Rank>
+struct plain_loop {
+  index_t size;
+  int threads;
+  numbered_box<Rank> range;
+  Kernel kernel;
+
+  __device__ void operator()(index_t block, const native_context& /*context*/) const {
+    const index_t position = block * blockDim.x + threadIdx.x;
+    if (position < size) native::call(kernel, range[position]);
+  }
+
+  int start(const native_context& context) const {
+    const int fit = threads_that_fit<plain_loop, true>(threads, context);
+    return native::launch<true>(*this, divide_up(size, fit), static_cast<unsigned>(fit), context);
   }
 };
 
@@ -77,6 +97,8 @@ struct flat_loop {
   }
 
   int start(const native_context& context) const {
+    if (const int fit = threads_that_fit<flat_loop>(threads, context); fit < threads)
+      return flat_loop{size, fit, range, step, kernel}.start(context);
     const index_t all_threads = divide_up(size, index_t{stride} * batch) * stride;
     return native::launch(*this, divide_up(all_threads, threads), static_cast<unsigned>(threads), context);
   }
@@ -189,14 +211,8 @@ struct best_tiled_loop {
   Kernel kernel;
 
   template <pace Pace>
-  static int registers() {
-    static const int count = [] {
-      HEDDLE_DETAIL_GPU(FuncAttributes) attributes{};
-      const auto* function = reinterpret_cast<const void*>(&entry<tiled_loop<Kernel, Rank, Pace>>);
-      gpu::take_status(HEDDLE_DETAIL_GPU(FuncGetAttributes)(&attributes, function));
-      return attributes.numRegs;
-    }();
-    return count;
+  static int registers(const native_context& context) {
+    return needs_of<tiled_loop<Kernel, Rank, Pace>>(context.device).registers;
   }
 
   template <pace Pace>
@@ -205,8 +221,9 @@ struct best_tiled_loop {
   }
 
   int start(const native_context& context) const {
-    if (registers<pace::together>() <= registers_at_full_occupancy) return start_at<pace::together>(context);
-    if (registers<pace::in_turn>() <= 2 * registers_at_full_occupancy)
+    if (registers<pace::together>(context) <= registers_at_full_occupancy)
+      return start_at<pace::together>(context);
+    if (registers<pace::in_turn>(context) <= 2 * registers_at_full_occupancy)
       return start_at<pace::in_turn>(context);
     return start_at<pace::rolled>(context);
   }
@@ -217,6 +234,11 @@ void for_each(const queue& q, const box<Rank>& range, const Kernel& kernel, cons
               source_location where) {
   const int threads = options.block_size != 0 ? options.block_size : default_block_size;
   const numbered_box<Rank> numbered{range};
+  if constexpr (gpu::has_read_only_path) {
+    if (native::needs_plain_loads(kernel))
+      return submit_closure(q, plain_loop<Kernel, Rank>{range.size(), threads, numbered, kernel}, 0, options,
+                            where);
+  }
   if (range.size() < large_loop) {
     return submit_closure(q, short_loop<Kernel, Rank>{range.size(), threads, numbered, kernel}, 0, options,
                           where);
@@ -235,7 +257,7 @@ struct single_call {
   Kernel kernel;
 
   __device__ void operator()(index_t /*block*/, const native_context& /*context*/) const { kernel(); }
-  int start(const native_context& context) const { return native::launch(*this, 1, 1, context); }
+  int start(const native_context& context) const { return native::launch<true>(*this, 1, 1, context); }
 };
 
 template <class Kernel>

@@ -66,7 +66,7 @@ struct reducer {
   }
 
   int start(const native_context& context) const {
-    return native::launch(*this, job.plan.chunks, reduction_lanes, context);
+    return native::launch_around_kernel(*this, job.plan.chunks, reduction_lanes, context);
   }
 };
 

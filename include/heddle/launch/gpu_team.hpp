@@ -121,7 +121,7 @@ __device__ HEDDLE_INLINE void* team_scratch() {
   return heddle_team_scratch;
 }
 
-template <class Team, class Kernel, int Rank>
+template <class Team, class Kernel, int Rank, bool Plain>
 struct team_loop {
   Kernel kernel;
   numbered_box<Rank> teams;
@@ -134,12 +134,13 @@ struct team_loop {
   }
 
   int start(const native_context& context) const {
-    return launch(*this, teams.bounds().size(), static_cast<unsigned>(threads), context, scratch_bytes);
+    const auto fit = static_cast<unsigned>(threads_that_fit<team_loop, Plain>(threads, context));
+    return native::launch<Plain>(*this, teams.bounds().size(), fit, context, scratch_bytes);
   }
 
   // Always asks for all that there is, so that launches of different sizes can't undo each other.
   static int opt_in(std::size_t limit, std::size_t* own_bytes) {
-    const auto* function = reinterpret_cast<const void*>(&entry<team_loop>);
+    const auto* function = entry_of<team_loop, Plain>();
     HEDDLE_DETAIL_GPU(FuncAttributes) attributes{};
     const int status = gpu::take_status(HEDDLE_DETAIL_GPU(FuncGetAttributes)(&attributes, function));
     if (status != 0) return status;
@@ -150,16 +151,26 @@ struct team_loop {
   }
 };
 
-template <class Team, class Kernel, int Rank>
-void for_each_team(const queue& q, const box<Rank>& teams, const Kernel& kernel, const team_options& options,
-                   source_location where) {
-  using closure = team_loop<Team, Kernel, Rank>;
+template <class Team, bool Plain, class Kernel, int Rank>
+HEDDLE_DETAIL_PRIVATE void submit_teams(const queue& q, const box<Rank>& teams, const Kernel& kernel,
+                                        const team_options& options, source_location where) {
+  using closure = team_loop<Team, Kernel, Rank, Plain>;
   static shared_memory_user user{&closure::opt_in, {}};
   admit_scratch(q, options, &user, where);
   const index_t asked = options.block_size != 0 ? options.block_size : default_block_size;
   const auto threads = static_cast<int>(divide_up(asked, shuffle_group) * shuffle_group);
   submit_closure(q, closure{kernel, numbered_box<Rank>{teams}, options.scratch_bytes, threads}, 0,
                  {options.name, options.block_size}, where);
+}
+
+template <class Team, class Kernel, int Rank>
+void for_each_team(const queue& q, const box<Rank>& teams, const Kernel& kernel, const team_options& options,
+                   source_location where) {
+  if constexpr (gpu::has_read_only_path) {
+    if (native::needs_plain_loads(kernel))
+      return native::submit_teams<Team, true>(q, teams, kernel, options, where);
+  }
+  native::submit_teams<Team, false>(q, teams, kernel, options, where);
 }
 
 }  // namespace native

@@ -11,10 +11,10 @@ inline namespace HEDDLE_DETAIL_BUILD {
 #ifdef HEDDLE_DETAIL_HIP
 
 struct kernel_handle {
-  static int launch(const void* kernel, int /*device*/, unsigned blocks, dim3 threads, void** arguments,
+  static int launch(const void* kernel, int /*device*/, dim3 blocks, dim3 threads, void** arguments,
                     std::size_t shared_bytes, void* stream) {
-    return take_status(hipLaunchKernel(kernel, dim3{blocks}, threads, arguments, shared_bytes,
-                                       static_cast<hipStream_t>(stream)));
+    return take_status(
+        hipLaunchKernel(kernel, blocks, threads, arguments, shared_bytes, static_cast<hipStream_t>(stream)));
   }
 };
 
@@ -25,17 +25,17 @@ struct kernel_handle {
 class kernel_handle {
  public:
   /// With `device` current. Returns the runtime's status.
-  int launch(const void* kernel, int device, unsigned blocks, dim3 threads, void** arguments,
+  int launch(const void* kernel, int device, dim3 blocks, dim3 threads, void** arguments,
              std::size_t shared_bytes, void* stream) {
     cudaFunction_t* slot = device < most_devices ? &functions_[device] : nullptr;
     cudaFunction_t function = slot != nullptr ? __atomic_load_n(slot, __ATOMIC_ACQUIRE) : nullptr;
     if (function != nullptr &&
-        driver_launch()(function, blocks, 1, 1, threads.x, threads.y, threads.z,
+        driver_launch()(function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z,
                         static_cast<unsigned>(shared_bytes), stream, arguments, nullptr) == 0) {
       return 0;
     }
     // The runtime also sets up a thread that is new to the device, and gives a failure its usual name.
-    const int status = take_status(cudaLaunchKernel(kernel, dim3{blocks}, threads, arguments, shared_bytes,
+    const int status = take_status(cudaLaunchKernel(kernel, blocks, threads, arguments, shared_bytes,
                                                     static_cast<cudaStream_t>(stream)));
     if (status == 0 && slot != nullptr && driver_launch() != nullptr &&
         take_status(cudaGetFuncBySymbol(&function, kernel)) == 0) {

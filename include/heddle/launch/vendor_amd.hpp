@@ -11,7 +11,8 @@
 
 namespace heddle::detail::gpu {
 
-/// There is no read-only path.
+inline constexpr bool has_read_only_path = false;
+
 template <class T>
 __device__ HEDDLE_INLINE T load_read_only(const T* address) {
   return *address;

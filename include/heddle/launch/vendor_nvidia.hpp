@@ -18,12 +18,17 @@
 
 namespace heddle::detail::gpu {
 
-/// Loads through the read-only path, which lets the assembler move the load above earlier stores.
+inline constexpr bool has_read_only_path = true;
+
+/// Loads through the read-only path, which lets the assembler move the load above earlier stores. A launch
+/// that may write what it reads has a grid two deep, and loads plainly. Each kernel states its depth to the
+/// compiler, so the choice costs nothing.
 template <class T>
 __device__ HEDDLE_INLINE T load_read_only(const T* address) {
   using small = std::conditional_t<sizeof(T) == 1, unsigned char, unsigned short>;
   using large = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
   using word = std::conditional_t<sizeof(T) <= 2, small, large>;
+  if (gridDim.z != 1) return *address;
   return __builtin_bit_cast(T, __ldg(reinterpret_cast<const word*>(address)));
 }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <new>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "backends/gpu/runtime.hpp"
@@ -80,6 +81,10 @@ struct compiler {
   int (*log)(void* program, char* text) = nullptr;
   int (*code_size)(void* program, std::size_t* bytes) = nullptr;
   int (*code)(void* program, char* bytes) = nullptr;
+  // Only NVRTC has these.
+  int (*ptx_size)(void* program, std::size_t* bytes) = nullptr;
+  int (*ptx)(void* program, char* bytes) = nullptr;
+  int newest_card = 0;
 
   std::string obstacle;
   std::string library;
@@ -91,6 +96,14 @@ struct compiler {
       function = reinterpret_cast<Function*>(dlsym(opened, (prefix + name).c_str()));
       return function != nullptr;
     };
+    int (*count_cards)(int* count) = nullptr;
+    int (*list_cards)(int* cards) = nullptr;
+    if (int count = 0; find(ptx_size, "GetPTXSize") && find(ptx, "GetPTX") &&
+                       find(count_cards, "GetNumSupportedArchs") && find(list_cards, "GetSupportedArchs") &&
+                       count_cards(&count) == 0 && count > 0) {
+      std::vector<int> ascending(count);
+      if (list_cards(ascending.data()) == 0) newest_card = ascending.back();
+    }
     return find(version, "Version") && find(explain, "GetErrorString") && find(create, "CreateProgram") &&
            find(destroy, "DestroyProgram") && find(add_name, "AddNameExpression") &&
            find(run, "CompileProgram") && find(symbol_of, "GetLoweredName") &&
@@ -157,7 +170,12 @@ struct program {
 void compile(const compile_job* job) try {
   program made;
   const compiler& rtc = made.rtc;
-  const std::string target = std::string{"--gpu-architecture="} + job->architecture;
+  // The driver of a card that is newer than the compiler finishes the job, from PTX.
+  const std::string_view card = job->architecture;
+  const bool too_new =
+      rtc.newest_card > 0 && card.starts_with("sm_") && std::atoi(job->architecture + 3) > rtc.newest_card;
+  const std::string target =
+      "--gpu-architecture=" + (too_new ? "compute_" + std::to_string(rtc.newest_card) : std::string{card});
   std::vector<const char*> options{target.c_str()};
   for (const std::string& option : rtc.options) options.push_back(option.c_str());
 
@@ -168,7 +186,9 @@ void compile(const compile_job* job) try {
   if (status == 0) status = rtc.symbol_of(made.handle, job->entry, &symbol);
 
   const std::string log = made.fetch(rtc.log_size, rtc.log);
-  const std::string code = status == 0 ? made.fetch(rtc.code_size, rtc.code) : "";
+  const std::string code = status != 0 ? ""
+                           : too_new   ? made.fetch(rtc.ptx_size, rtc.ptx)
+                                       : made.fetch(rtc.code_size, rtc.code);
   const char* otherwise = status != 0 ? rtc.explain(status) : "The architecture is not that of a real card.";
   job->deliver(job->state, *log.c_str() != '\0' ? log.c_str() : otherwise, symbol,
                code.empty() ? nullptr : code.data(), code.size());

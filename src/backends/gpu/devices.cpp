@@ -17,6 +17,7 @@ void add_devices(backend_table& table) {
   table.describe = describe;
   table.device_count = device_count;
   table.properties = properties;
+  table.check_alive = check_alive;
   table.with_device = entry<call_back>;
 }
 

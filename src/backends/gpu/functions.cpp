@@ -2,7 +2,7 @@
 #include "backends/gpu/runtime.hpp"
 
 #ifndef __HIP__
-#include <cuda.h>
+#include "backends/gpu/nvidia_driver.hpp"
 #endif
 
 namespace heddle::detail::gpu {
@@ -32,17 +32,6 @@ int launch_function(int /*device*/, void* stream, void* handle, const grid* shap
 
 #else
 
-// NVIDIA's cards take the driver's calls, under HIP too. They are looked up, since the plug-in must load
-// with no driver.
-template <class Function>
-bool find(Function*& function, const char* name) {
-  void* address = nullptr;
-  const cudaError_t status = cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableLegacyStream);
-  if (status != cudaSuccess) static_cast<void>(cudaGetLastError());
-  function = reinterpret_cast<Function*>(address);
-  return address != nullptr;
-}
-
 struct driver_calls {
   decltype(&cuModuleLoadData) load = nullptr;
   decltype(&cuModuleGetFunction) get_function = nullptr;
@@ -57,15 +46,6 @@ struct driver_calls {
 const driver_calls& driver() {
   static const driver_calls found;
   return found;
-}
-
-/// The driver's statuses have the runtime's numbers.
-int from_driver(CUresult status) {
-#ifdef HEDDLE_DETAIL_HIP
-  return static_cast<int>(hipCUDAErrorTohipError(static_cast<cudaError_t>(status)));
-#else
-  return static_cast<int>(status);
-#endif
 }
 
 /// Lets this thread load code while the program captures a graph of its own in a stricter mode.
@@ -87,7 +67,6 @@ int load(const void* code, const char* symbol, loaded_function* loaded) {
   int device = 0;
   int most_shared = 0;
   HEDDLE_GPU_TRY(GetDevice, &device);
-  HEDDLE_GPU_TRY(SetDevice, device);  // A thread that is new to the device has no context yet.
   const driver_calls& cu = driver();
   if (!cu.complete ||
       cudaDeviceGetAttribute(&most_shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, device) != cudaSuccess) {
@@ -109,18 +88,11 @@ int load(const void* code, const char* symbol, loaded_function* loaded) {
   return from_driver(status);
 }
 
-int launch_function(int device, void* stream, void* handle, const grid* shape, void** arguments) {
-  const auto attempt = [&] {
-    const auto& [blocks, threads, shared_bytes] = *shape;
-    return driver().launch(static_cast<CUfunction>(handle), blocks[0], blocks[1], blocks[2], threads[0],
-                           threads[1], threads[2], static_cast<unsigned>(shared_bytes),
-                           static_cast<CUstream>(stream), arguments, nullptr);
-  };
-  const CUresult status = attempt();
-  if (status == CUDA_SUCCESS) return 0;
-  if (status != CUDA_ERROR_INVALID_CONTEXT && status != CUDA_ERROR_INVALID_HANDLE) return from_driver(status);
-  HEDDLE_GPU_TRY(SetDevice, device);  // The thread is new to the device.
-  return from_driver(attempt());
+int launch_function(int /*device*/, void* stream, void* handle, const grid* shape, void** arguments) {
+  const auto& [blocks, threads, shared_bytes] = *shape;
+  return from_driver(driver().launch(static_cast<CUfunction>(handle), blocks[0], blocks[1], blocks[2],
+                                     threads[0], threads[1], threads[2], static_cast<unsigned>(shared_bytes),
+                                     static_cast<CUstream>(stream), arguments, nullptr));
 }
 
 #endif

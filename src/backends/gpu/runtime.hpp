@@ -19,32 +19,33 @@ using advice_type = HEDDLE_DETAIL_GPU(MemoryAdvise);
 
 inline stream_type as_stream(void* stream) { return static_cast<stream_type>(stream); }
 
-inline bool has_one_device() {
-  static const bool one = [] {
-    int count = 0;
-    return take_status(HEDDLE_DETAIL_GPU(GetDeviceCount)(&count)) == 0 && count == 1;
-  }();
-  return one;
-}
+/// The thread's current device before `enter`.
+struct previous_device {
+  bool must_restore = false;
+  void* context = nullptr;
+  int number = 0;
+};
+
+/// Makes `device` current, and touches no other. Fails if another library has reset it.
+int enter(int device, previous_device& previous);
+int restore(const previous_device& previous);
+int check_alive(int device);
 
 /// Calls `work()` with `device` current, and then puts the caller's back.
 template <class Work>
 int on_device(int device, const Work& work) {
-  if (has_one_device()) return work();
-  int previous = 0;
-  HEDDLE_GPU_TRY(GetDevice, &previous);
-  if (previous == device) return work();
-  HEDDLE_GPU_TRY(SetDevice, device);
+  previous_device previous;
+  if (const int status = enter(device, previous); status != 0) return status;
   const int status = work();
-  const int restored = take_status(HEDDLE_DETAIL_GPU(SetDevice)(previous));
+  const int restored = previous.must_restore ? restore(previous) : 0;
   return status != 0 ? status : restored;
 }
 
 template <auto Function>
-struct with_device_current;
+struct as_entry;
 
 template <class... Parameters, int (*Function)(Parameters...)>
-struct with_device_current<Function> {
+struct as_entry<Function> {
   static int call(int device, Parameters... arguments) {
     return on_device(device, [&] { return Function(arguments...); });
   }
@@ -52,7 +53,7 @@ struct with_device_current<Function> {
 
 /// `entry<f>` is `f(arguments...)` as a table entry: it takes a device first, and makes it current.
 template <auto Function>
-inline constexpr auto entry = &with_device_current<Function>::call;
+inline constexpr auto entry = &as_entry<Function>::call;
 
 template <class... Parameters>
 int launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads, void* stream,

@@ -54,7 +54,7 @@ wording wording_of(bug kind) {
       break;
   }
   return {errc::data_race, "write to an element read through `in`",
-          "Update in place through one `inout` view, or write to a second array."};
+          "Write to a second array, or capture both views in the kernel itself so that Heddle sees them."};
 }
 
 }  // namespace

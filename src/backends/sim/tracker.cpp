@@ -147,7 +147,7 @@ void tracker::note_access(const std::byte* element, element_traits traits, sourc
                   where};
   if (traits.read_only) {
     if (unwritten(at, traits.size)) report_unwritten(at);
-    return record_read(at, order_.now() | how::through_in);
+    return record_read(at, order_.now() | (loads_plainly_ ? 0 : how::through_in));
   }
   subjects_[found].unchanging = false;  // The kernel may have found this view in memory.
   std::uint32_t& known = past.touch_index[at.index];

@@ -29,6 +29,8 @@ class tracker {
   /// Nothing can write the array while this work reads it, so the reads need no record, which is the
   /// larger part of their cost.
   void assume_unchanging(const allocation& target) { unchanging_.push_back(&target); }
+  /// A GPU would see that the kernel's views overlap, so reads through `in` are like any others.
+  void load_plainly() { loads_plainly_ = true; }
 
   void begin_unit(index_t unit) { order_.begin_unit(unit); }
   void begin_finish() { order_.begin_finish(); }
@@ -110,6 +112,7 @@ class tracker {
   const actor& who_;
   history order_;
   std::vector<const allocation*> unchanging_;
+  bool loads_plainly_ = false;
   std::vector<subject> subjects_;
   std::vector<touch> touches_;
   std::size_t first_touch_ = 0;

@@ -4,39 +4,11 @@
 #include <cstring>
 #include <optional>
 
+#include "core/closure_views.hpp"
 #include "heddle/view.hpp"
 
 namespace heddle::detail::sim {
 namespace {
-
-using word = std::uintptr_t;
-
-/// A view's words are its data, its origin, and then the lower bounds, upper bounds and strides.
-constexpr std::size_t words_before_mark(std::size_t rank) { return 2 + 3 * rank; }
-static_assert(sizeof(view<float, 3>) == (words_before_mark(3) + 1) * sizeof(word));
-
-struct found_view {
-  std::size_t words;
-  region elements;
-  word mark;
-};
-
-/// The view that starts at the first of these words, if one does.
-std::optional<found_view> view_at(std::span<const word> words) {
-  for (std::size_t rank = 1; rank <= max_rank && words_before_mark(rank) < words.size(); ++rank) {
-    const word mark = words[words_before_mark(rank)];
-    if (mark >> 32U != view_mark::signature || (mark & view_mark::rank_mask) != rank) continue;
-    const std::size_t size = mark >> view_mark::size_shift & view_mark::size_mask;
-    region elements{
-        .data = reinterpret_cast<void*>(words[0]), .element_size = size, .rank = static_cast<int>(rank)};
-    for (std::size_t d = 0; d < rank; ++d) {
-      elements.extents[d] = static_cast<index_t>(words[2 + rank + d] - words[2 + d]);
-      elements.strides[d] = static_cast<index_t>(words[2 + 2 * rank + d] * size);
-    }
-    return found_view{words_before_mark(rank) + ((mark & view_mark::checked) != 0 ? 2 : 1), elements, mark};
-  }
-  return std::nullopt;
-}
 
 footprint footprint_of(const region& elements, bool writes) {
   const byte_range bytes = span_of(elements);

@@ -148,6 +148,10 @@ void execute(const work& piece, window& device, shuffler& order, bool alone) {
     }
   }
   tracker accesses{piece.who, piece.after};
+  if (piece.task) {
+    const task_info& info = piece.task->task().info;
+    if (may_write_what_it_reads(info.closure, info.closure_size)) accesses.load_plainly();
+  }
   for (const use& each : piece.uses) {
     const auto writes_it = [&](const use& other) { return other.on.writes && other.target == each.target; };
     if (alone && std::ranges::none_of(piece.uses, writes_it)) accesses.assume_unchanging(*each.target);

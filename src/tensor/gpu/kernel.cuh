@@ -72,9 +72,8 @@ constexpr int block_size = gpu::tree_threads;
 
 /// All of a thread's loads come first, so that they are in flight together.
 template <class Body>
-HEDDLE_ELEMENT void for_each_position(const arguments& given) {
-  const offset first =
-      static_cast<offset>(blockIdx.x) * (block_size * batch) + static_cast<offset>(threadIdx.x);
+HEDDLE_ELEMENT void for_each_position(const arguments& given, offset block) {
+  const offset first = block * (block_size * batch) + static_cast<offset>(threadIdx.x);
   const auto size = static_cast<offset>(given.size);
   const auto store = [&](offset position, const typename Body::loaded& inputs) {
     Body::store(given, given.locate(0, position), inputs);
@@ -95,9 +94,9 @@ HEDDLE_ELEMENT void for_each_position(const arguments& given) {
 
 /// Follows `reduction_order`. `partials` is null unless the last block is to combine a lone output's chunks.
 template <class Body>
-HEDDLE_ELEMENT void reduce_positions(const arguments& given, result* partials, unsigned* ticket) {
-  const offset unit =
-      static_cast<offset>(blockIdx.x) * (block_size / lanes) + static_cast<offset>(threadIdx.x / lanes);
+HEDDLE_ELEMENT void reduce_positions(const arguments& given, offset block, result* partials,
+                                     unsigned* ticket) {
+  const offset unit = block * (block_size / lanes) + static_cast<offset>(threadIdx.x / lanes);
   const offset chunk = given.outputs.divide(unit);
   const offset output = unit - chunk * static_cast<offset>(given.outputs.extent);
   const auto load = [&](offset k) {

@@ -41,10 +41,8 @@ class launcher {
   launcher(const jit::gpu_function& function, const kernel_form& form, const program& work)
       : function_{&function}, width_{form.narrow ? 32 : 64} {
     const reduction_order& order = work.order;
-    const index_t blocks = order.lanes == 0
-                               ? divide_up(work.size, index_t{block_size} * form.batch)
+    blocks_ = order.lanes == 0 ? divide_up(work.size, index_t{block_size} * form.batch)
                                : divide_up(order.outputs * order.chunks, block_size / order.lanes);
-    blocks_ = static_cast<unsigned>(lesser(blocks, 0xffffffff));  // The vendor refuses so many.
     add(work.size);
     add_dimension(std::max<index_t>(order.outputs, 1));
     for (const index_t each : {order.length, order.rows, order.chunks}) add(each);
@@ -65,8 +63,16 @@ class launcher {
     const auto* self = static_cast<const launcher*>(closure);
     void* partials = context.scratch;
     unsigned* ticket = context.ticket;
-    void* arguments[] = {const_cast<std::uint64_t*>(self->words_), &partials, &ticket};
-    return jit::launch(*self->function_, {{self->blocks_, 1, 1}, {block_size, 1, 1}, 0}, arguments, context);
+    // Some cards count a grid's threads in 32 bits.
+    constexpr index_t most = 0x7fffffff / block_size;
+    for (index_t first = 0; first < self->blocks_; first += most) {
+      const auto blocks = static_cast<unsigned>(lesser(most, self->blocks_ - first));
+      void* arguments[] = {const_cast<std::uint64_t*>(self->words_), &partials, &ticket, &first};
+      const int status =
+          jit::launch(*self->function_, {{blocks, 1, 1}, {block_size, 1, 1}, 0}, arguments, context);
+      if (status != 0) return status;
+    }
+    return 0;
   }
 
  private:
@@ -84,7 +90,7 @@ class launcher {
 
   const jit::gpu_function* function_;
   int width_;
-  unsigned blocks_;
+  index_t blocks_;
   std::size_t count_ = 0;
   std::uint64_t words_[9 + 3 * most_dimensions + (most_reads + 1) * (most_dimensions + 1) + most_steps];
 };

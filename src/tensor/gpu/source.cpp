@@ -134,13 +134,15 @@ struct body {{
 
 using namespace heddle::detail::element;
 extern "C" __global__ void __launch_bounds__(block_size)
-{}(const arguments given, result* partials, unsigned* ticket) {{
+{}(const arguments given, result* partials, unsigned* ticket, i64 first_block) {{
+  const auto block = static_cast<offset>(first_block + blockIdx.x);
   {};
 }}
 )",
       element_source, rank, split, access_count, constant_count, std::max<int>(lanes, 1), batch,
       narrow ? "i32" : "i64", name_of(steps[value].type), kernel_source, fields, loads, members, entry_name,
-      lanes > 0 ? "reduce_positions<body>(given, partials, ticket)" : "for_each_position<body>(given)");
+      lanes > 0 ? "reduce_positions<body>(given, block, partials, ticket)"
+                : "for_each_position<body>(given, block)");
 }
 
 }  // namespace heddle::detail::fusion

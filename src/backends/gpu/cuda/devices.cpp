@@ -33,6 +33,11 @@ errc classify(cudaError_t status) {
     case cudaErrorLaunchFailure:
     case cudaErrorECCUncorrectable:
     case cudaErrorNvlinkUncorrectable:
+    case cudaErrorContained:
+    case cudaErrorTensorMemoryLeak:
+    case cudaErrorExternalDevice:
+    case cudaErrorMpsClientTerminated:
+    case cudaErrorContextIsDestroyed:
       return errc::device_lost;
     default:
       return errc::vendor;
@@ -44,9 +49,14 @@ errc classify(cudaError_t status) {
 void describe(int status, status_description* description) {
   const auto code = static_cast<cudaError_t>(status);
   *description = {.code = classify(code), .name = cudaGetErrorName(code), .text = explain(code)};
+  if (code == cudaErrorContextIsDestroyed)
+    description->text = "another part of the program has reset the device";
 }
 
 int properties(int device, device_properties* described) {
+  constexpr int first_with_loops_in_graphs = 12030;
+  int driver = 0;
+  HEDDLE_GPU_TRY(DriverGetVersion, &driver);
   cudaDeviceProp p{};
   HEDDLE_GPU_TRY(GetDeviceProperties, &p, device);
   *described = {.name = {},
@@ -61,7 +71,9 @@ int properties(int device, device_properties* described) {
                 .max_shared_memory_per_block = p.sharedMemPerBlockOptin,
                 .unified_memory = p.managedMemory != 0,
                 .concurrent_unified_access = p.concurrentManagedAccess != 0,
-                .pageable_memory_access = p.pageableMemoryAccess != 0};
+                .pageable_memory_access = p.pageableMemoryAccess != 0,
+                .integrated = p.integrated != 0,
+                .lacks_native_graphs = driver < first_with_loops_in_graphs};
   std::snprintf(described->name, sizeof described->name, "%s", p.name);
   identify(p, *described);
   return 0;

@@ -133,6 +133,12 @@ int capture_graph(void* capture, void* graph) {
   return append_node(*static_cast<capture_state*>(capture), parameters, node);
 }
 
+int pin(void* pointer, std::size_t bytes) {
+  return take_status(cudaHostRegister(pointer, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped));
+}
+
+int unpin(void* pointer) { return take_status(cudaHostUnregister(pointer)); }
+
 int graph_launch(void* stream, void* graph) {
   return take_status(cudaGraphLaunch(static_cast<native_graph*>(graph)->executable, as_stream(stream)));
 }
@@ -152,6 +158,8 @@ void add_graphs(backend_table& table) {
   table.capture_loop_begin = entry<capture_loop_begin>;
   table.capture_loop_end = entry<capture_loop_end>;
   table.capture_graph = entry<capture_graph>;
+  table.pin = entry<pin>;
+  table.unpin = entry<unpin>;
   table.graph_launch = entry<graph_launch>;
   table.graph_destroy = entry<graph_destroy>;
 }

@@ -1,0 +1,24 @@
+// Recognising the views among a kernel's bytes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "heddle/copy.hpp"
+
+namespace heddle::detail {
+
+using word = std::uintptr_t;
+
+struct found_view {
+  std::size_t words;
+  region elements;
+  word mark;
+};
+
+/// The view that starts at the first of these words, if one does.
+std::optional<found_view> view_at(std::span<const word> words);
+
+}  // namespace heddle::detail
