@@ -54,6 +54,7 @@ enum class errc : std::uint8_t {
   compile_failed = 18,      ///< A kernel's text doesn't compile.
   file = 19,                ///< A file can't be read or written, or is damaged.
   overflow = 20,            ///< A number doesn't fit the type that it must take on.
+  interrupted = 21,         ///< The program's interrupt check asked for the call to end.
 };
 
 HEDDLE_API std::string_view to_string(errc code);

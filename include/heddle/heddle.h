@@ -55,6 +55,7 @@ enum {
   HEDDLE_STATUS_COMPILE_FAILED = 18,
   HEDDLE_STATUS_FILE = 19,
   HEDDLE_STATUS_OVERFLOW = 20,
+  HEDDLE_STATUS_INTERRUPTED = 21,
   HEDDLE_STATUS_UNKNOWN = 255
 };
 
@@ -174,7 +175,9 @@ HEDDLE_C_API heddle_status heddle_queue_record(heddle_queue queue, heddle_event*
 HEDDLE_C_API heddle_status heddle_queue_wait_for(heddle_queue queue, heddle_event event);
 /** Holds later work back until the work so far on a vendor's `stream` of its device, without blocking. */
 HEDDLE_C_API heddle_status heddle_queue_wait_for_stream(heddle_queue queue, void* stream);
-/** The reverse: holds the later work on `stream` back until the queue's work so far. */
+/** For a stream that may no longer exist: blocks until every stream of the device is idle. */
+HEDDLE_C_API heddle_status heddle_queue_wait_for_all_streams(heddle_queue queue);
+/** Holds the later work on a vendor's `stream` back until the queue's work so far. */
 HEDDLE_C_API heddle_status heddle_queue_hold_stream(heddle_queue queue, void* stream);
 
 /** Ends this handle. */
@@ -280,6 +283,17 @@ HEDDLE_C_API heddle_status heddle_capture(heddle_queue queue, heddle_body body, 
  * give the rounds run, unless `rounds` is null. */
 HEDDLE_C_API heddle_status heddle_repeat_while(heddle_queue queue, const void* condition, int64_t limit,
                                                heddle_body body, void* state, int64_t* rounds);
+/** Called in a body: whether the work recorded so far uses the memory at `data`, which is older than the
+ * body. A binding refuses a body that leaves other memory in a variable which held such memory. */
+HEDDLE_C_API heddle_status heddle_queue_is_body_input(heddle_queue queue, const void* data,
+                                                      int32_t* is_input);
+
+/** Gives 1 if the call that is under way on this thread should end. It is called on any thread. */
+typedef int32_t (*heddle_interrupt_check)(void);
+/** Makes heddle_repeat_while and long reductions ask `check` about 20 times a second, and fail with
+ * HEDDLE_STATUS_INTERRUPTED once it gives 1. Null, the default, asks nothing. */
+HEDDLE_C_API void heddle_set_interrupt_check(heddle_interrupt_check check);
+
 /** Adds the recorded work to a queue of the device that it was captured on. */
 HEDDLE_C_API heddle_status heddle_graph_launch(heddle_graph graph, heddle_queue queue);
 /** Ends this handle. Launches that are under way go on. */
@@ -353,8 +367,9 @@ HEDDLE_C_API heddle_status heddle_result_type(heddle_dtype a, heddle_dtype b, he
 /** A distribution of random numbers. */
 typedef int32_t heddle_distribution;
 enum {
-  HEDDLE_DISTRIBUTION_UNIFORM = 0, /**< In [a, b), of a float or an integer type. */
-  HEDDLE_DISTRIBUTION_NORMAL = 1   /**< With mean a and deviation b, of a float type. */
+  HEDDLE_DISTRIBUTION_UNIFORM =
+      0,                         /**< In [a, b), of a float or an integer type. b may be 2^64 as a FLOAT64. */
+  HEDDLE_DISTRIBUTION_NORMAL = 1 /**< With mean a and deviation b, of a float type. */
 };
 
 /** Called once, on any thread, when Heddle has finished with memory that it was given. */
@@ -383,6 +398,11 @@ HEDDLE_C_API heddle_status heddle_tensor_random(heddle_queue queue, const int64_
                                                 heddle_distribution distribution, const heddle_number* a,
                                                 const heddle_number* b, uint64_t seed, heddle_dtype dtype,
                                                 heddle_tensor* result);
+/** The same with no seed: each call gives new numbers, and so does each round of a graph. */
+HEDDLE_C_API heddle_status heddle_tensor_random_unseeded(heddle_queue queue, const int64_t* shape,
+                                                         int32_t rank, heddle_distribution distribution,
+                                                         const heddle_number* a, const heddle_number* b,
+                                                         heddle_dtype dtype, heddle_tensor* result);
 /** A copy of elements that lie anywhere. It has finished with host memory on return. */
 HEDDLE_C_API heddle_status heddle_tensor_copy_from(heddle_queue queue, const heddle_layout* from,
                                                    heddle_tensor* result);

@@ -103,6 +103,8 @@ struct graph_loop {
   index_t* rounds;
   index_t* result;
   unsigned* ready;
+  /// Null, or a flag in pinned memory that ends the loop. Then `rounds` has room for a second number.
+  const unsigned* stop;
 };
 
 /// A part of an allocation that a pool is handing out.
@@ -176,6 +178,8 @@ struct backend_table {
   int (*stream_destroy)(int device, void* stream);
   int (*stream_query)(int device, void* stream, bool* idle);
   int (*stream_wait)(int device, void* stream);
+  /// Waits for other libraries' streams too.
+  int (*wait_for_all)(int device);
   /// The event is of the same back end, and may be destroyed as soon as this returns.
   int (*stream_wait_event)(int device, void* stream, void* event);
 

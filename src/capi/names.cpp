@@ -30,8 +30,9 @@ constexpr std::array meanings{
     "A kernel's text doesn't compile.",
     "A file can't be read or written, or is damaged.",
     "A number doesn't fit the type that it must take on.",
+    "The call was interrupted.",
 };
-static_assert(meanings.size() == HEDDLE_STATUS_OVERFLOW + 1);
+static_assert(meanings.size() == HEDDLE_STATUS_INTERRUPTED + 1);
 
 bool is_listed(heddle_status status) { return status >= 0 && status < std::ssize(meanings); }
 

@@ -26,6 +26,7 @@ HEDDLE_SAME(STATUS_TYPE_MISMATCH, errc::type_mismatch);
 HEDDLE_SAME(STATUS_COMPILE_FAILED, errc::compile_failed);
 HEDDLE_SAME(STATUS_FILE, errc::file);
 HEDDLE_SAME(STATUS_OVERFLOW, errc::overflow);
+HEDDLE_SAME(STATUS_INTERRUPTED, errc::interrupted);
 
 HEDDLE_SAME(POLICY_NONE, policy::none);
 HEDDLE_SAME(POLICY_SEQUENTIAL, policy::sequential);

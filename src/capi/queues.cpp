@@ -1,7 +1,9 @@
 // Queues, events and graphs.
 #include "capi/handles.hpp"
+#include "core/body_watch.hpp"
 #include "core/graph_state.hpp"
 #include "core/internals.hpp"
+#include "core/interrupt.hpp"
 #include "core/queue_state.hpp"
 #include "heddle/graph.hpp"
 #include "heddle/handles.hpp"
@@ -80,6 +82,17 @@ heddle_status heddle_queue_wait_for_stream(heddle_queue queue, void* stream) {
   return guard([&] { order_streams(get(queue, "queue"), stream, true); });
 }
 
+heddle_status heddle_queue_wait_for_all_streams(heddle_queue queue) {
+  return guard([&] {
+    hd::detail::queue_state& state = hd::detail::state_of(get(queue, "queue"));
+    const hd::detail::attempt what{"wait for every stream", nowhere};
+    const auto held = state.lock();
+    state.require_not_capturing(what);
+    if (state.device.table.wait_for_all != nullptr)
+      state.device.call(what, &hd::detail::backend_table::wait_for_all);
+  });
+}
+
 heddle_status heddle_queue_hold_stream(heddle_queue queue, void* stream) {
   return guard([&] { order_streams(get(queue, "queue"), stream, false); });
 }
@@ -113,12 +126,25 @@ heddle_status heddle_repeat_while(heddle_queue queue, const void* condition, int
     const hd::queue kept = get(queue, "queue");
     callback add_work{checked(body, "body"), state};
     const void* flag = checked_region(condition, 1, sizeof(bool), "condition", "a loop's condition").data;
-    if (rounds != nullptr) hd::detail::require_not_capturing(kept, "count a loop's rounds", nowhere);
-    const auto count = hd::detail::repeat_while(kept, static_cast<const bool*>(flag), {}, limit,
-                                                hd::detail::body_reference{add_work}, nowhere);
-    if (rounds != nullptr) *rounds = count.get(nowhere);
+    const hd::detail::body_reference work{add_work};
+    if (rounds == nullptr) {
+      hd::detail::repeat_while(kept, static_cast<const bool*>(flag), {}, limit, work, nowhere);
+    } else {
+      *rounds = hd::detail::repeat_and_wait(kept, static_cast<const bool*>(flag), limit, work, nowhere);
+    }
   });
 }
+
+heddle_status heddle_queue_is_body_input(heddle_queue queue, const void* data, int32_t* is_input) {
+  return answer(is_input, "is_input", [&] {
+    hd::detail::queue_state& state = hd::detail::state_of(get(queue, "queue"));
+    const auto held = state.lock();
+    const hd::detail::body_watch* watch = hd::detail::body_watch::current();
+    return watch != nullptr && watch->is_input(state, data);
+  });
+}
+
+void heddle_set_interrupt_check(heddle_interrupt_check check) { hd::detail::set_interrupt_check(check); }
 
 heddle_status heddle_graph_launch(heddle_graph graph, heddle_queue queue) {
   return guard([&] { get(graph, "graph").launch(get(queue, "queue"), nowhere); });

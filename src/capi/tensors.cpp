@@ -85,10 +85,11 @@ heddle_status heddle_tensor_eye(heddle_queue queue, int64_t rows, int64_t column
                  [&] { return tensors::eye(get(queue, "queue"), rows, columns, k, checked_dtype(dtype)); });
 }
 
-heddle_status heddle_tensor_random(heddle_queue queue, const int64_t* shape, int32_t rank,
-                                   heddle_distribution distribution, const heddle_number* a,
-                                   const heddle_number* b, uint64_t seed, heddle_dtype dtype,
-                                   heddle_tensor* result) {
+namespace {
+
+heddle_status draw(heddle_queue queue, const int64_t* shape, int32_t rank, heddle_distribution distribution,
+                   const heddle_number* a, const heddle_number* b, std::optional<uint64_t> seed,
+                   heddle_dtype dtype, heddle_tensor* result) {
   return produce(result, "result", [&] {
     const hd::queue& q = get(queue, "queue");
     const tensors::dims extents = checked_shape(shape, rank);
@@ -99,6 +100,22 @@ heddle_status heddle_tensor_random(heddle_queue queue, const int64_t* shape, int
     if (distribution != HEDDLE_DISTRIBUTION_NORMAL) refuse_value("distribution", distribution);
     return tensors::normal(q, extents, seed, first.as<double>(), second.as<double>(), checked_dtype(dtype));
   });
+}
+
+}  // namespace
+
+heddle_status heddle_tensor_random(heddle_queue queue, const int64_t* shape, int32_t rank,
+                                   heddle_distribution distribution, const heddle_number* a,
+                                   const heddle_number* b, uint64_t seed, heddle_dtype dtype,
+                                   heddle_tensor* result) {
+  return draw(queue, shape, rank, distribution, a, b, seed, dtype, result);
+}
+
+heddle_status heddle_tensor_random_unseeded(heddle_queue queue, const int64_t* shape, int32_t rank,
+                                            heddle_distribution distribution, const heddle_number* a,
+                                            const heddle_number* b, heddle_dtype dtype,
+                                            heddle_tensor* result) {
+  return draw(queue, shape, rank, distribution, a, b, std::nullopt, dtype, result);
 }
 
 heddle_status heddle_tensor_copy_from(heddle_queue queue, const heddle_layout* from, heddle_tensor* result) {

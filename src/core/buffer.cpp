@@ -27,7 +27,7 @@ buffer::buffer(const queue& q, index_t count, std::size_t element_size, const ar
                 {.where = where, .array = name_}};
   }
   if (bytes == 0) return;
-  block_ = state_of(q).allocate(kind_, bytes, name_, where, element_size).release();
+  block_ = state_of(q).allocate_for_user(kind_, bytes, name_, where, element_size).release();
   data_ = block_->address;
 }
 
@@ -43,7 +43,20 @@ buffer buffer::adopt(const queue& q, void* data, index_t count, std::string_view
   return result;
 }
 
+void buffer::swap(buffer& other) noexcept {
+  if (body_watch* watch = body_watch::current()) {
+    watch->note_change(this, data_, other.data_);
+    watch->note_change(&other, other.data_, data_);
+  }
+  std::swap(data_, other.data_);
+  std::swap(block_, other.block_);
+  std::swap(device_, other.device_);
+  std::swap(kind_, other.kind_);
+  name_.swap(other.name_);
+}
+
 buffer::~buffer() {
+  if (body_watch* watch = body_watch::current()) watch->note_destruction(this);
   if (block_ != nullptr) block_->owner.release(*block_);
 }
 

@@ -5,10 +5,13 @@
 #include <map>
 #include <utility>
 
+#include "core/body_watch.hpp"
 #include "core/internals.hpp"
+#include "core/interrupt.hpp"
 #include "core/pool.hpp"
 #include "core/text.hpp"
 #include "core/transfers.hpp"
+#include "core/words.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -27,9 +30,11 @@ class at_exit {
 };
 
 /// What the body holds back is part of the recording.
-void record_body(queue_state& q, body_reference body) {
+void record_body(queue_state& q, body_reference body, source_location where) {
+  body_watch watch;
   body.call(body.self);
   q.release_held_back(true);
+  watch.require_same_variables(q, where);
 }
 
 void replay(const std::vector<command>& commands, queue_state& q) {
@@ -51,6 +56,7 @@ void replay_loop(const graph_loop& loop, const std::vector<command>& body, queue
   const std::uint64_t before = q.interruptions();
   for (; read_condition(q, loop.condition, where) && rounds < loop.limit && q.interruptions() == before;
        ++rounds) {
+    if (interrupt_requested()) throw interruption(where);
     replay(body, q);
   }
   *loop.result = rounds;
@@ -73,6 +79,11 @@ graph_state::~graph_state() {
 void graph_state::hold(block& used) {
   if (blocks_.contains(&used)) return;
   if (block_hold held = used.owner.hold(used)) blocks_.emplace(&used, std::move(held));
+}
+
+void graph_state::note_words(const void* object, std::size_t size) {
+  find_loans(object, size, loans_);
+  for_each_word(object, size, [&](const std::byte* word) { words_.insert(word); });
 }
 
 void graph_state::pin(block& copied, source_location where) {
@@ -103,7 +114,7 @@ void graph_state::record(queue_state& q, body_reference body, source_location wh
   if (q.has_native_graphs()) return record_native(q, body, where);
   q.set_recording(this);
   const at_exit stop{[&] { q.set_recording(nullptr); }};
-  record_body(q, body);
+  record_body(q, body, where);
 }
 
 void graph_state::record_native(queue_state& q, body_reference body, source_location where) {
@@ -121,7 +132,7 @@ void graph_state::record_native(queue_state& q, body_reference body, source_loca
   }};
   device_.call(what, &backend_table::capture_begin, q.stream(), &capture_);
   q.set_recording(this);
-  record_body(q, body);
+  record_body(q, body, where);
   device_.call(what, &backend_table::capture_end, std::exchange(capture_, nullptr), &native_);
 }
 
@@ -131,10 +142,11 @@ void graph_state::add_loop(queue_state& q, graph_loop loop, body_reference body,
   if (capture_ != nullptr) {
     const attempt what{"capture a loop", where};
     // The graph holds all that is allocated while it records.
-    loop.rounds = reinterpret_cast<index_t*>(q.allocate(memory::device, sizeof(index_t), {}, where)->address);
+    loop.rounds =
+        reinterpret_cast<index_t*>(q.allocate(memory::device, 2 * sizeof(index_t), {}, where)->address);
     device_.call(what, &backend_table::capture_loop_begin, capture_, &loop);
     try {
-      record_body(q, body);
+      record_body(q, body, where);
     } catch (...) {
       device_.try_call(&backend_table::capture_loop_end, capture_);
       throw;
@@ -145,7 +157,7 @@ void graph_state::add_loop(queue_state& q, graph_loop loop, body_reference body,
   {
     commands_.swap(inner);
     const at_exit restore{[&] { commands_.swap(inner); }};
-    record_body(q, body);
+    record_body(q, body, where);
   }
   keep([loop, inner = std::move(inner), where](queue_state& on) { replay_loop(loop, inner, on, where); });
 }
@@ -191,6 +203,7 @@ void graph_state::launch(queue_state& q, source_location where) {
   const auto held = q.lock();
   q.release_held_back(true);  // The graph may change what that work reads.
   if (q.recording() != nullptr) return q.recording()->add_child(q, shared_from_this(), where);
+  q.require_outside_bodies(where);
 
   {
     // Graphs are locked in the order of their addresses, since two may have children in common.
@@ -207,7 +220,10 @@ void graph_state::launch(queue_state& q, source_location where) {
       if (member->latest_.line != nullptr) member->latest_.line->precede(member->latest_.step, *line, where);
     }
     const at_exit note_end{[&] {
-      for (graph_state* member : family_) member->latest_ = line != nullptr ? line->now() : fence{};
+      for (graph_state* member : family_) {
+        member->latest_ = line != nullptr ? line->now() : fence{};
+        member->fate_->store(graph_fate::launched, std::memory_order_relaxed);
+      }
     }};
     if (native_ == nullptr) return replay(commands_, q);
     device_.call({"launch a graph", where}, &backend_table::graph_launch, q.stream(), native_);

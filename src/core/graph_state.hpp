@@ -1,6 +1,7 @@
 // Recorded work: the back end's own graph where it has them, and otherwise commands to replay.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -15,6 +16,10 @@
 #include "heddle/graph.hpp"
 
 namespace heddle::detail {
+
+/// Whether what a graph computes exists yet.
+enum class graph_fate : std::uint8_t { unlaunched, launched, failed };
+using shared_fate = std::shared_ptr<std::atomic<graph_fate>>;
 
 class graph_state : public std::enable_shared_from_this<graph_state> {
  public:
@@ -31,13 +36,18 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
 
   // While recording.
   void hold(block& used);
+  bool holds(const block& used) const { return blocks_.contains(const_cast<block*>(&used)); }
+  /// The same for memory that isn't Heddle's, by the address of its first element.
+  bool mentions(const void* memory) const { return words_.contains(memory); }
   /// Pins ordinary host memory that a native graph copies, for as long as the graph lasts.
   void pin(block& copied, source_location where);
   /// Until the graph and its launches have ended.
   void keep_alive(std::shared_ptr<void> owner) { owners_.insert(std::move(owner)); }
-  void note_loans(const void* object, std::size_t size) { find_loans(object, size, loans_); }
+  /// Notes what the words of a closure or a transfer point to.
+  void note_words(const void* object, std::size_t size);
   void keep(command recorded) { commands_.push_back(std::move(recorded)); }
   void add_loop(queue_state& q, graph_loop loop, body_reference body, source_location where);
+  const shared_fate& fate() const { return fate_; }
   /// Null unless the graph is native.
   const monitor* own_monitor() const { return monitor_ ? &*monitor_ : nullptr; }
 
@@ -58,6 +68,8 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
   /// This graph and all that it launches, however deep.
   std::set<graph_state*> family_{this};
   lendings loans_;
+  std::set<const void*> words_;
+  shared_fate fate_ = std::make_shared<std::atomic<graph_fate>>(graph_fate::unlaunched);
   bool has_loop_ = false;
 
   std::vector<command> commands_;
@@ -76,5 +88,9 @@ class graph_state : public std::enable_shared_from_this<graph_state> {
 /// For a condition that isn't held in a `scalar`.
 future<index_t> repeat_while(const queue& q, const bool* condition, std::string_view name, index_t limit,
                              body_reference body, source_location where);
+
+/// The same, which waits for the rounds run, and ends early on an interrupt.
+index_t repeat_and_wait(const queue& q, const bool* condition, index_t limit, body_reference body,
+                        source_location where);
 
 }  // namespace heddle::detail

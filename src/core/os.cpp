@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <system_error>
 
 namespace heddle::detail::os {
 namespace {
@@ -28,6 +29,13 @@ std::string proc_field(const std::string& path, std::string_view key) {
     return start == std::string::npos ? "" : line.substr(start);
   }
   return {};
+}
+
+std::uint64_t random_word() {
+  std::uint64_t word = 0;
+  if (getentropy(&word, sizeof word) != 0)
+    throw std::system_error{errno, std::generic_category(), "getentropy"};
+  return word;
 }
 
 std::string processor_name() {

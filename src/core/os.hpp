@@ -27,6 +27,9 @@ bool groups_allow(std::size_t bytes, std::size_t held, const std::string& root =
 /// The value of the first "key : value" line with this key.
 std::string proc_field(const std::string& path, std::string_view key);
 
+/// From the system, so that a forked child gets other ones.
+std::uint64_t random_word();
+
 std::string processor_name();
 std::string processor_architecture();
 

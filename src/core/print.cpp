@@ -38,6 +38,7 @@ std::string_view to_string(errc code) {
     HEDDLE_NAME(errc, compile_failed);
     HEDDLE_NAME(errc, file);
     HEDDLE_NAME(errc, overflow);
+    HEDDLE_NAME(errc, interrupted);
   }
   return "unknown";
 }

@@ -70,12 +70,37 @@ void queue_state::refuse_use_in_kernel(source_location where) {
         "Launch, copy and wait before or after the loop.", where);
 }
 
+void queue_state::refuse_work_in_body(source_location where) const {
+  throw error{
+      errc::capturing,
+      fmt::format("can't add work to a queue of {} in the body of another queue's graph", device.name),
+      "A graph records one queue, and this work would run only once. Capture on the queue that holds "
+      "the data, or move the work out of the body.",
+      {.where = where}};
+}
+
 block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,
                                  std::size_t element_size) {
   block_hold taken = device.pool_for(kind).allocate(
       {.bytes = bytes, .line = line_, .name = name, .where = where, .element_size = element_size});
   if (recording() != nullptr) use(*taken, where);
+  if (body_watch* watch = body_watch::current()) watch->note_allocation(taken->address);
   return taken;
+}
+
+block_hold queue_state::allocate_for_user(memory kind, std::size_t bytes, std::string_view name,
+                                          source_location where, std::size_t element_size) {
+  const auto attempt = [&] { return allocate(kind, bytes, name, where, element_size); };
+  if (!holds_back_ || body_watch::current() != nullptr || current_kernel() != nullptr) return attempt();
+  const auto held = lock(where);
+  held_back_->shed(bytes, false);
+  try {
+    return attempt();
+  } catch (const error& failure) {
+    if (failure.code() != errc::out_of_memory) throw;
+  }
+  held_back_->shed(bytes, true);
+  return attempt();
 }
 
 void queue_state::use(block& used, source_location where) {
@@ -89,7 +114,7 @@ void queue_state::use(block& used, source_location where) {
 }
 
 void queue_state::scan_and_use(const void* object, std::size_t size, source_location where) {
-  if (recording() != nullptr) recording()->note_loans(object, size);
+  if (recording() != nullptr) recording()->note_words(object, size);
   scanned_.clear();
   block_index::scan(object, size, recording() != nullptr ? nullptr : line_, scanned_);
   for (block* used : scanned_) use(*used, where);
@@ -99,7 +124,8 @@ void queue_state::scan_and_use(const void* object, std::size_t size, source_loca
 void queue_state::enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
                           const attempt& doing) {
   const auto held = lock();
-  if (recording() != nullptr) recording()->note_loans(&what, offsetof(transfer, extents));
+  require_outside_bodies(doing.where);
+  if (recording() != nullptr) recording()->note_words(&what, offsetof(transfer, extents));
   if (keeps_commands()) return keep([=](queue_state& q) { q.enqueue(entry, what, doing); });
   const timed_scope measured{*this, what};
   if (device.table.lend == nullptr) {

@@ -14,6 +14,7 @@
 
 #include "core/biased_mutex.hpp"
 #include "core/block.hpp"
+#include "core/body_watch.hpp"
 #include "core/checks.hpp"
 #include "core/device_state.hpp"
 #include "core/fork_safe_mutex.hpp"
@@ -36,6 +37,9 @@ class held_back_work {
   virtual ~held_back_work() = default;
   /// Adds it to the queue. Work that has failed before is left alone unless `retry` is set.
   virtual void release(bool retry) = 0;
+  /// Before an allocation: adds the work that holds much more memory than its results need. If `desperate`,
+  /// all that holds any.
+  virtual void shed(std::size_t bytes, bool desperate) = 0;
 };
 
 class queue_state {
@@ -87,6 +91,9 @@ class queue_state {
   void release_held_back(bool retry = false);
   /// The same before a wait, which throws any failure only once the rest has finished.
   void release_for_wait();
+  /// `allocate`, which first frees memory that only held-back work is keeping.
+  block_hold allocate_for_user(memory kind, std::size_t bytes, std::string_view name, source_location where,
+                               std::size_t element_size);
   bool holds_back() const { return holds_back_; }
 
   /// Keeps an error for the next wait, unless one is already kept.
@@ -126,6 +133,10 @@ class queue_state {
   bool has_native_graphs() const;
   void keep(command recorded) const;
   void require_not_capturing(const attempt& what) const;
+  /// Throws if this thread is in the body of another queue's graph, which wouldn't record this queue's work.
+  void require_outside_bodies(source_location where) const {
+    if (body_watch::current() != nullptr && recording() == nullptr) refuse_work_in_body(where);
+  }
   /// Excludes threads that are blocked on the stream, which a native capture would disturb.
   std::unique_lock<std::shared_mutex> exclude_waiters() { return std::unique_lock{waiters_}; }
 
@@ -144,6 +155,7 @@ class queue_state {
   };
 
   [[noreturn, gnu::cold]] static void refuse_use_in_kernel(source_location where);
+  [[noreturn, gnu::cold]] void refuse_work_in_body(source_location where) const;
   void enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
                const attempt& doing);
   void scan_and_use(const void* object, std::size_t size, source_location where);

@@ -133,6 +133,7 @@ void keep(queue_state& q, const Task& task, const site& kernel) {
   const site& kernel = q.site_for(info.name, info.where);
   if (info.block_size < 0 || info.block_size > q.device.properties.max_block_size)
     refuse_block_size(q.device, kernel, info.block_size);
+  q.require_outside_bodies(info.where);
   q.use_all_in(info.closure, info.closure_size, info.where);
   return kernel;
 }

@@ -10,6 +10,7 @@
 #include "core/internals.hpp"
 #include "core/place.hpp"
 #include "core/queue_state.hpp"
+#include "heddle/detail/tables.hpp"
 
 namespace heddle::detail::jit {
 namespace {
@@ -172,6 +173,9 @@ const compiled_kernel& call::checked_code() const {
   for (std::size_t k = 0; k < arguments_.size(); ++k) {
     const type_facts& wanted = code.parameters[k];
     wanted.is_pointer != 0 ? check_elements(k, wanted) : check_value(k, wanted);
+    const auto type = static_cast<dtype>(wanted.dtype);
+    const bool may_be_table = type == dtype::uint64 || (type == dtype::none && wanted.alignment >= alignof(void*));
+    if (wanted.is_pointer != 0 && may_be_table) note_table(queue_, arguments_[k].data);
   }
   return code;
 }

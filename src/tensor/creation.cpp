@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/internals.hpp"
+#include "core/os.hpp"
 #include "tensor/elementwise.hpp"
 #include "tensor/evaluate.hpp"
 #include "tensor/kernels/table.hpp"
@@ -39,24 +41,37 @@ node_ptr progression(const queue& q, index_t count, const number& start, const n
 [[noreturn]] void refuse(std::string_view problem) { throw error{errc::invalid_argument, problem}; }
 
 /// Fills a new tensor of `request.type`.
-node_ptr draw(const queue& q, const dims& shape, random_request request) {
+node_ptr draw(const queue& q, const dims& shape, std::optional<std::uint64_t> seed, random_request request) {
   node_ptr drawn = make_stored(q, request.type, shape);
   request.to = drawn->data;
   request.count = drawn->size;
-  if (request.count > 0) kernels_for(q.device()).draw(q, request);
+  if (request.count == 0) return drawn;
+  request.seed = seed ? *seed : detail::os::random_word();
+  detail::buffer running;
+  detail::buffer copy;
+  if (!seed && detail::state_of(q).recording() != nullptr) {
+    running = detail::buffer{q, 1, sizeof(std::uint64_t), {.kind = memory::pinned}, {}};
+    copy = detail::buffer{q, 1, sizeof(std::uint64_t), {}, {}};
+    request.running_seed = new (running.data()) std::uint64_t{request.seed};
+    request.seed_copy = static_cast<std::uint64_t*>(copy.data());
+  }
+  kernels_for(q.device()).draw(q, request);
   return drawn;
 }
 
-tensor uniform_integers(const queue& q, const dims& shape, std::uint64_t seed, number lower, number upper,
-                        dtype type) {
-  if (lower.dtype() == dtype::float64 || upper.dtype() == dtype::float64) {
+tensor uniform_integers(const queue& q, const dims& shape, std::optional<std::uint64_t> seed, number lower,
+                        number upper, dtype type) {
+  // No integer type holds the end of uint64's range.
+  const bool to_the_end = upper.dtype() == dtype::float64 && upper.as<double>() == 0x1p64;
+  if (lower.dtype() == dtype::float64 || (upper.dtype() == dtype::float64 && !to_the_end)) {
     throw error{errc::type_mismatch, "random integers need integers as their bounds"};
   }
-  const wide width = widened(upper) - widened(lower);
+  const wide stop = to_the_end ? wide{1} << 64 : widened(upper);
+  const wide width = stop - widened(lower);
   if (width <= 0) refuse(fmt::format("there is no integer in [{}, {})", text_of(lower), text_of(upper)));
-  for (const number& end : {lower, narrowed(widened(upper) - 1)}) require_fit(end, type);
+  for (const number& end : {lower, narrowed(stop - 1)}) require_fit(end, type);
   const node_ptr drawn =
-      draw(q, shape, {.type = dtype::uint64, .seed = seed, .width = static_cast<std::uint64_t>(width)});
+      draw(q, shape, seed, {.type = dtype::uint64, .width = static_cast<std::uint64_t>(width)});
   return computed(combine(op::add, drawn, static_cast<std::uint64_t>(wrapped(lower))), type);
 }
 
@@ -123,8 +138,8 @@ tensor eye(const queue& q, index_t rows, index_t columns, index_t k, dtype type)
                   type_or(type, dtype::float64));
 }
 
-tensor uniform(const queue& q, const dims& shape, std::uint64_t seed, number lower, number upper,
-               dtype type) {
+tensor uniform(const queue& q, const dims& shape, std::optional<std::uint64_t> seed, number lower,
+               number upper, dtype type) {
   const auto held = lock(q);
   type = type_or(type, dtype::float64);
   if (!is_float(type)) return uniform_integers(q, shape, seed, lower, upper, type);
@@ -135,14 +150,14 @@ tensor uniform(const queue& q, const dims& shape, std::uint64_t seed, number low
     refuse(fmt::format("random numbers in [{}, {}) need bounds in order, a finite distance apart in {}",
                        text_of(lower), text_of(upper), to_string(type)));
   }
-  node_ptr drawn = as_type(draw(q, shape, {.type = working_type(type), .seed = seed, .a = a, .b = b}), type);
+  node_ptr drawn = as_type(draw(q, shape, seed, {.type = working_type(type), .a = a, .b = b}), type);
   // Rounding to float16 may reach the upper bound.
   return computed(type == dtype::float16 ? combine(op::where, combine(op::less, drawn, b), drawn, a) : drawn,
                   type);
 }
 
-tensor normal(const queue& q, const dims& shape, std::uint64_t seed, double mean, double deviation,
-              dtype type) {
+tensor normal(const queue& q, const dims& shape, std::optional<std::uint64_t> seed, double mean,
+              double deviation, dtype type) {
   const auto held = lock(q);
   type = type_or(type, dtype::float64);
   if (!is_float(type)) {
@@ -150,9 +165,7 @@ tensor normal(const queue& q, const dims& shape, std::uint64_t seed, double mean
   }
   if (!(deviation >= 0)) refuse(fmt::format("a deviation can't be {}", deviation));
   return computed(
-      draw(q, shape,
-           {.type = working_type(type), .is_normal = true, .seed = seed, .a = mean, .b = deviation}),
-      type);
+      draw(q, shape, seed, {.type = working_type(type), .is_normal = true, .a = mean, .b = deviation}), type);
 }
 
 }  // namespace heddle::tensors

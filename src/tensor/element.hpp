@@ -138,13 +138,12 @@ HEDDLE_ELEMENT division<T> floored(T a, T b) {
   }
 }
 
-/// A negative power of an integer is truncated, as a quotient would be.
+/// An integer's negative power has been refused already.
 template <class T>
 HEDDLE_ELEMENT T power(T a, T b) {
   if constexpr (is_real<T>) {
     return math::pow(a, b);
   } else {
-    if (is_negative(b) && magnitude(a) != 1) return 0;
     auto result = wrapping(T(1));
     auto factor = wrapping(a);
     for (auto left = wrapping(b); left != 0; left /= 2, factor *= factor) {

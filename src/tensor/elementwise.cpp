@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "core/internals.hpp"
 #include "tensor/element.hpp"
 #include "tensor/evaluate.hpp"
+#include "tensor/kernels/table.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
@@ -81,6 +83,23 @@ node_ptr compute(const queue& q, op which, std::span<const term> terms, dtype ty
 
 node_ptr copy_of(const queue& q, const term& given, dtype type) {
   return make_copy(given.whole ? given.whole : make_constant(q, type, given.value), type);
+}
+
+/// An integer to a negative power is no integer. This waits to look at a tensor of exponents, except in a
+/// graph, where a kernel does.
+void require_no_negative_power(const term& exponent) {
+  bool is_negative = !exponent.whole && exponent.value.as<double>() < 0;
+  if (exponent.whole && is_signed(exponent.whole->type) && exponent.whole->size > 0) {
+    const tensor found = tensors::any(handles::wrap(combine(op::less, exponent.whole, 0)));
+    const queue& q = found.queue();
+    if (state_of(q).recording() != nullptr)
+      return kernels_for(q.device())
+          .refuse_negative_power(q, static_cast<const bool*>(elements_of(found).data));
+    is_negative = tensors::item(found).as<bool>();
+  }
+  if (is_negative)
+    raise(errc::invalid_argument, "integers can't be raised to negative integer powers",
+          "Make the base a float.", {});
 }
 
 /// Integers compare exactly, even where no type holds both.
@@ -222,6 +241,7 @@ node_ptr combine(const queue& q, op which, std::span<const term> terms) {
       [[fallthrough]];
     case rule::numeric:
       if (type == dtype::boolean) return combine_bools(q, which, terms);
+      if (which == op::pow && is_signed(type)) require_no_negative_power(terms[1]);
       if (which == op::pow && !terms[1].whole && terms[1].value.as<double>() == 2) {
         return compose(q, op::square, terms.first(1), type);
       }

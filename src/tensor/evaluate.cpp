@@ -23,6 +23,7 @@ void keep_repeats(node& x, bool is_root) {
   if (x.inputs[0] == nullptr) return;
   if (x.inlined && !is_root && x.steps > 3) return evaluate(x);
   if (x.inlined && is_root) return;
+  const auto alive = x.inputs;  // An allocation may evaluate `x`, which then lets go of them.
   for (node* input : distinct_inputs(x)) {
     if (input != nullptr) keep_repeats(*input, false);
   }
@@ -89,6 +90,37 @@ void store(node& target, node& value) {
   }
   lowering kernel{target.shape, memory_of(target), target.strides};
   kernel.run(target.owner, kernel.add(value));
+}
+
+/// An input that only `step` needs, and that could hold `result`.
+node_ptr spare_input(const node& step, const node& result) {
+  for (const node_ptr& input : step.inputs) {
+    if (!input || input->tensor_count > 0 || input.use_count() != std::ranges::count(step.inputs, input))
+      continue;
+    if (!input->is_stored()) {
+      if (node_ptr deeper = spare_input(*input, result)) return deeper;
+    } else if (input->store.use_count() == 1 &&
+               input->store->own_bytes == result.size * size_of(result.type) &&
+               input->shape == result.shape && input->strides == packed_strides(result.shape)) {
+      return input;
+    }
+  }
+  return nullptr;
+}
+
+/// Memory for the elements of `x`. When there is none left, they replace an input that nothing else needs.
+node_ptr room_for(node& x) {
+  try {
+    return make_stored(x.owner, x.type, x.shape);
+  } catch (const error& failure) {
+    const node_ptr spare = failure.code() == errc::out_of_memory ? spare_input(x, x) : nullptr;
+    if (!spare) throw;
+    auto made = std::make_shared<node>(x.owner, x.type, x.shape);
+    made->store = spare->store;
+    made->data = spare->data;
+    made->strides = spare->strides;
+    return made;
+  }
 }
 
 /// It depends on the shape and the axes alone. One output follows the order of `heddle::reduce`.
@@ -158,7 +190,7 @@ void evaluate(node& x) {
   if (x.is_stored()) return;
   x.failed = true;
   keep_repeats(x, true);
-  const node_ptr result = make_stored(x.owner, x.type, x.shape);
+  const node_ptr result = room_for(x);
   store(*result, x);
   x.does = action::load;
   x.inputs = {};

@@ -1,7 +1,11 @@
 // A program as a task for the devices that run host code.
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
+#include "core/internals.hpp"
+#include "core/interrupt.hpp"
+#include "core/queue_state.hpp"
 #include "heddle/detail/indexing.hpp"
 #include "heddle/detail/reduction_plan.hpp"
 #include "heddle/detail/task.hpp"
@@ -14,6 +18,27 @@ namespace {
 constexpr index_t block = block_machine::block;
 
 const program& program_in(const void* closure) { return *static_cast<const program*>(closure); }
+
+/// The result of the latest reduction that was interrupted.
+constinit std::atomic<const void*> abandoned{nullptr};
+
+/// Tells all of a reduction's threads of an interrupt that one of them has seen.
+class interrupt_watch {
+ public:
+  explicit interrupt_watch(const program& work)
+      : result_{work.interruptible ? work.accesses[0].data : nullptr} {}
+
+  /// Call once for each block.
+  bool should_stop() {
+    if (result_ == nullptr || ++blocks_ % 1024 != 0) return false;
+    if (abandoned != result_ && interrupt_requested()) abandoned = result_;
+    return abandoned == result_;
+  }
+
+ private:
+  const void* result_;
+  unsigned blocks_ = 0;
+};
 
 /// Up to a block of running results.
 class accumulators {
@@ -67,12 +92,14 @@ void run_chunks(const program& work, index_t first, index_t last, void* scratch)
   const reduction_order& order = work.order;
   block_machine machine{work};
   accumulators lanes{work};
+  interrupt_watch watch{work};
   for (index_t unit = first; unit < last; ++unit) {
     const index_t output = unit / order.chunks;
     const index_t chunk = unit % order.chunks;
     const index_t end = lesser((chunk + 1) * order.rows * order.lanes, order.length);
     lanes.reset(order.lanes);
     for (index_t k = chunk * order.rows * order.lanes; k < end; k += block) {
+      if (watch.should_stop()) return;
       const index_t count = lesser(block, end - k);
       lanes.take(machine.evaluate(order.position(output, k), count), count);
     }
@@ -99,6 +126,7 @@ void run_strips(const program& work, index_t first, index_t last, void* /*scratc
   const index_t rows_at_once = std::max<index_t>(block / order.outputs, 1);
   block_machine machine{work};
   accumulators sums{work};
+  interrupt_watch watch{work};
   for (index_t unit = first; unit < last; ++unit) {
     const index_t output = unit % strips * block;
     const index_t chunk = unit / strips;
@@ -106,6 +134,7 @@ void run_strips(const program& work, index_t first, index_t last, void* /*scratc
     const index_t end = lesser((chunk + 1) * order.rows, order.length);
     sums.reset(width);
     for (index_t k = chunk * order.rows; k < end; k += rows_at_once) {
+      if (watch.should_stop()) return;
       const index_t count = lesser(rows_at_once, end - k) * width;
       sums.take(machine.evaluate(order.position(output, k), count), count);
     }
@@ -132,6 +161,17 @@ void divide(host_task& task, const program& work) {
 }  // namespace
 
 void run_on_host(const queue& q, const program& work, std::string_view name) {
+  // A broadcast can make a reduction run for hours.
+  if (work.order.lanes > 0 && work.size > (index_t{1} << 26) && !work.interruptible && can_be_interrupted() &&
+      state_of(q).recording() == nullptr) {
+    program watched = work;
+    watched.interruptible = true;
+    run_on_host(q, watched, name);
+    state_of(q).drain({});
+    const void* own = work.accesses[0].data;
+    if (abandoned.compare_exchange_strong(own, nullptr)) throw interruption({});
+    return;
+  }
   host_task task{.info = {.closure = &work, .closure_size = sizeof work, .name = name}};
   if (work.order.lanes == 0) {
     divide<block_count, run_blocks>(task, work);

@@ -12,9 +12,34 @@ namespace {
 
 bool is_urgent(const node& input) { return input.is_stored() ? input.store->loans > 0 : input.urgent; }
 
+/// What `body_watch` knows a node by.
+const void* identity_of(const node_ptr& x) {
+  return x && x->is_stored() ? static_cast<const void*>(x->data) : x.get();
+}
+
 }  // namespace
 
+node::node(const queue& q, dtype of, const dims& extents)
+    : owner{q}, type{of}, shape{extents}, size{count_of(extents)} {
+  if (const graph_state* recording = state_of(q).recording()) fate = recording->fate();
+}
+
 const node_ptr& handles::node_of(const tensor& x) {
+  const node_ptr& own = description_of(x);
+  if (!own->fate || *own->fate == graph_fate::launched) return own;
+  if (*own->fate == graph_fate::failed) {
+    raise(errc::capturing,
+          "this tensor has no values: it was made in a capture that failed, or a loop of no rounds",
+          "Make it again, outside the body.", {});
+  }
+  if (state_of(own->owner).recording() == nullptr) {
+    raise(errc::capturing, "this tensor has no values yet: it was made in a capture",
+          "Launch the graph first, or make the tensor before the capture.", {});
+  }
+  return own;
+}
+
+const node_ptr& handles::description_of(const tensor& x) {
   if (!x.valid())
     raise(errc::invalid_argument, "this tensor is empty", "It is a default or moved-from one.", {});
   return x.node_;
@@ -33,6 +58,7 @@ node_ptr make_stored(const queue& q, dtype type, const dims& shape) {
   auto made = std::make_shared<node>(q, type, shape);
   made->store = std::make_shared<storage>();
   made->store->own = buffer{q, made->size, size_of(type), {.name = "tensor"}, {}};
+  made->store->own_bytes = made->size * size_of(type);
   made->data = static_cast<std::byte*>(made->store->own.data());
   made->strides = packed_strides(shape);
   return made;
@@ -40,6 +66,7 @@ node_ptr make_stored(const queue& q, dtype type, const dims& shape) {
 
 node_ptr make_view(const node& of, index_t offset, const dims& shape, const dims& strides) {
   auto made = std::make_shared<node>(of.owner, of.type, shape);
+  made->fate = of.fate;
   made->store = of.store;
   made->data = made->size == 0 ? of.data : of.data + offset * static_cast<index_t>(size_of(of.type));
   made->strides = strides;
@@ -116,24 +143,38 @@ tensor positions(const queue& q, const dims& shape, const dims& strides) {
 
 namespace heddle::tensors {
 
-using detail::fusion::node_of;
+using detail::body_watch;
+using detail::fusion::handles;
 
 tensor::tensor(const tensor& other) noexcept : node_{other.node_} {
   if (node_) ++node_->tensor_count;
 }
 
+tensor::tensor(tensor&& other) noexcept : node_{std::move(other.node_)} {
+  if (body_watch* watch = body_watch::current())
+    watch->note_change(&other, detail::fusion::identity_of(node_), nullptr);
+}
+
+tensor& tensor::operator=(tensor other) noexcept {
+  if (body_watch* watch = body_watch::current())
+    watch->note_change(this, detail::fusion::identity_of(node_), detail::fusion::identity_of(other.node_));
+  node_.swap(other.node_);
+  return *this;
+}
+
 tensor::~tensor() {
+  if (body_watch* watch = body_watch::current()) watch->note_destruction(this);
   if (node_) --node_->tensor_count;
 }
 
-const queue& tensor::queue() const { return node_of(*this)->owner; }
-dtype tensor::dtype() const { return node_of(*this)->type; }
-const dims& tensor::shape() const { return node_of(*this)->shape; }
-index_t tensor::size() const { return node_of(*this)->size; }
+const queue& tensor::queue() const { return handles::description_of(*this)->owner; }
+dtype tensor::dtype() const { return handles::description_of(*this)->type; }
+const dims& tensor::shape() const { return handles::description_of(*this)->shape; }
+index_t tensor::size() const { return handles::description_of(*this)->size; }
 
 void tensor::evaluate() const {
   const auto held = detail::fusion::lock(queue());
-  detail::fusion::evaluate(*node_);
+  detail::fusion::evaluate(*handles::node_of(*this));
 }
 
 }  // namespace heddle::tensors

@@ -17,6 +17,7 @@
 
 #include "core/biased_mutex.hpp"
 #include "core/block.hpp"
+#include "core/graph_state.hpp"
 #include "heddle/detail/buffer.hpp"
 #include "heddle/tensor.hpp"
 #include "tensor/program.hpp"
@@ -27,6 +28,7 @@ namespace heddle::detail::fusion {
 /// The memory under a tensor and its views.
 struct storage {
   buffer own;
+  std::size_t own_bytes = 0;
   memory kind = memory::device;
   /// While this isn't zero, the elements may change unseen. Adopted memory starts at one.
   std::atomic<int> loans{0};
@@ -38,8 +40,7 @@ struct node;
 using node_ptr = std::shared_ptr<node>;
 
 struct node {
-  node(const queue& q, dtype of, const dims& extents)
-      : owner{q}, type{of}, shape{extents}, size{count_of(extents)} {}
+  node(const queue& q, dtype of, const dims& extents);
 
   bool is_stored() const { return does == action::load; }
 
@@ -47,6 +48,8 @@ struct node {
   const dtype type;
   const dims shape;
   const index_t size;
+  /// That of the graph which computes it, if one does. It too never changes once a tensor has the node.
+  shared_fate fate;
 
   action does = action::load;
   op operation{};
@@ -76,6 +79,8 @@ struct node {
 
 struct handles {
   /// Throws for a default tensor.
+  static const node_ptr& description_of(const tensor& x);
+  /// Throws too for one whose graph hasn't computed it.
   static const node_ptr& node_of(const tensor& x);
   static tensor wrap(node_ptr made);
 

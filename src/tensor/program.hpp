@@ -79,6 +79,7 @@ struct program {
   int split;
   index_t extents[most_dimensions];
   reduction_order order;
+  bool interruptible = false;
 
   int value;
   int offset;  ///< The step that says where in access 0 the value goes, or -1 to follow its strides.

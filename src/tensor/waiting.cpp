@@ -1,6 +1,8 @@
 #include "tensor/waiting.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "core/internals.hpp"
@@ -13,6 +15,38 @@ namespace {
 constexpr std::size_t most_waiting = 256;
 
 bool still_waits(const node_ptr& step) { return step && step->tensor_count > 0 && !step->is_stored(); }
+
+/// Looking for dead inputs costs about as much as computing this many bytes.
+constexpr std::size_t bytes_between_sheddings = std::size_t{256} << 10U;
+
+/// Adds the stored nodes under `x` that no tensor refers to.
+void find_orphans(const node& x, std::set<const node*>& found) {
+  if (x.is_stored() && x.tensor_count == 0) found.insert(&x);
+  for (const node* input : distinct_inputs(x)) {
+    if (input != nullptr) find_orphans(*input, found);
+  }
+}
+
+/// The steps that keep more than `factor` times their own size in memory that nothing else needs.
+std::vector<node_ptr> hoarders(std::vector<node_ptr> steps, std::size_t factor) {
+  std::set<const node*> orphans;
+  for (const node_ptr& step : steps) find_orphans(*step, orphans);
+  std::map<const storage*, long> orphans_on;
+  for (const node* each : orphans) ++orphans_on[each->store.get()];
+  std::erase_if(steps, [&](const node_ptr& step) {
+    std::set<const node*> own;
+    find_orphans(*step, own);
+    std::set<const storage*> dead;
+    std::size_t bytes = 0;
+    for (const node* each : own) {
+      const storage* memory = each->store.get();
+      if (orphans_on[memory] == each->store.use_count() && dead.insert(memory).second)
+        bytes += memory->own_bytes;
+    }
+    return bytes == 0 || bytes <= factor * step->size * size_of(step->type);
+  });
+  return steps;
+}
 
 }  // namespace
 
@@ -59,6 +93,25 @@ void waiting_steps::evaluate_if(const Predicate& chosen) {
 
 void waiting_steps::evaluate_readers(const storage& changing, const node* spared) {
   evaluate_if([&](const node& each) { return &each != spared && reads(each, changing); });
+}
+
+void waiting_steps::shed(std::size_t bytes, bool desperate) {
+  allocated_since_shedding_ += bytes;
+  if (shedding_ || (!desperate && allocated_since_shedding_ < bytes_between_sheddings)) return;
+  allocated_since_shedding_ = 0;
+  std::vector<node_ptr> waiting;
+  for (const auto& each : steps_) {
+    if (node_ptr step = each.lock(); still_waits(step) && !step->failed) waiting.push_back(std::move(step));
+  }
+  shedding_ = true;
+  for (const node_ptr& step : hoarders(std::move(waiting), desperate ? 0 : 2)) {
+    try {
+      evaluate(*step);
+    } catch (const error&) {
+      step->failed = false;  // The call that needs its values tries again.
+    }
+  }
+  shedding_ = false;
 }
 
 void waiting_steps::release(bool retry) {

@@ -17,6 +17,7 @@ class waiting_steps final : public held_back_work {
   /// Evaluates all that read this memory, which is about to change, but `spared`.
   void evaluate_readers(const storage& changing, const node* spared = nullptr);
   void release(bool retry) override;
+  void shed(std::size_t bytes, bool desperate) override;
 
  private:
   template <class Predicate>
@@ -25,6 +26,8 @@ class waiting_steps final : public held_back_work {
 
   std::vector<std::weak_ptr<node>> steps_;
   std::size_t prune_at_ = 0;
+  std::size_t allocated_since_shedding_ = 0;
+  bool shedding_ = false;
 };
 
 /// Whether the node, or a step that it waits for, loads from this memory.

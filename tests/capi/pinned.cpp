@@ -133,6 +133,9 @@ PIN_FUNCTION(heddle_queue_equal, int32_t(heddle_queue, heddle_queue, int32_t*));
 PIN_FUNCTION(heddle_queue_wait, int32_t(heddle_queue));
 PIN_FUNCTION(heddle_queue_record, int32_t(heddle_queue, heddle_event*));
 PIN_FUNCTION(heddle_queue_wait_for, int32_t(heddle_queue, heddle_event));
+PIN_FUNCTION(heddle_queue_wait_for_all_streams, int32_t(heddle_queue));
+PIN_FUNCTION(heddle_queue_is_body_input, int32_t(heddle_queue, const void*, int32_t*));
+PIN_FUNCTION(heddle_set_interrupt_check, void(int32_t (*)()));
 PIN_FUNCTION(heddle_queue_wait_for_stream, int32_t(heddle_queue, void*));
 PIN_FUNCTION(heddle_queue_hold_stream, int32_t(heddle_queue, void*));
 PIN_FUNCTION(heddle_event_release, int32_t(heddle_event));
@@ -169,6 +172,7 @@ PIN_FUNCTION(heddle_tensor_arange, int32_t(heddle_queue, const heddle_number*, c
 PIN_FUNCTION(heddle_tensor_linspace,
              int32_t(heddle_queue, double, double, int64_t, int32_t, int32_t, heddle_tensor*));
 PIN_FUNCTION(heddle_tensor_eye, int32_t(heddle_queue, int64_t, int64_t, int64_t, int32_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_random_unseeded, int32_t(heddle_queue, const int64_t*, int32_t, int32_t, const heddle_number*, const heddle_number*, int32_t, heddle_tensor*));
 PIN_FUNCTION(heddle_tensor_random,
              int32_t(heddle_queue, const int64_t*, int32_t, int32_t, const heddle_number*,
                      const heddle_number*, uint64_t, int32_t, heddle_tensor*));
@@ -248,6 +252,7 @@ PIN_VALUE(HEDDLE_STATUS_TYPE_MISMATCH, 17);
 PIN_VALUE(HEDDLE_STATUS_COMPILE_FAILED, 18);
 PIN_VALUE(HEDDLE_STATUS_FILE, 19);
 PIN_VALUE(HEDDLE_STATUS_OVERFLOW, 20);
+PIN_VALUE(HEDDLE_STATUS_INTERRUPTED, 21);
 PIN_VALUE(HEDDLE_STATUS_UNKNOWN, 255);
 PIN_VALUE(HEDDLE_POLICY_NONE, 0);
 PIN_VALUE(HEDDLE_POLICY_SEQUENTIAL, 1);

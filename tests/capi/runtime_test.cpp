@@ -40,7 +40,7 @@ TEST_F(Runtime, EachThreadHasItsOwnError) {
 
 TEST_F(Runtime, EveryNumberHasANameAndAText) {
   std::set<std::string> distinct;
-  for (heddle_status status = 0; status <= HEDDLE_STATUS_OVERFLOW; ++status)
+  for (heddle_status status = 0; status <= HEDDLE_STATUS_INTERRUPTED; ++status)
     distinct.insert({heddle_status_name(status), heddle_status_text(status)});
   EXPECT_EQ(distinct.size(), 42);
   EXPECT_STREQ(heddle_status_name(HEDDLE_STATUS_OUT_OF_MEMORY), "out_of_memory");

@@ -37,6 +37,8 @@ def describe(x: Tensor) -> str:
     try:
         elements = show(x, ", ", prefix)
     except Error as why:  # A debugger asks for this during a capture, too, or after a device is lost.
+        if why.code not in {"capturing", "device_lost", "forked"}:
+            raise
         elements = f"<{why.code}>"
     shape = f", shape={x.shape}" if "..." in elements or x.size == 0 or elements.startswith("<") else ""
     return f"{prefix}{elements}{shape}, dtype={x.dtype}, device={x.device.name!r})"

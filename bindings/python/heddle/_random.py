@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-import os
 from typing import TYPE_CHECKING
 
 from numpy.typing import DTypeLike
@@ -29,8 +28,8 @@ def _draw(
     device: DeviceLike | None,
 ) -> Tensor:
     with as_our_own():
-        seed = int.from_bytes(os.urandom(8)) if seed is None else operator.index(seed)
-    if not 0 <= seed < 2**64:
+        seed = None if seed is None else operator.index(seed)
+    if seed is not None and not 0 <= seed < 2**64:
         raise RangeError(f"a seed is in [0, 2**64), but this is {seed}")
     number = _DISTRIBUTIONS[distribution]
     return _core.random(queue_of(device)._handle, shape, number, plain(a), plain(b), seed, code_of(dtype))
@@ -63,7 +62,8 @@ def integers(
     """Integers in [low, high)."""
     if dtype_of(dtype).kind not in "iu":
         raise TypeMismatchError(f"integers doesn't give {dtype_of(dtype)}. See heddle.random.uniform")
-    return _draw("uniform", shape, low, high, seed, dtype, device)
+    # No integer type holds the end of uint64's range, and a float does exactly.
+    return _draw("uniform", shape, low, float(high) if high == 2**64 else high, seed, dtype, device)
 
 
 def normal(

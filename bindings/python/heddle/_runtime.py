@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self, TypeAlias, final
 
 from heddle import _core
+from heddle._bodies import watched
 from heddle._errors import TypeMismatchError
 from heddle._types import choice, enumerators
 
@@ -293,12 +294,12 @@ class Graph(_Shared):
         _core.graph_launch(self._handle, (self._queue if device is None else queue_of(device))._handle)
 
 
-def _recordable(body: Callable[[], object]) -> Callable[[], object]:
+def _recordable(body: Callable[[], object], queue: _core.QueueHandle) -> Callable[[], object]:
     if not callable(body):
         raise TypeMismatchError(
             f"a body is a function, not {type(body).__name__}: pass it without calling it"
         )
-    return body
+    return watched(body, queue)
 
 
 def capture(body: Callable[[], object], /, *, device: DeviceLike | None = None) -> Graph:
@@ -309,7 +310,7 @@ def capture(body: Callable[[], object], /, *, device: DeviceLike | None = None) 
     """
     made = object.__new__(Graph)
     made._queue = queue_of(device)
-    made._handle = _core.capture(made._queue._handle, _recordable(body))
+    made._handle = _core.capture(made._queue._handle, _recordable(body, made._queue._handle))
     return made
 
 
@@ -323,4 +324,4 @@ def repeat_while(condition: Tensor, limit: int, body: Callable[[], object], /) -
     if condition.dtype != bool or condition.size != 1:
         raise TypeMismatchError(f"a condition is one bool, not {condition.dtype} of shape {condition.shape}")
     with condition.lend() as memory:
-        return _core.repeat_while(queue, memory.address, limit, _recordable(body))
+        return _core.repeat_while(queue, memory.address, limit, _recordable(body, queue))

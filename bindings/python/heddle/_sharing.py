@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import sys
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
@@ -165,6 +166,19 @@ def _stream_to_order(stream: int | None, policy: str) -> int | None:
     return None if stream == _NO_ORDER else stream
 
 
+def _owner_of(stream: int | None, device: Device) -> object:
+    """What keeps a consumer's stream alive until it has finished with a tensor, or None if that is unknown."""
+    if stream is None or stream == _DEFAULT_STREAM[device.policy]:
+        return device
+    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
+        current = torch.cuda.current_stream(device.index)
+        if current.cuda_stream == stream:
+            return current
+    if (cupy := sys.modules.get("cupy")) and (current := cupy.cuda.get_current_stream(device.index)).ptr == stream:
+        return None if isinstance(current, cupy.cuda.ExternalStream) else current
+    return None
+
+
 def require_safe_for(export_frame: FrameType | None, x: Tensor) -> None:
     """PyTorch aborts the process on a negative stride, and in DLPack only the caller shows who is asking."""
     caller = export_frame.f_back if export_frame else None
@@ -188,15 +202,15 @@ def export(
     ordered = _stream_to_order(stream, policy)
     given = _converted(x, None, queue, copy)
 
-    lasting = ordered if ordered == _DEFAULT_STREAM.get(policy) else None
+    owner = _owner_of(ordered, queue.device)
     versioned = max_version is not None and max_version[0] >= 1
-    capsule = _core.dlpack_export(given, *dlpack_device(queue.device), lasting, versioned, given is not x)
+    capsule = _core.dlpack_export(given, *dlpack_device(queue.device), ordered, owner, versioned, given is not x)
     if capsule is None:
         raise SharingError(
             "the tensor is read-only, which DLPack can say only from version 1.0: copy it first"
         )
     if ordered is not None:
         _core.queue_hold_stream(queue._handle, ordered)
-    elif policy == "sycl" and stream is None:
-        queue.wait()
+    elif policy in {"sequential", "threads"} or (policy == "sycl" and stream is None):
+        queue.wait()  # It raises the failure of a kernel that made the elements.
     return capsule

@@ -54,12 +54,18 @@ struct lent {
   heddle_queue queue = nullptr;
   /// The consumer's stream, if it is one that can't have been destroyed by the time the loan ends.
   std::optional<void*> lasting_stream;
+  /// Keeps that stream alive.
+  borrowed* stream_owner = nullptr;
+  /// The consumer has some other stream.
+  bool has_unknown_stream = false;
 };
 
 heddle_status end_loan(lent* ended) {
   const std::unique_ptr<lent> owned{ended};
   // A consumer lets go as soon as it has queued its work, and the pool would then reuse the memory under it.
   if (ended->lasting_stream) heddle_queue_wait_for_stream(ended->queue, *ended->lasting_stream);
+  if (ended->has_unknown_stream) heddle_queue_wait_for_all_streams(ended->queue);
+  if (ended->stream_owner != nullptr) give_back(ended->stream_owner);
   if (ended->loan != nullptr) heddle_loan_release(ended->loan);
   return heddle_queue_release(ended->queue);
 }
@@ -83,10 +89,17 @@ void delete_unused(PyObject* capsule) {
 }
 
 template <class Managed>
-nb::object export_as(heddle_tensor x, nb::dlpack::device device, std::optional<void*> lasting_stream,
+nb::object export_as(heddle_tensor x, nb::dlpack::device device, handle stream, handle stream_owner,
                      bool is_copy) {
+  const auto named = stream.is_none() ? std::nullopt : std::optional{from_python<void*>(stream)};
   heddle_queue queue = result_of(heddle_tensor_get_queue, x);
-  auto* const held = new lent{.queue = queue, .lasting_stream = lasting_stream};
+  auto* const held = new lent{.queue = queue,
+                              .lasting_stream = stream_owner.is_none() ? std::nullopt : named,
+                              .has_unknown_stream = named && stream_owner.is_none()};
+  if (held->lasting_stream) {
+    held->stream_owner = new borrowed{[](void* kept) { Py_DECREF(static_cast<PyObject*>(kept)); },
+                                      stream_owner.inc_ref().ptr()};
+  }
   std::unique_ptr<Managed, void (*)(Managed*)> managed{new Managed{}, delete_export<Managed>};
   managed->context = held;
   managed->deleter = delete_export<Managed>;
@@ -107,12 +120,10 @@ nb::object export_as(heddle_tensor x, nb::dlpack::device device, std::optional<v
 }
 
 /// Gives None for read-only memory in a legacy capsule, which has no way to say so.
-nb::object export_tensor(handle x, std::int32_t device_type, std::int32_t device_index, handle lasting_stream,
-                         bool is_versioned, bool is_copy) {
-  const auto stream =
-      lasting_stream.is_none() ? std::nullopt : std::optional{from_python<void*>(lasting_stream)};
+nb::object export_tensor(handle x, std::int32_t device_type, std::int32_t device_index, handle stream,
+                         handle stream_owner, bool is_versioned, bool is_copy) {
   return (is_versioned ? export_as<versioned> : export_as<legacy>)(tensor_of(x), {device_type, device_index},
-                                                                   stream, is_copy);
+                                                                   stream, stream_owner, is_copy);
 }
 
 [[noreturn]] void refuse_capsule(const std::string& why) {

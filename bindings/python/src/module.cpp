@@ -12,6 +12,21 @@ namespace {
 
 std::atomic<borrowed*> given_back{nullptr};
 
+/// What a signal's handler has raised inside a call, for that call to raise when it ends.
+thread_local nb::python_error* from_handler = nullptr;
+std::atomic<int> handlers_raised{0};
+
+/// Python runs its handlers on the main thread alone, and Heddle's own threads are unknown to it.
+std::int32_t run_signal_handlers() noexcept {
+  if (from_handler != nullptr) return 1;
+  if (gettid() != getpid() || PyGILState_GetThisThreadState() == nullptr) return 0;
+  const nb::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() == 0) return 0;
+  from_handler = new (std::nothrow) nb::python_error{};
+  ++handlers_raised;
+  return 1;
+}
+
 }  // namespace
 
 void throw_error(const nb::object& error) {
@@ -54,6 +69,12 @@ void run_deleters() noexcept {
 }
 
 void finish(heddle_status status) {
+  if (handlers_raised.load(std::memory_order_relaxed) > 0 && from_handler != nullptr) {
+    --handlers_raised;
+    heddle_get_last_error();
+    const std::unique_ptr<nb::python_error> raised{std::exchange(from_handler, nullptr)};
+    throw std::move(*raised);
+  }
   if (status == HEDDLE_STATUS_OK) return run_deleters();
   const std::string message = heddle_last_error_message();
   heddle_get_last_error();
@@ -165,6 +186,7 @@ NB_MODULE(_core, module) {
   module.attr("enumerators") = by_name;
   module.attr("version") = heddle_version();
 
+  heddle_set_interrupt_check(python::run_signal_handlers);
   python::define_runtime(module);
   python::define_tensor_type(module);
   python::define_tensors(module);

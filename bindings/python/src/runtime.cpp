@@ -125,6 +125,7 @@ void define_queues(nb::module_& module) {
   define_query(module, "event_ready", heddle_event_ready);
   define_query(module, "elapsed_seconds", heddle_event_elapsed_seconds);
   define_action(module, "event_wait", heddle_event_wait);
+  define_query(module, "is_body_input", heddle_queue_is_body_input);
   define(module, "capture", capture);
   define(module, "repeat_while", repeat_while);
   define_action(module, "graph_launch", heddle_graph_launch);

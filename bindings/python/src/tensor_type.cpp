@@ -1,5 +1,6 @@
 // The base of heddle.Tensor. Its operators are type slots, since an element-wise step only joins an
 // expression, and must cost little more than an addition of two floats.
+#include <algorithm>
 #include <array>
 #include <new>
 
@@ -179,6 +180,16 @@ PyObject* get_item(PyObject* x, PyObject* key) {
     const subscript at{x, key};
     heddle_tensor result = nullptr;
     finish(briefly(heddle_tensor_index, handle_of(x), at.data(), at.size(), &result));
+    nb::object picked = to_python(result);
+    // One element is a value, as in NumPy. The copy waits to be fused, like any step.
+    if (!std::all_of(at.data(), at.data() + at.size(),
+                     [](const heddle_subscript& each) { return each.kind == HEDDLE_SUBSCRIPT_KIND_INTEGER; })) {
+      return picked;
+    }
+    heddle_tensor_info info{};
+    finish(briefly(heddle_tensor_get_info, result, &info));
+    if (info.rank > 0) return picked;
+    finish(briefly(heddle_tensor_astype, result, info.dtype, &result));
     return to_python(result);
   });
 }

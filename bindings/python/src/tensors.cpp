@@ -48,12 +48,16 @@ void define_creation(nb::module_& module) {
     return tensor_from(heddle_tensor_arange, queue_of(queue), &numbers[0], &numbers[1], &numbers[2], dtype);
   });
   define(module, "random",
-         [](handle queue, handle shape, heddle_distribution distribution, handle a, handle b,
-            std::uint64_t seed, heddle_dtype dtype) {
+         [](handle queue, handle shape, heddle_distribution distribution, handle a, handle b, handle seed,
+            heddle_dtype dtype) {
            const dims extents{shape};
            const heddle_number numbers[]{number_of(a), number_of(b)};
+           if (seed.is_none()) {
+             return tensor_from(heddle_tensor_random_unseeded, queue_of(queue), extents.values.data(),
+                                extents.count, distribution, &numbers[0], &numbers[1], dtype);
+           }
            return tensor_from(heddle_tensor_random, queue_of(queue), extents.values.data(), extents.count,
-                              distribution, &numbers[0], &numbers[1], seed, dtype);
+                              distribution, &numbers[0], &numbers[1], nb::cast<std::uint64_t>(seed), dtype);
          });
   define_query(module, "linspace", heddle_tensor_linspace);
   define_query(module, "eye", heddle_tensor_eye);

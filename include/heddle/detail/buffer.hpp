@@ -46,13 +46,7 @@ class HEDDLE_API buffer {
   }
   ~buffer();
 
-  void swap(buffer& other) noexcept {
-    std::swap(data_, other.data_);
-    std::swap(block_, other.block_);
-    std::swap(device_, other.device_);
-    std::swap(kind_, other.kind_);
-    name_.swap(other.name_);
-  }
+  void swap(buffer& other) noexcept;
 
   void* data() const noexcept { return data_; }
   /// `data()`, or an error if the host can't reach it.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -30,11 +31,8 @@ class HEDDLE_API tensor {
   /// Has no elements and no queue. Every use but assignment throws.
   tensor() = default;
   tensor(const tensor& other) noexcept;
-  tensor(tensor&& other) noexcept = default;
-  tensor& operator=(tensor other) noexcept {
-    node_.swap(other.node_);
-    return *this;
-  }
+  tensor(tensor&& other) noexcept;
+  tensor& operator=(tensor other) noexcept;
   ~tensor();
 
   template <class Other, class Hint = detail::hint::compare_elements_with_equal_or_not_equal>
@@ -85,11 +83,12 @@ HEDDLE_API tensor linspace(const queue& q, double start, double stop, index_t co
 /// Ones on the diagonal that is `k` above the main one.
 HEDDLE_API tensor eye(const queue& q, index_t rows, index_t columns, index_t k = 0, dtype type = dtype::none);
 /// Random numbers in [lower, upper), which depend on the seed and the position alone. They are float64
-/// unless `type` says otherwise, whatever the types of the bounds.
-HEDDLE_API tensor uniform(const queue& q, const dims& shape, std::uint64_t seed, number lower = 0.0,
-                          number upper = 1.0, dtype type = dtype::none);
-HEDDLE_API tensor normal(const queue& q, const dims& shape, std::uint64_t seed, double mean = 0,
-                         double deviation = 1, dtype type = dtype::none);
+/// unless `type` says otherwise, whatever the types of the bounds. With `std::nullopt` for a seed, each call
+/// gives new numbers, and so does each round of a graph.
+HEDDLE_API tensor uniform(const queue& q, const dims& shape, std::optional<std::uint64_t> seed,
+                          number lower = 0.0, number upper = 1.0, dtype type = dtype::none);
+HEDDLE_API tensor normal(const queue& q, const dims& shape, std::optional<std::uint64_t> seed,
+                         double mean = 0, double deviation = 1, dtype type = dtype::none);
 
 /// A copy of elements that lie anywhere. It has finished with host memory on return.
 HEDDLE_API tensor copy_from(const queue& q, const layout& from);

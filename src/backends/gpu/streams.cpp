@@ -60,6 +60,8 @@ int event_elapsed(void* start, void* stop, double* seconds) {
   return 0;
 }
 
+int wait_for_all() { return take_status(HEDDLE_DETAIL_GPU(DeviceSynchronize)()); }
+
 }  // namespace
 
 void add_streams(backend_table& table) {
@@ -67,6 +69,7 @@ void add_streams(backend_table& table) {
   table.stream_destroy = entry<stream_destroy>;
   table.stream_query = entry<stream_query>;
   table.stream_wait = entry<stream_wait>;
+  table.wait_for_all = entry<wait_for_all>;
   table.stream_wait_event = entry<stream_wait_event>;
   table.event_record = entry<event_record>;
   table.event_destroy = entry<event_destroy>;

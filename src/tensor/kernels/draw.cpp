@@ -19,7 +19,7 @@ struct drawer {
   }
 
   HEDDLE_FUNCTION void operator()(index_t i) const {
-    philox random{request.seed, i};
+    philox random{request.seed_copy != nullptr ? *request.seed_copy : request.seed, i};
     if (request.type == tensors::dtype::float32) return draw_real<float>(random, i);
     if (request.type == tensors::dtype::float64) return draw_real<double>(random, i);
     static_cast<std::uint64_t*>(request.to)[i] =
@@ -27,9 +27,18 @@ struct drawer {
   }
 };
 
+struct next_seed {
+  std::uint64_t* running;
+  std::uint64_t* copy;
+
+  HEDDLE_FUNCTION void operator()() const { *copy = ++*running; }
+};
+
 }  // namespace
 
 void draw_random(const queue& q, const random_request& request) {
+  if (request.running_seed != nullptr)
+    heddle::single(q, next_seed{request.running_seed, request.seed_copy}, {.name = "tensor seed"}, {});
   heddle::for_each(q, request.count, drawer{request}, {.name = "tensor random"}, {});
 }
 

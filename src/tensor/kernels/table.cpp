@@ -1,6 +1,23 @@
 #include "tensor/kernels/table.hpp"
+#include "heddle/for_each.hpp"
 
 namespace heddle::detail::fusion {
+
+namespace {
+
+struct power_check {
+  const bool* is_negative;
+
+  HEDDLE_FUNCTION void operator()() const {
+    detail::check(!*is_negative, "an integer isn't raised to a negative power", {});
+  }
+};
+
+}  // namespace
+
+void refuse_negative_power(const queue& q, const bool* is_negative) {
+  heddle::single(q, power_check{is_negative}, {.name = "tensor power"}, {});
+}
 
 const kernel_table& own_kernels() {
   static constexpr kernel_table table{
@@ -15,6 +32,7 @@ const kernel_table& own_kernels() {
       .find_blas = nullptr,
 #endif
       .draw = draw_random,
+      .refuse_negative_power = refuse_negative_power,
 #ifdef HEDDLE_DETAIL_SYCL
       .interpret = interpret_program,
 #else

@@ -61,6 +61,9 @@ struct random_request {
   tensors::dtype type{};
   bool is_normal = false;
   std::uint64_t seed = 0;
+  /// For new numbers in each round of a graph: the seed, which counts up, and device memory for a copy of it.
+  std::uint64_t* running_seed = nullptr;
+  std::uint64_t* seed_copy = nullptr;
   std::uint64_t width = 0;
   double a = 0;
   double b = 0;
@@ -69,7 +72,7 @@ struct random_request {
 using product_function = void (*)(const queue&, const product_request&);
 
 /// Raise it whenever the table, or anything that its functions take, changes.
-inline constexpr int kernel_table_version = 1;
+inline constexpr int kernel_table_version = 2;
 
 struct kernel_table {
   // These two never move. A module shares C++ types with the core, so it must be of the same release.
@@ -84,6 +87,8 @@ struct kernel_table {
   /// `as_blas` to take both operands, and every extent to fit an int.
   product_function (*find_blas)(const device&, tensors::dtype);
   void (*draw)(const queue&, const random_request&);
+  /// Fails a check if the bool at this address is true.
+  void (*refuse_negative_power)(const queue&, const bool*);
   /// Runs a fused program on a device that can't compile one, and is null for the rest.
   void (*interpret)(const queue&, const program&);
 };
@@ -97,6 +102,7 @@ void sort_rows(const queue& q, const sort_request& request);
 void scan_rows(const queue& q, const scan_request& request);
 void multiply_tiles(const queue& q, const product_request& request);
 product_function find_blas(const device& on, tensors::dtype type);
+void refuse_negative_power(const queue& q, const bool* is_negative);
 void draw_random(const queue& q, const random_request& request);
 void interpret_program(const queue& q, const program& work);
 

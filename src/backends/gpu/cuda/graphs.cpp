@@ -29,9 +29,21 @@ struct capture_state {
   std::vector<open_loop> loops;
 };
 
+/// Reading the host's memory takes longer than a short round, so this looks only now and then.
+__device__ bool is_stopped(const graph_loop& loop, bool first) {
+  if (loop.stop == nullptr) return false;
+  constexpr index_t nanoseconds_between_looks = 10'000'000;
+  index_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  index_t& last_look = loop.rounds[1];
+  if (!first && now - last_look < nanoseconds_between_looks) return false;
+  last_look = now;
+  return !first && *static_cast<const volatile unsigned*>(loop.stop) != 0;
+}
+
 __global__ void decide(cudaGraphConditionalHandle handle, graph_loop loop, bool first) {
   const index_t rounds = first ? 0 : *loop.rounds + 1;
-  const bool again = *loop.condition && rounds < loop.limit;
+  const bool again = *loop.condition && rounds < loop.limit && !is_stopped(loop, first);
   *loop.rounds = rounds;
   cudaGraphSetConditional(handle, again ? 1 : 0);
   if (again) return;
