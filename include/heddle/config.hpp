@@ -7,10 +7,6 @@
 
 #define HEDDLE_API __attribute__((visibility("default")))
 
-/// For a template with a static that belongs to one shared library. The loader would otherwise give every
-/// library that has the same name for it the first one's.
-#define HEDDLE_DETAIL_PRIVATE __attribute__((visibility("hidden")))
-
 /// Makes the compiler inline a function.
 #define HEDDLE_INLINE inline __attribute__((always_inline))
 

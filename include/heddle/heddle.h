@@ -367,9 +367,8 @@ HEDDLE_C_API heddle_status heddle_result_type(heddle_dtype a, heddle_dtype b, he
 /** A distribution of random numbers. */
 typedef int32_t heddle_distribution;
 enum {
-  HEDDLE_DISTRIBUTION_UNIFORM =
-      0,                         /**< In [a, b), of a float or an integer type. b may be 2^64 as a FLOAT64. */
-  HEDDLE_DISTRIBUTION_NORMAL = 1 /**< With mean a and deviation b, of a float type. */
+  HEDDLE_DISTRIBUTION_UNIFORM = 0, /**< In [a, b), of a float or an integer type. */
+  HEDDLE_DISTRIBUTION_NORMAL = 1   /**< With mean a and deviation b, of a float type. */
 };
 
 /** Called once, on any thread, when Heddle has finished with memory that it was given. */
@@ -393,7 +392,8 @@ HEDDLE_C_API heddle_status heddle_tensor_linspace(heddle_queue queue, double sta
 /** Ones on the diagonal that is `k` above the main one, and zeros elsewhere. */
 HEDDLE_C_API heddle_status heddle_tensor_eye(heddle_queue queue, int64_t rows, int64_t columns, int64_t k,
                                              heddle_dtype dtype, heddle_tensor* result);
-/** Random numbers, by default FLOAT64, that depend on the seed and the position alone. */
+/** Random numbers, by default FLOAT64, that depend on the seed and the position alone. For all of UINT64, `b`
+ * is 2^64 as a FLOAT64. */
 HEDDLE_C_API heddle_status heddle_tensor_random(heddle_queue queue, const int64_t* shape, int32_t rank,
                                                 heddle_distribution distribution, const heddle_number* a,
                                                 const heddle_number* b, uint64_t seed, heddle_dtype dtype,

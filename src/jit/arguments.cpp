@@ -174,7 +174,8 @@ const compiled_kernel& call::checked_code() const {
     const type_facts& wanted = code.parameters[k];
     wanted.is_pointer != 0 ? check_elements(k, wanted) : check_value(k, wanted);
     const auto type = static_cast<dtype>(wanted.dtype);
-    const bool may_be_table = type == dtype::uint64 || (type == dtype::none && wanted.alignment >= alignof(void*));
+    const bool may_be_table =
+        type == dtype::uint64 || (type == dtype::none && wanted.alignment >= alignof(void*));
     if (wanted.is_pointer != 0 && may_be_table) note_table(queue_, arguments_[k].data);
   }
   return code;

@@ -116,6 +116,8 @@ void arguments_test::check_runtime() {
   heddle_queue streamed = is_cpu ? new_queue(ask<heddle_device>(heddle_device_select, "sim")) : q;
   const argument stream = optional(ask<void*>(heddle_queue_get_native, streamed));
   CHECK(queue_wait_for_stream, streamed, stream);
+  CHECK(queue_wait_for_all_streams, q);
+  CHECK(queue_is_body_input, q, optional(q), out);
   CHECK(queue_hold_stream, streamed, stream);
   CHECK(event_ready, event, out);
   CHECK(event_wait, event);
@@ -161,6 +163,7 @@ void arguments_test::check_tensors() {
   CHECK_TENSOR(arange, q, &zero, &one, &one, type);
   CHECK_TENSOR(linspace, q, 0.0, 1.0, count(2), 1, type);
   CHECK_TENSOR(eye, q, count(2), count(2), 0, type);
+  CHECK_TENSOR(random_unseeded, q, ones, count(2), one_of(1), &zero, &one, type);
   CHECK_TENSOR(random, q, ones, count(2), one_of(1), &zero, &one, 7, type);
   CHECK_TENSOR(copy_from, q, &layout);
   CHECK_TENSOR(adopt, q, &layout, 0, 0);

@@ -172,7 +172,9 @@ PIN_FUNCTION(heddle_tensor_arange, int32_t(heddle_queue, const heddle_number*, c
 PIN_FUNCTION(heddle_tensor_linspace,
              int32_t(heddle_queue, double, double, int64_t, int32_t, int32_t, heddle_tensor*));
 PIN_FUNCTION(heddle_tensor_eye, int32_t(heddle_queue, int64_t, int64_t, int64_t, int32_t, heddle_tensor*));
-PIN_FUNCTION(heddle_tensor_random_unseeded, int32_t(heddle_queue, const int64_t*, int32_t, int32_t, const heddle_number*, const heddle_number*, int32_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_random_unseeded,
+             int32_t(heddle_queue, const int64_t*, int32_t, int32_t, const heddle_number*,
+                     const heddle_number*, int32_t, heddle_tensor*));
 PIN_FUNCTION(heddle_tensor_random,
              int32_t(heddle_queue, const int64_t*, int32_t, int32_t, const heddle_number*,
                      const heddle_number*, uint64_t, int32_t, heddle_tensor*));

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <optional>
+#include <thread>
 
 #include "fixtures.hpp"
 
@@ -162,6 +163,82 @@ TEST(Process, CacheStaysBoundedInALoopThatNeverWaits) {
     }
     EXPECT_LE(hd::statistics(q.device()).cached, (2 * 24 + 32) * step);
   });
+}
+
+void fail_in_a_kernel(const hd::queue& q) {
+  hd::for_each(q, 10, HEDDLE_KERNEL((hd::index_t i) { HEDDLE_CHECK(i != 5); }));
+}
+
+void expect_failing_exit(void (*scenario)()) {
+  EXPECT_EXIT((scenario(), std::exit(0)), testing::ExitedWithCode(1), "i != 5");
+}
+
+TEST(Process, AFailureThatNothingSawFailsTheExit) {
+  expect_failing_exit([] { fail_in_a_kernel(hd::queue{hd::device::select()}); });
+  expect_failing_exit([] { fail_in_a_kernel(hd::device::select().default_queue()); });
+  expect_failing_exit([] {
+    global.emplace();
+    fail_in_a_kernel(global->q);
+  });
+  expect_failing_exit([] {
+    const hd::queue q{hd::device::select()};
+    std::vector<int> data(10);
+    const hd::mirror lent{q, data, hd::access::inout};
+    fail_in_a_kernel(q);
+  });
+  expect_clean_exit([] {
+    const hd::queue q{hd::device::select()};
+    fail_in_a_kernel(q);
+    EXPECT_ERROR(check_failed, q.wait());
+  });
+}
+
+void fork_while_busy() {
+  const hd::queue q = hd::device::select("threads").default_queue();
+  const auto work = [&] {
+    const hd::array<int> x = array_of(q, counting(1 << 16));
+    return total(q, x).get() == (hd::index_t{1} << 15) * ((1 << 16) - 1);
+  };
+  const std::jthread busy{[&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) work();
+  }};
+  for (int round = 0; round < 20; ++round) {
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(30);
+      try {
+        _exit(work() ? 0 : 1);
+      } catch (const hd::error& refusal) {
+        _exit(refusal.code() == hd::errc::forked ? 0 : 1);
+      }
+    }
+    EXPECT_EQ(status_of(child), 0);
+  }
+}
+
+TEST(Process, AForkBesideABusyThreadDoesntHang) { expect_clean_exit(fork_while_busy); }
+
+hd::index_t count_subnormal_products(const hd::queue& q, const hd::array<float>& x) {
+  const auto xs = hd::in(q, x);
+  const auto is_kept = HEDDLE_KERNEL((hd::index_t i) { return xs[i] * 1e-10F != 0 ? 1 : 0; });
+  return hd::reduce(q, x.size(), hd::op::sum<hd::index_t>{}, is_kept).get();
+}
+
+DEVICE_TEST(FloatMode, FlushToZeroReachesNoKernel) {
+#ifdef __x86_64__
+  hd::array<float> x{q, 1 << 18};
+  hd::fill(q, x, 1e-30F);
+  constexpr unsigned flushing = 0x8040;
+  const unsigned usual = __builtin_ia32_stmxcsr();
+  __builtin_ia32_ldmxcsr(usual | flushing);
+  const hd::index_t kept = count_subnormal_products(q, x);
+  const unsigned after = __builtin_ia32_stmxcsr();
+  __builtin_ia32_ldmxcsr(usual);
+  EXPECT_EQ(kept, x.size());
+  EXPECT_EQ(after & flushing, flushing);
+#else
+  GTEST_SKIP() << "It sets the mode of x86.";
+#endif
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ namespace Heddle;
 /// A view keeps its buffer from being collected. Once the buffer is disposed, using the view throws.
 /// </summary>
 /// <typeparam name="T">A number, or a struct without references.</typeparam>
-public unsafe class BufferView<T> where T : unmanaged
+public unsafe class BufferView<T> : IElements where T : unmanaged
 {
     private readonly T* first;
 
@@ -41,6 +41,8 @@ public unsafe class BufferView<T> where T : unmanaged
             return (nint)first;
         }
     }
+
+    nint IElements.FirstElement => (nint)first;
 
     internal NativeHandle? Owner { get; }
 

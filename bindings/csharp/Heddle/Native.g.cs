@@ -52,6 +52,8 @@ public enum ErrorCode
     File = 19,
     /// <summary><c>HEDDLE_STATUS_OVERFLOW</c> in C.</summary>
     Overflow = 20,
+    /// <summary><c>HEDDLE_STATUS_INTERRUPTED</c> in C.</summary>
+    Interrupted = 21,
     /// <summary><c>HEDDLE_STATUS_UNKNOWN</c> in C.</summary>
     Unknown = 255,
 }
@@ -688,7 +690,12 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_queue_wait_for_stream(QueueHandle queue, void* stream);
 
-    /// <summary>The reverse: holds the later work on <c>stream</c> back until the queue's work so
+    /// <summary>For a stream that may no longer exist: blocks until every stream of the device is
+    /// idle.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_queue_wait_for_all_streams(QueueHandle queue);
+
+    /// <summary>Holds the later work on a vendor's <c>stream</c> back until the queue's work so
     /// far.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_queue_hold_stream(QueueHandle queue, void* stream);
@@ -821,6 +828,20 @@ internal static unsafe partial class Native
         void* state,
         long* rounds);
 
+    /// <summary>Called in a body: whether the work recorded so far uses the memory at <c>data</c>, which is
+    /// older than the body. A binding refuses a body that leaves other memory in a variable which held such
+    /// memory.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_queue_is_body_input(
+        QueueHandle queue,
+        void* data,
+        out int is_input);
+
+    /// <summary>Makes heddle_repeat_while and long reductions ask <c>check</c> about 20 times a second, and
+    /// fail with HEDDLE_STATUS_INTERRUPTED once it gives 1. Null, the default, asks nothing.</summary>
+    [LibraryImport(Library)]
+    internal static partial void heddle_set_interrupt_check(delegate* unmanaged<int> check);
+
     /// <summary>Adds the recorded work to a queue of the device that it was captured on.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_graph_launch(GraphHandle graph, QueueHandle queue);
@@ -893,7 +914,8 @@ internal static unsafe partial class Native
         DType dtype,
         out TensorHandle result);
 
-    /// <summary>Random numbers, by default FLOAT64, that depend on the seed and the position alone.</summary>
+    /// <summary>Random numbers, by default FLOAT64, that depend on the seed and the position alone. For all
+    /// of UINT64, <c>b</c> is 2^64 as a FLOAT64.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_random(
         QueueHandle queue,
@@ -903,6 +925,19 @@ internal static unsafe partial class Native
         ReadOnlySpan<heddle_number> a,
         ReadOnlySpan<heddle_number> b,
         ulong seed,
+        DType dtype,
+        out TensorHandle result);
+
+    /// <summary>The same with no seed: each call gives new numbers, and so does each round of a
+    /// graph.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_random_unseeded(
+        QueueHandle queue,
+        ReadOnlySpan<long> shape,
+        int rank,
+        Distribution distribution,
+        ReadOnlySpan<heddle_number> a,
+        ReadOnlySpan<heddle_number> b,
         DType dtype,
         out TensorHandle result);
 

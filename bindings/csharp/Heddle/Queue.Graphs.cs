@@ -12,7 +12,7 @@ public sealed unsafe partial class Queue
     public Graph Capture(Action body)
     {
         GraphHandle made = null!;
-        Recording.Run(body, () => heddle_capture(Handle, Recording.Callback, null, out made));
+        Recording.Run(Variables.Watched(body, this), () => heddle_capture(Handle, Recording.Callback, null, out made));
         return new Graph(made);
     }
 
@@ -33,7 +33,7 @@ public sealed unsafe partial class Queue
         using var holds = new Holds();
         bool* flag = OneFlag(condition, holds);
         long* rounds = stackalloc long[1];
-        Recording.Run(body, () => heddle_repeat_while(Handle, flag, limit, Recording.Callback, null, rounds));
+        Recording.Run(Variables.Watched(body, this), () => heddle_repeat_while(Handle, flag, limit, Recording.Callback, null, rounds));
         return *rounds;
     }
 
@@ -43,7 +43,7 @@ public sealed unsafe partial class Queue
     {
         using var holds = new Holds();
         bool* flag = OneFlag(condition, holds);
-        Recording.Run(body, () => heddle_repeat_while(Handle, flag, limit, Recording.Callback, null, null));
+        Recording.Run(Variables.Watched(body, this), () => heddle_repeat_while(Handle, flag, limit, Recording.Callback, null, null));
     }
 
     private static bool* OneFlag(BufferView<bool> condition, Holds holds)

@@ -7,7 +7,8 @@ namespace Heddle;
 public sealed partial class Tensor
 {
     /// <summary>
-    /// The elements at a subscript such as <c>[1, ..^1]</c>, as in NumPy: a view, unless an entry is a tensor.
+    /// The elements at a subscript such as <c>[1, ..^1]</c>, as in NumPy: a view, unless an entry is a tensor or
+    /// integers pick one element.
     /// To set them to a number, use <see cref="Assign(ReadOnlySpan{Subscript}, Operand)"/>.
     /// </summary>
     [IndexerName("Elements")]
@@ -18,7 +19,15 @@ public sealed partial class Tensor
             using var holds = new Holds();
             heddle_subscript[] passed = ToNative(at, holds);
             Maker index = (out made) => heddle_tensor_index(Handle, passed, passed.Length, out made);
-            return passed.Any(each => each.kind == SubscriptKind.Tensor) ? Make(index) : MakeView(index);
+            Tensor picked = passed.Any(each => each.kind == SubscriptKind.Tensor) ? Make(index) : MakeView(index);
+            if (picked.Rank > 0 || passed.Any(each => each.kind != SubscriptKind.Integer))
+            {
+                return picked;
+            }
+            using (picked)
+            {
+                return picked.AsType(DType);
+            }
         }
         set => Assign(at, value);
     }

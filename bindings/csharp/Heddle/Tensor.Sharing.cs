@@ -4,7 +4,7 @@ using static Heddle.Native;
 namespace Heddle;
 
 // A buffer and a tensor can be views of each other's memory.
-public sealed unsafe partial class Tensor
+public sealed unsafe partial class Tensor : IElements
 {
     internal static Tensor Over<T>(Queue queue, BufferView<T> view, long[]? shape) where T : unmanaged
     {
@@ -42,6 +42,27 @@ public sealed unsafe partial class Tensor
                 "A buffer needs writable elements that lie side by side in index order. Clone the tensor first.");
         }
         return new Buffer<T>((loan, (nint)memory.data), Size, Device, memory.kind);
+    }
+
+    nint IElements.FirstElement
+    {
+        get
+        {
+            if (handle.IsDisposed)
+            {
+                return 0;
+            }
+            try
+            {
+                Check(heddle_tensor_lend(Handle, out heddle_layout memory, out LoanHandle loan));
+                loan.Dispose();
+                return (nint)memory.data;
+            }
+            catch (HeddleException refusal) when (refusal.Code == ErrorCode.Capturing)
+            {
+                return 0; // It has no values, or waits on another queue, so the body can't use it.
+            }
+        }
     }
 
     private static bool IsPacked(heddle_layout memory)

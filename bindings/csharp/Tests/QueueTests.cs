@@ -135,6 +135,32 @@ public static class QueueTests
         Same([1], queue.ToArray(x));
     }
 
+    public static void ABodyCantSwapOrReassignItsData(Queue queue)
+    {
+        Buffer<int> now = new(queue, [1]), next = new(queue, [2]);
+        void Step()
+        {
+            queue.EnqueueCopy(now, next);
+            (now, next) = (next, now);
+        }
+        Fails(ErrorCode.Capturing, () => queue.Capture(Step), "swaps or reassigns");
+        queue.Capture(() =>
+        {
+            Step();
+            Step();
+        }).Dispose();
+
+        Tensor u = Tensor.Zeros([3], queue: queue);
+        Fails(ErrorCode.Capturing, () => queue.Capture(() => u = u + 1), "`u`");
+    }
+
+    public static void AnElementOfATensorIsAValue(Queue queue)
+    {
+        using Tensor x = Tensor.Arange(0, 3, queue: queue);
+        (x[0], x[1]) = (x[1], x[0]);
+        Same([1L, 0L, 2L], x.ToArray<long>());
+    }
+
     public static void ACaptureRefusesManagedMemory(Queue queue)
     {
         using var x = new Buffer<int>(queue, [1]);

@@ -182,8 +182,9 @@ PyObject* get_item(PyObject* x, PyObject* key) {
     finish(briefly(heddle_tensor_index, handle_of(x), at.data(), at.size(), &result));
     nb::object picked = to_python(result);
     // One element is a value, as in NumPy. The copy waits to be fused, like any step.
-    if (!std::all_of(at.data(), at.data() + at.size(),
-                     [](const heddle_subscript& each) { return each.kind == HEDDLE_SUBSCRIPT_KIND_INTEGER; })) {
+    if (!std::all_of(at.data(), at.data() + at.size(), [](const heddle_subscript& each) {
+          return each.kind == HEDDLE_SUBSCRIPT_KIND_INTEGER;
+        })) {
       return picked;
     }
     heddle_tensor_info info{};

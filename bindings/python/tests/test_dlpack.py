@@ -323,3 +323,27 @@ def test_memory_isnt_reused_under_a_consumer_that_has_let_go():
     others = [hd.zeros(32, hd.float32) for _ in range(20)]
     assert seen.tolist() == [7] * 32
     assert others[0].tolist() == [0] * 32
+
+
+@needs_cuda
+@pytest.mark.parametrize("consumer", ["torch", "cupy", "unknown"])
+def test_an_export_isnt_reused_under_its_consumers_stream(consumer):
+    xp = pytest.importorskip("torch" if consumer == "torch" else "cupy")
+    n = 1 << 22
+    busy = xp.ones((4096, 4096), **({"device": "cuda"} if consumer == "torch" else {}))
+    for _ in range(5):
+        stream = xp.cuda.Stream() if consumer == "torch" else xp.cuda.Stream(non_blocking=True)
+        current = xp.cuda.stream(stream) if consumer == "torch" else stream
+        if consumer == "unknown":
+            current = xp.cuda.ExternalStream(stream.ptr)
+        with current:
+            busy @ busy
+            taken = xp.from_dlpack(hd.full(n, 1.0, hd.float32))
+            result = taken * 1
+        if consumer == "cupy":
+            del stream, current  # The export has to keep it.
+        del taken
+        following = hd.full(n, 7.0, hd.float32)
+        following.queue.wait()
+        (xp.cuda if consumer == "torch" else xp.cuda.Device()).synchronize()
+        assert float(result.max()) == 1

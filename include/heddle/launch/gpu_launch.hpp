@@ -38,13 +38,16 @@ __global__ void plain_entry(const Body body, const index_t first_block, const na
 }
 
 template <class Body, bool Plain>
-HEDDLE_DETAIL_PRIVATE const void* entry_of() {
+const void* entry_of() {
   if constexpr (Plain && gpu::has_read_only_path) {
     return reinterpret_cast<const void*>(&plain_entry<Body>);
   } else {
     return reinterpret_cast<const void*>(&entry<Body>);
   }
 }
+
+// A function that remembers something about a kernel is `static`. The loader would otherwise give its variable
+// to every shared library that has a kernel of the same name.
 
 struct kernel_needs {
   short registers;
@@ -53,7 +56,7 @@ struct kernel_needs {
 
 /// For the current device, which is number `device`.
 template <class Body, bool Plain = false>
-HEDDLE_DETAIL_PRIVATE kernel_needs needs_of(int device) {
+static kernel_needs needs_of(int device) {
   constexpr int remembered = 16;
   static unsigned known[remembered];
   unsigned bits = device < remembered ? __atomic_load_n(&known[device], __ATOMIC_RELAXED) : 0;
@@ -80,7 +83,7 @@ int threads_that_fit(int asked, const native_context& context) {
 
 /// Runs any number of blocks, in as many grids as that takes. Returns the vendor's status.
 template <bool Plain = false, class Body>
-HEDDLE_DETAIL_PRIVATE int launch(const Body& body, index_t blocks, dim3 threads,
+static int launch(const Body& body, index_t blocks, dim3 threads,
                                  const native_context& context, std::size_t shared_bytes = 0) {
   static gpu::kernel_handle kernel;
   constexpr unsigned depth = Plain && gpu::has_read_only_path ? 2 : 1;

@@ -34,6 +34,7 @@ pub const HEDDLE_STATUS_TYPE_MISMATCH: heddle_status = 17;
 pub const HEDDLE_STATUS_COMPILE_FAILED: heddle_status = 18;
 pub const HEDDLE_STATUS_FILE: heddle_status = 19;
 pub const HEDDLE_STATUS_OVERFLOW: heddle_status = 20;
+pub const HEDDLE_STATUS_INTERRUPTED: heddle_status = 21;
 pub const HEDDLE_STATUS_UNKNOWN: heddle_status = 255;
 
 /// A way of running loops.
@@ -239,6 +240,9 @@ opaque!(heddle_kernel_s);
 /// Adds work to a queue. Any status but zero abandons the recording, and is what the outer call returns. It
 /// must return: don't end or cancel a thread that is inside any call of Heddle's.
 pub type heddle_body = Option<unsafe extern "C" fn(state: *mut c_void) -> heddle_status>;
+
+/// Gives 1 if the call that is under way on this thread should end. It is called on any thread.
+pub type heddle_interrupt_check = Option<unsafe extern "C" fn() -> i32>;
 
 /// Called once, on any thread, when Heddle has finished with memory that it was given.
 pub type heddle_deleter = Option<unsafe extern "C" fn(state: *mut c_void)>;
@@ -458,7 +462,9 @@ functions! {
     fn heddle_queue_wait_for(queue: heddle_queue, event: heddle_event) -> heddle_status;
     /// Holds later work back until the work so far on a vendor's `stream` of its device, without blocking.
     fn heddle_queue_wait_for_stream(queue: heddle_queue, stream: *mut c_void) -> heddle_status;
-    /// The reverse: holds the later work on `stream` back until the queue's work so far.
+    /// For a stream that may no longer exist: blocks until every stream of the device is idle.
+    fn heddle_queue_wait_for_all_streams(queue: heddle_queue) -> heddle_status;
+    /// Holds the later work on a vendor's `stream` back until the queue's work so far.
     fn heddle_queue_hold_stream(queue: heddle_queue, stream: *mut c_void) -> heddle_status;
     /// Ends this handle.
     fn heddle_event_release(event: heddle_event) -> heddle_status;
@@ -552,6 +558,15 @@ functions! {
         body: heddle_body,
         state: *mut c_void,
         rounds: *mut i64) -> heddle_status;
+    /// Called in a body: whether the work recorded so far uses the memory at `data`, which is older than the
+    /// body. A binding refuses a body that leaves other memory in a variable which held such memory.
+    fn heddle_queue_is_body_input(
+        queue: heddle_queue,
+        data: *const c_void,
+        is_input: *mut i32) -> heddle_status;
+    /// Makes heddle_repeat_while and long reductions ask `check` about 20 times a second, and fail with
+    /// HEDDLE_STATUS_INTERRUPTED once it gives 1. Null, the default, asks nothing.
+    fn heddle_set_interrupt_check(check: heddle_interrupt_check);
     /// Adds the recorded work to a queue of the device that it was captured on.
     fn heddle_graph_launch(graph: heddle_graph, queue: heddle_queue) -> heddle_status;
     /// Ends this handle. Launches that are under way go on.
@@ -602,7 +617,8 @@ functions! {
         k: i64,
         dtype: heddle_dtype,
         result: *mut heddle_tensor) -> heddle_status;
-    /// Random numbers, by default FLOAT64, that depend on the seed and the position alone.
+    /// Random numbers, by default FLOAT64, that depend on the seed and the position alone. For all of UINT64,
+    /// `b` is 2^64 as a FLOAT64.
     fn heddle_tensor_random(
         queue: heddle_queue,
         shape: *const i64,
@@ -611,6 +627,16 @@ functions! {
         a: *const heddle_number,
         b: *const heddle_number,
         seed: u64,
+        dtype: heddle_dtype,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// The same with no seed: each call gives new numbers, and so does each round of a graph.
+    fn heddle_tensor_random_unseeded(
+        queue: heddle_queue,
+        shape: *const i64,
+        rank: i32,
+        distribution: heddle_distribution,
+        a: *const heddle_number,
+        b: *const heddle_number,
         dtype: heddle_dtype,
         result: *mut heddle_tensor) -> heddle_status;
     /// A copy of elements that lie anywhere. It has finished with host memory on return.

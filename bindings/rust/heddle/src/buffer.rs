@@ -174,6 +174,7 @@ impl<'a, T: Element> Slice<'a, T> {
     }
 
     pub(crate) fn used(&self, access: Access) -> Use<'a> {
+        crate::variables::note_use(&self.buffer.data, self.buffer.data.as_ptr() as usize);
         Some((&self.buffer.usage, access))
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use crate::error::call;
 use crate::handle::Handle;
 use crate::usage::{Access, Usage, Use, submit};
-use crate::{Buffer, Error, ErrorCode, Queue, Result, Slice, sys};
+use crate::{Buffer, Error, ErrorCode, Queue, Result, Slice, sys, variables};
 
 /// Recorded work, to be launched many times.
 ///
@@ -140,7 +140,7 @@ fn with_body<R>(
     let mut body = Some(body);
     let mut outcome = Ok(Ok(()));
     let mut run: &mut dyn FnMut() -> bool = &mut || {
-        outcome = panic::catch_unwind(AssertUnwindSafe(|| body.take().expect("a body is called once")()));
+        outcome = panic::catch_unwind(AssertUnwindSafe(|| variables::watch(&mut || body.take().expect("a body is called once")())));
         matches!(outcome, Ok(Ok(())))
     };
     let recorded = record(Some(enter), (&raw mut run).cast());

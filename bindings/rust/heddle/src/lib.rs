@@ -36,6 +36,7 @@ mod queue;
 mod tensor;
 mod transfer;
 mod usage;
+mod variables;
 
 pub use argument::{Argument, Arguments, HostArgument, HostArguments, Out};
 pub use buffer::{Buffer, Slice, SliceMut};

@@ -43,6 +43,8 @@ enumeration! {
     File = 19, "file";
     /// `HEDDLE_STATUS_OVERFLOW` in C.
     Overflow = 20, "overflow";
+    /// `HEDDLE_STATUS_INTERRUPTED` in C.
+    Interrupted = 21, "interrupted";
     /// `HEDDLE_STATUS_UNKNOWN` in C.
     Unknown = 255, "unknown";
 }

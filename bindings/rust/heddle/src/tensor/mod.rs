@@ -43,7 +43,14 @@ impl Tensor {
     /// # Safety
     /// `function` gives a new handle if it succeeds.
     unsafe fn new(function: impl FnOnce(*mut sys::heddle_tensor) -> sys::heddle_status) -> Result<Self> {
-        unsafe { Handle::new(function) }.map(|handle| Self(Arc::new(handle)))
+        let made = Self(Arc::new(unsafe { Handle::new(function) }?));
+        crate::variables::note_made(made.word());
+        Ok(made)
+    }
+
+    fn word(&self) -> usize {
+        // SAFETY: both are one word, and any bits are a `usize`.
+        unsafe { std::mem::transmute_copy(&self.0) }
     }
 
     /// Another handle to a tensor of the C interface. The given one stays the caller's.
@@ -56,6 +63,7 @@ impl Tensor {
 
     /// Its handle in the C interface, which stays this tensor's.
     pub fn as_raw(&self) -> sys::heddle_tensor {
+        crate::variables::note_use(&self.0, self.word());
         self.0.raw()
     }
 

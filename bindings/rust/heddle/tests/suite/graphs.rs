@@ -19,6 +19,28 @@ fn a_graph_runs_only_when_launched_and_keeps_its_buffers() -> Result<()> {
 }
 
 #[test]
+fn a_body_cant_swap_or_reassign_its_data() -> Result<()> {
+    let queue = queue();
+    let mut now = Buffer::from_slice(&queue, &[1], MemoryKind::Device)?;
+    let mut next = Buffer::from_slice(&queue, &[2], MemoryKind::Device)?;
+    let mut step = || {
+        queue.copy(&now, &mut next)?;
+        std::mem::swap(&mut now, &mut next);
+        Ok(())
+    };
+    fails(queue.capture(&mut step), ErrorCode::Capturing, "swaps or reassigns");
+    queue.capture(|| step().and_then(|()| step()))?;
+
+    let mut u = heddle::Tensor::from_slice(&queue, &[1.0, 2.0])?;
+    let grow = || {
+        u = (&u + 1.0)?;
+        Ok(())
+    };
+    fails(queue.capture(grow), ErrorCode::Capturing, "swaps or reassigns");
+    Ok(())
+}
+
+#[test]
 fn an_error_or_a_panic_ends_the_capture() -> Result<()> {
     let queue = queue();
     let mut x = Buffer::from_slice(&queue, &[1], MemoryKind::Pinned)?;

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# A kernel that reaches what only the host has doesn't compile, and ordinary constexpr code still does.
+# shellcheck source=tests/package/common.sh
+source "$(dirname "$0")/common.sh"
+cd "$scratch"
+
+start_file() {
+  printf '#include <%s>\n' algorithm array bit cmath complex numeric optional span tuple heddle/for_each.hpp >"$1"
+  cat >>"$1" <<'EOF'
+constexpr std::array<double, 3> weights{0.25, 0.5, 0.25};
+constexpr double limit = 3;
+double on_the_host(double);
+struct wide { long double value; };
+EOF
+}
+
+# kernel FILE NAME HELPER BODY: the body has `double* x`, `index_t i` and `void* p`.
+kernel() {
+  cat >>"$1" <<EOF
+#line 1 "$2.cpp"
+$3 void $2(heddle::queue q, double* x, void* p) { heddle::for_each(q, 3, HEDDLE_KERNEL((heddle::index_t i) { (void)p; $4; })); }
+EOF
+}
+
+compile() {
+  "$CHECKOUT/cmake/nvcc-launcher" ${CMAKE_CXX_COMPILER_LAUNCHER:+"$CMAKE_CXX_COMPILER_LAUNCHER"} "$CUDACXX" \
+    --extended-lambda --expt-relaxed-constexpr -- "$CXX" -I"$CHECKOUT/include" -MD -MF "$1.d" -o "$1.o" -c "$1" 2>&1
+}
+
+start_file good.cpp
+kernel good.cpp bounds '' 'x[i] = std::clamp(std::min(x[0], x[1]), 0.0, limit + 1) + std::max({x[0], x[1]}) + std::abs(x[2])'
+kernel good.cpp small_array '' 'std::array a{x[0], x[1]}; a.fill(2); x[i] = std::accumulate(a.begin(), a.end(), a[i])'
+kernel good.cpp maybe '' 'std::optional<double> v = std::nullopt; if (i) v = x[1]; x[i] = v.value_or(2)'
+kernel good.cpp pairs '' 'auto [a, b] = std::tuple{x[0], x[1]}; std::swap(a, b); x[i] = std::pair{a, b} < std::pair{b, a}'
+kernel good.cpp spans '' 'for (double& each : std::span{x, 3}.subspan(1)) each += std::sin(float(i)) + std::isnan(each)'
+kernel good.cpp own 'constexpr double local(long k) { constexpr double t[]{1, 2, 3}; return t[k] * limit + weights[1]; }' \
+  'x[i] = local(i)'
+kernel good.cpp parts '' 'auto* z = (std::complex<double>*)p; z[i] = {z[0].imag(), z[0].real()}'
+output=$(compile good.cpp) || fail "ordinary kernels were refused: $output"
+
+start_file bad.cpp
+kernel bad.cpp complex_sum '' 'auto* z = (std::complex<float>*)p; z[i] = z[0] + z[1]; x[i] = 0'
+kernel bad.cpp sorting '' 'std::sort(x, x + i)'
+kernel bad.cpp table 'constexpr double weight(long k) { return weights[k]; }' 'x[i] = weight(i)'
+kernel bad.cpp reference 'constexpr double capped(double v) { return std::min(v, limit); }' 'x[i] = capped(x[i])'
+kernel bad.cpp hidden 'template <class T> constexpr T through(T v) { return on_the_host(v); }' 'x[i] = through(x[i])'
+kernel bad.cpp checked '' 'std::array a{x[0], x[1]}; x[i] = a.at(i)'
+kernel bad.cpp builtin '' 'x[i] = std::isnormal(x[i])'
+kernel bad.cpp bits '' 'x[i] = std::countr_zero(static_cast<unsigned long>(i))'
+kernel bad.cpp member '' 'x[i] = sizeof(wide) + (((wide*)p + i) != nullptr)'
+# A compiler cache must not let a second attempt through.
+for _ in 1 2; do
+  if output=$(compile bad.cpp); then fail "every mistake was accepted"; fi
+  [[ ! -e bad.cpp.o ]] || fail "the object was left behind"
+  expect 'complex_sum.cpp:1: error: heddle: a kernel does arithmetic on std::complex' "$output"
+  expect 'sorting.cpp:1: error' "$output"
+  expect "table.cpp:1: error: heddle: a kernel uses \`weights\`" "$output"
+  expect "reference.cpp:1: error: heddle: a kernel uses \`limit\`" "$output"
+  expect "hidden.cpp:1: error: heddle: a kernel uses \`on_the_host(double)\`" "$output"
+  expect 'checked.cpp:1: error: heddle: a kernel calls a function that may throw' "$output"
+  expect 'builtin.cpp:1: error' "$output"
+  expect 'bits.cpp:1: error' "$output"
+  expect 'long double' "$output"
+done
