@@ -60,14 +60,14 @@ BEGIN {
     "__copy_param __val_param threadIdx blockIdx blockDim gridDim warpSize", provided)
   # The listing doesn't declare g++'s built-in functions. A GPU has these, and lacks such as ctz and isnormal.
   add_words("abs labs llabs clz clzll ffs ffsll popcount popcountll memcpy memset assume assume_aligned " \
-    "unreachable alloca fdivide isfinite isinf isnan signbit", provided)
+    "unreachable alloca fdivide fdividef isfinite isinf isnan signbit", provided)
   count = split("acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 " \
     "fabs fdim floor fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 " \
     "logb lrint lround modf nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sinh sqrt " \
     "tan tanh tgamma trunc", names, " ")
   for (i = 1; i <= count; ++i) provided[names[i]] = provided[names[i] "f"] = 1
 
-  harmless = "^__(builtin|gen_nvvm|nv|nvvm)_"
+  harmless = "^__(builtin|gen_nvvm|nv|nvvm|cxa_vec)_"
   # The standard library's own assertions, and its objects that have no bytes to read.
   harmless = harmless "|__glibcxx_assert_fail|__replacement_assert|^_ZNSt8__detail11__synth3wayE$"
   harmless = harmless "|^_ZSt[0-9]+(nullopt|ignore|in_place|piecewise_construct)|^_ZNSt6ranges[0-9]+(__cust|_Cpo)[0-9]"

@@ -50,7 +50,7 @@ install(
     cmake/kernels.cmake
   DESTINATION "${package_dir}")
 install(DIRECTORY cmake/ DESTINATION "${package_dir}" USE_SOURCE_PERMISSIONS
-  FILES_MATCHING REGEX "/((cuda|hip|sycl)\\.cmake|[a-z]+-launcher|nvcc-checked|host-only\\.awk)$")
+  FILES_MATCHING REGEX "/((cuda|hip|sycl)\\.cmake|[a-z]+-launcher|nvcc-checked|host-(only|calls)\\.awk)$")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -105,6 +105,8 @@ bool call::overlapping() const {
   for (std::size_t k = 0; k < arguments_.size(); ++k) {
     const erased_argument& one = arguments_[k];
     if (one.kind == role::value) continue;
+    if (std::ranges::count(kernel_.parameters[k].declaration, '*') > 1)
+      return true;  // It may point anywhere.
     for (std::size_t j = 0; j < arguments_.size(); ++j) {
       const erased_argument& other = arguments_[j];
       if (other.kind == role::value) {

@@ -14,9 +14,6 @@
 
 #include "support.hpp"
 
-/// Expects the statement to throw an error with this `errc`.
-#define EXPECT_ERROR(expected, ...) EXPECT_EQ(error_from([&] { __VA_ARGS__; }).code(), hd::errc::expected)
-
 inline constexpr std::array memory_kinds{hd::memory::host, hd::memory::pinned, hd::memory::device,
                                          hd::memory::unified};
 

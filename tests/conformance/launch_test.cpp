@@ -1,4 +1,5 @@
 // Kernels that strain a GPU's launch: views that overlap, too many registers, and tables of pointers.
+#include <heddle/atomic.hpp>
 #include <heddle/exact_sum.hpp>
 #include <heddle/team.hpp>
 
@@ -81,7 +82,7 @@ struct rotate_many {
 };
 
 void rotate_in_teams(const hd::queue& q, const rotate_many& work, int block_size) {
-  hd::for_each_team(q, 1, HEDDLE_KERNEL((hd::team & team) { team.for_each(work.x.extent(1), work); }),
+  hd::for_each_team(q, 1, HEDDLE_KERNEL((hd::team& team) { team.for_each(work.x.extent(1), work); }),
                     {.block_size = block_size});
 }
 
@@ -93,6 +94,29 @@ DEVICE_TEST(BlockSize, ShrinksToWhatTheRegistersAllow) {
     hd::for_each(q, n, rotate_many{hd::inout(q, x), 3}, {.block_size = most});
     rotate_in_teams(q, {hd::inout(q, x), 1}, most);
     EXPECT_EQ(hd::to_vector(q, x), std::vector<double>(x.size(), 16));
+  }
+}
+
+struct broken_team {
+  hd::view<int> total;
+  int mistake;
+
+  HEDDLE_FUNCTION void operator()(hd::team& team) const {
+    int sum = 0;
+    if (mistake == 0) team.for_each(4, [&](index_t k) { sum += static_cast<int>(k); });
+    if (mistake == 1) team.single([&] { sum = 6; });
+    if (mistake == 2) hd::atomic_ref{total[0]}.fetch_add(6);
+    team.single([&] { total[0] += sum; });
+  }
+};
+
+DEVICE_TEST(Teams, SimRefusesWhatOnlyAGpuGetsWrong) {
+  if (q.policy() != hd::policy::sim) GTEST_SKIP() << "Only sim checks this.";
+  hd::array<int> total = array_of(q, counting(1));
+  for (int mistake = 0; mistake < (hd::detail::is_checked ? 3 : 2); ++mistake) {
+    hd::for_each_team(q, 1, broken_team{hd::inout(q, total), mistake});
+    EXPECT_TRUE(
+        mentions(error_from([&] { q.wait(); }), mistake < 2 ? "writes no variable" : "uses an atomic"));
   }
 }
 

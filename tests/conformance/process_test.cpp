@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <heddle/handles.hpp>
 #include <iostream>
 #include <optional>
 #include <thread>
@@ -175,7 +176,7 @@ void expect_failing_exit(void (*scenario)()) {
 
 TEST(Process, AFailureThatNothingSawFailsTheExit) {
   expect_failing_exit([] { fail_in_a_kernel(hd::queue{hd::device::select()}); });
-  expect_failing_exit([] { fail_in_a_kernel(hd::device::select().default_queue()); });
+  expect_failing_exit([] { fail_in_a_kernel(hd::default_queue(hd::device::select())); });
   expect_failing_exit([] {
     global.emplace();
     fail_in_a_kernel(global->q);
@@ -194,7 +195,7 @@ TEST(Process, AFailureThatNothingSawFailsTheExit) {
 }
 
 void fork_while_busy() {
-  const hd::queue q = hd::device::select("threads").default_queue();
+  const hd::queue q = hd::default_queue(hd::device::select("threads"));
   const auto work = [&] {
     const hd::array<int> x = array_of(q, counting(1 << 16));
     return total(q, x).get() == (hd::index_t{1} << 15) * ((1 << 16) - 1);

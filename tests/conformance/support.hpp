@@ -34,3 +34,6 @@ hd::error error_from(const Action& action) {
 inline bool is_cpu(const hd::queue& q) {
   return q.policy() == hd::policy::sequential || q.policy() == hd::policy::threads;
 }
+
+/// Expects the statement to throw an error with this `errc`.
+#define EXPECT_ERROR(expected, ...) EXPECT_EQ(error_from([&] { __VA_ARGS__; }).code(), hd::errc::expected)

@@ -49,7 +49,10 @@ int use_after_a_reset(bool card_is_used_again) {
   cudaDeviceReset();
   if (card_is_used_again) cudaFree(nullptr);
   const auto is_lost = [](const auto& call) { return error_from(call).code() == hd::errc::device_lost; };
-  return is_lost([&] { sum.get(); }) && is_lost([&] { add(q, x, 1); }) && is_lost([&] { hd::queue{q.device()}; }) ? 0 : 1;
+  return is_lost([&] { sum.get(); }) && is_lost([&] { add(q, x, 1); }) &&
+                 is_lost([&] { hd::queue{q.device()}; })
+             ? 0
+             : 1;
 }
 
 int end_with_a_reset() {

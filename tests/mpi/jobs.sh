@@ -52,6 +52,7 @@ results='"rows".*"solution_hash":"[0-9a-f]+"'
 
 library() {
   for ranks in 1 2 3 4; do job $ranks "$LIBRARY_TEST" --gtest_brief=1; done
+  OMP_PROC_BIND=true job 1 "$LIBRARY_TEST" --gtest_brief=1 --gtest_filter='*TakeTheirNodesDevicesInTurn'
 }
 
 solve() {

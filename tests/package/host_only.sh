@@ -36,6 +36,8 @@ kernel good.cpp spans '' 'for (double& each : std::span{x, 3}.subspan(1)) each +
 kernel good.cpp own 'constexpr double local(long k) { constexpr double t[]{1, 2, 3}; return t[k] * limit + weights[1]; }' \
   'x[i] = local(i)'
 kernel good.cpp parts '' 'auto* z = (std::complex<double>*)p; z[i] = {z[0].imag(), z[0].real()}'
+kernel good.cpp own_pointer 'HEDDLE_FUNCTION double up(double v) { return v + 1; } HEDDLE_FUNCTION double down(double v) { return -v; }' \
+  'double (*volatile f)(double) = i ? up : down; x[i] = f(x[i] / float(i))'
 output=$(compile good.cpp) || fail "ordinary kernels were refused: $output"
 
 start_file bad.cpp
@@ -62,3 +64,9 @@ for _ in 1 2; do
   expect 'bits.cpp:1: error' "$output"
   expect 'long double' "$output"
 done
+
+start_file pointer.cpp
+kernel pointer.cpp callback '' 'x[i] = ((double (*)(double))p)(x[i])'
+if output=$(compile pointer.cpp); then fail "a call of the host's function was accepted"; fi
+expect 'function pointer' "$output"
+expect 'callback(' "$output"

@@ -208,18 +208,23 @@ PROGRAM(team_needs_two_phases) {
   hd::for_each_team(q, n / 10, rotate, {.name = "rotate"});
 }
 
+struct hidden_input {
+  hd::view<const float> from;
+};
+
 // Says: write to an element read through `in`: in kernel "twice" on sim:0, iteration
 // Says: of "x", which iteration
 PROGRAM(in_and_out_alias) {
   auto x = filled(q, "x", 1.0F);
-  const auto from = hd::in(q, x);
+  hd::scalar<hidden_input> table{q, hidden_input{hd::in(q, x)}};
+  const auto inputs = hd::in(q, table);
   const auto to = hd::inout(q, x);
-  const auto twice = [=](index_t i) { to[i] = 2 * (fixed ? to[i] : from[i]); };  // Here
+  const auto twice = [=](index_t i) { to[i] = 2 * (fixed ? to[i] : inputs->from[i]); };  // Here
   hd::for_each(q, n, twice, {.name = "twice"});
   require(hd::to_vector(q, x).back() == 2);
 }
 
-// Says: write to an element read through `in`: in kernel "reflect"
+// Says: race between iterations: in kernel "reflect"
 // Says: element 500 of "x"
 PROGRAM(in_and_out_overlap) {
   auto x = filled(q, "x", 1.0F);

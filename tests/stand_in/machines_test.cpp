@@ -17,7 +17,9 @@ hd::queue stand_in() { return hd::queue{hd::device::select("hip")}; }
 
 /// A kernel that never gets as far as its result.
 void launch_nothing(const hd::queue& q) {
-  hd::detail::submit(q, hd::detail::native_task{.info = {}, .launch = [](const void*, const hd::detail::native_context&) { return 0; }});
+  hd::detail::submit(
+      q, hd::detail::native_task{.info = {},
+                                 .launch = [](const void*, const hd::detail::native_context&) { return 0; }});
 }
 
 TEST(StandIn, AnyErrorOfAQueryEndsAWait) {
@@ -58,7 +60,9 @@ class container : public testing::Test {
  protected:
   static constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 
-  void SetUp() override { put("proc/meminfo", "MemTotal: 67108864 kB\nMemAvailable: 33554432 kB\nSwapFree: 0 kB"); }
+  void SetUp() override {
+    put("proc/meminfo", "MemTotal: 67108864 kB\nMemAvailable: 33554432 kB\nSwapFree: 0 kB");
+  }
   void TearDown() override { fs::remove_all(root_); }
 
   void put(const std::string& path, const std::string& text) const {

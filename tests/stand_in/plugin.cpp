@@ -1,5 +1,6 @@
-// A back end in host memory that acts as cards and drivers do which the tests can't count on having: it shares
-// the host's memory, reports none free, can't touch unified memory during a kernel, and has an old driver.
+// A back end in host memory that acts as cards and drivers do which the tests can't count on having: it
+// shares the host's memory, reports none free, can't touch unified memory during a kernel, and has an old
+// driver.
 #include <cstdlib>
 #include <cstring>
 
@@ -66,7 +67,9 @@ const backend_table* heddle_backend_entry() {
   static const backend_table table = [] {
     backend_table made{};
     made.version = backend_version;
-    made.describe = [](int, status_description* text) { *text = {heddle::errc::vendor, "unheardOf", "no list has it"}; };
+    made.describe = [](int, status_description* text) {
+      *text = {heddle::errc::vendor, "unheardOf", "no list has it"};
+    };
     made.device_count = [](int* count) {
       *count = 1;
       return 0;

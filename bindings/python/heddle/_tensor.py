@@ -138,6 +138,9 @@ class Tensor(_core.TensorBase):
     def __iter__(self) -> Iterator[Tensor]:
         return (self[row] for row in range(len(self)))
 
+    def __reversed__(self) -> Iterator[Tensor]:
+        return (self[row] for row in reversed(range(len(self))))
+
     def __contains__(self, value: Operand) -> bool:
         return bool(_computing.any(_elementwise.equal(self, value)))
 

@@ -84,7 +84,7 @@ T from_python(nb::handle object) {
     return python::tensor_of(object);
   } else if constexpr (std::is_same_v<T, const char*>) {
     return python::text_of(object);
-  } else if constexpr (std::is_same_v<T, void*>) {
+  } else if constexpr (std::is_convertible_v<void*, T>) {
     return reinterpret_cast<void*>(python::integer_of(object));
   } else if constexpr (std::is_same_v<T, double>) {
     return python::real_of(object);

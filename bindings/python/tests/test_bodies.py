@@ -43,7 +43,8 @@ def test_a_body_cant_rebind_what_it_reads():
     global field
     field = hd.zeros(3)
     refused(rebind_global, r"`field\[...\] = value`")
-    refused(lambda: rebind_global())
+    field = hd.zeros(3)
+    refused(lambda: rebind_global())  # noqa: PLW0108
 
     u = hd.zeros(3)
 

@@ -52,13 +52,6 @@ COMPARISONS = {
 }  # fmt: skip
 
 
-def integer_power(base, exponent):
-    dtype = np.result_type(base, exponent)
-    base, exponent = np.asarray(base, dtype), np.asarray(exponent, dtype)
-    power = np.power(base, np.where(exponent < 0, exponent & 1, exponent))
-    return np.where((exponent < 0) & (base != 1) & (base != -1), 0, power)
-
-
 def reference(name, *operands):
     """NumPy's result, but for the documented differences."""
     if name == "erf":
@@ -67,16 +60,14 @@ def reference(name, *operands):
         return 1.0 / operands[0].astype(np.float64)
     if name in {"positive", "round"} and operands[0].dtype.kind != "f":
         return operands[0]
-    if name == "pow" and np.result_type(*operands).kind == "i":
-        return integer_power(*operands)
     return getattr(np, name)(*operands)
 
 
 def check(name, function, tensors, arrays):
     try:
         expected = np.asarray(reference(name, *arrays))
-    except (TypeError, OverflowError) as refusal:
-        with pytest.raises(TypeError if isinstance(refusal, TypeError) else OverflowError):
+    except (TypeError, OverflowError, ValueError) as refusal:
+        with pytest.raises(next(kind for kind in (TypeError, OverflowError, ValueError) if isinstance(refusal, kind))):
             function(*tensors)
         return
     result = function(*tensors)

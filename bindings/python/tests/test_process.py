@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import ON_CPU, run_program
+from support import DEVICE, ON_CPU, run_program
 
 FAILING = """import heddle as hd, numpy as np
 x = hd.ones(4)
@@ -39,9 +39,10 @@ def test_ctrl_c_ends_a_loop():
     assert float(run_program(INTERRUPTED.format(call=call))) == 5
 
 
+@pytest.mark.skipif(DEVICE.policy not in {"sequential", "threads", "sim"}, reason="a GPU finishes its kernel")
 @pytest.mark.parametrize("axis", [None, 0, 1])
 def test_ctrl_c_ends_a_long_reduction(axis):
-    call = f"hd.sum(hd.square(wide[:, None] - wide), axis={axis}).tolist()"
+    call = f"hd.sum(hd.square(wide[:, None] - wide[: 1 << 16]), axis={axis}).tolist()"
     assert float(run_program(INTERRUPTED.format(call=call))) == 5
 
 

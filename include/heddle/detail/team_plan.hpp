@@ -69,6 +69,11 @@ HEDDLE_API void* host_scratch(std::size_t bytes);
 /// The bytes of `count` elements, rounded up to `scratch_alignment`. Throws if there can't be so many.
 HEDDLE_API std::size_t scratch_size(index_t count, std::size_t element_size, source_location where);
 
+/// For `sim`: calls `run(state)`, which is a phase with this closure, or whole teams if `closure` is null. It
+/// fails a check for what only a GPU would get wrong, where every thread runs the code between phases.
+HEDDLE_API void watch_team(const void* closure, std::size_t size, void (*run)(const void*),
+                           const void* state);
+
 /// Certainly not a lambda's type.
 template <class F>
 concept plain_functor = std::is_aggregate_v<F> || (std::is_copy_assignable_v<F> && !std::is_empty_v<F>);

@@ -46,8 +46,8 @@ const void* entry_of() {
   }
 }
 
-// A function that remembers something about a kernel is `static`. The loader would otherwise give its variable
-// to every shared library that has a kernel of the same name.
+// A function that remembers something about a kernel is `static`. The loader would otherwise give its
+// variable to every shared library that has a kernel of the same name.
 
 struct kernel_needs {
   short registers;
@@ -83,8 +83,8 @@ int threads_that_fit(int asked, const native_context& context) {
 
 /// Runs any number of blocks, in as many grids as that takes. Returns the vendor's status.
 template <bool Plain = false, class Body>
-static int launch(const Body& body, index_t blocks, dim3 threads,
-                                 const native_context& context, std::size_t shared_bytes = 0) {
+static int launch(const Body& body, index_t blocks, dim3 threads, const native_context& context,
+                  std::size_t shared_bytes = 0) {
   static gpu::kernel_handle kernel;
   constexpr unsigned depth = Plain && gpu::has_read_only_path ? 2 : 1;
   // Some cards count a grid's threads in 32 bits.

@@ -153,7 +153,7 @@ struct team_loop {
 
 template <class Team, bool Plain, class Kernel, int Rank>
 static void submit_teams(const queue& q, const box<Rank>& teams, const Kernel& kernel,
-                                        const team_options& options, source_location where) {
+                         const team_options& options, source_location where) {
   using closure = team_loop<Team, Kernel, Rank, Plain>;
   static shared_memory_user user{&closure::opt_in, {}};
   admit_scratch(q, options, &user, where);

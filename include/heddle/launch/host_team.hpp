@@ -21,13 +21,19 @@ namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
 namespace host {
 
+template <class Run>
+void watched(const void* closure, std::size_t size, const Run& run) {
+  watch_team(closure, size, [](const void* self) { (*static_cast<const Run*>(self))(); }, &run);
+}
+
 /// Has the device call `work(first, last)` on pieces of [0, size), in its own order.
-template <class Work>
-void visit_pieces(const host_context& visitor, index_t size, index_t period, Work work) {
+template <class F, class Work>
+void visit_pieces(const host_context& visitor, const F& phase, index_t size, index_t period, Work work) {
   const auto piece = [](void* state, index_t first, index_t last) {
     (*static_cast<Work*>(state))(first, last);
   };
-  if (size > 0) visitor.visit(visitor, 0, size, period, piece, &work);
+  if (size > 0)
+    host::watched(&phase, sizeof phase, [&] { visitor.visit(visitor, 0, size, period, piece, &work); });
 }
 
 /// Plain nested loops, which the compiler can unroll and vectorise when the extents are constants.
@@ -56,15 +62,24 @@ struct phases {
     // Under nvcc 12, g++ takes a lambda from an unnamed namespace for less visible than this one.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wattributes"
-    visit_pieces(*place.visitor, range.size(), range.size(), [range, f](index_t first, index_t last) {
+    visit_pieces(*place.visitor, f, range.size(), range.size(), [range, f](index_t first, index_t last) {
       for (; first < last; ++first) call_phase(f, locate(range, first));
     });
 #pragma GCC diagnostic pop
   }
 
   template <class F>
-  static auto single(const team_place& /*place*/, const F& f) {
-    return call_phase(f);
+  static auto single(const team_place& place, const F& f) {
+    using result = decltype(call_phase(f));
+    if (place.visitor == nullptr) return call_phase(f);
+    if constexpr (std::is_void_v<result>) {
+      host::watched(&f, sizeof f, [&] { call_phase(f); });
+    } else {
+      alignas(8) alignas(result) uninitialised<result, divide_up(std::size_t{8}, sizeof(result))>
+          room;  // It shares no word with the kernel's variables.
+      host::watched(&f, sizeof f, [&] { new (room.data()) result(call_phase(f)); });
+      return result(*room.data());
+    }
   }
 
   template <int Rank, class Op, class F>
@@ -73,7 +88,7 @@ struct phases {
     using value_type = typename Op::value_type;
     int width = lanes_in_use(range.size());
     if (width == 0) return op.identity();
-    uninitialised<value_type, reduction_lanes> room;
+    alignas(8) alignas(value_type) uninitialised<value_type, reduction_lanes> room;
     value_type* lanes = room.data();
     for (int l = 0; l < width; ++l) new (lanes + l) value_type(op.identity());
 
@@ -83,7 +98,7 @@ struct phases {
     if (place.visitor == nullptr) {
       add(0, range.size());
     } else {
-      visit_pieces(*place.visitor, range.size(), reduction_lanes, add);
+      visit_pieces(*place.visitor, f, range.size(), reduction_lanes, add);
     }
 
     for (int half = reduction_lanes / 2; half > 0; half /= 2) {
@@ -129,7 +144,7 @@ struct team_loop {
   // Kept apart, so that the vectorised copies of the kernel know that they have no visitor.
   __attribute__((noinline)) static void run_visited(const void* closure, index_t first, index_t last,
                                                     const host_context& context) {
-    run_teams(closure, first, last, &context);
+    host::watched(nullptr, 0, [&] { run_teams(closure, first, last, &context); });
   }
 
   static void run_teams(const void* closure, index_t first, index_t last, const host_context* visitor) {

@@ -11,6 +11,7 @@
 
 #include "backends/sim/faults.hpp"
 #include "backends/sim/window.hpp"
+#include "core/team_watch.hpp"
 #include "heddle/detail/indexing.hpp"
 
 namespace heddle::detail::sim {
@@ -341,6 +342,7 @@ void note_access(const void* element, element_traits traits, source_location whe
 }
 
 void note_atomic(const void* address) {
+  note_team_atomic();
   if (sim::current != nullptr) sim::current->note_atomic(static_cast<const std::byte*>(address));
 }
 
