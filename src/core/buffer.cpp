@@ -62,7 +62,7 @@ buffer::~buffer() {
 
 void* buffer::host_data(source_location where) const {
   if (data_ != nullptr && (kind_ == memory::pinned || kind_ == memory::unified))
-    state_of(device_, where).require_alive({"read an array", where});
+    state_of(device_, where).require_no_reset({"read an array", where});
   if (data_ == nullptr || kind_ != memory::device || state_of(device_, where).synchronous()) return data_;
   throw error{errc::not_accessible,
               fmt::format("the host can't reach {}: it is device memory of {}", quoted_or(name_, "an array"),

@@ -62,6 +62,10 @@ struct device_state {
   void require_alive(const attempt& what) {
     if (!alive()) throw failure(refused, what);
   }
+  /// Such memory outlasts a kernel's fault.
+  void require_no_reset(const attempt& what) {
+    if (table.check_alive != nullptr && !forked() && table.check_alive(index) != 0) require_alive(what);
+  }
   bool forked() const noexcept { return condition_ == condition::forked; }
   /// Called in the child of a fork, where the vendor's runtime no longer works, or work was left half done.
   void disown() noexcept { condition_ = condition::forked; }

@@ -42,11 +42,11 @@ TEST_F(Runtime, EveryNumberHasANameAndAText) {
   std::set<std::string> distinct;
   for (heddle_status status = 0; status <= HEDDLE_STATUS_INTERRUPTED; ++status)
     distinct.insert({heddle_status_name(status), heddle_status_text(status)});
-  EXPECT_EQ(distinct.size(), 42);
+  EXPECT_EQ(distinct.size(), 44);
   EXPECT_STREQ(heddle_status_name(HEDDLE_STATUS_OUT_OF_MEMORY), "out_of_memory");
   EXPECT_STREQ(heddle_status_text(HEDDLE_STATUS_OUT_OF_MEMORY), "There isn't enough memory.");
   EXPECT_STREQ(heddle_policy_name(HEDDLE_POLICY_CUDA), "cuda");
-  for (const int unknown : {-1, 21, 255, 259, INT32_MIN}) {
+  for (const int unknown : {-1, 22, 255, 259, INT32_MIN}) {
     EXPECT_STREQ(heddle_status_name(unknown), "unknown");
     EXPECT_STREQ(heddle_status_text(unknown), "An unknown error occurred.");
     EXPECT_STREQ(heddle_policy_name(unknown), "unknown");

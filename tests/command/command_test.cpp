@@ -36,7 +36,10 @@ TEST_F(command_line, real_matrices_give_the_same_bits_everywhere) {
       }
     }
     const double iterations = std::stod(record.at("iterations"));
-    EXPECT_NEAR(first.at("iterations").get<double>(), iterations, std::max(0.05 * iterations, 2.0));
+    // The reference stops when its recurrence meets the tolerance, which may leave a restart to do.
+    const bool restarts = std::stod(record.at("true_rel_residual_max")) > 1e-8;
+    EXPECT_NEAR(first.at("iterations").get<double>(), iterations,
+                std::max((restarts ? 0.2 : 0.05) * iterations, 2.0));
     EXPECT_EQ(first.at("rows"), std::stoi(record.at("rows")));
     EXPECT_EQ(first.at("nonzeros"), std::stoi(record.at("nnz")));
     EXPECT_LT(first.at("relative_residual"),
@@ -115,8 +118,8 @@ TEST_F(command_line, exits_with_1_short_of_the_tolerance) {
 }
 
 TEST_F(command_line, exits_with_1_when_rounding_forbids_the_tolerance) {
-  // No double x makes 49 x round to 1.
-  create("a.mtx", coordinate("general", "1 1 1\n1 1 49\n"));
+  // No double x makes 237 x round to 1.
+  create("a.mtx", coordinate("general", "1 1 1\n1 1 237\n"));
   create("b.mtx", coordinate("general", "1 1 1\n1 1 1\n"));
   const std::string solve = "heddle solve a.mtx --rhs b.mtx --tol 1e-16";
   const json row = run_json(solve, 1).at(0);

@@ -104,11 +104,11 @@ command_line() {
   found=$(same_on_any_ranks "$results" "${solve[@]}" poisson:12 --tol 1e-15 --json)
   [[ $found =~ \"converged\":true,\"relative_residual\":([^,]+) ]] || fail "it didn't converge: $found"
   awk "BEGIN { exit !(${BASH_REMATCH[1]} <= 1e-15) }" || fail "it converged above the tolerance: $found"
-  # No double x makes 49 x round to 1.
-  matrix inexact '1 1 1' '1 1 49'
-  matrix one '1 1 1' '1 1 1'
+  # No double x makes 237 x round to 1.
+  matrix inexact '1 1 1' '1 1 237'
+  matrix target '1 1 1' '1 1 1'
   gzip inexact
-  ends_with 1 "rounding stopped it" job 2 "${solve[@]}" inexact.gz --rhs one --tol 1e-16
+  ends_with 1 "rounding stopped it" job 2 "${solve[@]}" inexact.gz --rhs target --tol 1e-16
 
   ends_with 1 "the limit stopped it" job 3 "${solve[@]}" poisson:12 --max-iterations 2
   ends_with 2 "rank 0: absent" job 3 "${solve[@]}" absent

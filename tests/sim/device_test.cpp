@@ -132,10 +132,10 @@ TEST(sim, arrays_that_share_a_block_share_their_memory) {
   const hd::queue q = sim_queue();
   hd::trim(q.device());
   auto first = array_of(q, repeated(4, 1), {.kind = hd::memory::pinned});
-  const auto table = array_of(q, std::vector{first.data()});
+  const auto table = array_of(q, std::vector{reinterpret_cast<std::intptr_t>(first.data())});
   // The pool can't see this use of `first`, so it hands the block on while the kernel is still to run.
   const hd::queue hidden = sim_queue();
-  hd::single(hidden, [pointers = hd::in(hidden, table)] { pointers[0][2] = 7; });
+  hd::single(hidden, [pointers = hd::in(hidden, table)] { reinterpret_cast<int*>(pointers[0])[2] = 7; });
   first = {};
   hd::array<int> second{q, 4, {.kind = hd::memory::pinned}};
   std::ranges::fill(second.span(), 2);
