@@ -67,7 +67,10 @@ BEGIN {
     "tan tanh tgamma trunc", names, " ")
   for (i = 1; i <= count; ++i) provided[names[i]] = provided[names[i] "f"] = 1
 
-  harmless = "^__(builtin|gen_nvvm|nv|nvvm|cxa_vec)_"
+  # Nor does it declare the card's intrinsics, or the enumerators of CUDA's runtime.
+  harmless = "^__|^cuda[A-Z]"
+  # These helpers, which the compiler calls for complex numbers and exceptions, have no device code.
+  missing = "^__(c99_|throw|rethrow|dynamic_cast|errno|ctype)"
   # The standard library's own assertions, and its objects that have no bytes to read.
   harmless = harmless "|__glibcxx_assert_fail|__replacement_assert|^_ZNSt8__detail11__synth3wayE$"
   harmless = harmless "|^_ZSt[0-9]+(nullopt|ignore|in_place|piecewise_construct)|^_ZNSt6ranges[0-9]+(__cust|_Cpo)[0-9]"
@@ -127,7 +130,7 @@ END {
         if (name in reached) continue
         reached[order[++known] = name] = 1
         caller[name] = user
-      } else if (!(name in provided) && name !~ harmless) {
+      } else if (!(name in provided) && (name !~ harmless || name ~ missing)) {
         report(user, name)
       }
     }

@@ -73,8 +73,11 @@ mistake 'must return the value' 'int n' 'hd::reduce(q, n, hd::op::sum<int>{}, HE
 mistake 'would truncate' 'int n' 'hd::reduce(q, n, hd::op::sum<int>{}, HEDDLE_KERNEL((index_t) { return 0.5; })).get();'
 mistake 'would truncate' 'int n' 'hd::reduce(q, n, hd::op::argmax<long>{}, HEDDLE_KERNEL((index_t) { return 0.5F; })).get();'
 mistake 'is narrower' 'int n' 'hd::reduce(q, n, hd::op::max<int>{}, HEDDLE_KERNEL((index_t i) { return i; })).get();'
-mistake 'long double' 'hd::array<long double>& x' 'hd::in(q, x);'
 mistake 'Write HEDDLE_KERNEL' 'int n' 'hd::for_each(q, n, [=](index_t) {});' nvcc
 mistake 'Write HEDDLE_KERNEL' 'int n' 'hd::for_each(q, n, [=] HEDDLE_FUNCTION(index_t) {});' nvcc
 mistake 'Write HEDDLE_KERNEL' 'hd::array<int>& x' 'hd::inclusive_scan(q, [=](index_t) { return 1; }, x);' nvcc
+check_file
+
+start_file
+mistake 'long double' 'hd::array<long double>& x' 'hd::in(q, x);'
 check_file

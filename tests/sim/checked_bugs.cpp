@@ -230,7 +230,7 @@ PROGRAM(in_and_out_overlap) {
   auto x = filled(q, "x", 1.0F);
   const auto from = hd::in(q, x);
   const auto to = hd::out(q, x);
-  const index_t sum = fixed ? n : n - 2;
-  const auto reflect = [=](index_t i) { to[i] = 1 + from[i == 0 ? 0 : sum - i]; };  // Here
+  const index_t sum = fixed ? n - 1 : n + 2;
+  const auto reflect = [=](index_t i) { to[i] = 1 + from[sum - i]; };  // Here
   hd::for_each(q, half(1), reflect, {.name = "reflect"});
 }
