@@ -140,7 +140,9 @@ fn with_body<R>(
     let mut body = Some(body);
     let mut outcome = Ok(Ok(()));
     let mut run: &mut dyn FnMut() -> bool = &mut || {
-        outcome = panic::catch_unwind(AssertUnwindSafe(|| variables::watch(&mut || body.take().expect("a body is called once")())));
+        outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+            variables::watch(&mut || body.take().expect("a body is called once")())
+        }));
         matches!(outcome, Ok(Ok(())))
     };
     let recorded = record(Some(enter), (&raw mut run).cast());

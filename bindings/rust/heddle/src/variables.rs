@@ -75,9 +75,12 @@ pub(crate) fn watch(body: &mut dyn FnMut() -> Result<()>) -> Result<()> {
     };
     let replaced = BODIES.with_borrow(|bodies| {
         let Body { first_at, made, used } = bodies.last().expect("it was pushed above");
-        let is_another = |now: usize, first: usize| now != first && (made.contains(&now) || used.contains(&now));
+        let is_another =
+            |now: usize, first: usize| now != first && (made.contains(&now) || used.contains(&now));
         first_at.iter().any(|(&place, &first)| {
-            !is_bodys_own(place) && !made.contains(&first) && word_at(place).is_some_and(|now| is_another(now, first))
+            !is_bodys_own(place)
+                && !made.contains(&first)
+                && word_at(place).is_some_and(|now| is_another(now, first))
         })
     });
     if replaced {
