@@ -31,9 +31,9 @@ fn a_body_cant_swap_or_reassign_its_data() -> Result<()> {
     fails(queue.capture(&mut step), ErrorCode::Capturing, "swaps or reassigns");
     queue.capture(|| step().and_then(|()| step()))?;
 
-    let mut u = heddle::Tensor::from_slice(&queue, &[1.0, 2.0])?;
+    let mut u = heddle::Tensor::from_slice(&queue, &[1.0, 2.0], &[2])?;
     let grow = || {
-        u = (&u + 1.0)?;
+        u = (&u + 1.0).result()?;
         Ok(())
     };
     fails(queue.capture(grow), ErrorCode::Capturing, "swaps or reassigns");
