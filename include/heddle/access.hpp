@@ -6,10 +6,10 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
-#include "heddle/detail/hint.hpp"
 #include "heddle/detail/storage.hpp"
 #include "heddle/detail/tables.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/hint.hpp"
 #include "heddle/queue.hpp"
 #include "heddle/view.hpp"
 

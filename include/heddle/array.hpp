@@ -13,10 +13,10 @@
 #include "heddle/config.hpp"
 #include "heddle/copy.hpp"
 #include "heddle/detail/buffer.hpp"
-#include "heddle/detail/hint.hpp"
 #include "heddle/detail/storage.hpp"
 #include "heddle/detail/tables.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/hint.hpp"
 #include "heddle/queue.hpp"
 #include "heddle/view.hpp"
 

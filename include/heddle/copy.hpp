@@ -9,9 +9,9 @@
 
 #include "heddle/config.hpp"
 #include "heddle/detail/storage.hpp"
-#include "heddle/detail/view_checks.hpp"
 #include "heddle/device.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/view_checks.hpp"
 #include "heddle/queue.hpp"
 
 namespace heddle {

@@ -3,13 +3,13 @@
 
 #include <concepts>
 
+#include "heddle/algorithm/exact_plan.hpp"
+#include "heddle/algorithm/long_sum.hpp"
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
-#include "heddle/detail/exact_plan.hpp"
-#include "heddle/detail/long_sum.hpp"
 #include "heddle/error.hpp"
 #include "heddle/launch/dispatch.hpp"
-#include "heddle/launch/host_exact_sum.hpp"
+#include "heddle/launch/host/exact_sum.hpp"
 #include "heddle/ops.hpp"
 #include "heddle/reduce.hpp"
 

@@ -3,11 +3,11 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
-#include "heddle/detail/hint.hpp"
 #include "heddle/error.hpp"
 #include "heddle/kernel.hpp"
+#include "heddle/kernel/hint.hpp"
 #include "heddle/launch/dispatch.hpp"
-#include "heddle/launch/host_loop.hpp"
+#include "heddle/launch/host/loop.hpp"
 #include "heddle/queue.hpp"
 
 #ifdef HEDDLE_DETAIL_NATIVE_HEADER

@@ -9,17 +9,11 @@
 #include "heddle/detail/buffer.hpp"
 #include "heddle/detail/shared.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/reduction_plan.hpp"
 #include "heddle/queue.hpp"
 
 namespace heddle {
 namespace detail {
-
-/// Where a kernel leaves a result. It stores the value, and then sets `*ready` if there is one.
-template <class T>
-struct destination {
-  T* value;
-  unsigned* ready;
-};
 
 /// A slot in pinned memory, and the point in a queue at which it is filled.
 class HEDDLE_API pending_value {

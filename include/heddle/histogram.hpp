@@ -5,13 +5,13 @@
 #include <limits>
 #include <type_traits>
 
+#include "heddle/algorithm/algorithm_call.hpp"
+#include "heddle/algorithm/bins.hpp"
+#include "heddle/algorithm/count_bins.hpp"
+#include "heddle/algorithm/sequence.hpp"
 #include "heddle/atomic.hpp"
 #include "heddle/config.hpp"
 #include "heddle/copy.hpp"
-#include "heddle/detail/algorithm_call.hpp"
-#include "heddle/detail/bins.hpp"
-#include "heddle/detail/count_bins.hpp"
-#include "heddle/detail/sequence.hpp"
 #include "heddle/error.hpp"
 #include "heddle/launch/dispatch.hpp"
 #include "heddle/queue.hpp"

@@ -5,13 +5,10 @@
 #include <type_traits>
 
 #include "heddle/config.hpp"
-#include "heddle/detail/failure.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/check.hpp"
+#include "heddle/kernel/indexing.hpp"
 #include "heddle/launch/plain_lambda.hpp"
-
-#ifdef HEDDLE_DETAIL_NATIVE_HEADER
-#include HEDDLE_DETAIL_NATIVE_HEADER(intrinsics)
-#endif
 
 /// A lambda that captures by value and runs on any device: `HEDDLE_KERNEL((hd::index_t i) { ys[i] = 0; })`.
 #ifdef __CUDACC__
@@ -21,12 +18,6 @@
 #define HEDDLE_KERNEL(...) [=] __VA_ARGS__
 #endif
 
-/// If the condition is false, the queue's next wait throws `errc::check_failed`. The kernel goes on, and the
-/// macro gives the condition's value: `if (!HEDDLE_CHECK(j < n)) return;`. Outside a kernel it throws at
-/// once.
-#define HEDDLE_CHECK(...) \
-  ::heddle::detail::check(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__, {__FILE__, __LINE__})
-
 namespace heddle {
 
 struct launch_options {
@@ -35,18 +26,6 @@ struct launch_options {
 };
 
 namespace detail {
-
-HEDDLE_FUNCTION HEDDLE_INLINE bool check(bool holds, const char* condition, source_location where) {
-  if (holds) [[likely]] {
-    return true;
-  }
-#ifdef HEDDLE_DETAIL_GPU_PASS
-  gpu::report_failure(gpu::current_context(), condition, nullptr, where);
-#else
-  host_check_failed(condition, where);
-#endif
-  return false;
-}
 
 template <class Host, class Device>
 struct kernel_pair {
@@ -88,15 +67,6 @@ const Device& on_device(const kernel_pair<Host, Device>& kernel) {
 
 template <class Kernel>
 using host_half = std::remove_cvref_t<decltype(detail::on_host(std::declval<const Kernel&>()))>;
-
-template <class F, int Rank, class... Index>
-consteval bool takes_indices() {
-  if constexpr (sizeof...(Index) == Rank) {
-    return std::is_invocable_v<const F&, Index...>;
-  } else {
-    return takes_indices<F, Rank, index_t, Index...>();
-  }
-}
 
 }  // namespace detail
 

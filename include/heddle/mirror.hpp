@@ -8,8 +8,8 @@
 #include "heddle/config.hpp"
 #include "heddle/detail/buffer.hpp"
 #include "heddle/detail/storage.hpp"
-#include "heddle/detail/view_checks.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/view_checks.hpp"
 #include "heddle/queue.hpp"
 
 namespace heddle {

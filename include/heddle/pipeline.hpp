@@ -7,9 +7,9 @@
 #include <type_traits>
 #include <utility>
 
+#include "heddle/algorithm/algorithm_call.hpp"
 #include "heddle/config.hpp"
 #include "heddle/copy.hpp"
-#include "heddle/detail/algorithm_call.hpp"
 #include "heddle/detail/storage.hpp"
 #include "heddle/error.hpp"
 #include "heddle/for_each.hpp"

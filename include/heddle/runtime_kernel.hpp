@@ -15,35 +15,38 @@
 #include "heddle/config.hpp"
 #include "heddle/detail/erased_argument.hpp"
 #include "heddle/detail/storage.hpp"
+#include "heddle/detail/team_launch.hpp"
 #include "heddle/device.hpp"
 #include "heddle/error.hpp"
 #include "heddle/queue.hpp"
+#include "heddle/tensor/compute.hpp"
 #include "heddle/tensor/tensor.hpp"
 
 namespace heddle {
-namespace detail::jit {
+namespace detail::texts {
 class kernel;
 struct argument_span;
-}  // namespace detail::jit
+}  // namespace detail::texts
 
 /// One argument of a launch. It holds a number by value, and refers to anything else, which must last until
 /// the launch returns.
 class argument {
  public:
-  explicit argument(const detail::jit::erased_argument& erased) : erased_{erased} {}
-  /// For a pointer: an array, scalar, mirror, view, span or vector whose elements lie side by side.
+  explicit argument(const detail::texts::erased_argument& erased) : erased_{erased} {}
+  /// For a view or a pointer: an array, scalar, mirror, view, span or vector. A pointer needs elements that
+  /// lie side by side.
   template <detail::storage S>
     requires detail::not_a_temporary<S>
   argument(S&& elements) {  // NOLINT(bugprone-forwarding-reference-overload)
     erased_.refer_to_storage(elements);
   }
-  /// For a pointer: a tensor whose elements lie side by side.
+  /// The same for a tensor.
   argument(const tensors::tensor& elements)
-      : erased_{.kind = detail::jit::erased_argument::role::tensor, .data = &elements} {}
+      : erased_{.kind = detail::texts::erased_argument::role::tensor, .data = &elements} {}
   /// For a pointer: elements whose number Heddle can't check.
   template <class T>
   argument(T* elements) {
-    erased_.refer_to(elements, detail::jit::erased_argument::unknown_size);
+    erased_.refer_to(elements, detail::texts::erased_argument::unknown_size);
   }
   argument(std::nullptr_t) : argument{static_cast<void*>(nullptr)} {}
   /// A number or a struct, of exactly the parameter's type.
@@ -58,13 +61,13 @@ class argument {
     requires detail::not_a_temporary<S>
   static argument out(S&& elements) {
     argument made{elements};
-    made.erased_.kind = detail::jit::erased_argument::role::out;
+    made.erased_.kind = detail::texts::erased_argument::role::out;
     return made;
   }
 
  private:
-  friend detail::jit::argument_span;
-  detail::jit::erased_argument erased_;
+  friend detail::texts::argument_span;
+  detail::texts::erased_argument erased_;
 };
 
 /// Arguments in braces, or in a vector or span. It refers to them, so don't keep it.
@@ -82,6 +85,8 @@ struct parameter {
   tensors::dtype dtype = tensors::dtype::none;  ///< Of the value or the elements. `none` for a struct.
   bool is_pointer = false;
   bool is_const = false;  ///< Of the value or the elements.
+  bool is_view = false;
+  bool is_generic = false;  ///< It says `auto`, and takes its type from the argument.
 };
 
 /// What the two kinds of kernel from text share. Copies are the same kernel, and any thread may use one.
@@ -99,13 +104,13 @@ class HEDDLE_API text_kernel {
   text_kernel& operator=(const text_kernel&) = default;
 
  protected:
-  explicit text_kernel(std::shared_ptr<const detail::jit::kernel> state) : state_{std::move(state)} {}
+  explicit text_kernel(std::shared_ptr<const detail::texts::kernel> state) : state_{std::move(state)} {}
   ~text_kernel() = default;
 
-  std::shared_ptr<const detail::jit::kernel> state_;
+  std::shared_ptr<const detail::texts::kernel> state_;
 };
 
-/// A loop whose body is C++17 text, for any device but SYCL's.
+/// A loop whose body is C++20 text, for any device but SYCL's.
 class HEDDLE_API runtime_kernel : public text_kernel {
  public:
   /// `name` is an identifier, and `parameters` is as in "float a, const float* x, float* y". `body` runs once
@@ -113,14 +118,32 @@ class HEDDLE_API runtime_kernel : public text_kernel {
   runtime_kernel(std::string_view name, std::string_view parameters, std::string_view body,
                  std::string_view preamble = {}, source_location where = source_location::current());
 
-  /// Runs the body for the indices [0, n), in `q`'s order. Iterations are independent, atomics aside.
-  void launch(const queue& q, index_t n, argument_list arguments,
+  /// The same kernel, without the checks of its subscripts.
+  runtime_kernel unchecked() const;
+
+  /// Runs the body for each index of a count or a box, in `q`'s order. The indices are `i`, `j`, `k` and `l`.
+  /// Iterations are independent, atomics aside.
+  void launch(const queue& q, const any_box& range, argument_list arguments,
               source_location where = source_location::current()) const;
 
-  /// The same for host arrays of `n` elements, of which index `i` uses only element `i`. Pieces are uploaded,
+  /// Combines what the body returns for each index, in the order of `heddle::reduce`. The result has no
+  /// dimensions. The values are converted to `type`, if it is given.
+  tensors::tensor reduce(const queue& q, const any_box& range, tensors::reduction how,
+                         argument_list arguments, tensors::dtype type = tensors::dtype::none,
+                         source_location where = source_location::current()) const;
+
+  /// Runs the body once for each team, as `for_each_team` does. The body has `team`, and the team's indices.
+  void launch_teams(const queue& q, const any_box& teams, argument_list arguments,
+                    const team_options& options = {},
+                    source_location where = source_location::current()) const;
+
+  /// `launch` for host arrays of `n` elements, of which index `i` uses only element `i`. Pieces are uploaded,
   /// computed and downloaded at the same time. It has finished on return.
   void pipeline(const queue& q, index_t n, argument_list arguments,
                 source_location where = source_location::current()) const;
+
+ private:
+  using text_kernel::text_kernel;
 };
 
 /// The threads of a `cuda_kernel`: `{.blocks = {40, 30}, .threads = {16, 16}}`.

@@ -8,8 +8,8 @@
 #include "heddle/array.hpp"
 #include "heddle/box.hpp"
 #include "heddle/copy.hpp"
-#include "heddle/detail/hint.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/hint.hpp"
 #include "heddle/queue.hpp"
 
 namespace heddle {

@@ -5,14 +5,14 @@
 #include <type_traits>
 #include <utility>
 
+#include "heddle/algorithm/algorithm_call.hpp"
+#include "heddle/algorithm/ordered_scan.hpp"
+#include "heddle/algorithm/sequence.hpp"
+#include "heddle/algorithm/sort_order.hpp"
 #include "heddle/config.hpp"
-#include "heddle/detail/algorithm_call.hpp"
-#include "heddle/detail/ordered_scan.hpp"
-#include "heddle/detail/reduction_plan.hpp"
-#include "heddle/detail/sequence.hpp"
-#include "heddle/detail/sort_order.hpp"
 #include "heddle/error.hpp"
 #include "heddle/kernel.hpp"
+#include "heddle/kernel/reduction_plan.hpp"
 #include "heddle/op.hpp"
 #include "heddle/queue.hpp"
 

@@ -5,11 +5,11 @@
 #include <type_traits>
 #include <utility>
 
+#include "heddle/algorithm/algorithm_call.hpp"
+#include "heddle/algorithm/selection.hpp"
+#include "heddle/algorithm/sequence.hpp"
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
-#include "heddle/detail/algorithm_call.hpp"
-#include "heddle/detail/selection.hpp"
-#include "heddle/detail/sequence.hpp"
 #include "heddle/error.hpp"
 #include "heddle/future.hpp"
 #include "heddle/kernel.hpp"

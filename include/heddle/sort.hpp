@@ -4,16 +4,16 @@
 #include <concepts>
 #include <cstdint>
 
+#include "heddle/algorithm/algorithm_call.hpp"
+#include "heddle/algorithm/generic_sort.hpp"
+#include "heddle/algorithm/merge_sort.hpp"
+#include "heddle/algorithm/sequence.hpp"
+#include "heddle/algorithm/sort_order.hpp"
 #include "heddle/config.hpp"
-#include "heddle/detail/algorithm_call.hpp"
-#include "heddle/detail/generic_sort.hpp"
-#include "heddle/detail/merge_sort.hpp"
-#include "heddle/detail/sequence.hpp"
-#include "heddle/detail/sort_order.hpp"
 #include "heddle/error.hpp"
 #include "heddle/kernel.hpp"
 #include "heddle/launch/dispatch.hpp"
-#include "heddle/launch/host_sort.hpp"
+#include "heddle/launch/host/sort.hpp"
 #include "heddle/queue.hpp"
 
 #ifdef HEDDLE_DETAIL_NATIVE_HEADER

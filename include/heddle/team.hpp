@@ -7,11 +7,12 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
-#include "heddle/detail/team_plan.hpp"
+#include "heddle/detail/team_launch.hpp"
 #include "heddle/error.hpp"
 #include "heddle/kernel.hpp"
+#include "heddle/kernel/team.hpp"
 #include "heddle/launch/dispatch.hpp"
-#include "heddle/launch/host_team.hpp"
+#include "heddle/launch/host/team.hpp"
 #include "heddle/op.hpp"
 #include "heddle/queue.hpp"
 #include "heddle/view.hpp"
@@ -20,17 +21,7 @@
 #include HEDDLE_DETAIL_NATIVE_HEADER(team)
 #endif
 
-#ifdef HEDDLE_DETAIL_GPU_PASS
-#define HEDDLE_DETAIL_PHASES ::heddle::detail::native::phases
-#else
-#define HEDDLE_DETAIL_PHASES ::heddle::detail::host::phases
-#endif
-
 namespace heddle {
-
-/// A lambda, or a struct with a `HEDDLE_FUNCTION operator() const`, that takes `Rank` indices.
-template <class F, int Rank>
-concept phase_of_rank = detail::takes_indices<F, Rank>();
 
 /// What `team.scratch<T>(range)` needs of `team_options::scratch_bytes`, padding included.
 template <class T, index_range R>
@@ -39,116 +30,6 @@ std::size_t scratch_size(const R& range, source_location where = source_location
 }
 
 inline namespace HEDDLE_DETAIL_BUILD {
-
-/// What a team's kernel is given. `for_each`, `single` and `reduce` are phases: each sees all that the team
-/// wrote before it. The code between phases runs once on a CPU and on every thread of a GPU, so it only reads
-/// memory and sets its own variables. Phases only read those variables: capture them with `[=]`.
-class team {
- public:
-  HEDDLE_FUNCTION explicit team(const detail::team_place& place) : place_{place} {}
-
-  /// This team's index in dimension `dim` of the launch.
-  HEDDLE_FUNCTION index_t index(int dim = 0, source_location where = source_location::current()) const {
-    const bool exists = dim >= 0 && dim < place_.rank;
-    return require(exists, "team.index() is given a dimension that the launch has", where) ? place_.index[dim]
-                                                                                           : 0;
-  }
-
-  /// New uninitialised elements, which last until the team ends.
-  template <class T, index_range R>
-  HEDDLE_FUNCTION auto scratch(const R& range, source_location where = source_location::current()) {
-    static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
-                  "heddle: scratch elements must be trivially copyable, and not const");
-    static_assert(alignof(T) <= detail::scratch_alignment, "heddle: scratch is aligned to 16 bytes at most");
-    const auto bounds = between_phases(range, where);
-    const std::size_t start = (used_ + alignof(T) - 1) / alignof(T) * alignof(T);
-    used_ = start + capped_size(bounds) * sizeof(T);
-    const bool fits =
-        require(used_ <= place_.scratch_bytes, "team.scratch() fits in the launch's scratch_bytes", where);
-    T* first = reinterpret_cast<T*>(place_.scratch + (fits ? start : 0));
-    return view<T, detail::box_for<R>::rank>{detail::trusted{}, first, bounds,
-                                             detail::packed_strides(bounds)};
-  }
-
-  /// Calls `f` once for each index of `range`, in no set order. Iterations are independent, atomics aside.
-  template <index_range R, class F>
-  HEDDLE_FUNCTION void for_each(const R& range, const F& f,
-                                source_location where = source_location::current()) {
-    // As a constraint, this would make nvcc lose the caller's line.
-    static_assert(phase_of_rank<F, detail::range_rank<R>>,
-                  "heddle: a phase takes an index for each dimension");
-    const auto bounds = between_phases(range, where);
-    const phase running{place_.open_phases};
-    HEDDLE_DETAIL_PHASES::for_each(place_, bounds, f);
-  }
-
-  /// Calls `f()` once, and gives the whole team what it returns.
-  template <phase_of_rank<0> F>
-  HEDDLE_FUNCTION auto single(const F& f, source_location where = source_location::current()) {
-    using result = std::remove_cvref_t<std::invoke_result_t<const F&>>;
-    static_assert(std::is_void_v<result> || std::is_trivially_copyable_v<result>,
-                  "heddle: what team.single() returns must be trivially copyable");
-    between_phases(1, where);
-    const phase running{place_.open_phases};
-    return HEDDLE_DETAIL_PHASES::single(place_, f);
-  }
-
-  /// Calls `f` once for each index, and gives the whole team the results combined by `op`, in an order that
-  /// depends on the range alone. An empty range gives the identity.
-  template <index_range R, operation Op, class F>
-  [[nodiscard]] HEDDLE_FUNCTION typename Op::value_type reduce(
-      const R& range, const Op& op, const F& f, source_location where = source_location::current()) {
-    static_assert(phase_of_rank<F, detail::range_rank<R>>,
-                  "heddle: a phase takes an index for each dimension");
-    static_assert(sizeof(typename Op::value_type) <= 128,
-                  "heddle: a team reduces values of 128 bytes at most");
-    const auto bounds = between_phases(range, where);
-    const phase running{place_.open_phases};
-    return HEDDLE_DETAIL_PHASES::reduce(place_, bounds, op, f);
-  }
-
- private:
-  struct phase {
-    HEDDLE_FUNCTION explicit phase(int& count) : open{count} { ++open; }
-    HEDDLE_FUNCTION ~phase() { --open; }
-
-    int& open;
-  };
-
-  /// Unlike a `HEDDLE_CHECK`, this ends the team: going on would overrun memory or hang at a barrier. On a
-  /// device that can't stop a thread it returns false, and the team's later phases do nothing.
-  HEDDLE_FUNCTION static bool require(bool holds, const char* condition, source_location where) {
-    if (!holds) [[unlikely]] {
-      HEDDLE_DETAIL_PHASES::abandon(condition, where);
-    }
-    return holds;
-  }
-
-  template <class R>
-  HEDDLE_FUNCTION detail::box_for<R> between_phases(const R& range, source_location where) const {
-    require(place_.open_phases == 0, "a team's phases and scratch() are called outside its other phases",
-            where);
-    const detail::box_for<R> bounds{range};
-    HEDDLE_UNROLL
-    for (int d = 0; d < bounds.rank; ++d) {
-      require(bounds.extent(d) >= 0, "a team's range has no negative extent", where);
-    }
-    return bounds;
-  }
-
-  /// The box's size, or for a huge one something that is more than any scratch memory but doesn't wrap.
-  template <int Rank>
-  HEDDLE_FUNCTION static std::size_t capped_size(const box<Rank>& bounds) {
-    constexpr index_t cap = index_t{1} << 30;
-    index_t size = 1;
-    HEDDLE_UNROLL
-    for (int d = 0; d < Rank; ++d) size = detail::lesser(size * detail::lesser(bounds.extent(d), cap), cap);
-    return static_cast<std::size_t>(size);
-  }
-
-  detail::team_place place_;
-  std::size_t used_ = 0;
-};
 
 /// A `HEDDLE_KERNEL`, or a struct with a `HEDDLE_FUNCTION operator() const`, that takes a `team&`.
 template <class Kernel>
@@ -167,5 +48,3 @@ void for_each_team(const queue& q, const R& teams, const Kernel& kernel, const t
 
 }  // namespace HEDDLE_DETAIL_BUILD
 }  // namespace heddle
-
-#undef HEDDLE_DETAIL_PHASES

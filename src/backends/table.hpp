@@ -129,6 +129,10 @@ struct compile_job {
   const char* source;
   const char* entry;  ///< The kernel's name in the source, which need not be its symbol.
   const char* architecture;
+  /// What the source may include.
+  int header_count;
+  const char** header_names;
+  const char** header_texts;
   void* state;
   /// Called once. `code` is null if the source doesn't compile.
   void (*deliver)(void* state, const char* log, const char* symbol, const char* code,
@@ -140,6 +144,7 @@ struct loaded_function {
   void* handle;
   int max_block_size;
   std::size_t static_shared_bytes;
+  int registers;
 };
 
 struct grid {

@@ -19,7 +19,7 @@ struct heddle_kernel_s {
 
 namespace {
 
-using role = hd::detail::jit::erased_argument::role;
+using role = hd::detail::texts::erased_argument::role;
 
 const hd::text_kernel& either_kind(heddle_kernel kernel) {
   return std::visit([](const hd::text_kernel& own) -> auto& { return own; }, get(kernel, "kernel"));
@@ -46,7 +46,7 @@ hd::argument converted(const heddle_argument& given) {
   refuse_buffer_handle(given.data, "a kernel's argument");
   if (given.data == nullptr && (kind == role::value || given.bytes > 0)) refuse_null("data");
   if (given.bytes > PTRDIFF_MAX) refuse_value("bytes", static_cast<std::int64_t>(given.bytes));
-  return hd::argument{hd::detail::jit::erased_argument{
+  return hd::argument{hd::detail::texts::erased_argument{
       .kind = kind, .type = checked_dtype(given.dtype), .data = given.data, .bytes = given.bytes}};
 }
 

@@ -1,4 +1,4 @@
-#include "heddle/detail/algorithm_call.hpp"
+#include "heddle/algorithm/algorithm_call.hpp"
 
 #include <fmt/core.h>
 

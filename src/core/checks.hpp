@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "core/ieee_mode.hpp"
-#include "heddle/detail/failure.hpp"
 #include "heddle/detail/task.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/failure.hpp"
 
 namespace heddle::detail {
 

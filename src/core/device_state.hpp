@@ -11,9 +11,9 @@
 
 #include "backends/table.hpp"
 #include "core/fork_safe_mutex.hpp"
-#include "heddle/detail/failure.hpp"
 #include "heddle/device.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/failure.hpp"
 #include "heddle/memory.hpp"
 
 namespace heddle::detail {

@@ -6,7 +6,7 @@
 
 #include "core/internals.hpp"
 #include "core/queue_state.hpp"
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 
 namespace heddle::detail {
 

@@ -1,10 +1,10 @@
 // Vector instructions have no cheap way to line significands up, except a floating-point addition. The ones
 // here lose nothing in any rounding mode and meet no denormal, but the compiler must not regroup them.
-#include "heddle/detail/long_sum.hpp"
+#include "heddle/algorithm/long_sum.hpp"
 
 #include <bit>
 
-#include "heddle/launch/host_isa.hpp"
+#include "heddle/launch/host/isa.hpp"
 
 namespace heddle::detail {
 namespace {

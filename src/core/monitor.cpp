@@ -28,6 +28,7 @@ std::exception_ptr monitor::take_failure(queue_state& q) {
   if (!failed()) return nullptr;
   failure_report& found = report();
   const running_kernel in{.queue = &q, .kernel = found.kernel};
+  if (found.bounds.array == nullptr) found.bounds.array = found.condition;
   const source_location where{lasting_text(found.file), found.line};
   const std::exception_ptr failure =
       std::make_exception_ptr(found.bounds.rank > 0 ? index_error(found.bounds, &in, where)

@@ -4,8 +4,8 @@
 #include <exception>
 
 #include "core/block.hpp"
-#include "heddle/detail/failure.hpp"
 #include "heddle/detail/task.hpp"
+#include "heddle/kernel/failure.hpp"
 
 namespace heddle::detail {
 

@@ -160,6 +160,8 @@ scratch_folder::~scratch_folder() {
 std::string scratch_folder::path(std::string_view name) const { return fmt::format("{}/{}", path_, name); }
 
 void scratch_folder::write(std::string_view name, std::string_view bytes) const {
+  std::error_code ignored;
+  std::filesystem::create_directories(std::filesystem::path{path(name)}.parent_path(), ignored);
   if (!write_new(AT_FDCWD, path(name), bytes)) {
     throw error{errc::file, fmt::format("can't write {}: {}", path(name), last_complaint())};
   }

@@ -62,8 +62,8 @@ void detail::note_table(const queue& q, const void* data) {
   line->expose();  // Nothing tells us when other memory's life ends.
 }
 
-const char* detail::lasting_name(const void* data, std::string_view name) {
-  return lasting_text(place{.held = block_index::find(data)}.name(name));
+const char* detail::lasting_name(const void* data, const char* name, std::size_t length) {
+  return lasting_text(place{.held = block_index::find(data)}.name({name, length}));
 }
 
 }  // namespace heddle

@@ -7,7 +7,7 @@
 
 #include "backends/table.hpp"
 #include "core/device_state.hpp"
-#include "heddle/detail/failure.hpp"
+#include "heddle/kernel/failure.hpp"
 
 namespace heddle::detail {
 

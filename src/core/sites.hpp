@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "heddle/detail/failure.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/failure.hpp"
 
 namespace heddle::detail {
 

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <vector>
 
 #include "heddle/detail/task.hpp"
 
@@ -20,6 +21,11 @@ class stored_task {
         task_{original} {
     std::memcpy(bytes_.get(), original.info.closure, original.info.closure_size);
     task_.info.closure = bytes_.get();
+    if (original.info.use_count > 0) {
+      uses_ = std::make_shared<std::vector<memory_use>>(original.info.uses,
+                                                        original.info.uses + original.info.use_count);
+      task_.info.uses = uses_->data();
+    }
     task_.info.name = {};  // The caller's text is gone by now, and the site has a copy.
   }
 
@@ -30,6 +36,7 @@ class stored_task {
   static constexpr std::align_val_t alignment{closure_alignment};
 
   std::shared_ptr<void> bytes_;
+  std::shared_ptr<std::vector<memory_use>> uses_;
   Task task_;
 };
 

@@ -134,7 +134,11 @@ void keep(queue_state& q, const Task& task, const site& kernel) {
   if (info.block_size < 0 || info.block_size > q.device.properties.max_block_size)
     refuse_block_size(q.device, kernel, info.block_size);
   q.require_outside_bodies(info.where);
-  q.use_all_in(info.closure, info.closure_size, info.where);
+  for (std::size_t k = 0; k < info.use_count; ++k)
+    q.use_all_in(static_cast<const void*>(&info.uses[k].begin), sizeof(void*), info.where);
+  if (info.declared_bytes < info.closure_size || info.use_count == 0)
+    q.use_all_in(static_cast<const std::byte*>(info.closure) + info.declared_bytes,
+                 info.closure_size - info.declared_bytes, info.where);
   return kernel;
 }
 

@@ -8,7 +8,7 @@
 #include "core/device_state.hpp"
 #include "core/internals.hpp"
 #include "core/text.hpp"
-#include "heddle/detail/team_plan.hpp"
+#include "heddle/detail/team_launch.hpp"
 
 namespace heddle::detail {
 namespace {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/words.hpp"
-#include "heddle/detail/failure.hpp"
-#include "heddle/detail/team_plan.hpp"
+#include "heddle/detail/team_launch.hpp"
+#include "heddle/kernel/failure.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -50,6 +50,11 @@ void watch_team(const void* closure, std::size_t size, void (*run)(const void*),
       host_check_failed(
           "a phase writes no variable of its kernel: use the result of team.reduce or team.single", {});
   }
+}
+
+void abandon_team(const char* why, source_location where) {
+  host_check_failed(why, where);
+  raise(errc::check_failed, why, "", where);
 }
 
 void note_team_atomic() {

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "heddle/config.hpp"
-#include "heddle/detail/failure.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/failure.hpp"
 
 namespace heddle::detail {
 

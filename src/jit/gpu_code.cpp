@@ -4,12 +4,14 @@
 
 #include <exception>
 #include <memory>
+#include <vector>
 
 #include "core/device_state.hpp"
 #include "core/internals.hpp"
 #include "core/os.hpp"
 #include "core/registry.hpp"
 #include "jit/disk_cache.hpp"
+#include "jit/library.hpp"
 #include "jit/made_once.hpp"
 
 namespace heddle::detail::jit {
@@ -58,12 +60,25 @@ gpu_image compile_image(policy vendor, std::string_view architecture, std::strin
         {.where = from.where}};
   }
   // A version number leaves out the patch level, so the library's own stamp is in the key too.
-  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", compiler.settings,
+  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", kernel_library_digest(), compiler.settings,
                                       os::file_stamp(compiler.library), architecture, entry, source);
   const std::string packed = cached_on_disk(key, [&] {
     const std::string texts[] = {std::string{source}, std::string{entry}, std::string{architecture}};
     outcome made;
-    const compile_job job{texts[0].c_str(), texts[1].c_str(), texts[2].c_str(), &made, outcome::receive};
+    std::vector<const char*> names;
+    std::vector<const char*> contents;
+    for (const header& each : kernel_library()) {
+      names.push_back(each.name);
+      contents.push_back(each.text);
+    }
+    const compile_job job{texts[0].c_str(),
+                          texts[1].c_str(),
+                          texts[2].c_str(),
+                          static_cast<int>(names.size()),
+                          names.data(),
+                          contents.data(),
+                          &made,
+                          outcome::receive};
     load_backend(vendor).table->compile(&job);
     if (made.thrown) std::rethrow_exception(made.thrown);
     if (!made.packed.empty()) return std::move(made.packed);

@@ -30,9 +30,10 @@ struct origin {
 };
 
 /// The `__global__` function `entry` of `source`, from the disk cache or the vendor's compiler.
-/// The source is C++17 with no headers, and is compiled without contraction. The result lasts as long as the
-/// process, and a second call finds it at the cost of hashing the source. Throws `errc::compile_failed`, with
-/// the compiler's log, or `errc::unsupported` if there is no compiler. A queue may be capturing meanwhile.
+/// The source is C++20, may include the kernel library, and is compiled without contraction. The result lasts
+/// as long as the process, and a second call finds it at the cost of hashing the source. Throws
+/// `errc::compile_failed`, with the compiler's log, or `errc::unsupported` if there is no compiler. A queue
+/// may be capturing meanwhile.
 const gpu_function& compile_for_gpu(const device& on, std::string_view source, std::string_view entry,
                                     const origin& from = {});
 

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "core/os.hpp"
-#include "heddle/launch/host_isa.hpp"
+#include "heddle/launch/host/isa.hpp"
 #include "jit/disk_cache.hpp"
+#include "jit/library.hpp"
 #include "jit/made_once.hpp"
 
 namespace heddle::detail::jit {
@@ -68,7 +69,9 @@ const char* vector_options() {
 std::string compile(words command, std::string_view source, const origin& from) {
   const os::scratch_folder folder;
   folder.write("kernel.cpp", source);
-  command.insert(command.end(), {folder.path("kernel.cpp"), "-o", folder.path("kernel.so")});
+  for (const header& each : kernel_library()) folder.write(fmt::format("include/{}", each.name), each.text);
+  command.insert(command.end(),
+                 {"-I", folder.path("include"), folder.path("kernel.cpp"), "-o", folder.path("kernel.so")});
   const os::program_result result = os::run_program(command);
   std::string code = folder.read("kernel.so");
   if (!result.failed && !code.empty()) return code;
@@ -87,13 +90,14 @@ host_library compile_for_host(std::string_view source, const char* symbol, bool 
   words command = compiler_command();
   const std::string& version = version_of(command, from);
   add_words(command,
-            "-std=c++17 -O3 -falign-loops=64 -fno-fast-math -ffp-contract=off -fno-math-errno "
+            "-std=c++20 -DHEDDLE_DETAIL_RUN_TIME -O3 -falign-loops=64 -fno-fast-math -ffp-contract=off "
+            "-fno-math-errno "
             "-fno-trapping-math -fno-exceptions -fno-rtti -fvisibility=hidden -fPIC -shared "
             "-Wl,--no-undefined -pipe");
   add_words(command, vector_options());
   if (with_lines) command.emplace_back("-g1");
-  const std::string key =
-      fmt::format("{}\n{}\n{}\n{}", version, joined(command), os::processor_architecture(), source);
+  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", kernel_library_digest(), version, joined(command),
+                                      os::processor_architecture(), source);
 
   host_library library{cached_on_disk(key, [&] { return compile(command, source, from); }), nullptr};
   std::string complaint;

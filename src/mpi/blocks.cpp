@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 #include "heddle/mpi/decomposition.hpp"
 #include "heddle/mpi/halo_exchange.hpp"
 #include "mpi/calls.hpp"

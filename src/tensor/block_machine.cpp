@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
@@ -79,7 +79,7 @@ block_machine::block_machine(const program& work) : work_{work} {
       if (ends) taken &= ~(std::uint64_t{1} << number[input]);
     }
     if (each.does == action::constant) {
-      fill_elements(room_[s], work.constants[each.slot].bits(), size_of(each.type), lesser(block, work.size));
+      fill_elements(room_[s], work.constants[each.slot], size_of(each.type), lesser(block, work.size));
     } else if (each.does == action::compute) {
       loops_[s] = loop_for(static_cast<tensors::op>(each.slot), each.from);
     } else if (each.does >= action::convert) {

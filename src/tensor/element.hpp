@@ -1,49 +1,45 @@
-// What each operation does to one element. This text is also compiled at run time, as C++17 with no headers.
+// What each operation does to one element. Generated kernels include this text too, so it has no standard
+// header.
 #pragma once
 
 #include "heddle/detail/tensor_ops.hpp"
+#include "heddle/kernel/float16.hpp"
+#include "heddle/kernel/libm.hpp"
+#include "heddle/kernel/traits.hpp"
 
-#ifdef HEDDLE_GENERATED
-#define math  // NOLINT(readability-identifier-naming): the compiler's own functions are global
+#ifdef HEDDLE_DETAIL_RUN_TIME
+#define HEDDLE_ELEMENT __device__ HEDDLE_INLINE
 #else
-#include <cmath>
 #include <cstring>
-#define HEDDLE_ELEMENT inline __attribute__((always_inline))
+#define HEDDLE_ELEMENT HEDDLE_INLINE
+#endif
 #ifdef SYCL_LANGUAGE_VERSION
 #include <sycl/sycl.hpp>
+#endif
+
 namespace heddle::detail::element {
+
+#ifdef SYCL_LANGUAGE_VERSION
 namespace math = sycl;
-}
 #else
-namespace heddle::detail::element {
-namespace math = std;
-}
-#endif
+namespace math = libm;
 #endif
 
-namespace heddle::detail::element {
-
-using i8 = signed char;
-using i16 = short;
-using i32 = int;
-using i64 = long long;
-using u8 = unsigned char;
-using u16 = unsigned short;
-using u32 = unsigned;
-using u64 = unsigned long long;
+using i8 = int8_t;
+using i16 = int16_t;
+using i32 = int32_t;
+using i64 = int64_t;
+using u8 = uint8_t;
+using u16 = uint16_t;
+using u32 = uint32_t;
+using u64 = uint64_t;
 using f32 = float;
 using f64 = double;
 /// Only stored and converted. Arithmetic on it is done in f32.
-struct f16 {
-  u16 bits;
-};
+using f16 = float16;
 
-template <class A, class B>
-inline constexpr bool same = false;
-template <class A>
-inline constexpr bool same<A, A> = true;
 template <class T>
-inline constexpr bool is_real = same<T, f32> || same<T, f64>;
+inline constexpr bool is_real = meta::is_same<T, f32> || meta::is_same<T, f64>;
 template <class T>
 inline constexpr bool has_sign = static_cast<T>(-1) < T{0};
 
@@ -51,7 +47,7 @@ inline constexpr bool has_sign = static_cast<T>(-1) < T{0};
 template <class To, class From>
 HEDDLE_ELEMENT To reinterpret(From value) {
   To result{};
-  memcpy(&result, &value, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+  memcpy(static_cast<void*>(&result), &value, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
   return result;
 }
 
@@ -159,58 +155,15 @@ HEDDLE_ELEMENT T log_of_sum(T a, T b) {
   return (a < b ? b : a) + math::log1p(math::exp(-gap));
 }
 
-#if defined(HEDDLE_GENERATED) && defined(__CUDA_ARCH__)
-// The instructions drop a NaN's sign.
-HEDDLE_ELEMENT f32 widen(f16 half) {
-  f32 value;
-  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(half.bits));
-  return reinterpret<f32>(reinterpret<u32>(value) | (half.bits & 0x8000U) << 16U);
-}
-
-HEDDLE_ELEMENT f16 narrow(f32 value) {
-  f16 half;
-  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half.bits) : "f"(value));
-  return {static_cast<u16>(half.bits | (reinterpret<u32>(value) >> 16U & 0x8000U))};
-}
-#else
-HEDDLE_ELEMENT f32 widen(f16 half) {
-  const u32 shifted = (half.bits & 0x7fffU) << 13U;
-  // Scaling moves the exponent's bias, and normalises a subnormal.
-  const u32 finite = reinterpret<u32>(reinterpret<f32>(shifted) * 0x1p112F);
-  return reinterpret<f32>((shifted >= 0x0f800000U ? shifted | 0x7f800000U : finite) | (half.bits & 0x8000U)
-                                                                                          << 16U);
-}
-
-HEDDLE_ELEMENT f16 narrow(f32 value) {
-  const f32 size = magnitude(value);
-  const u32 rebased = reinterpret<u32>(size) - (112U << 23U);
-  const u32 normal = (rebased + 0xfffU + (rebased >> 13U & 1U)) >> 13U;
-  // Beside one half, a float's last bit is worth a subnormal's.
-  const u32 subnormal = reinterpret<u32>(size + 0.5F) - reinterpret<u32>(0.5F);
-  const u32 finite = size < 0x1p-14F ? subnormal : normal;
-  const u32 bits = size < 65520.0F ? finite : is_nan(size) ? 0x7e00U : 0x7c00U;
-  return {static_cast<u16>(bits | (reinterpret<u32>(value) >> 16U & 0x8000U))};
-}
-#endif
-
-/// Truncates, and sets the last bit if anything was lost. Rounding that to f16 is then as rounding once.
-HEDDLE_ELEMENT f32 round_to_odd(f64 value) {
-  const auto near = static_cast<f32>(value);
-  if (near == value || is_nan(value)) return near;
-  return reinterpret<f32>((reinterpret<u32>(near) - (magnitude(near) > magnitude(value) ? 1U : 0U)) | 1U);
-}
-
 /// A float that an integer type can't hold becomes its nearest value, and NaN becomes zero.
 template <class To, class From>
 HEDDLE_ELEMENT To convert(From a) {
-  if constexpr (same<To, From>) {
+  if constexpr (meta::is_same<To, From>) {
     return a;
-  } else if constexpr (same<From, f16>) {
-    return convert<To>(widen(a));
-  } else if constexpr (same<To, f16> && same<From, f64>) {
-    return narrow(round_to_odd(a));
-  } else if constexpr (same<To, f16>) {
-    return narrow(static_cast<f32>(a));
+  } else if constexpr (meta::is_same<From, f16>) {
+    return convert<To>(static_cast<f32>(a));
+  } else if constexpr (meta::is_same<To, f16>) {
+    return a;
   } else if constexpr (is_real<From> && !is_real<To>) {
     constexpr auto most = static_cast<To>(~0ULL >> (64 - 8 * sizeof(To) + (has_sign<To> ? 1 : 0)));
     constexpr auto least = static_cast<To>(has_sign<To> ? ~most : 0);
@@ -224,7 +177,7 @@ HEDDLE_ELEMENT To convert(From a) {
 
 template <class From>
 HEDDLE_ELEMENT u8 truth(From a) {
-  if constexpr (same<From, f16>) {
+  if constexpr (meta::is_same<From, f16>) {
     return static_cast<u8>((a.bits & 0x7fffU) != 0);
   } else {
     return static_cast<u8>(a != 0);
@@ -250,7 +203,7 @@ enum class rule {
 /// Whether a program can have a step of this rule on elements of type `T`.
 template <rule Rule, class T>
 inline constexpr bool computes_in =
-    !same<T, f16> && Rule != rule::composed &&
+    !meta::is_same<T, f16> && Rule != rule::composed &&
     (is_real<T> ? Rule != rule::bits : Rule >= rule::numeric && Rule != rule::test);
 // NOLINTEND(modernize-avoid-c-style-cast)
 

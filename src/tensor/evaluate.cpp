@@ -10,7 +10,7 @@
 #include "core/internals.hpp"
 #include "core/queue_state.hpp"
 #include "core/transfers.hpp"
-#include "heddle/detail/reduction_plan.hpp"
+#include "heddle/kernel/reduction_plan.hpp"
 #include "tensor/lowering.hpp"
 #include "tensor/waiting.hpp"
 
@@ -248,7 +248,7 @@ node_ptr reduce(const node_ptr& x, unsigned axes, op combine, const number& iden
   keep_repeats(*x, false);
   reduction_order order = order_for(x->shape, axes);
   order.combine = combine;
-  order.identity = constant_bits::of(bits_of(identity, x->type));
+  order.identity = bits_of(identity, x->type);
   return reduce_in_order(x, axes, order, shape);
 }
 

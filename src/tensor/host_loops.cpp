@@ -3,7 +3,7 @@
 #include <array>
 #include <type_traits>
 
-#include "heddle/launch/host_isa.hpp"
+#include "heddle/launch/host/isa.hpp"
 #include "tensor/element.hpp"
 #include "tensor/with_type.hpp"
 

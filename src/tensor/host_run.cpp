@@ -6,9 +6,9 @@
 #include "core/internals.hpp"
 #include "core/interrupt.hpp"
 #include "core/queue_state.hpp"
-#include "heddle/detail/indexing.hpp"
-#include "heddle/detail/reduction_plan.hpp"
 #include "heddle/detail/task.hpp"
+#include "heddle/kernel/indexing.hpp"
+#include "heddle/kernel/reduction_plan.hpp"
 #include "tensor/block_machine.hpp"
 #include "tensor/lowering.hpp"
 
@@ -44,7 +44,7 @@ class interrupt_watch {
 class accumulators {
  public:
   explicit accumulators(const program& work)
-      : identity_{work.order.identity.bits()},
+      : identity_{work.order.identity},
         size_{static_cast<index_t>(size_of(work.type()))},
         combine_{loop_for(work.order.combine, work.type())} {}
 
@@ -172,7 +172,8 @@ void run_on_host(const queue& q, const program& work, std::string_view name) {
     if (abandoned.compare_exchange_strong(own, nullptr)) throw interruption({});
     return;
   }
-  host_task task{.info = {.closure = &work, .closure_size = sizeof work, .name = name}};
+  const declared_memory memory{work};
+  host_task task{.info = memory.info(&work, sizeof work, name)};
   if (work.order.lanes == 0) {
     divide<block_count, run_blocks>(task, work);
   } else if (work.order.lanes == 1) {

@@ -33,7 +33,7 @@ int lowering::add(node& x) {
 }
 
 int lowering::add_new(node& x) {
-  step made{.does = x.does, .slot = 0, .inputs = {}, .unused = 0, .from = x.type, .type = x.type};
+  step made{.does = x.does, .slot = 0, .inputs = {}, .from = x.type, .type = x.type};
   for (int k = 0; k < 3; ++k) {
     made.inputs[k] = x.inputs[k] ? static_cast<std::uint8_t>(add(*x.inputs[k])) : made.inputs[0];
     if (x.inputs[k]) made.from = x.inputs[k]->type;
@@ -49,7 +49,7 @@ int lowering::add_new(node& x) {
       break;
     case action::constant:
       made.slot = static_cast<std::uint8_t>(program_.constant_count++);
-      program_.constants[made.slot] = constant_bits::of(x.bits);
+      program_.constants[made.slot] = x.bits;
       break;
     case action::compute:
       made.slot = static_cast<std::uint8_t>(x.operation);
@@ -60,7 +60,7 @@ int lowering::add_new(node& x) {
   const auto last = static_cast<std::uint8_t>(add_step(made));
   if (x.type != dtype::boolean || !x.store) return last;
   // Another library's true may be any byte but zero.
-  return add_step({action::convert, 0, {last, last, last}, 0, dtype::uint8, dtype::boolean});
+  return add_step({action::convert, 0, {last, last, last}, dtype::uint8, dtype::boolean});
 }
 
 void lowering::add_dimensions(const dims& axes) {
@@ -118,6 +118,14 @@ void lowering::launch(const queue& q, std::string_view action) {
   if (q.policy() == policy::sycl) return kernels_for(q.device()).interpret(q, program_);
   if (q.policy() == policy::cuda || q.policy() == policy::hip) return run_on_gpu(q, program_, name);
   run_on_host(q, program_, name);
+}
+
+declared_memory::declared_memory(const program& work) {
+  for (int a = 0; a < work.access_count; ++a) {
+    const std::byte* data = work.accesses[a].data;
+    if (data != nullptr)
+      uses_[count_++] = {.begin = data, .end = nullptr, .writes = a == 0, .exact = false, .watched = false};
+  }
 }
 
 bool finishes_reductions(const queue& q) { return q.policy() != policy::sycl; }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "heddle/detail/task.hpp"
 #include "tensor/node.hpp"
 #include "tensor/program.hpp"
 
@@ -49,5 +50,24 @@ bool finishes_reductions(const queue& q);
 
 void run_on_host(const queue& q, const program& work, std::string_view name);
 void run_on_gpu(const queue& q, const program& work, std::string_view name);
+
+/// The memory that a program uses, for its task.
+class declared_memory {
+ public:
+  explicit declared_memory(const program& work);
+
+  task_info info(const void* closure, std::size_t size, std::string_view name) const {
+    return {.closure = closure,
+            .closure_size = size,
+            .name = name,
+            .uses = uses_,
+            .use_count = count_,
+            .declared_bytes = size};
+  }
+
+ private:
+  memory_use uses_[most_reads + 1];
+  std::size_t count_ = 0;
+};
 
 }  // namespace heddle::detail::fusion

@@ -30,23 +30,13 @@ struct step {
   action does;
   std::uint8_t slot;
   std::uint8_t inputs[3];  ///< Earlier steps. Those that it doesn't have repeat the first.
-  std::uint8_t unused;
-  tensors::dtype from;  ///< The type of its last input.
-  tensors::dtype type;  ///< Never zero, so that `sim` can't take a step for a pointer.
+  tensors::dtype from;     ///< The type of its last input.
+  tensors::dtype type;
 };
 
 struct access {
   std::byte* data;
   index_t strides[most_dimensions];  ///< In elements.
-};
-
-/// In two halves, which `sim` can't take for a pointer either.
-struct constant_bits {
-  std::uint64_t low;
-  std::uint64_t high;
-
-  static constant_bits of(std::uint64_t bits) { return {bits & 0xffffffffU, bits >> 32U}; }
-  std::uint64_t bits() const { return low | high << 32U; }
 };
 
 /// Each output's `length` values are cut into chunks of `rows` rows of `lanes`. A lane starts from the
@@ -56,7 +46,7 @@ struct constant_bits {
 struct reduction_order {
   int lanes;  ///< A power of two up to 256, or zero if the program isn't a reduction.
   tensors::op combine;
-  constant_bits identity;
+  std::uint64_t identity;
   index_t outputs;
   index_t length;
   index_t rows;
@@ -88,7 +78,7 @@ struct program {
   int constant_count;
   step steps[most_steps];
   access accesses[most_reads + 1];
-  constant_bits constants[most_steps];
+  std::uint64_t constants[most_steps];
 
   tensors::dtype type() const { return steps[value].type; }
 };

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
-#include <heddle/detail/algorithm_call.hpp>
+#include <heddle/algorithm/algorithm_call.hpp>
 #include <random>
 #include <vector>
 

@@ -1,5 +1,5 @@
 #include <cmath>
-#include <heddle/detail/generic_scan.hpp>
+#include <heddle/algorithm/generic_scan.hpp>
 #include <heddle/scan.hpp>
 #include <numeric>
 

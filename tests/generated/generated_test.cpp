@@ -33,7 +33,7 @@ struct builder {
   /// A step whose inputs are all `input`.
   int add(action does, int slot, dtype type, int input = 0) {
     const auto from = static_cast<std::uint8_t>(input);
-    work.steps[work.step_count] = {does, static_cast<std::uint8_t>(slot), {from, from, from}, 0, type, type};
+    work.steps[work.step_count] = {does, static_cast<std::uint8_t>(slot), {from, from, from}, type, type};
     return work.value = work.step_count++;
   }
 

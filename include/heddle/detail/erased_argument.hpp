@@ -8,11 +8,38 @@
 #include <type_traits>
 
 #include "heddle/detail/storage.hpp"
-#include "heddle/detail/view_checks.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/view_checks.hpp"
 #include "heddle/tensor/types.hpp"
 
-namespace heddle::detail::jit {
+namespace heddle {
+
+/// A count or a box, with its rank known only at run time.
+struct any_box {
+  any_box() = default;
+  template <index_range R>
+  any_box(const R& range) : rank{detail::range_rank<R>} {  // NOLINT(google-explicit-constructor)
+    const detail::box_for<R> bounds{range};
+    for (int d = 0; d < rank; ++d) {
+      lower[d] = bounds.lower(d);
+      upper[d] = bounds.upper(d);
+    }
+  }
+
+  index_t size() const {
+    index_t product = 1;
+    for (int d = 0; d < rank; ++d) product *= upper[d] - lower[d];
+    return product;
+  }
+
+  int rank = 0;
+  index_t lower[max_rank]{};
+  index_t upper[max_rank]{};
+};
+
+}  // namespace heddle
+
+namespace heddle::detail::texts {
 
 struct erased_argument {
   enum class role : std::uint8_t { value, in, out, inout, tensor };
@@ -26,6 +53,9 @@ struct erased_argument {
   std::size_t bytes = 0;
   std::size_t element_size = 0;  ///< Zero where the caller can't tell.
   std::byte small[8]{};
+  /// Of elements that have a shape. Its rank is zero for those that are only so many bytes.
+  any_box bounds{};
+  index_t strides[max_rank]{};
   /// For storage that knows only at run time whether it may be written.
   const void* owner = nullptr;
   void (*require_writable)(const void* owner, source_location where) = nullptr;
@@ -60,6 +90,8 @@ struct erased_argument {
   void refer_to_storage(S& elements) {
     const auto count = static_cast<std::size_t>(detail::bounds_of(elements).size());
     refer_to(std::data(elements), count * sizeof(element_of<S>));
+    bounds = detail::bounds_of(elements);
+    for (int d = 0; d < bounds.rank; ++d) strides[d] = detail::strides_of(elements)[d];
     if constexpr (is_view<S>) has_gaps = !elements.contiguous();
     if constexpr (is_mirror<std::remove_const_t<S>>) {
       owner = &elements;
@@ -70,4 +102,4 @@ struct erased_argument {
   }
 };
 
-}  // namespace heddle::detail::jit
+}  // namespace heddle::detail::texts

@@ -8,8 +8,8 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
-#include "heddle/detail/view_checks.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/view_checks.hpp"
 
 namespace heddle {
 template <class T>

@@ -5,12 +5,22 @@
 #include <string_view>
 
 #include "heddle/config.hpp"
-#include "heddle/detail/failure.hpp"
 #include "heddle/device.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/failure.hpp"
+#include "heddle/kernel/host/core.hpp"
 #include "heddle/queue.hpp"
 
 namespace heddle::detail {
+
+/// Memory that a task uses. `end` is null if it may use all of the array that holds `begin`.
+struct memory_use {
+  const std::byte* begin;
+  const std::byte* end;
+  bool writes;
+  bool exact;    ///< It uses every byte between them.
+  bool watched;  ///< It tells `sim` of each access.
+};
 
 /// What every task has. The core may copy the closure's bytes and run them later, or many times.
 struct task_info {
@@ -20,21 +30,15 @@ struct task_info {
   std::string_view name{};
   int block_size = 0;
   source_location where{};
+  /// A lambda says nothing of its memory, so its closure is scanned for addresses. The library's own tasks
+  /// declare theirs, and the bytes of the closure that the declaration covers aren't scanned.
+  const memory_use* uses = nullptr;
+  std::size_t use_count = 0;
+  std::size_t declared_bytes = 0;
 };
 
 /// Closures are copied to addresses that are multiples of this.
 inline constexpr std::size_t closure_alignment = 256;
-
-struct host_context {
-  using piece_function = void (*)(void* state, index_t first, index_t last);
-
-  void* scratch = nullptr;
-  /// Set by a device that chooses the order of indices. A unit that spans many indices then has them run
-  /// through this: it covers [first, last) with calls to `piece`, and any index runs before the one `period`
-  /// further on.
-  void (*visit)(const host_context& self, index_t first, index_t last, index_t period, piece_function piece,
-                void* state) = nullptr;
-};
 
 /// Work for a device that runs host code: `count` independent units, and then `finish`.
 struct host_task {
@@ -50,14 +54,6 @@ struct host_task {
   bool checked = false;
   /// False for host code that stands in for a vendor's library, and so may use host memory too.
   bool is_kernel = true;
-};
-
-struct native_context {
-  int device;
-  void* stream;
-  void* scratch;
-  unsigned* ticket;  ///< A device counter that is zero before every kernel, and must be zero after it.
-  kernel_context kernel;
 };
 
 /// Work for a vendor's device. `launch` runs in the user's file with the device current, and returns the

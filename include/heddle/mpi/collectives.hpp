@@ -10,10 +10,10 @@
 
 #include "heddle/config.hpp"
 #include "heddle/copy.hpp"
-#include "heddle/detail/reduction_plan.hpp"
 #include "heddle/detail/storage.hpp"
 #include "heddle/error.hpp"
 #include "heddle/exact_sum.hpp"
+#include "heddle/kernel/reduction_plan.hpp"
 #include "heddle/mpi/communicator.hpp"
 #include "heddle/op.hpp"
 #include "heddle/queue.hpp"

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "heddle/config.hpp"
-#include "heddle/detail/hint.hpp"
 #include "heddle/detail/tensor_ops.hpp"
+#include "heddle/kernel/hint.hpp"
 #include "heddle/tensor/rearrange.hpp"
 #include "heddle/tensor/tensor.hpp"
 

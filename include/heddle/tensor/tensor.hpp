@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "heddle/config.hpp"
-#include "heddle/detail/hint.hpp"
+#include "heddle/kernel/hint.hpp"
 #include "heddle/memory.hpp"
 #include "heddle/queue.hpp"
 #include "heddle/tensor/types.hpp"

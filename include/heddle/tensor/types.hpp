@@ -12,46 +12,13 @@
 #include <type_traits>
 
 #include "heddle/config.hpp"
+#include "heddle/kernel/element_types.hpp"
 #include "heddle/memory.hpp"
 
 namespace heddle::tensors {
 
 /// The most dimensions that a tensor can have.
 inline constexpr int max_rank = 8;
-
-/// An element type. The numbers never change. Where an argument allows it, `none` asks for the default.
-enum class dtype : std::uint8_t {
-  none,
-  boolean,
-  int8,
-  int16,
-  int32,
-  int64,
-  uint8,
-  uint16,
-  uint32,
-  uint64,
-  float16,
-  float32,
-  float64,
-};
-
-constexpr std::size_t size_of(dtype type) {
-  constexpr std::array<std::uint8_t, 13> sizes{0, 1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 4, 8};
-  return static_cast<std::size_t>(type) < sizes.size() ? sizes[static_cast<std::size_t>(type)] : 0;
-}
-
-/// The `dtype` of a C++ type, or `none`.
-template <class T>
-inline constexpr dtype dtype_of = [] {
-  if constexpr (std::same_as<T, bool>) return dtype::boolean;
-  if constexpr (std::same_as<T, float>) return dtype::float32;
-  if constexpr (std::same_as<T, double>) return dtype::float64;
-  const dtype narrowest = std::is_signed_v<T> ? dtype::int8 : dtype::uint8;
-  const int wider = __builtin_ctz(sizeof(T));
-  return std::integral<T> && wider < 4 ? static_cast<dtype>(static_cast<int>(narrowest) + wider)
-                                       : dtype::none;
-}();
 
 /// The type that two types promote to: the array API standard's, and NumPy's across kinds.
 HEDDLE_API dtype result_type(dtype a, dtype b);

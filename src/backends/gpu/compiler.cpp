@@ -30,7 +30,7 @@ texts library_names() {
 }
 
 texts options_for(int /*version*/, const std::string& /*folder*/) {
-  return {"-std=c++17", "-O3", "-ffp-contract=off"};
+  return {"-std=c++20", "-O3", "-DHEDDLE_DETAIL_RUN_TIME", "-ffp-contract=off"};
 }
 
 #else
@@ -46,8 +46,12 @@ constexpr const char* source_name = "/heddle/generated";
 texts library_names() { return {"libnvrtc.so." + std::to_string(CUDART_VERSION / 1000)}; }
 
 texts options_for(int version, const std::string& folder) {
-  texts options{"--std=c++17", "--fmad=false", "--device-as-default-execution-space",
-                "-I" + folder + "/../include", "-I" + folder + "/../include/cccl"};
+  texts options{"--std=c++20",
+                "-DHEDDLE_DETAIL_RUN_TIME",
+                "--fmad=false",
+                "--device-as-default-execution-space",
+                "-I" + folder + "/../include",
+                "-I" + folder + "/../include/cccl"};
   if (version >= 1209) options.emplace_back("--no-cache");  // Heddle has its own.
   return options;
 }
@@ -180,7 +184,8 @@ void compile(const compile_job* job) try {
   for (const std::string& option : rtc.options) options.push_back(option.c_str());
 
   const char* symbol = "";
-  int status = rtc.create(&made.handle, job->source, source_name, 0, nullptr, nullptr);
+  int status = rtc.create(&made.handle, job->source, source_name, job->header_count, job->header_texts,
+                          job->header_names);
   if (status == 0) status = rtc.add_name(made.handle, job->entry);
   if (status == 0) status = rtc.run(made.handle, static_cast<int>(options.size()), options.data());
   if (status == 0) status = rtc.symbol_of(made.handle, job->entry, &symbol);

@@ -15,11 +15,13 @@ int load(const void* code, const char* symbol, loaded_function* loaded) {
   hipFunction_t function{};
   int threads = 0;
   int shared = 0;
+  int registers = 0;
   HEDDLE_GPU_TRY(ModuleLoadData, &unit, code);
   HEDDLE_GPU_TRY(ModuleGetFunction, &function, unit, symbol);
   HEDDLE_GPU_TRY(FuncGetAttribute, &threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function);
+  HEDDLE_GPU_TRY(FuncGetAttribute, &registers, HIP_FUNC_ATTRIBUTE_NUM_REGS, function);
   HEDDLE_GPU_TRY(FuncGetAttribute, &shared, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
-  *loaded = {function, threads, static_cast<std::size_t>(shared)};
+  *loaded = {function, threads, static_cast<std::size_t>(shared), registers};
   return 0;
 }
 
@@ -76,15 +78,17 @@ int load(const void* code, const char* symbol, loaded_function* loaded) {
   CUfunction function{};
   int threads = 0;
   int shared = 0;
+  int registers = 0;
   CUresult status = cu.load(&unit, code);
   if (status == 0) status = cu.get_function(&function, unit, symbol);
   if (status == 0) status = cu.get_attribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function);
+  if (status == 0) status = cu.get_attribute(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS, function);
   if (status == 0) status = cu.get_attribute(&shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
   if (status == 0) {
     status =
         cu.set_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most_shared - shared);
   }
-  *loaded = {function, threads, static_cast<std::size_t>(shared)};
+  *loaded = {function, threads, static_cast<std::size_t>(shared), registers};
   return from_driver(status);
 }
 

@@ -5,7 +5,7 @@
 #include <cuda.h>
 #include <cuda_runtime.h>
 
-#include "heddle/launch/vendor.hpp"
+#include "heddle/launch/gpu/vendor.hpp"
 
 namespace heddle::detail::gpu {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/table.hpp"
-#include "heddle/launch/vendor.hpp"
+#include "heddle/launch/gpu/vendor.hpp"
 
 /// Makes a runtime call, and returns its status from the enclosing function if it fails.
 #define HEDDLE_GPU_TRY(name, ...)                                                               \

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "backends/gpu/runtime.hpp"
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 
 namespace heddle::detail::gpu {
 namespace {

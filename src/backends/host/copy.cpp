@@ -3,7 +3,7 @@
 
 #include "backends/builtin.hpp"
 #include "backends/host/team.hpp"
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 
 namespace heddle::detail {
 namespace {

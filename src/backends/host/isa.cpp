@@ -2,7 +2,7 @@
 
 #include "core/os.hpp"
 #include "heddle/error.hpp"
-#include "heddle/launch/host_isa.hpp"
+#include "heddle/launch/host/isa.hpp"
 
 namespace heddle::detail {
 namespace {

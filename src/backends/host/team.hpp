@@ -6,7 +6,7 @@
 #include <cstddef>
 
 #include "heddle/config.hpp"
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 
 #ifdef __SANITIZE_THREAD__
 #include <sanitizer/tsan_interface.h>

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "heddle/detail/failure.hpp"
+#include "heddle/kernel/failure.hpp"
 
 namespace heddle::detail::sim {
 

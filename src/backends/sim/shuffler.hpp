@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 
 namespace heddle::detail::sim {
 

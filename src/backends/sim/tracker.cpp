@@ -12,7 +12,7 @@
 #include "backends/sim/faults.hpp"
 #include "backends/sim/window.hpp"
 #include "core/team_watch.hpp"
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 
 namespace heddle::detail::sim {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "backends/sim/history.hpp"
 #include "backends/sim/memory.hpp"
-#include "heddle/detail/view_checks.hpp"
+#include "heddle/kernel/view_checks.hpp"
 
 namespace heddle::detail::sim {
 

@@ -46,6 +46,22 @@ std::vector<use> inspect_closure(std::span<std::byte> closure, decoys& swapped) 
   return uses;
 }
 
+void add_declared(std::span<const memory_use> declared, std::vector<use>& uses) {
+  const auto lock = lock_memory();
+  for (const memory_use& each : declared) {
+    const allocation_ptr target = find_allocation(each.begin);
+    if (target == nullptr || target->freed() || target->kind == memory::host || !target->holds(each.begin))
+      continue;
+    byte_range bytes{target->data, target->data + target->bytes};
+    if (each.end != nullptr)
+      bytes = {const_cast<std::byte*>(each.begin), std::min(const_cast<std::byte*>(each.end), bytes.end)};
+    uses.push_back({.target = target,
+                    .on = {.bytes = bytes, .writes = each.writes, .exact = each.exact},
+                    .watched = each.watched,
+                    .shadows = target->kept_shadows});
+  }
+}
+
 footprint footprint_of(const transfer& what, const strided& side, bool writes) {
   region elements{.data = side.data, .element_size = what.element_size, .rank = max_rank};
   std::ranges::copy(what.extents, elements.extents);

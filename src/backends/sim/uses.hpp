@@ -9,6 +9,7 @@
 #include "backends/sim/decoys.hpp"
 #include "backends/sim/memory.hpp"
 #include "backends/table.hpp"
+#include "heddle/detail/task.hpp"
 
 namespace heddle::detail::sim {
 
@@ -24,5 +25,7 @@ std::vector<use> inspect_closure(std::span<std::byte> closure, decoys& swapped);
 
 /// The bytes that one side of a transfer spans.
 footprint footprint_of(const transfer& what, const strided& side, bool writes);
+
+void add_declared(std::span<const memory_use> declared, std::vector<use>& uses);
 
 }  // namespace heddle::detail::sim

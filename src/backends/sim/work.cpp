@@ -87,8 +87,10 @@ work kernel_work(int device, const host_job& job) {
   start_catching_faults();
   work made = begin_work(actor::role::kernel, device, job.running);
   made.task.emplace(*job.task);
-  made.uses = inspect_closure({static_cast<std::byte*>(made.task->closure()), job.task->info.closure_size},
-                              made.swapped);
+  const task_info& info = job.task->info;
+  const std::span closure{static_cast<std::byte*>(made.task->closure()), info.closure_size};
+  made.uses = inspect_closure(closure.subspan(info.declared_bytes), made.swapped);
+  add_declared({info.uses, info.use_count}, made.uses);
   made.scratch = job.scratch;
   if (allocation_ptr scratch = find_allocation(job.scratch))
     made.uses.push_back({.target = std::move(scratch), .on = {}, .shadows = nullptr});
@@ -150,7 +152,8 @@ void execute(const work& piece, window& device, shuffler& order, bool alone) {
   tracker accesses{piece.who, piece.after};
   if (piece.task) {
     const task_info& info = piece.task->task().info;
-    if (may_write_what_it_reads(info.closure, info.closure_size)) accesses.load_plainly();
+    if (info.use_count > 0 || may_write_what_it_reads(info.closure, info.closure_size))
+      accesses.load_plainly();
   }
   for (const use& each : piece.uses) {
     const auto writes_it = [&](const use& other) { return other.on.writes && other.target == each.target; };

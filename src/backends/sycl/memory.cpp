@@ -8,7 +8,7 @@
 #include <sycl/usm/usm_pointer_info.hpp>
 
 #include "backends/sycl/runtime.hpp"
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 
 namespace heddle::detail::sycl_backend {
 namespace {

@@ -9,7 +9,7 @@
 #include <sycl/queue.hpp>
 
 #include "backends/table.hpp"
-#include "heddle/launch/sycl_errors.hpp"
+#include "heddle/launch/sycl/errors.hpp"
 
 namespace heddle::detail::sycl_backend {
 

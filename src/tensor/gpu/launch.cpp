@@ -6,12 +6,13 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <new>
 #include <shared_mutex>
 #include <string>
 
 #include "core/internals.hpp"
-#include "heddle/detail/indexing.hpp"
 #include "heddle/detail/task.hpp"
+#include "heddle/kernel/indexing.hpp"
 #include "jit/gpu_code.hpp"
 #include "tensor/gpu/source.hpp"
 #include "tensor/lowering.hpp"
@@ -35,7 +36,7 @@ const jit::gpu_function& function_for(const device& on, const kernel_form& form)
   return made;
 }
 
-/// A kernel and its `arguments` (kernel.cuh).
+/// A kernel and its `arguments` (addressing.cuh).
 class launcher {
  public:
   launcher(const jit::gpu_function& function, const kernel_form& form, const program& work)
@@ -46,13 +47,13 @@ class launcher {
     add(work.size);
     add_dimension(std::max<index_t>(order.outputs, 1));
     for (const index_t each : {order.length, order.rows, order.chunks}) add(each);
-    add(order.identity.bits());
+    add(order.identity);
     for (int d = 0; d < work.rank; ++d) add_dimension(work.extents[d]);
     for (int a = 0; a < work.access_count; ++a) {
       add(work.accesses[a].data);
       for (int d = 0; d < work.rank; ++d) add(work.accesses[a].strides[d]);
     }
-    for (int c = 0; c < work.constant_count; ++c) add(work.constants[c].bits());
+    for (int c = 0; c < work.constant_count; ++c) add(work.constants[c]);
     add(index_t{0});  // An array can't be empty.
   }
 
@@ -82,10 +83,9 @@ class launcher {
   }
 
   void add_dimension(index_t extent) {
-    const divider by{extent, width_};
     add(extent);
-    add(by.multiplier());
-    add(index_t{by.shift()});
+    new (&words_[count_]) divider{extent, width_};
+    count_ += sizeof(divider) / sizeof(std::uint64_t);
   }
 
   const jit::gpu_function* function_;
@@ -101,8 +101,10 @@ void run_on_gpu(const queue& q, const program& work, std::string_view name) {
   const kernel_form form{work};
   const launcher call{function_for(q.device(), form), form, work};
   const bool finishes = work.order.outputs == 1 && work.order.chunks > 1;
-  const std::size_t scratch_bytes = finishes ? work.order.chunks * size_of(work.type()) : 0;
-  submit(q, native_task{.info = {&call, call.size(), scratch_bytes, name}, .launch = launcher::start});
+  const declared_memory memory{work};
+  native_task task{.info = memory.info(&call, call.size(), name), .launch = launcher::start};
+  if (finishes) task.info.scratch_bytes = work.order.chunks * size_of(work.type());
+  submit(q, task);
 }
 
 }  // namespace heddle::detail::fusion

@@ -8,15 +8,26 @@
 #include <cstdlib>
 #include <type_traits>
 
-#include "tensor/gpu/embedded.hpp"
+#include "jit/library.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
 
+/// The table of operations, element.hpp and addressing.cuh.
+constexpr jit::header embedded[] = {
+#include "tensor/gpu/embedded.inc"
+};
+
 std::string_view name_of(tensors::dtype type) {
-  static constexpr std::array names{"",    "u8",  "i8",  "i16", "i32", "i64", "u8",
-                                    "u16", "u32", "u64", "f16", "f32", "f64"};
-  return names[static_cast<std::size_t>(type)];
+  switch (type == tensors::dtype::boolean ? tensors::dtype::uint8 : type) {
+#define HEDDLE_ROW(name, number, T, family) \
+  case tensors::dtype::name:                \
+    return #T;
+    HEDDLE_DETAIL_ELEMENT_TYPES(HEDDLE_ROW)
+#undef HEDDLE_ROW
+    default:
+      return "";
+  }
 }
 
 bool is_loaded(const step& each) { return each.does == action::load || each.does == action::position; }
@@ -117,9 +128,9 @@ std::string kernel_form::source() const {
   }
 
   return fmt::format(
-      R"(#define HEDDLE_GENERATED
-#define HEDDLE_ELEMENT __device__ inline __attribute__((always_inline))
-{}
+      R"(#include "heddle/kernel/gpu/tree.hpp"
+#include "heddle/kernel/indexing.hpp"
+{}{}
 namespace heddle::detail::element {{
 constexpr int rank = {}, split = {}, access_count = {}, constant_count = {}, lanes = {}, batch = {};
 using offset = {};
@@ -139,8 +150,9 @@ extern "C" __global__ void __launch_bounds__(block_size)
   {};
 }}
 )",
-      element_source, rank, split, access_count, constant_count, std::max<int>(lanes, 1), batch,
-      narrow ? "i32" : "i64", name_of(steps[value].type), kernel_source, fields, loads, members, entry_name,
+      embedded[0].text, embedded[1].text, rank, split, access_count, constant_count, std::max<int>(lanes, 1),
+      batch, narrow ? "i32" : "i64", name_of(steps[value].type), embedded[2].text, fields, loads, members,
+      entry_name,
       lanes > 0 ? "reduce_positions<body>(given, block, partials, ticket)"
                 : "for_each_position<body>(given, block)");
 }

@@ -2,7 +2,7 @@
 // operands that it copies to scratch memory. The order of additions is the same on every device.
 #include <cstdint>
 
-#include "heddle/detail/indexing.hpp"
+#include "heddle/kernel/indexing.hpp"
 #include "heddle/team.hpp"
 #include "tensor/kernels/table.hpp"
 

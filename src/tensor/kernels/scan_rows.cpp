@@ -1,7 +1,7 @@
 // Running sums along one axis. Each line of elements is summed as `inclusive_scan` would sum it alone.
 #include <cstdint>
 
-#include "heddle/detail/ordered_scan.hpp"
+#include "heddle/algorithm/ordered_scan.hpp"
 #include "heddle/op.hpp"
 #include "tensor/kernels/table.hpp"
 

@@ -62,7 +62,7 @@ word compute(tensors::op operation, dtype type, word a, word b, word c) {
 
 word convert(word bits, dtype from, dtype to) {
   if (from == dtype::float16) {
-    bits = word_of(element::widen(reinterpret<element::f16>(bits)));
+    bits = word_of(static_cast<float>(reinterpret<element::f16>(bits)));
     from = dtype::float32;
   }
   return with_value(bits, from, [&](auto value) -> word {
@@ -127,7 +127,7 @@ struct interpreter {
       } else if (each.does == action::convert) {
         result = convert(input(0), each.from, each.type);
       } else {
-        result = each.does == action::constant ? work.constants[each.slot].bits() : input(0);
+        result = each.does == action::constant ? work.constants[each.slot] : input(0);
       }
       values[s] = extend(result, each.type);
     }
@@ -151,7 +151,7 @@ struct interpreter {
     const index_t first = reduces ? unit / order.outputs * order.rows * stride + i % stride : i;
     const index_t last = reduces ? lesser(first + order.rows * stride, order.length) : i + 1;
     word values[most_steps];
-    word total = extend(order.identity.bits(), work.type());
+    word total = extend(order.identity, work.type());
     for (index_t k = first; k < last; k += stride) {
       evaluate(work, reduces ? order.position(unit % order.outputs, k) : k, values);
       total = reduces ? combine(work, total, values[work.value]) : values[work.value];

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "backends/gpu/runtime.hpp"
-#include "heddle/launch/gpu_intrinsics.hpp"
+#include "heddle/kernel/gpu/intrinsics.hpp"
 
 namespace heddle::detail::gpu {
 namespace {

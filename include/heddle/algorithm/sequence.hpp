@@ -1,0 +1,118 @@
+// An algorithm's argument as elements side by side, so that no algorithm is compiled for ranks or strides.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+#include "heddle/access.hpp"
+#include "heddle/algorithm/algorithm_call.hpp"
+#include "heddle/array.hpp"
+#include "heddle/config.hpp"
+#include "heddle/detail/storage.hpp"
+#include "heddle/kernel/indexing.hpp"
+#include "heddle/view.hpp"
+
+namespace heddle::detail {
+
+/// Storage that a forwarding reference may be written through.
+template <class S>
+concept output = writable_storage<S> && not_a_temporary<S>;
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+/// Copies a view's elements, in index order, to `packed` or back from it.
+template <class View, bool Back>
+struct repack {
+  View elements;
+  numbered_box<View::rank> order;
+  typename View::value_type* packed;
+
+  HEDDLE_FUNCTION void operator()(index_t position) const {
+    const indices<View::rank> index = order[position];
+    index_t offset = 0;
+    for (int d = 0; d < View::rank; ++d)
+      offset += (index[d] - elements.bounds().lower(d)) * elements.stride(d);
+    if constexpr (Back) {
+      elements.data()[offset] = packed[position];
+    } else {
+      packed[position] = elements.data()[offset];
+    }
+  }
+};
+
+/// The view's own memory if it has no gaps, and otherwise a copy.
+template <class View>
+class sequence {
+  static constexpr bool may_have_gaps = View::rank > 1 || last_stride_of<View> == last_stride::any;
+
+ public:
+  using element_type = typename View::element_type;
+
+  sequence(const algorithm_call& call, const View& elements, const char* role, std::string_view name)
+      : call_{call}, elements_{elements}, described_{role, name, elements.size()} {
+    if constexpr (may_have_gaps) {
+      if (elements.contiguous()) return;
+      for (int d = 0; d < View::rank && !std::is_const_v<element_type>; ++d) {
+        if (elements.stride(d) == 0 && elements.extent(d) > 1)
+          refuse(call, described_, "has a stride of 0, so its elements share memory", "");
+      }
+      take_copy();
+    }
+  }
+
+  element_type* data() { return copy_.empty() ? elements_.data() : copy_.data(); }
+  index_t size() const { return described_.size; }
+  const operand& described() const { return described_; }
+
+  template <class Other>
+  bool overlaps(sequence<Other>& other) {
+    const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
+    return size() > 0 && other.size() > 0 && address(data()) < address(other.data() + other.size()) &&
+           address(other.data()) < address(data() + size());
+  }
+
+  /// Makes sure that writing `other` leaves these elements as they are.
+  template <class Other>
+  void keep_apart_from(sequence<Other>& other) {
+    if (overlaps(other)) take_copy();
+  }
+
+  /// To be called after the steps that write the elements.
+  void write_back() {
+    if constexpr (may_have_gaps) {
+      if (!copy_.empty()) move_elements<true>();
+    }
+  }
+
+ private:
+  void take_copy() {
+    copy_ = call_.temporary<typename View::value_type>(size());
+    move_elements<false>();
+  }
+
+  template <bool Back>
+  void move_elements() {
+    detail::step(call_, size(),
+                 repack<View, Back>{elements_, numbered_box<View::rank>{elements_.bounds()}, copy_.data()});
+  }
+
+  algorithm_call call_;
+  View elements_;
+  operand described_;
+  array<typename View::value_type> copy_;
+};
+
+template <storage S>
+auto input_sequence(const algorithm_call& call, const S& source, const char* role) {
+  return sequence{call, heddle::in(call.q, source, call.where), role, detail::name_of(source)};
+}
+
+template <storage S>
+auto output_sequence(const algorithm_call& call, S& target, const char* role, access mode) {
+  return sequence{call, detail::view_storage<value_of<S>>(call.q, target, mode, call.where), role,
+                  detail::name_of(target)};
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle::detail

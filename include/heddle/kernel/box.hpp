@@ -1,0 +1,137 @@
+// Ranges of indices in one to four dimensions.
+#pragma once
+
+#include "heddle/kernel/config.hpp"
+#include "heddle/kernel/traits.hpp"
+
+namespace heddle {
+
+/// One integer for each dimension, written `{i, j}`.
+template <int Rank>
+class indices {
+ public:
+  indices() = default;
+
+  template <detail::meta::integral... I>
+    requires(sizeof...(I) == Rank)
+  HEDDLE_FUNCTION constexpr indices(I... each) : each_{static_cast<index_t>(each)...} {}
+
+  HEDDLE_FUNCTION constexpr index_t& operator[](int dim) { return each_[dim]; }
+  HEDDLE_FUNCTION constexpr index_t operator[](int dim) const { return each_[dim]; }
+  HEDDLE_FUNCTION constexpr const index_t* data() const { return each_; }
+
+  friend bool operator==(const indices&, const indices&) = default;
+
+ private:
+  index_t each_[Rank]{};
+};
+
+/// The indices from `lower` up to, but not including, `upper`. The last dimension is the fastest.
+template <int Rank>
+class box {
+  static_assert(Rank >= 1 && Rank <= max_rank, "heddle: a box has one to four dimensions");
+
+ public:
+  static constexpr int rank = Rank;
+
+  box() = default;
+
+  /// From zero to these extents. A negative extent is an error wherever the box is used.
+  template <detail::meta::integral... I>
+    requires(sizeof...(I) == Rank)
+  HEDDLE_FUNCTION constexpr box(I... extents) : upper_{extents...} {}
+
+  /// Empty if `upper` is below `lower` in any dimension.
+  HEDDLE_FUNCTION static constexpr box between(indices<Rank> lower, indices<Rank> upper) {
+    box result;
+    result.lower_ = lower;
+    for (int d = 0; d < Rank; ++d) result.upper_[d] = upper[d] < lower[d] ? lower[d] : upper[d];
+    return result;
+  }
+
+  /// Wider by `k` on every side, or narrower if `k` is negative.
+  HEDDLE_FUNCTION constexpr box grow(index_t k) const {
+    box result = *this;
+    for (int d = 0; d < Rank; ++d) {
+      if (upper_[d] < lower_[d]) return *this;
+      result.lower_[d] -= k;
+      result.upper_[d] += k;
+    }
+    return between(result.lower_, result.upper_);
+  }
+
+  HEDDLE_FUNCTION constexpr const indices<Rank>& lower() const { return lower_; }
+  HEDDLE_FUNCTION constexpr const indices<Rank>& upper() const { return upper_; }
+  HEDDLE_FUNCTION constexpr index_t lower(int dim) const { return lower_[dim]; }
+  HEDDLE_FUNCTION constexpr index_t upper(int dim) const { return upper_[dim]; }
+  HEDDLE_FUNCTION constexpr index_t extent(int dim) const { return upper_[dim] - lower_[dim]; }
+
+  HEDDLE_FUNCTION constexpr index_t size() const {
+    if (empty()) return 0;
+    index_t product = 1;
+    for (int d = 0; d < Rank; ++d) product *= extent(d);
+    return product;
+  }
+
+  HEDDLE_FUNCTION constexpr bool empty() const {
+    for (int d = 0; d < Rank; ++d) {
+      if (upper_[d] <= lower_[d]) return true;
+    }
+    return false;
+  }
+
+  HEDDLE_FUNCTION constexpr bool contains(const indices<Rank>& index) const {
+    for (int d = 0; d < Rank; ++d) {
+      if (index[d] < lower_[d] || index[d] >= upper_[d]) return false;
+    }
+    return true;
+  }
+
+  friend bool operator==(const box&, const box&) = default;
+
+ private:
+  indices<Rank> lower_;
+  indices<Rank> upper_;
+};
+
+template <detail::meta::integral... I>
+HEDDLE_DETAIL_GUIDE box(I...) -> box<sizeof...(I)>;
+
+/// The indices that are in both boxes.
+template <int Rank>
+HEDDLE_FUNCTION constexpr box<Rank> intersection(const box<Rank>& a, const box<Rank>& b) {
+  indices<Rank> lower;
+  indices<Rank> upper;
+  for (int d = 0; d < Rank; ++d) {
+    lower[d] = a.lower(d) < b.lower(d) ? b.lower(d) : a.lower(d);
+    upper[d] = a.upper(d) < b.upper(d) ? a.upper(d) : b.upper(d);
+  }
+  return box<Rank>::between(lower, upper);
+}
+
+namespace detail {
+
+/// The strides, in elements, of a box stored without gaps.
+template <int Rank>
+HEDDLE_FUNCTION constexpr indices<Rank> packed_strides(const box<Rank>& range) {
+  indices<Rank> strides;
+  strides[Rank - 1] = 1;
+  for (int d = Rank - 1; d > 0; --d) strides[d - 1] = range.empty() ? 0 : strides[d] * range.extent(d);
+  return strides;
+}
+
+template <class R>
+inline constexpr int range_rank = 1;
+template <int Rank>
+inline constexpr int range_rank<box<Rank>> = Rank;
+
+template <class R>
+using box_for = box<range_rank<R>>;
+
+}  // namespace detail
+
+/// What a loop runs over: a count or a box.
+template <class R>
+concept index_range = detail::meta::integral<R> || detail::meta::same_as<R, box<R::rank>>;
+
+}  // namespace heddle

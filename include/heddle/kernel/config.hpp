@@ -1,0 +1,128 @@
+// The index type, and the macros that mark code for devices.
+//
+// This folder is the kernel library: all that a kernel can use, and the frames that run it. It includes no
+// standard header, since the compilers of texts and tensors take these very files while a program runs. They
+// define HEDDLE_DETAIL_RUN_TIME.
+#pragma once
+
+#define HEDDLE_API __attribute__((visibility("default")))
+
+/// Makes the compiler inline a function.
+#define HEDDLE_INLINE inline __attribute__((always_inline))
+
+// On NVIDIA's platform HIP's compiler is nvcc, and only the build's definition tells the two apart.
+#if defined(__HIP__) || (defined(__CUDACC__) && defined(__HIP_PLATFORM_NVIDIA__))
+#define HEDDLE_DETAIL_COMPILER hip
+#define HEDDLE_DETAIL_HIP
+#define HEDDLE_DETAIL_GPU_COMPILER
+#ifndef HEDDLE_DETAIL_RUN_TIME
+#include "heddle/launch/gpu/hip_runtime.hpp"
+#endif
+#elif defined(__CUDACC__)
+#define HEDDLE_DETAIL_COMPILER cuda
+#define HEDDLE_DETAIL_GPU_COMPILER
+#elif defined(SYCL_LANGUAGE_VERSION)
+#define HEDDLE_DETAIL_COMPILER icpx
+#define HEDDLE_DETAIL_SYCL
+#else
+#define HEDDLE_DETAIL_COMPILER host
+#endif
+
+// Defined where the compiler is a vendor's: the launch header of that name for it, and the header of what its
+// kernels need.
+#define HEDDLE_DETAIL_PATH(path) #path
+// clang-format off
+#if defined(HEDDLE_DETAIL_GPU_COMPILER)
+#define HEDDLE_DETAIL_NATIVE_HEADER(name) HEDDLE_DETAIL_PATH(heddle/launch/gpu/name.hpp)
+#define HEDDLE_DETAIL_DEVICE_HEADER(name) HEDDLE_DETAIL_PATH(heddle/kernel/gpu/name.hpp)
+#elif defined(HEDDLE_DETAIL_SYCL)
+#define HEDDLE_DETAIL_NATIVE_HEADER(name) HEDDLE_DETAIL_PATH(heddle/launch/sycl/name.hpp)
+#define HEDDLE_DETAIL_DEVICE_HEADER(name) HEDDLE_DETAIL_NATIVE_HEADER(name)
+#endif
+// clang-format on
+
+// The pass that compiles kernels for the vendor's device. Under SYCL, that device may be a CPU too.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define HEDDLE_DETAIL_GPU_PASS
+#endif
+
+/// Marks a function that both kernels and the host can call.
+#ifdef HEDDLE_DETAIL_GPU_COMPILER
+#define HEDDLE_FUNCTION __host__ __device__
+#else
+#define HEDDLE_FUNCTION
+#endif
+
+/// Goes before a `HEDDLE_FUNCTION` template. Other compilers check a call only on the side that makes it.
+#if defined(__NVCC__) && !defined(HEDDLE_DETAIL_RUN_TIME)
+#define HEDDLE_DETAIL_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define HEDDLE_DETAIL_EITHER_SIDE
+#endif
+
+/// Goes before a deduction guide that kernels use. Under HIP, older clangs take one for a host function.
+#if defined(__HIP__) && __clang_major__ < 22
+#define HEDDLE_DETAIL_GUIDE __host__ __device__
+#else
+#define HEDDLE_DETAIL_GUIDE
+#endif
+
+/// Asks for the loop that follows to be unrolled on a GPU. Host compilers decide for themselves.
+#ifdef HEDDLE_DETAIL_GPU_PASS
+#define HEDDLE_UNROLL _Pragma("unroll")
+#else
+#define HEDDLE_UNROLL
+#endif
+
+// Code whose meaning depends on how a file is compiled sits in an inline namespace named after those
+// settings. Otherwise the linker would keep one file's copy of a template and drop the other's.
+#ifdef HEDDLE_CHECKED
+#define HEDDLE_DETAIL_CHECKING checked
+#else
+#define HEDDLE_DETAIL_CHECKING unchecked
+#endif
+// A text is compiled for one device, and is told when that is `sim`.
+#if defined(HEDDLE_CHECKED) && !defined(HEDDLE_DETAIL_GPU_PASS) && !defined(HEDDLE_DETAIL_RUN_TIME)
+#define HEDDLE_DETAIL_TELLS_SIM
+#endif
+#ifdef HEDDLE_REPRODUCIBLE
+#define HEDDLE_DETAIL_ROUNDING reproducible
+#else
+#define HEDDLE_DETAIL_ROUNDING contracted
+#endif
+#define HEDDLE_DETAIL_PASTE(a, b, c) a##_##b##_##c
+#define HEDDLE_DETAIL_JOIN(a, b, c) HEDDLE_DETAIL_PASTE(a, b, c)
+#define HEDDLE_DETAIL_BUILD \
+  HEDDLE_DETAIL_JOIN(HEDDLE_DETAIL_COMPILER, HEDDLE_DETAIL_CHECKING, HEDDLE_DETAIL_ROUNDING)
+
+namespace heddle {
+
+// The standard's types of these names.
+using int8_t = signed char;
+using int16_t = short;
+using int32_t = int;
+using int64_t = long;
+using uint8_t = unsigned char;
+using uint16_t = unsigned short;
+using uint32_t = unsigned;
+using uint64_t = unsigned long;
+using size_t = decltype(sizeof(int));
+static_assert(sizeof(int64_t) == 8, "heddle: it needs a 64-bit system");
+
+/// The type of every index, extent and stride.
+using index_t = int64_t;
+
+/// The most dimensions that a box, array or view can have.
+inline constexpr int max_rank = 4;
+
+namespace detail {
+inline namespace HEDDLE_DETAIL_CHECKING {
+#ifdef HEDDLE_CHECKED
+inline constexpr bool is_checked = true;
+#else
+inline constexpr bool is_checked = false;
+#endif
+}  // namespace HEDDLE_DETAIL_CHECKING
+}  // namespace detail
+
+}  // namespace heddle

@@ -1,0 +1,139 @@
+// What a team's kernel is given.
+#pragma once
+
+#include "heddle/kernel/box.hpp"
+#include "heddle/kernel/config.hpp"
+#include "heddle/kernel/op.hpp"
+#include "heddle/kernel/team_plan.hpp"
+#include "heddle/kernel/view.hpp"
+
+#ifdef HEDDLE_DETAIL_GPU_PASS
+#include HEDDLE_DETAIL_DEVICE_HEADER(team)
+#define HEDDLE_DETAIL_PHASES ::heddle::detail::native::phases
+#else
+#include "heddle/kernel/host/team.hpp"
+#define HEDDLE_DETAIL_PHASES ::heddle::detail::host::phases
+#endif
+
+namespace heddle {
+
+/// A lambda, or a struct with a `HEDDLE_FUNCTION operator() const`, that takes `Rank` indices.
+template <class F, int Rank>
+concept phase_of_rank = detail::takes_indices<F, Rank>();
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+/// What a team's kernel is given. `for_each`, `single` and `reduce` are phases: each sees all that the team
+/// wrote before it. The code between phases runs once on a CPU and on every thread of a GPU, so it only reads
+/// memory and sets its own variables. Phases only read those variables: capture them with `[=]`.
+class team {
+ public:
+  HEDDLE_FUNCTION explicit team(const detail::team_place& place) : place_{place} {}
+
+  /// This team's index in dimension `dim` of the launch.
+  HEDDLE_FUNCTION index_t index(int dim = 0, source_location where = source_location::current()) const {
+    const bool exists = dim >= 0 && dim < place_.rank;
+    return require(exists, "team.index() is given a dimension that the launch has", where) ? place_.index[dim]
+                                                                                           : 0;
+  }
+
+  /// New uninitialised elements, which last until the team ends.
+  template <class T, index_range R>
+  HEDDLE_FUNCTION auto scratch(const R& range, source_location where = source_location::current()) {
+    static_assert(detail::meta::is_trivially_copyable<T> && !detail::meta::is_const<T>,
+                  "heddle: scratch elements must be trivially copyable, and not const");
+    static_assert(alignof(T) <= detail::scratch_alignment, "heddle: scratch is aligned to 16 bytes at most");
+    const auto bounds = between_phases(range, where);
+    const size_t start = (used_ + alignof(T) - 1) / alignof(T) * alignof(T);
+    used_ = start + capped_size(bounds) * sizeof(T);
+    const bool fits =
+        require(used_ <= place_.scratch_bytes, "team.scratch() fits in the launch's scratch_bytes", where);
+    T* first = reinterpret_cast<T*>(place_.scratch + (fits ? start : 0));
+    return view<T, detail::box_for<R>::rank>{detail::trusted{}, first, bounds,
+                                             detail::packed_strides(bounds)};
+  }
+
+  /// Calls `f` once for each index of `range`, in no set order. Iterations are independent, atomics aside.
+  template <index_range R, class F>
+  HEDDLE_FUNCTION void for_each(const R& range, const F& f,
+                                source_location where = source_location::current()) {
+    // As a constraint, this would make nvcc lose the caller's line.
+    static_assert(phase_of_rank<F, detail::range_rank<R>>,
+                  "heddle: a phase takes an index for each dimension");
+    const auto bounds = between_phases(range, where);
+    const phase running{place_.open_phases};
+    HEDDLE_DETAIL_PHASES::for_each(place_, bounds, f);
+  }
+
+  /// Calls `f()` once, and gives the whole team what it returns.
+  template <phase_of_rank<0> F>
+  HEDDLE_FUNCTION auto single(const F& f, source_location where = source_location::current()) {
+    using result = detail::meta::remove_cvref<decltype(f())>;
+    static_assert(detail::meta::is_void<result> || detail::meta::is_trivially_copyable<result>,
+                  "heddle: what team.single() returns must be trivially copyable");
+    between_phases(1, where);
+    const phase running{place_.open_phases};
+    return HEDDLE_DETAIL_PHASES::single(place_, f);
+  }
+
+  /// Calls `f` once for each index, and gives the whole team the results combined by `op`, in an order that
+  /// depends on the range alone. An empty range gives the identity.
+  template <index_range R, operation Op, class F>
+  [[nodiscard]] HEDDLE_FUNCTION typename Op::value_type reduce(
+      const R& range, const Op& op, const F& f, source_location where = source_location::current()) {
+    static_assert(phase_of_rank<F, detail::range_rank<R>>,
+                  "heddle: a phase takes an index for each dimension");
+    static_assert(sizeof(typename Op::value_type) <= 128,
+                  "heddle: a team reduces values of 128 bytes at most");
+    const auto bounds = between_phases(range, where);
+    const phase running{place_.open_phases};
+    return HEDDLE_DETAIL_PHASES::reduce(place_, bounds, op, f);
+  }
+
+ private:
+  struct phase {
+    HEDDLE_FUNCTION explicit phase(int& count) : open{count} { ++open; }
+    HEDDLE_FUNCTION ~phase() { --open; }
+
+    int& open;
+  };
+
+  /// Unlike a `HEDDLE_CHECK`, this ends the team: going on would overrun memory or hang at a barrier. On a
+  /// device that can't stop a thread it returns false, and the team's later phases do nothing.
+  HEDDLE_FUNCTION static bool require(bool holds, const char* condition, source_location where) {
+    if (!holds) [[unlikely]] {
+      HEDDLE_DETAIL_PHASES::abandon(condition, where);
+    }
+    return holds;
+  }
+
+  template <class R>
+  HEDDLE_FUNCTION detail::box_for<R> between_phases(const R& range, source_location where) const {
+    require(place_.open_phases == 0, "a team's phases and scratch() are called outside its other phases",
+            where);
+    const detail::box_for<R> bounds{range};
+    HEDDLE_UNROLL
+    for (int d = 0; d < bounds.rank; ++d) {
+      require(bounds.extent(d) >= 0, "a team's range has no negative extent", where);
+    }
+    return bounds;
+  }
+
+  /// The box's size, or for a huge one something that is more than any scratch memory but doesn't wrap.
+  template <int Rank>
+  HEDDLE_FUNCTION static size_t capped_size(const box<Rank>& bounds) {
+    constexpr index_t cap = index_t{1} << 30;
+    index_t size = 1;
+    HEDDLE_UNROLL
+    for (int d = 0; d < Rank; ++d) size = detail::lesser(size * detail::lesser(bounds.extent(d), cap), cap);
+    return static_cast<size_t>(size);
+  }
+
+  detail::team_place place_;
+  size_t used_ = 0;
+};
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle
+
+#undef HEDDLE_DETAIL_PHASES

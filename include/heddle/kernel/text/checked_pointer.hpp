@@ -1,0 +1,68 @@
+// What stands for a pointer parameter whose subscripts are checked.
+#pragma once
+
+#include "heddle/kernel/config.hpp"
+#include "heddle/kernel/text/checks.hpp"
+#include "heddle/kernel/traits.hpp"
+
+namespace heddle::detail::texts {
+
+/// It does what a pointer does, and converts to one. The conversions are templates, so that they don't make
+/// the built-in subscript a rival of its own.
+template <class T>
+class checked_pointer {
+ public:
+  HEDDLE_FUNCTION checked_pointer(T* first, const box<1>& bounds, const view_checks& checks)
+      : first_{first}, at_{first}, bounds_{bounds}, checks_{checks} {}
+
+  HEDDLE_FUNCTION HEDDLE_INLINE T& operator[](subscript i) const {
+    const index_t index = (at_ - first_) + i.value;
+    return *checks_.element(first_, index, indices<1>{index}, bounds_, i);
+  }
+  HEDDLE_FUNCTION HEDDLE_INLINE T& operator*() const { return (*this)[unlocated(0)]; }
+  HEDDLE_FUNCTION HEDDLE_INLINE T* operator->() const { return &**this; }
+
+  HEDDLE_FUNCTION T*& address() { return at_; }
+  HEDDLE_FUNCTION T* address() const { return at_; }
+  template <class U>
+  HEDDLE_FUNCTION explicit(!meta::convertible_to<T*, U*>) operator U*() const {
+    return (U*)at_;
+  }  // NOLINT(*-cast*)
+  HEDDLE_FUNCTION explicit operator bool() const { return at_ != nullptr; }
+
+  HEDDLE_FUNCTION checked_pointer& operator+=(index_t steps) {
+    at_ += steps;
+    return *this;
+  }
+  HEDDLE_FUNCTION checked_pointer& operator-=(index_t steps) { return *this += -steps; }
+  HEDDLE_FUNCTION checked_pointer& operator++() { return *this += 1; }
+  HEDDLE_FUNCTION checked_pointer& operator--() { return *this -= 1; }
+  HEDDLE_FUNCTION checked_pointer operator++(int) { return ++*this - 1; }
+  HEDDLE_FUNCTION checked_pointer operator--(int) { return --*this + 1; }
+  HEDDLE_FUNCTION friend checked_pointer operator+(checked_pointer p, index_t steps) { return p += steps; }
+  HEDDLE_FUNCTION friend checked_pointer operator+(index_t steps, checked_pointer p) { return p += steps; }
+  HEDDLE_FUNCTION friend checked_pointer operator-(checked_pointer p, index_t steps) { return p -= steps; }
+
+ private:
+  T* first_;
+  T* at_;
+  box<1> bounds_;
+  view_checks checks_;
+};
+
+/// For a text that needs a real pointer somewhere, as a template's argument or in a cast: the pointer, or any
+/// other variable as it is.
+template <class T>
+HEDDLE_FUNCTION T& plainly(T& variable) {
+  return variable;
+}
+template <class T>
+HEDDLE_FUNCTION T*& plainly(checked_pointer<T>& pointer) {
+  return pointer.address();
+}
+template <class T>
+HEDDLE_FUNCTION T* plainly(const checked_pointer<T>& pointer) {
+  return pointer.address();
+}
+
+}  // namespace heddle::detail::texts

@@ -1,0 +1,136 @@
+// The names that every text has. It lies in `heddle::text` with them, so that its functions overload these
+// and don't hide them.
+#pragma once
+
+#include "heddle/kernel/check.hpp"
+#include "heddle/kernel/config.hpp"
+#include "heddle/kernel/float16.hpp"
+#include "heddle/kernel/libm.hpp"
+#include "heddle/kernel/traits.hpp"
+
+#undef INFINITY
+#undef NAN
+#undef M_PI
+#define INFINITY ::heddle::detail::float_from(0x7f800000U)
+#define NAN ::heddle::detail::float_from(0x7fc00000U)
+#define M_PI 3.14159265358979323846
+
+#ifndef HEDDLE_DETAIL_GPU_PASS
+extern "C" int printf(const char* format, ...);
+#endif
+
+namespace heddle {
+
+using uintptr_t = uint64_t;
+using ptrdiff_t = int64_t;
+using half = float16;
+
+namespace detail::texts {
+template <class T>
+concept number = meta::convertible_to<T, double>;
+/// As in <cmath>, integers are computed as doubles.
+template <class... T>
+using real = meta::conditional<(meta::is_one_of<T, float, float16> && ...), float, double>;
+}  // namespace detail::texts
+
+namespace text {
+
+template <class To, class From>
+To bit_cast(From from) {
+  return __builtin_bit_cast(To, from);
+}
+
+// A source defines only the functions that its text mentions.
+#define HEDDLE_DETAIL_TEXT_LIBM(name)                                        \
+  template <detail::texts::number... A>                                      \
+  auto name(A... a) {                                                        \
+    return detail::libm::name(static_cast<detail::texts::real<A...>>(a)...); \
+  }                                                                          \
+  template <detail::texts::number... A>                                      \
+  float name##f(A... a) {                                                    \
+    return detail::libm::name(static_cast<float>(a)...);                     \
+  }
+
+template <detail::texts::number A>
+auto ldexp(A a, int power) {
+  return detail::libm::ldexp(static_cast<detail::texts::real<A>>(a), power);
+}
+template <class = void>
+float ldexpf(float a, int power) {
+  return text::ldexp(a, power);
+}
+template <detail::texts::number A>
+auto rsqrt(A a) {
+  return 1 / detail::libm::sqrt(static_cast<detail::texts::real<A>>(a));
+}
+template <class = void>
+float rsqrtf(float a) {
+  return text::rsqrt(a);
+}
+
+template <detail::texts::number A, class R = detail::texts::real<A>>
+bool isnan(A a) {
+  return R(a) != R(a);
+}
+template <detail::texts::number A, class R = detail::texts::real<A>>
+bool isinf(A a) {
+  return detail::libm::fabs(R(a)) == INFINITY;
+}
+template <detail::texts::number A, class R = detail::texts::real<A>>
+bool isfinite(A a) {
+  return detail::libm::fabs(R(a)) < INFINITY;
+}
+template <detail::texts::number A, class R = detail::texts::real<A>>
+bool signbit(A a) {
+  return detail::libm::copysign(R(1), R(a)) < 0;
+}
+
+template <detail::texts::number A>
+auto abs(A a) {
+  if constexpr (detail::meta::is_floating_point<decltype(+a)>) {
+    return detail::libm::fabs(+a);
+  } else {
+    return a < 0 ? -a : +a;
+  }
+}
+template <detail::texts::number A, detail::texts::number B>
+constexpr auto min(A a, B b) {
+  return b < a ? +b : +a;
+}
+template <detail::texts::number A, detail::texts::number B>
+constexpr auto max(A a, B b) {
+  return a < b ? +b : +a;
+}
+template <detail::texts::number A, detail::texts::number B, detail::texts::number C>
+constexpr auto clamp(A a, B low, C high) {
+  return a < low ? +low : high < a ? +high : +a;
+}
+
+}  // namespace text
+
+namespace std {
+using namespace text;  // NOLINT(google-build-using-namespace)
+using detail::memory_order;
+using heddle::float16;
+using heddle::half;
+using heddle::index_t;
+using heddle::int16_t;
+using heddle::int32_t;
+using heddle::int64_t;
+using heddle::int8_t;
+using heddle::ptrdiff_t;
+using heddle::size_t;
+using heddle::uint16_t;
+using heddle::uint32_t;
+using heddle::uint64_t;
+using heddle::uint8_t;
+using heddle::uintptr_t;
+inline constexpr auto memory_order_relaxed = memory_order::relaxed;
+inline constexpr auto memory_order_acquire = memory_order::acquire;
+inline constexpr auto memory_order_release = memory_order::release;
+inline constexpr auto memory_order_acq_rel = memory_order::acq_rel;
+inline constexpr auto memory_order_seq_cst = memory_order::seq_cst;
+}  // namespace std
+}  // namespace heddle
+
+namespace hd = heddle;

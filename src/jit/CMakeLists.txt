@@ -1,0 +1,17 @@
+# heddle_embed(<variable> <base> <file>...) sets <variable> to C++ initialisers: each file's path from <base>, and its text.
+function(heddle_embed variable base)
+  set(all "")
+  foreach(file IN LISTS ARGN)
+    file(READ "${file}" text)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${base}" OUTPUT_VARIABLE name)
+    string(APPEND all "{\"${name}\", R\"heddle(${text})heddle\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  endforeach()
+  set(${variable} "${all}" PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/heddle/kernel/*.hpp")
+heddle_embed(files "${PROJECT_SOURCE_DIR}/include" ${headers})
+string(SHA256 digest "${files}")
+configure_file(library.cpp.in library.cpp @ONLY)
+target_sources(heddle PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/library.cpp")

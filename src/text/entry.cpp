@@ -1,0 +1,183 @@
+#include "text/entry.hpp"
+
+#include <fmt/core.h>
+
+namespace heddle::detail::texts {
+namespace {
+
+using tensors::reduction;
+
+std::string operation_for(const form& wanted) {
+  const std::string_view total = wanted.result == tensors::dtype::none ? "total_of" : "number_of";
+  switch (wanted.how) {
+    case reduction::sum:
+      return fmt::format("op::sum<{}<value>>", total);
+    case reduction::prod:
+      return fmt::format("op::product<{}<value>>", total);
+    case reduction::any:
+      return "op::bit_or<bool>";
+    case reduction::all:
+      return "op::bit_and<bool>";
+    case reduction::min:
+      return "op::min<number_of<value>>";
+    case reduction::max:
+      return "op::max<number_of<value>>";
+    default:
+      return fmt::format("op::arg{}<number_of<value>>", wanted.how == reduction::argmin ? "min" : "max");
+  }
+}
+
+std::string frame_type(const form& wanted, target on) {
+  if (wanted.frame == frame::reduction) return fmt::format("reduction_frame<{}>", wanted.rank);
+  if (wanted.frame == frame::teams) return fmt::format("team_frame<{}>", wanted.rank);
+  if (wanted.frame == frame::tiled)
+    return fmt::format("tiled_shape<{}, pace({})>", wanted.rank, static_cast<int>(wanted.pace));
+  return fmt::format("{}<{}>", on == target::gpu ? "batched_shape" : "numbered_box", wanted.rank);
+}
+
+std::string_view gpu_step(const definition& kernel, frame which) {
+  if (which == frame::reduction)
+    return "native::reduce_chunk(frame.job<chosen_op>(), frame.range, kernel, block, context);";
+  if (which == frame::teams)
+    return "native::run_team<team>(frame.teams, frame.scratch_bytes, kernel, block);";
+  if (which == frame::tiled) return "native::run_block(frame, kernel, block);";
+  if (!takes_batches(kernel)) return "native::run_block(frame.all, kernel, block);";
+  return "if (frame.all.size < large_loop) native::run_short(frame.all, kernel); else "
+         "native::run_block(frame, kernel, block);";
+}
+
+std::string_view host_step(frame which) {
+  if (which == frame::teams)
+    return "host::run_teams<team>(frame.teams, frame.scratch_bytes, kernel, first, last, "
+           "context.chooses_order() ? &context : nullptr);";
+  if (which != frame::reduction) return "host::run_loop(frame, kernel, first, last);";
+  return "host::reduce_chunks(frame.job<chosen_op>(), first, last, context, [&](heddle_result* lanes, "
+         "index_t from, index_t to) {\n"
+         "    host::add_rows(chosen_op{}, kernel, frame.range, lanes, from, to);\n  });";
+}
+
+/// The pieces of source that list the arguments.
+class argument_lists {
+ public:
+  argument_lists(const definition& kernel, const form& wanted, bool has_checks) {
+    for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
+      const parameter_form& given = wanted.each[k];
+      const std::string& name = kernel.parameters[k].name;
+      add_parameter(fmt::format("text::heddle_{}::raw", k), fmt::format("raw{}", k));
+      const bool is_windowed = wanted.frame == frame::pipeline && given.is_checked;
+      std::string extras = is_windowed ? ", i" : "";
+      if (given.rank > 0) {
+        add_parameter(fmt::format("array_shape<{}>", given.rank), fmt::format("shape{}", k));
+        extras = fmt::format(", shape{}", k);
+      }
+      if (has_checks && !extras.empty())
+        extras += fmt::format(", view_checks{{\"{}\", {}, {}, {}}}", name, k, !given.is_checked,
+                              is_windowed ? "nullptr" : "&found");
+      if (given.is_checked && !is_windowed)
+        reports += fmt::format("  found.report({0}, \"{1}\", shape{0}.bounds);\n", k, name);
+      made += fmt::format(", text::heddle_{0}::make(raw{0}{1})", k, extras);
+      types += fmt::format(", meta::declval<text::heddle_{}::type>()", k);
+    }
+  }
+
+  std::string parameters;
+  std::string unpacked;
+  std::string made;
+  std::string types;
+  std::string reports;
+
+ private:
+  void add_parameter(const std::string& type, const std::string& name) {
+    parameters += fmt::format(", {} {}", type, name);
+    unpacked += fmt::format(", *static_cast<{}*>(addresses[{}])", type, addresses_++);
+  }
+
+  int addresses_ = 2;
+};
+
+/// Defines `kernel`, which is what a frame calls.
+std::string kernel_lambda(const form& wanted, const argument_lists& lists) {
+  std::string parameters;
+  std::string indices;
+  for (int d = 0; d < wanted.rank; ++d) {
+    parameters += fmt::format("{}index_t {}", d > 0 ? ", " : "", index_names.at(d));
+    indices += wanted.frame == frame::teams ? fmt::format("own.index({}), ", d)
+                                            : fmt::format("{}, ", index_names.at(d));
+  }
+  const bool is_team = wanted.frame == frame::teams;
+  return fmt::format(
+      "  const auto kernel = [&]({}) __attribute__((always_inline)) {{ return text::heddle_body({}n{}{}); "
+      "}};\n",
+      is_team ? "team& own" : parameters, indices, is_team ? ", own" : "", lists.made);
+}
+
+std::string result_types(const form& wanted, const argument_lists& lists) {
+  if (wanted.frame != frame::reduction) return "using heddle_result = int;\n";
+  std::string zeros = "0";
+  for (int d = 0; d < wanted.rank; ++d) zeros += ", 0";
+  return fmt::format(
+      "using value = decltype(text::heddle_body({}{}));\n"
+      "static_assert(meta::is_arithmetic<value> || meta::is_same<value, float16>, \"a reduction's body must "
+      "return a number\");\n"
+      "using chosen_op = {};\nusing heddle_result = chosen_op::value_type;\n",
+      zeros, lists.types, operation_for(wanted));
+}
+
+}  // namespace
+
+bool takes_batches(const definition& kernel) { return kernel.body_tokens < 200; }
+
+std::string_view spelling_of(tensors::dtype type) {
+  switch (type) {
+#define HEDDLE_ROW(name, number, T, family) \
+  case tensors::dtype::name:                \
+    return #T;
+    HEDDLE_DETAIL_ELEMENT_TYPES(HEDDLE_ROW)
+#undef HEDDLE_ROW
+    default:
+      return "void";
+  }
+}
+
+std::string_view frame_header(frame which, target on) {
+  const bool on_gpu = on == target::gpu;
+  if (which == frame::reduction) return on_gpu ? "gpu/reduce" : "host/reduce";
+  return on_gpu ? "gpu/loop" : "host/loop";
+}
+
+std::string entry_for(const definition& kernel, const form& wanted, target on, bool has_checks) {
+  const argument_lists lists{kernel, wanted, has_checks};
+  const std::string start = fmt::format("namespace heddle::detail::texts {{\n{}using frame_type = {};\n",
+                                        result_types(wanted, lists), frame_type(wanted, on));
+  const std::string lambda = (has_checks ? "  fault found;\n" : "") + kernel_lambda(wanted, lists);
+  constexpr std::string_view end =
+      "}\nusing heddle::detail::texts::heddle_result;\nusing heddle::detail::texts::heddle_entry;\n";
+  if (on == target::gpu) {
+    return fmt::format(
+        "{}extern \"C\" __global__ void {}\n"
+        "heddle_entry(const frame_type frame, const index_t n, const index_t first_block, const "
+        "native_context context{}) {{\n"
+        "  gpu::enter_kernel(context.kernel);\n  const index_t block = first_block + blockIdx.x;\n{}  "
+        "{}\n{}}}\n{}",
+        start, wanted.frame == frame::teams ? "" : "__launch_bounds__(default_block_size)", lists.parameters,
+        lambda, gpu_step(kernel, wanted.frame), lists.reports, end);
+  }
+  // Inlining `run` would lose what its parameters promise about overlap.
+  return fmt::format(
+      "{}static __attribute__((noinline, flatten)) void\n"
+      "run(const frame_type frame, const index_t n, index_t first, index_t last, const host_context& "
+      "context{}) {{\n{}  {}\n}}\n"
+      "static void unpack(void* const* addresses, index_t first, index_t last, const host_context& context) "
+      "{{\n"
+      "  run(*static_cast<frame_type*>(addresses[0]), *static_cast<index_t*>(addresses[1]), first, last, "
+      "context{});\n}}\n"
+      "static void finish(const void* frame, const host_context& context) {{ {} }}\n"
+      "extern \"C\" {{ HEDDLE_API compiled_functions heddle_entry{{unpack, finish, &core}}; }}\n{}",
+      start, lists.parameters, lambda, host_step(wanted.frame), lists.unpacked,
+      wanted.frame == frame::reduction
+          ? "host::combine_chunks(static_cast<const frame_type*>(frame)->job<chosen_op>(), context);"
+          : "",
+      end);
+}
+
+}  // namespace heddle::detail::texts

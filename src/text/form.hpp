@@ -1,0 +1,41 @@
+// One text has a compiled version for each form that its launches need.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "heddle/kernel/loop_shapes.hpp"
+#include "heddle/tensor/compute.hpp"
+#include "text/definition.hpp"
+
+namespace heddle::detail::texts {
+
+enum class frame : std::uint8_t { whole, loop, tiled, pipeline, reduction, teams };
+
+struct parameter_form {
+  std::uint8_t rank;  ///< That of the shape which goes with the address, or zero for none.
+  bool is_checked;
+  bool is_strided;
+  // For a parameter that says `auto`.
+  tensors::dtype type;
+  bool is_array;
+  bool is_read_only;
+};
+
+/// Plain bytes, which can be compared.
+struct form {
+  texts::frame frame = frame::loop;
+  std::uint8_t rank = 1;
+  bool overlapping = false;
+  detail::pace pace = pace::together;
+  tensors::reduction how = tensors::reduction::sum;
+  tensors::dtype result = tensors::dtype::none;
+  parameter_form each[most_parameters]{};
+
+  std::string_view key(std::size_t parameters) const {
+    return {reinterpret_cast<const char*>(this), offsetof(form, each) + parameters * sizeof(parameter_form)};
+  }
+};
+
+}  // namespace heddle::detail::texts

@@ -1,0 +1,26 @@
+// From checked arguments, of which none is a tensor, to a task.
+#pragma once
+
+#include "text/kernel.hpp"
+
+namespace heddle::detail::texts {
+
+struct launch {
+  const queue& q;
+  const definition& text;
+  const form& wanted;
+  const compiled_kernel& code;
+  argument_span arguments;
+  source_location where;
+
+  /// `n` is what the body sees. In a pipeline, each address is that of the range's first element.
+  void loop(const any_box& range, index_t n) const;
+  void reduce(const any_box& range, void* result) const;
+  void teams(const any_box& range, const team_options& options) const;
+  void whole(const grid& shape) const;
+};
+
+/// Whether a GPU should take this range in tiles.
+bool suits_tiles(const any_box& range);
+
+}  // namespace heddle::detail::texts

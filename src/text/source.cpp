@@ -1,0 +1,176 @@
+#include "text/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include "heddle/kernel/libm.hpp"
+#include "text/entry.hpp"
+#include "text/parts.hpp"
+#include "text/syntax.hpp"
+
+namespace heddle::detail::texts {
+namespace {
+
+/// `sim` passes over lines of include/heddle/ when it looks for the user's.
+constexpr std::string_view own_lines = "#line 1 \"include/heddle/(built in)\"\n";
+
+std::string included(std::string_view name) {
+  return fmt::format("#include \"heddle/kernel/{}.hpp\"\n", name);
+}
+
+std::string facts_of(std::string_view function, std::string_view result, target on) {
+  return fmt::format(
+      "extern \"C\" {{ {} __attribute__((used)) decltype(heddle::detail::texts::table_for<{}>(&{})) "
+      "heddle_parameter_facts{{}}; }}\n",
+      on == target::gpu ? "__device__" : "", result, function);
+}
+
+/// The words of a text. A source has only the parts of the library that they call for, which saves most of
+/// the time that a compiler would take.
+class vocabulary {
+ public:
+  explicit vocabulary(const std::vector<part>& parts) {
+    for (const part& own : parts) add(own.text);
+  }
+
+  bool has(std::string_view word) const { return may_paste_ || words_.contains(word); }
+  bool has_start(std::string_view start) const {
+    const auto next = words_.lower_bound(start);
+    return may_paste_ || (next != words_.end() && next->starts_with(start));
+  }
+
+ private:
+  void add(std::string_view text) {
+    for (const token& each : tokens_of(text)) {
+      if (each.kind == token::sort::word) words_.insert(each.text);
+      if (each.kind != token::sort::directive) continue;
+      may_paste_ |= each.text.find('#', 1) != std::string_view::npos;
+      if (!may_paste_) add(each.text.substr(1));
+    }
+  }
+
+  std::set<std::string_view> words_;
+  bool may_paste_ = false;
+};
+
+std::string library_for(const vocabulary& words, const form& wanted,
+                        std::span<const parameter_form> parameters, target on) {
+  std::string text =
+      included("text/names") + included("text/arguments") + included(frame_header(wanted.frame, on));
+  const bool has_shapes =
+      std::ranges::any_of(parameters, [](const parameter_form& each) { return each.rank > 0; });
+  if (has_shapes || words.has("view") || words.has("strided_view")) text += included("view");
+  if (wanted.frame == frame::teams || words.has("team")) text += included("team");
+  if (words.has_start("atomic")) text += included("text/cuda_atomics");
+  if (words.has("philox")) text += included("philox");
+  text += "namespace heddle::text {\n";
+#define HEDDLE_ROW(name) #name,
+  for (const std::string name : {HEDDLE_DETAIL_LIBM_NAMES(HEDDLE_ROW)}) {
+    if (name != "ldexp" && (words.has(name) || words.has(name + "f")))
+      text += fmt::format("HEDDLE_DETAIL_TEXT_LIBM({})\n", name);
+  }
+#undef HEDDLE_ROW
+  return text + "}\n";
+}
+
+/// A declaration, with the argument's type in place of `auto`.
+std::string concrete(const parameter& declared, const parameter_form& given) {
+  if (!declared.is_generic) return declared.declaration;
+  const bool is_const = given.is_array && (given.is_read_only || declared.is_const);
+  const std::string element = fmt::format("{}{}", is_const ? "const " : "", spelling_of(given.type));
+  if (declared.is_pointer) return fmt::format("{}* {}", element, declared.name);
+  if (declared.is_view) {
+    std::string text = declared.declaration;
+    const std::vector<token> tokens = tokens_of(declared.declaration);
+    const auto place =
+        std::find(tokens.begin(), tokens.end(), "auto")->text.data() - declared.declaration.data();
+    return text.replace(place, 4, declared.is_const ? std::string{spelling_of(given.type)} : element);
+  }
+  if (!given.is_array) return fmt::format("{} {}", element, declared.name);
+  return fmt::format("::heddle::view<{}, {}> {}", element, given.rank, declared.name);
+}
+
+/// The body, with a real pointer for each use of a checked one that isn't a subscript.
+std::string with_plain_pointers(const definition& kernel, const form& wanted) {
+  const std::vector<token> tokens = tokens_of(kernel.body);
+  std::string text;
+  const char* copied = kernel.body.data();
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const auto named = std::ranges::find(kernel.parameters, tokens[at].text, &parameter::name);
+    if (named == kernel.parameters.end() || !wanted.each[named - kernel.parameters.begin()].is_checked)
+      continue;
+    if (is_member(tokens, at) || may_be_declared(tokens, at) ||
+        (at + 1 < tokens.size() && tokens[at + 1] == "["))
+      continue;
+    text.append(copied, tokens[at].text.data()).append(fmt::format("heddle_plainly({})", named->name));
+    copied = tokens[at].text.data() + tokens[at].text.size();
+  }
+  return text.append(copied, kernel.body.data() + kernel.body.size());
+}
+
+/// `heddle_declared` has the parameters as the user wrote them, spelt from their tokens so that no comment
+/// comes along. `heddle_body` has them as the form passes them.
+std::string functions_of(const definition& kernel, const form& wanted, const part& parameters,
+                         const part& body) {
+  std::string declared;
+  std::string passings;
+  std::string passed;
+  for (int d = 0; d < wanted.rank; ++d)
+    passed += fmt::format("const ::heddle::index_t {}, ", index_names.at(d));
+  const bool hides_n = std::ranges::find(kernel.parameters, "n", &parameter::name) != kernel.parameters.end();
+  passed += hides_n ? "const ::heddle::index_t" : "const ::heddle::index_t n";
+  if (wanted.frame == frame::teams) passed += ", ::heddle::team& team";
+  for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
+    const parameter& each = kernel.parameters[k];
+    const parameter_form& given = wanted.each[k];
+    const std::string line = parameters.starting_at(kernel, kernel.lines[k]);
+    declared += fmt::format("{}{}{}", k > 0 ? "," : "", line, concrete(each, given));
+    passings +=
+        fmt::format("using heddle_{0} = heddle_passing<{0}, decltype(heddle_declared), {1}, {2}, {3}>; ", k,
+                    given.is_checked, given.is_strided, !wanted.overlapping);
+    passed += fmt::format(",{}{}heddle_type<heddle_{}> {}", line,
+                          each.is_const && !each.is_pointer && !each.is_view ? "const " : "", k, each.name);
+  }
+  const std::string_view result = wanted.frame != frame::reduction        ? "void"
+                                  : wanted.result == tensors::dtype::none ? "auto"
+                                                                          : spelling_of(wanted.result);
+  return fmt::format(
+      "void heddle_declared({}); {}inline __attribute__((always_inline)) {} heddle_body({}) {{{}}}", declared,
+      passings, result, passed, body.placed(kernel));
+}
+
+}  // namespace
+
+kernel_source source_for(const definition& kernel, const form& wanted, target on, bool plain_pointers,
+                         source_location where) {
+  const std::vector<part> parts = checked_parts(kernel, where);
+  if (!kernel.is_loop) {
+    return {fmt::format("{};\n{}{}{}{}", parts[0].placed(kernel), without_macros(parts), own_lines,
+                        included("text/facts"), facts_of(kernel.name, "int", on)),
+            kernel.name};
+  }
+
+  const std::span parameters{wanted.each, kernel.parameters.size()};
+  const bool has_checks = std::ranges::any_of(parameters, &parameter_form::is_checked) ||
+                          (kernel.checks && wanted.frame == frame::teams);
+  std::string text{own_lines};
+  text +=
+      "#define HEDDLE_REPRODUCIBLE\n#ifdef __HIPCC_RTC__\n#pragma clang force_cuda_host_device "
+      "begin\n#endif\n";
+  if (on == target::sim) text += "#define HEDDLE_DETAIL_FOR_SIM\n";
+  if (has_checks)
+    text += on == target::sim ? "#define HEDDLE_CHECKED\n#define HEDDLE_DETAIL_TELLS_SIM\n"
+                              : "#define HEDDLE_CHECKED\n";
+  text += library_for(vocabulary{parts}, wanted, parameters, on);
+  const std::string body = plain_pointers ? with_plain_pointers(kernel, wanted) : kernel.body;
+  text += fmt::format("namespace heddle::text {{{};\n{}}}\n{}{}", parts[0].placed(kernel),
+                      functions_of(kernel, wanted, parts[1], {parts[2].label, body}), without_macros(parts),
+                      own_lines);
+  text += entry_for(kernel, wanted, on, has_checks);
+  return {text + facts_of("heddle::text::heddle_declared", "heddle_result", on), "heddle_entry"};
+}
+
+}  // namespace heddle::detail::texts
