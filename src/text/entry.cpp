@@ -63,11 +63,13 @@ class argument_lists {
     for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
       const parameter_form& given = wanted.each[k];
       const std::string& name = kernel.parameters[k].name;
-      add_parameter(fmt::format("text::heddle_{}::raw", k), fmt::format("raw{}", k));
+      add_parameter(fmt::format("text::heddle_{}::raw", k), fmt::format("text::heddle_{}::stored", k),
+                    fmt::format("raw{}", k));
       const bool is_windowed = wanted.frame == frame::pipeline && given.is_checked;
       std::string extras = is_windowed ? ", i" : "";
       if (given.rank > 0) {
-        add_parameter(fmt::format("array_shape<{}>", given.rank), fmt::format("shape{}", k));
+        const std::string shape = fmt::format("array_shape<{}>", given.rank);
+        add_parameter(shape, shape, fmt::format("shape{}", k));
         extras = fmt::format(", shape{}", k);
       }
       if (has_checks && !extras.empty())
@@ -87,9 +89,9 @@ class argument_lists {
   std::string reports;
 
  private:
-  void add_parameter(const std::string& type, const std::string& name) {
+  void add_parameter(const std::string& type, const std::string& stored, const std::string& name) {
     parameters += fmt::format(", {} {}", type, name);
-    unpacked += fmt::format(", *static_cast<{}*>(addresses[{}])", type, addresses_++);
+    unpacked += fmt::format(", *static_cast<{}*>(addresses[{}])", stored, addresses_++);
   }
 
   int addresses_ = 2;

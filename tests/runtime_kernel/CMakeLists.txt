@@ -1,4 +1,4 @@
-# Kernels from text. The plain C++ compiler builds these tests, as it would a user's program.
+# Kernels from text. The plain C++ compiler builds all but the twins' lambdas, as it would a user's program.
 function(add_runtime_kernel_program target)
   add_executable(${target} ${ARGN})
   target_include_directories(${target} PRIVATE ../conformance "${PROJECT_SOURCE_DIR}/src")
@@ -30,7 +30,13 @@ if(kernel_vendor STREQUAL "hip" AND HEDDLE_HIP_PLATFORM STREQUAL "amd" AND NOT E
   return()
 endif()
 
-add_runtime_kernel_program(runtime_kernel_tests loop_test.cpp argument_test.cpp)
+add_runtime_kernel_program(runtime_kernel_tests loop_test.cpp argument_test.cpp subscript_test.cpp view_test.cpp)
+add_library(runtime_kernel_twins OBJECT twin_test.cpp)
+heddle_kernels(runtime_kernel_twins REPRODUCIBLE)
+target_include_directories(runtime_kernel_twins PRIVATE ../conformance "${PROJECT_SOURCE_DIR}/bench")
+target_link_libraries(runtime_kernel_twins PRIVATE GTest::gtest)
+target_link_libraries(runtime_kernel_tests PRIVATE runtime_kernel_twins)
+add_dependencies(runtime_kernel_tests heddle_tensor_modules)
 foreach(device IN ITEMS sequential threads sim ${tested_vendor})
   add_runtime_kernel_test(${device} runtime_kernel_tests ${device})
 endforeach()

@@ -9,13 +9,14 @@
 #include <fstream>
 #include <functional>
 
-#include "jit/compiled_kernel.hpp"
+#include "text/compiled_kernel.hpp"
 #include "texts.hpp"
 
 namespace {
 
 namespace fs = std::filesystem;
 namespace jit = hd::detail::jit;
+namespace texts = hd::detail::texts;
 
 /// Runs kernels in new processes, with an empty cache and a compiler that counts its compilations.
 class cache : public testing::Test {
@@ -172,9 +173,9 @@ TEST(gpu_compiler, is_given_no_header_that_could_change) {
   for (const std::string directive :
        {"#include \"/own.h\"", "# include </own.h>", "#include <../own.h>", "#include_next \"/own.h\"",
         "#import \"/own.h\"", "#define OWN \"/own.h\"\n#include OWN"}) {
-    const jit::definition text = jit::define_whole("k", directive + "\n__global__ void k() {}", {});
+    const texts::definition text = texts::define_whole("k", directive + "\n__global__ void k() {}", {});
     const hd::error refusal =
-        error_from([&] { jit::compile_without_device(text, hd::policy::cuda, "sm_80"); });
+        error_from([&] { texts::compile_without_device(text, {}, hd::policy::cuda, "sm_80"); });
     EXPECT_TRUE(mentions(refusal, "Only the toolkit's headers")) << directive;
   }
 }
@@ -187,28 +188,44 @@ TEST(gpu_compiler, takes_all_that_a_text_may_use) {
     if (obstacle.find("built without it") != std::string::npos) continue;
     ASSERT_EQ(obstacle, "");
     ++targets;
-    const auto compile = [&](const jit::definition& text) {
-      return jit::compile_without_device(text, vendor, architecture);
+    const auto compile = [&](const texts::definition& text) {
+      return texts::compile_without_device(text, {}, vendor, architecture);
     };
     const auto loop = [&](const loop_text& text) {
-      return compile(jit::define_loop(text.name, text.parameters, text.body, text.preamble, {}));
+      return compile(texts::define_loop(text.name, text.parameters, text.body, text.preamble, {}));
     };
     for (const loop_text& text : {maths_text, atomics_text, checks_text, halves_text}) loop(text);
 
+    for (const texts::frame frame :
+         {texts::frame::loop, texts::frame::tiled, texts::frame::reduction, texts::frame::teams}) {
+      const std::string work = frame == texts::frame::teams
+                                   ? "team.reduce(3, hd::op::min<float>{}, [=](long c) { return u(i, c); })"
+                                   : "u(i, j)";
+      const std::string body = "atomicAdd(x + j, " + work + " * hd::philox{1, i}.normal());" +
+                               (frame == texts::frame::reduction ? "return x[i];" : "");
+      const texts::form checked{
+          .frame = frame,
+          .rank = 2,
+          .each = {{2, true, true, {}, true, false}, {1, true, false, {}, true, false}}};
+      const texts::definition text =
+          texts::define_loop("framed", "hd::view<const float, 2> u, double* x", body, "", {});
+      EXPECT_EQ(texts::compile_without_device(text, checked, vendor, architecture).at(0).rank, 2);
+    }
+
     std::vector<std::uint64_t> found;
-    for (const jit::type_facts& each : loop(layout_text))
+    for (const texts::type_facts& each : loop(layout_text))
       found.insert(found.end(), {each.size, each.alignment});
     EXPECT_TRUE(identical(found, {4, 4, 16, 16, 1, 1, 16, 8, 8, 8}));
-    EXPECT_EQ(compile(jit::define_whole("tiles::reverse<short>", whole_text, {})).at(0).size, 2);
+    EXPECT_EQ(compile(texts::define_whole("tiles::reverse<short>", whole_text, {})).at(0).size, 2);
     for (const char* body : {"x[i] = 1;\nx[i] = y;", "\natomic_ref{x[0]}.load();"}) {
       EXPECT_TRUE(mentions(error_from([&] { loop({"k", "char* x", body}); }), "line 2 of its body"));
     }
     EXPECT_TRUE(
-        mentions(error_from([&] { compile(jit::define_whole("k", "\n__global__ void k() { y; }", {})); }),
+        mentions(error_from([&] { compile(texts::define_whole("k", "\n__global__ void k() { y; }", {})); }),
                  "line 2 of its source"));
     if (vendor != hd::policy::cuda) continue;
     const char* with_header = "#include <cuda_fp16.h>\n__global__ void k(__half* x) { *x = 1.5f; }";
-    EXPECT_EQ(compile(jit::define_whole("k", with_header, {})).at(0).dtype, HEDDLE_DTYPE_FLOAT16);
+    EXPECT_EQ(compile(texts::define_whole("k", with_header, {})).at(0).dtype, HEDDLE_DTYPE_FLOAT16);
   }
   if (targets == 0) GTEST_SKIP() << "this build has no CUDA or HIP plug-in";
 }

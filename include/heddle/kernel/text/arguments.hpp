@@ -1,4 +1,5 @@
-// How each argument reaches a text's body: as what the entry takes (`raw`), and what the body sees (`type`).
+// How each argument reaches a text's body: as what a closure holds (`stored`), what the entry takes (`raw`),
+// and what the body sees (`type`).
 #pragma once
 
 #include "heddle/kernel/config.hpp"
@@ -24,6 +25,7 @@ struct address_of<T, true> {
 template <class Declared, bool Checked, bool Strided, bool Alone>
 struct passing {
   using raw = Declared;
+  using stored = Declared;
   using type = Declared;
 
   template <class... Unused>
@@ -36,6 +38,7 @@ struct passing {
 template <class T, bool Checked, bool Strided, bool Alone>
 struct passing<T*, Checked, Strided, Alone> {
   using raw = typename address_of<T, Alone>::type;
+  using stored = T*;
   using type = T*;
 
   template <class... Unused>
@@ -49,6 +52,7 @@ template <class T, bool Strided, bool Alone>
   requires(!meta::is_void<T> && meta::is_same<meta::remove_cv<T>, meta::remove_const<T>>)
 struct passing<T*, true, Strided, Alone> {
   using raw = typename address_of<T, Alone>::type;
+  using stored = T*;
   using type = checked_pointer<T>;
 
   template <int Rank>
@@ -68,6 +72,7 @@ template <view_type View, bool Checked, bool Strided, bool Alone>
 struct passing<View, Checked, Strided, Alone> {
   using element = typename View::element_type;
   using raw = typename address_of<element, Alone>::type;
+  using stored = element*;
   using type = meta::conditional<Strided, typename View::with_any_stride, View>;
 
   template <class... Checks>
