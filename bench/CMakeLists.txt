@@ -1,9 +1,10 @@
+find_package(fmt 9 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(bench_harness OBJECT harness.cpp)
-target_link_libraries(bench_harness PUBLIC heddle::heddle PRIVATE heddle_fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(bench_harness PUBLIC heddle::heddle PRIVATE fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # A library of its own, so that none of its instructions reach Heddle's side through the linker.
 set(tuned -O3 -march=native -falign-loops=64)
@@ -17,7 +18,7 @@ heddle_kernels(bench_plain_add)
 file(GLOB cases CONFIGURE_DEPENDS *.cpp)
 list(FILTER cases EXCLUDE REGEX "/(harness|cpu_baselines|cpu_algorithm_baselines|programs)\\.cpp$")
 add_executable(heddle_bench ${cases})
-target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines bench_plain_add heddle_fmt)
+target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines bench_plain_add fmt::fmt)
 heddle_kernels(heddle_bench)
 
 enable_language(C)
@@ -35,7 +36,7 @@ if(TARGET heddle_solver)
   add_dependencies(heddle_bench bench_checked_solve)
 
   add_library(bench_programs OBJECT programs.cpp)
-  target_link_libraries(bench_programs PRIVATE heddle_solver heddle_fmt)
+  target_link_libraries(bench_programs PRIVATE heddle_solver fmt::fmt)
   target_compile_definitions(bench_programs PRIVATE
     HEDDLE_BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
     HEDDLE_BENCH_CHECKED_SOLVE="$<TARGET_FILE:bench_checked_solve>"
@@ -64,5 +65,5 @@ endif()
 
 if(TARGET heddle::mpi)
   add_executable(heddle_bench_mpi mpi/rates.cpp)
-  target_link_libraries(heddle_bench_mpi PRIVATE heddle::mpi heddle_fmt)
+  target_link_libraries(heddle_bench_mpi PRIVATE heddle::mpi fmt::fmt)
 endif()

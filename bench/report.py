@@ -33,7 +33,9 @@ def figure(row: Row, timed: Row) -> str:
 
 
 def speed_over(row: Row, timed: Row) -> float:
-    return float(row["speed_ratio"] if timed is row["baseline"] else timed["seconds"] / row["heddle"]["seconds"])
+    return float(
+        row["speed_ratio"] if timed is row["baseline"] else timed["seconds"] / row["heddle"]["seconds"]
+    )
 
 
 def fastest_first(timings: list[Row]) -> list[Row]:
@@ -70,7 +72,9 @@ def against_libraries(rows: list[Row]) -> list[tuple[str, float]]:
     """Heddle's speed over the fastest form of any of those libraries, in each main case that has one."""
     bars = []
     for row in rows:
-        others = [each for each in (row["baseline"], *row["peers"]) if each["name"].lower().startswith(LIBRARIES)]
+        others = [
+            each for each in (row["baseline"], *row["peers"]) if each["name"].lower().startswith(LIBRARIES)
+        ]
         if others and "/" not in row["case"]:
             best = fastest_first(others)[0]
             bars.append((f"{row['case']} ({best['name']})", speed_over(row, best)))

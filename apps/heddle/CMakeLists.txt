@@ -1,5 +1,4 @@
 find_package(CLI11 2 REQUIRED)
-find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -14,8 +13,8 @@ add_library(heddle_matrix STATIC
   matrix/read_system.cpp
   matrix/sparse_matrix.cpp
   matrix/write_vector.cpp)
-target_include_directories(heddle_matrix PUBLIC . PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(heddle_matrix PUBLIC heddle_fmt PRIVATE ZLIB::ZLIB)
+target_include_directories(heddle_matrix PUBLIC .)
+target_link_libraries(heddle_matrix PUBLIC heddle_support PRIVATE ZLIB::ZLIB)
 # The host computes b and the residual, so it too must round alike whatever the processor.
 target_compile_options(heddle_matrix PUBLIC -ffp-contract=off)
 

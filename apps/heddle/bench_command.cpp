@@ -1,7 +1,5 @@
 #include "bench_command.hpp"
 
-#include <fmt/core.h>
-
 #include <heddle/heddle.hpp>
 #include <nlohmann/json.hpp>
 #include <vector>
@@ -9,6 +7,7 @@
 #include "output.hpp"
 #include "probe/probe.hpp"
 #include "solve_command.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
@@ -52,9 +51,9 @@ void run_bench(const std::string& device, bool json) {
       print_json(row);
       continue;
     }
-    print_line(fmt::format("{}: {}", each.name(), name));
+    print_line(heddle::formatted("{}: {}", each.name(), name));
     for (const figure& one : figures)
-      print_line(fmt::format("  {:<30}{:>9.2f} {}", one.label, one.value, one.unit));
+      print_line(heddle::formatted("  {:<30}{:>9.2f} {}", one.label, one.value, one.unit));
   }
 }
 

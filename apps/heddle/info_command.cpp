@@ -1,13 +1,12 @@
 #include "info_command.hpp"
 
-#include <fmt/format.h>
-
 #include <heddle/heddle.hpp>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "output.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
@@ -48,22 +47,23 @@ void print_as_json() {
 }
 
 void print_row(std::string_view label, std::string_view text) {
-  print_line(fmt::format("{:<12}{}", label, text));
+  print_line(heddle::formatted("{:<12}{}", label, text));
 }
 
 void print_gpu_details(const heddle::device_info& info) {
   const auto yes_no = [](bool able) { return able ? "yes" : "no"; };
-  print_row("", fmt::format("{}, compute capability {}.{}, {} multiprocessors, warps of {}",
-                            info.architecture, info.compute_capability_major, info.compute_capability_minor,
-                            info.multiprocessors, info.warp_size));
-  print_row("", fmt::format("blocks of up to {} threads, grids of up to {}", info.max_block_size,
-                            fmt::join(info.max_grid_size, " x ")));
-  print_row("", fmt::format("{} of shared memory a block, {} on request",
-                            format_bytes(info.shared_memory_per_block),
-                            format_bytes(info.max_shared_memory_per_block)));
-  print_row("", fmt::format("unified memory: {}, concurrent access: {}, pageable access: {}",
-                            yes_no(info.unified_memory), yes_no(info.concurrent_unified_access),
-                            yes_no(info.pageable_memory_access)));
+  print_row("", heddle::formatted("{}, compute capability {}.{}, {} multiprocessors, warps of {}",
+                                  info.architecture, info.compute_capability_major,
+                                  info.compute_capability_minor, info.multiprocessors, info.warp_size));
+  print_row("", heddle::formatted("blocks of up to {} threads, grids of up to {}", info.max_block_size,
+                                  heddle::formatted("{} x {} x {}", info.max_grid_size[0],
+                                                    info.max_grid_size[1], info.max_grid_size[2])));
+  print_row("", heddle::formatted("{} of shared memory a block, {} on request",
+                                  format_bytes(info.shared_memory_per_block),
+                                  format_bytes(info.max_shared_memory_per_block)));
+  print_row("", heddle::formatted("unified memory: {}, concurrent access: {}, pageable access: {}",
+                                  yes_no(info.unified_memory), yes_no(info.concurrent_unified_access),
+                                  yes_no(info.pageable_memory_access)));
   if (!info.uuid.empty()) print_row("", info.uuid);
 }
 
@@ -71,14 +71,16 @@ void print_device(const heddle::device& device) {
   const heddle::device_info info = device.info();
   const bool is_cpu = info.warp_size <= 1;
   const std::string threads =
-      is_cpu ? fmt::format(", {} thread{}", info.multiprocessors, info.multiprocessors == 1 ? "" : "s") : "";
-  print_row(device.name(), fmt::format("{}{}, {} free of {}", info.name, threads,
-                                       format_bytes(info.free_memory), format_bytes(info.total_memory)));
+      is_cpu ? heddle::formatted(", {} thread{}", info.multiprocessors, info.multiprocessors == 1 ? "" : "s")
+             : "";
+  print_row(device.name(),
+            heddle::formatted("{}{}, {} free of {}", info.name, threads, format_bytes(info.free_memory),
+                              format_bytes(info.total_memory)));
   if (!is_cpu) print_gpu_details(info);
 }
 
 void print_as_text() {
-  print_line(fmt::format("heddle {}", heddle::version()));
+  print_line(heddle::formatted("heddle {}", heddle::version()));
   for (const heddle::backend_info& backend : heddle::backends()) {
     if (backend.available) {
       for (const heddle::device& device : heddle::devices(backend.policy)) print_device(device);

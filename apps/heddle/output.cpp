@@ -1,11 +1,10 @@
 #include "output.hpp"
 
-#include <fmt/format.h>
-
 #include <cerrno>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <system_error>
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
@@ -32,9 +31,9 @@ void complain(std::string_view message) {
 
 std::string format_bytes(std::uint64_t bytes) {
   const auto amount = static_cast<double>(bytes);
-  if (amount >= 0x1p30) return fmt::format("{:.1f} GiB", amount / 0x1p30);
-  if (amount >= 0x1p20) return fmt::format("{:.1f} MiB", amount / 0x1p20);
-  return fmt::format("{:.0f} KiB", amount / 0x1p10);
+  if (amount >= 0x1p30) return heddle::formatted("{:.1f} GiB", amount / 0x1p30);
+  if (amount >= 0x1p20) return heddle::formatted("{:.1f} MiB", amount / 0x1p20);
+  return heddle::formatted("{:.0f} KiB", amount / 0x1p10);
 }
 
 status_line::~status_line() {

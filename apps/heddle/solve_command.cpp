@@ -1,8 +1,6 @@
 #include "solve_command.hpp"
 
-#include <fmt/format.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -13,8 +11,10 @@
 #include "matrix/poisson.hpp"
 #include "matrix/read_system.hpp"
 #include "matrix/write_vector.hpp"
+#include "os/process.hpp"
 #include "solve_report.hpp"
 #include "solver/conjugate_gradients.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
@@ -37,10 +37,10 @@ linear_system load_system(const solve_request& request) {
 solution solve_on(const heddle::device& device, const linear_system& system, const solve_request& request) {
   status_line status;
   solve_options options = request.options;
-  if (::isatty(STDERR_FILENO) != 0) {
+  if (heddle::os::standard_error_is_terminal()) {
     options.progress = [&](std::int64_t iterations, double residual) {
-      status.show(fmt::format("{}: iteration {}, residual {:.1e} of {:g}", device.name(), iterations,
-                              residual, request.options.tolerance));
+      status.show(heddle::formatted("{}: iteration {}, residual {:.1e} of {:g}", device.name(), iterations,
+                                    residual, request.options.tolerance));
     };
   }
   solution result = solve(heddle::queue{device}, system, options);
@@ -65,8 +65,8 @@ void check_fits_in_memory(const std::string& matrix, std::uint64_t needed) {
   const std::uint64_t free = heddle::device::select(heddle::policy::sequential).info().free_memory;
   if (needed > free) {
     throw input_error{matrix, 0,
-                      fmt::format("too large: it needs about {} of host memory, and {} is free",
-                                  format_bytes(needed), format_bytes(free))};
+                      heddle::formatted("too large: it needs about {} of host memory, and {} is free",
+                                        format_bytes(needed), format_bytes(free))};
   }
 }
 

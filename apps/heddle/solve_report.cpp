@@ -1,11 +1,10 @@
 #include "solve_report.hpp"
 
-#include <fmt/format.h>
-
 #include <cstddef>
 #include <nlohmann/json.hpp>
 
 #include "output.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 
@@ -16,8 +15,8 @@ std::uint64_t solution_hash(std::span<const double> x, std::uint64_t so_far) {
 }
 
 std::string verdict(const solution& result) {
-  const std::string state = fmt::format("a relative residual of {:.2e} after {} iterations",
-                                        result.relative_residual, result.iterations);
+  const std::string state = heddle::formatted("a relative residual of {:.2e} after {} iterations",
+                                              result.relative_residual, result.iterations);
   switch (result.status) {
     case outcome::converged:
       return "converged to " + state;
@@ -28,7 +27,7 @@ std::string verdict(const solution& result) {
              ", and restarts no longer lower that. Raise --tol above it, and check that the matrix isn't "
              "singular";
     case outcome::not_definite:
-      return fmt::format(
+      return heddle::formatted(
           "the matrix is not positive definite, or too near to singular: iteration {} found a direction p "
           "with "
           "p.Ap <= 0",
@@ -42,14 +41,14 @@ std::string verdict(const solution& result) {
 }
 
 void print_heading(const std::string& matrix, problem_size size) {
-  print_line(fmt::format("{}: {} rows, {} nonzeros", matrix, size.rows, size.nonzeros));
+  print_line(heddle::formatted("{}: {} rows, {} nonzeros", matrix, size.rows, size.nonzeros));
   print_line("device      iterations  converged   residual  solution hash        seconds");
 }
 
 void print_row(const std::string& device, const solution& result, std::uint64_t hash) {
-  print_line(fmt::format("{:<11} {:>10}  {:<9}{:>11.2e}  {:016x}{:>12.6f}", device, result.iterations,
-                         result.status == outcome::converged ? "yes" : "no", result.relative_residual, hash,
-                         result.seconds));
+  print_line(heddle::formatted("{:<11} {:>10}  {:<9}{:>11.2e}  {:016x}{:>12.6f}", device, result.iterations,
+                               result.status == outcome::converged ? "yes" : "no", result.relative_residual,
+                               hash, result.seconds));
 }
 
 void print_json_row(const std::string& device, problem_size size, const solution& result, std::uint64_t hash,
@@ -60,7 +59,7 @@ void print_json_row(const std::string& device, problem_size size, const solution
                              {"iterations", result.iterations},
                              {"converged", result.status == outcome::converged},
                              {"relative_residual", result.relative_residual},
-                             {"solution_hash", fmt::format("{:016x}", hash)},
+                             {"solution_hash", heddle::formatted("{:016x}", hash)},
                              {"seconds", result.seconds},
                              {"setup_seconds", result.setup_seconds}};
   if (ranks > 0) row["ranks"] = ranks;

@@ -12,5 +12,5 @@ block()
 endblock()
 
 add_executable(heddle_bench_hip cases.cpp)
-target_link_libraries(heddle_bench_hip PRIVATE bench_cuda_side bench_harness heddle_fmt)
+target_link_libraries(heddle_bench_hip PRIVATE bench_cuda_side bench_harness fmt::fmt)
 heddle_kernels(heddle_bench_hip)

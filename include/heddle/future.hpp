@@ -3,11 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 #include "heddle/config.hpp"
 #include "heddle/detail/buffer.hpp"
-#include "heddle/detail/shared.hpp"
 #include "heddle/error.hpp"
 #include "heddle/kernel/reduction_plan.hpp"
 #include "heddle/queue.hpp"
@@ -38,7 +38,7 @@ class HEDDLE_API pending_value {
   bool filled() const;
   queue_state& owner(source_location where) const;
 
-  shared<queue_state> queue_;
+  std::shared_ptr<queue_state> queue_;
   buffer slot_;
   std::size_t words_ = 0;
   std::uint64_t step_ = 0;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <concepts>
+#include <memory>
 
 #include "heddle/config.hpp"
-#include "heddle/detail/shared.hpp"
 #include "heddle/error.hpp"
 #include "heddle/future.hpp"
 #include "heddle/queue.hpp"
@@ -37,7 +37,7 @@ class HEDDLE_API graph {
 
  private:
   friend detail::internals;
-  detail::shared<detail::graph_state> state_;
+  std::shared_ptr<detail::graph_state> state_;
 };
 
 namespace detail {

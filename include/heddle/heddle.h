@@ -22,7 +22,7 @@ extern "C" {
 /* ---- Versions ---- */
 
 /** Goes up when a release adds to this file. */
-#define HEDDLE_ABI_VERSION 1
+#define HEDDLE_ABI_VERSION 2
 
 /** The HEDDLE_ABI_VERSION of the library that is loaded. It serves programs built with that or less. */
 HEDDLE_C_API int32_t heddle_abi_version(void);
@@ -625,7 +625,7 @@ enum {
   HEDDLE_ARGUMENT_KIND_POINTER = 1,       /**< `data` is the address of `bytes` bytes of elements. */
   HEDDLE_ARGUMENT_KIND_CONST_POINTER = 2, /**< The same, but only for a parameter that points to const. */
   HEDDLE_ARGUMENT_KIND_OUT_POINTER = 3,   /**< The same, but a pipeline doesn't upload the old elements. */
-  HEDDLE_ARGUMENT_KIND_TENSOR = 4         /**< `data` is a heddle_tensor whose elements lie side by side. */
+  HEDDLE_ARGUMENT_KIND_TENSOR = 4 /**< `data` is a heddle_tensor, which may have gaps if it is for a view. */
 };
 
 /** One argument of a launch. */
@@ -640,10 +640,18 @@ typedef struct heddle_argument {
 typedef struct heddle_parameter {
   const char* name;
   const char* declaration;
-  heddle_dtype dtype; /**< HEDDLE_DTYPE_NONE for a struct. */
-  int32_t is_pointer;
+  heddle_dtype dtype; /**< HEDDLE_DTYPE_NONE for a struct, and for `auto`. */
+  int32_t is_pointer; /**< It is declared as a pointer or a view. */
   int32_t is_const;
 } heddle_parameter;
+
+/** The indices of a loop: in each of one to four dimensions, those from `lower` up to, but not including,
+ * `upper`. */
+typedef struct heddle_range {
+  int32_t rank;
+  int64_t lower[4];
+  int64_t upper[4];
+} heddle_range;
 
 /** The threads of a whole CUDA kernel. */
 typedef struct heddle_grid {
@@ -660,6 +668,8 @@ HEDDLE_C_API heddle_status heddle_kernel_create(const char* name, const char* pa
 /** The kernel function of this name in CUDA source, for heddle_kernel_launch_grid. */
 HEDDLE_C_API heddle_status heddle_kernel_create_cuda(const char* name, const char* source,
                                                      heddle_kernel* kernel);
+/** The same loop, without the checks of its subscripts. */
+HEDDLE_C_API heddle_status heddle_kernel_unchecked(heddle_kernel kernel, heddle_kernel* unchecked);
 /** Ends this handle. Launches that are under way, and graphs, go on working. */
 HEDDLE_C_API heddle_status heddle_kernel_release(heddle_kernel kernel);
 /** Counts the parameters, and gives the first `capacity`. */
@@ -670,6 +680,22 @@ HEDDLE_C_API heddle_status heddle_kernel_compile(heddle_kernel kernel, heddle_de
 /** Runs a loop for the indices [0, n), in the queue's order. */
 HEDDLE_C_API heddle_status heddle_kernel_launch(heddle_kernel kernel, heddle_queue queue, int64_t n,
                                                 const heddle_argument* arguments, size_t count);
+/** Runs a loop over a range, whose indices the body knows as `i`, `j`, `k` and `l`. */
+HEDDLE_C_API heddle_status heddle_kernel_launch_range(heddle_kernel kernel, heddle_queue queue,
+                                                      const heddle_range* range,
+                                                      const heddle_argument* arguments, size_t count);
+/** Runs the body once for each team of a range. The body has `team`. A `block_size` of zero lets Heddle
+ * choose. */
+HEDDLE_C_API heddle_status heddle_kernel_launch_teams(heddle_kernel kernel, heddle_queue queue,
+                                                      const heddle_range* teams, int32_t block_size,
+                                                      size_t scratch_bytes, const heddle_argument* arguments,
+                                                      size_t count);
+/** Combines what the body returns for each index, in the same order on every device, into a tensor of no
+ * dimensions. The values are converted to `dtype`, if that is a type. */
+HEDDLE_C_API heddle_status heddle_kernel_reduce(heddle_kernel kernel, heddle_queue queue,
+                                                const heddle_range* range, heddle_reduction reduction,
+                                                heddle_dtype dtype, const heddle_argument* arguments,
+                                                size_t count, heddle_tensor* result);
 /** Runs a whole CUDA kernel, in the queue's order. */
 HEDDLE_C_API heddle_status heddle_kernel_launch_grid(heddle_kernel kernel, heddle_queue queue,
                                                      const heddle_grid* grid,

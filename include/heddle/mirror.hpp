@@ -15,13 +15,13 @@
 namespace heddle {
 namespace detail {
 
-class HEDDLE_API loan {
+class HEDDLE_API untyped_mirror {
  public:
-  loan(const queue& q, const region& host, access mode, bool is_const, std::string_view name,
-       source_location where);
-  loan(const loan&) = delete;
-  loan& operator=(const loan&) = delete;
-  ~loan();
+  untyped_mirror(const queue& q, const region& host, access mode, bool is_const, std::string_view name,
+                 source_location where);
+  untyped_mirror(const untyped_mirror&) = delete;
+  untyped_mirror& operator=(const untyped_mirror&) = delete;
+  ~untyped_mirror();
 
   void* data() const noexcept { return copy_.data(); }
   const std::string& name() const noexcept { return copy_.name(); }
@@ -50,7 +50,7 @@ class mirror {
     requires(!detail::bounded<S>) && detail::not_a_temporary<S>
   mirror(const queue& q, S&& host, access mode, std::string_view name = {},
          source_location where = source_location::current())
-      : loan_{q, detail::region_of(host), mode, std::is_const_v<T>, name, where},
+      : untyped_{q, detail::region_of(host), mode, std::is_const_v<T>, name, where},
         bounds_{detail::bounds_of(host)} {
     static_assert(std::is_convertible_v<detail::element_of<S>(*)[], T(*)[]>,
                   "heddle: a mirror has the element type of the data that it lends");
@@ -58,16 +58,16 @@ class mirror {
 
   /// Brings the host data up to date now, and throws on failure. The destructor does the same, but can only
   /// leave its failure for the queue's next wait.
-  void copy_back(source_location where = source_location::current()) const { loan_.copy_back(where); }
+  void copy_back(source_location where = source_location::current()) const { untyped_.copy_back(where); }
 
-  T* data() const noexcept { return static_cast<T*>(loan_.data()); }
+  T* data() const noexcept { return static_cast<T*>(untyped_.data()); }
   const box<1>& bounds() const noexcept { return bounds_; }
   index_t size() const noexcept { return bounds_.size(); }
-  const std::string& name() const noexcept { return loan_.name(); }
+  const std::string& name() const noexcept { return untyped_.name(); }
 
  private:
   friend detail::mirror_access;
-  detail::loan loan_;
+  detail::untyped_mirror untyped_;
   box<1> bounds_;
 };
 

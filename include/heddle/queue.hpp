@@ -3,11 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
 #include "heddle/config.hpp"
-#include "heddle/detail/shared.hpp"
 #include "heddle/device.hpp"
 #include "heddle/error.hpp"
 
@@ -28,7 +28,7 @@ class HEDDLE_API event {
 
  private:
   friend detail::internals;
-  detail::shared<const detail::event_state> state_;
+  std::shared_ptr<const detail::event_state> state_;
 };
 
 /// The device's time between two events of one device. Waits for both.
@@ -89,14 +89,14 @@ class HEDDLE_API queue {
 
  private:
   friend detail::internals;
-  explicit queue(detail::shared<detail::queue_state> state);
+  explicit queue(std::shared_ptr<detail::queue_state> state);
 
   void* expose() const;
   /// Takes over `owned`.
   void enqueue(void* owned, std::size_t size, void (*destroy)(void*), void (*call)(void*, void*),
                source_location where) const;
 
-  detail::shared<detail::queue_state> state_;
+  std::shared_ptr<detail::queue_state> state_;
   heddle::device device_;
   heddle::policy policy_;
 };

@@ -17,7 +17,7 @@ enum class advice : std::uint8_t;
 namespace heddle::detail {
 
 /// Changes with every change to this file. The core loads only plug-ins of its own version.
-inline constexpr std::uint32_t backend_version = 4;
+inline constexpr std::uint32_t backend_version = 5;
 
 struct status_description {
   errc code = errc::vendor;
@@ -74,7 +74,8 @@ struct transfer {
   index_t extents[max_rank];
   std::size_t element_size;
   alignas(16) std::byte pattern[max_pattern];  ///< A fill's element.
-  const running_kernel* origin = nullptr;      ///< The queue and the call, for a back end that has `lend`.
+  const running_kernel* origin =
+      nullptr;  ///< The queue and the call, for a back end that has `assign_address`.
 
   index_t count() const { return extents[0] * extents[1] * extents[2] * extents[3]; }
   std::size_t bytes() const { return static_cast<std::size_t>(count()) * element_size; }
@@ -108,7 +109,7 @@ struct graph_loop {
 };
 
 /// A part of an allocation that a pool is handing out.
-struct lease {
+struct block_description {
   memory kind;
   void* backing;
   std::size_t bytes;
@@ -162,6 +163,8 @@ struct backend_table {
   std::uint32_t version;
   /// The texts last until the thread's next call.
   void (*describe)(int status, status_description* description);
+  /// For a back end that runs work in a random order: a sentence for the end of its errors.
+  const char* (*how_to_repeat)();
 
   int (*device_count)(int* count);
   int (*properties)(int device, device_properties* properties);
@@ -170,13 +173,13 @@ struct backend_table {
   int (*check_alive)(int device);
   int (*query_pointer)(const void* pointer, pointer_properties* properties);
 
-  /// Asked for `memory::host` only if there is `lend`. The result is aligned to 256 bytes.
+  /// Asked for `memory::host` only if there is `assign_address`. The result is aligned to 256 bytes.
   int (*allocate)(int device, memory kind, std::size_t bytes, void** pointer);
   int (*deallocate)(int device, memory kind, void* pointer, std::size_t bytes);
   // For a back end that gives each array an address of its own. What `allocate` returns is then only a
-  // position, which nothing reads or writes. Queued work may still use an address that has been reclaimed.
-  int (*lend)(int device, const lease* what, void** address);
-  int (*reclaim)(int device, void* address);
+  // position, which nothing reads or writes. Queued work may still use an address that has been revoked.
+  int (*assign_address)(int device, const block_description* what, void** address);
+  int (*revoke_address)(int device, void* address);
 
   // A back end without streams finishes all work before it returns, and has no events either.
   int (*stream_create)(int device, bool high_priority, void** stream);

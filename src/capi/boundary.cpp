@@ -1,7 +1,5 @@
 #include "capi/boundary.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -9,9 +7,10 @@
 #include <utility>
 
 #include "capi/buffer_handles.hpp"
-#include "core/place.hpp"
-#include "core/pool.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/memory/place.hpp"
+#include "core/memory/pool.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::capi {
 namespace {
@@ -72,12 +71,11 @@ heddle_status describe_failure(const char* function) {
     return keep(failure.status, failure.what());
   } catch (const bad_argument& failure) {
     return keep(HEDDLE_STATUS_INVALID_ARGUMENT,
-                fmt::format("heddle: {} can't take {}.", function, failure.what()).c_str());
+                formatted("heddle: {} can't take {}.", function, failure.what()).c_str());
   } catch (const std::bad_alloc&) {
     return keep(HEDDLE_STATUS_OUT_OF_MEMORY, "heddle: the host is out of memory.");
   } catch (const std::exception& failure) {
-    return keep(HEDDLE_STATUS_UNKNOWN,
-                fmt::format("heddle: {} failed: {}.", function, failure.what()).c_str());
+    return keep(HEDDLE_STATUS_UNKNOWN, formatted("heddle: {} failed: {}.", function, failure.what()).c_str());
   }
 }
 
@@ -100,13 +98,13 @@ void callback::operator()() const {
   if (last.count != earlier && last.even_if_cleared == status)
     throw body_failed{status, heddle_last_error_message()};
   throw body_failed{status,
-                    fmt::format("heddle: the body that was being recorded returned status {}.", status)};
+                    formatted("heddle: the body that was being recorded returned status {}.", status)};
 }
 
-void refuse_null(const char* name) { throw bad_argument{fmt::format("null as `{}`", name)}; }
+void refuse_null(const char* name) { throw bad_argument{formatted("null as `{}`", name)}; }
 
 void refuse_value(const char* name, std::int64_t value) {
-  throw bad_argument{fmt::format("{} as `{}`", value, name)};
+  throw bad_argument{formatted("{} as `{}`", value, name)};
 }
 
 void require_within(const void* data, std::size_t bytes, std::string_view what, std::size_t before) {
@@ -117,9 +115,9 @@ void require_within(const void* data, std::size_t bytes, std::string_view what, 
   if (before <= offset && offset <= held->requested && bytes <= held->requested - offset) return;
   const std::string name = held->owner.name_of(*held);
   throw error{errc::out_of_bounds,
-              fmt::format("{} runs past the {} of {}, which has {} bytes: it is {} bytes from byte {}", what,
-                          before > offset ? "start" : "end", detail::quoted_or(name, "its buffer"),
-                          held->requested, before + bytes, static_cast<std::ptrdiff_t>(offset - before)),
+              formatted("{} runs past the {} of {}, which has {} bytes: it is {} bytes from byte {}", what,
+                        before > offset ? "start" : "end", detail::quoted_or(name, "its buffer"),
+                        held->requested, before + bytes, static_cast<std::ptrdiff_t>(offset - before)),
               {},
               {.array = name}};
 }
@@ -128,7 +126,7 @@ detail::region checked_region(const void* data, std::size_t count, std::size_t e
                               std::string_view what) {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, element_size, &bytes) || bytes > detail::largest_allocation) {
-    throw error{errc::out_of_bounds, fmt::format("{} is larger than any machine's memory", what)};
+    throw error{errc::out_of_bounds, formatted("{} is larger than any machine's memory", what)};
   }
   if (bytes > 0) {
     if (data == nullptr) refuse_null(name);

@@ -1,15 +1,14 @@
 #include "capi/buffer_handles.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdint>
 #include <memory>
 #include <mutex>
 #include <new>
 #include <unordered_set>
 
-#include "core/fork_safe_mutex.hpp"
+#include "core/base/fork_safe_mutex.hpp"
 #include "heddle/error.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::capi {
 namespace {
@@ -53,7 +52,7 @@ void refuse_buffer_handle(const void* data, std::string_view what) {
   if (reinterpret_cast<std::uintptr_t>(data) % period != offset) return;
   const std::scoped_lock held{live().mutex};
   if (!live().keys.contains(key_of(data))) return;
-  throw error{errc::invalid_argument, fmt::format("{} is a buffer's handle, and not its memory", what),
+  throw error{errc::invalid_argument, formatted("{} is a buffer's handle, and not its memory", what),
               "Pass the address that heddle_buffer_get_data gives."};
 }
 

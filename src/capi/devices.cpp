@@ -2,9 +2,9 @@
 #include <vector>
 
 #include "capi/handles.hpp"
-#include "core/device_state.hpp"
-#include "core/internals.hpp"
-#include "core/registry.hpp"
+#include "core/base/internals.hpp"
+#include "core/device/device_state.hpp"
+#include "core/device/registry.hpp"
 #include "heddle/handles.hpp"
 
 namespace hd = heddle;

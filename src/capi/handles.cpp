@@ -3,9 +3,9 @@
 #include <map>
 #include <mutex>
 
-#include "core/device_state.hpp"
-#include "core/fork_safe_mutex.hpp"
-#include "core/internals.hpp"
+#include "core/base/fork_safe_mutex.hpp"
+#include "core/base/internals.hpp"
+#include "core/device/device_state.hpp"
 #include "heddle/handles.hpp"
 
 namespace heddle {

@@ -26,8 +26,14 @@ const auto& get(const Handle* handle, const char* name) {
 /// A device's handle is the address of its state.
 device get(heddle_device handle, const char* name);
 
+inline bool is_dtype(heddle_dtype value) {
+  const auto type = static_cast<tensors::dtype>(value);
+  return static_cast<heddle_dtype>(type) == value && (type == tensors::dtype::none || size_of(type) != 0);
+}
+
 inline tensors::dtype checked_dtype(heddle_dtype value, const char* name = "dtype") {
-  return capi::checked_enum(value, tensors::dtype::float64, name);
+  if (!is_dtype(value)) refuse_value(name, value);
+  return static_cast<tensors::dtype>(value);
 }
 
 }  // namespace heddle::capi

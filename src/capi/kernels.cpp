@@ -1,5 +1,4 @@
 // Kernels from text.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -9,6 +8,7 @@
 #include "capi/buffer_handles.hpp"
 #include "capi/handles.hpp"
 #include "heddle/runtime_kernel.hpp"
+#include "support/formatted.hpp"
 
 namespace hd = heddle;
 using namespace heddle::capi;  // NOLINT(google-build-using-namespace)
@@ -31,8 +31,8 @@ const Kind& of_kind(heddle_kernel kernel) {
   const bool is_loop = std::holds_alternative<hd::runtime_kernel>(kernel->value);
   const std::string& name = either_kind(kernel).name();
   throw hd::error{hd::errc::invalid_argument,
-                  fmt::format("kernel \"{}\" is {}", name,
-                              is_loop ? "a loop, which takes no grid" : "CUDA source, which needs a grid"),
+                  hd::formatted("kernel \"{}\" is {}", name,
+                                is_loop ? "a loop, which takes no grid" : "CUDA source, which needs a grid"),
                   {},
                   {.kernel = name}};
 }
@@ -58,6 +58,15 @@ std::vector<hd::argument> converted(const heddle_argument* arguments, size_t cou
   return made;
 }
 
+hd::any_box converted(const heddle_range& given) {
+  if (given.rank < 1 || given.rank > hd::max_rank) refuse_value("rank", given.rank);
+  hd::any_box range;
+  range.rank = given.rank;
+  std::copy_n(given.lower, given.rank, range.lower);
+  std::copy_n(given.upper, given.rank, range.upper);
+  return range;
+}
+
 }  // namespace
 
 heddle_status heddle_kernel_create(const char* name, const char* parameters, const char* body,
@@ -74,6 +83,10 @@ heddle_status heddle_kernel_create_cuda(const char* name, const char* source, he
   });
 }
 
+heddle_status heddle_kernel_unchecked(heddle_kernel kernel, heddle_kernel* unchecked) {
+  return produce(unchecked, "unchecked", [&] { return of_kind<hd::runtime_kernel>(kernel).unchecked(); });
+}
+
 heddle_status heddle_kernel_release(heddle_kernel kernel) { return release(kernel, "kernel"); }
 
 heddle_status heddle_kernel_get_parameters(heddle_kernel kernel, size_t capacity,
@@ -85,7 +98,7 @@ heddle_status heddle_kernel_get_parameters(heddle_kernel kernel, size_t capacity
       room[k] = {.name = all[k].name.c_str(),
                  .declaration = all[k].declaration.c_str(),
                  .dtype = static_cast<heddle_dtype>(all[k].dtype),
-                 .is_pointer = all[k].is_pointer ? 1 : 0,
+                 .is_pointer = all[k].is_pointer || all[k].is_view ? 1 : 0,
                  .is_const = all[k].is_const ? 1 : 0};
     }
     return all.size();
@@ -100,6 +113,35 @@ heddle_status heddle_kernel_launch(heddle_kernel kernel, heddle_queue queue, int
                                    const heddle_argument* arguments, size_t count) {
   return guard([&] {
     of_kind<hd::runtime_kernel>(kernel).launch(get(queue, "queue"), n, converted(arguments, count), nowhere);
+  });
+}
+
+heddle_status heddle_kernel_launch_range(heddle_kernel kernel, heddle_queue queue, const heddle_range* range,
+                                         const heddle_argument* arguments, size_t count) {
+  return guard([&] {
+    of_kind<hd::runtime_kernel>(kernel).launch(get(queue, "queue"), converted(checked(range, "range")),
+                                               converted(arguments, count), nowhere);
+  });
+}
+
+heddle_status heddle_kernel_launch_teams(heddle_kernel kernel, heddle_queue queue, const heddle_range* teams,
+                                         int32_t block_size, size_t scratch_bytes,
+                                         const heddle_argument* arguments, size_t count) {
+  return guard([&] {
+    of_kind<hd::runtime_kernel>(kernel).launch_teams(
+        get(queue, "queue"), converted(checked(teams, "teams")), converted(arguments, count),
+        {.block_size = block_size, .scratch_bytes = scratch_bytes}, nowhere);
+  });
+}
+
+heddle_status heddle_kernel_reduce(heddle_kernel kernel, heddle_queue queue, const heddle_range* range,
+                                   heddle_reduction reduction, heddle_dtype dtype,
+                                   const heddle_argument* arguments, size_t count, heddle_tensor* result) {
+  return produce(result, "result", [&] {
+    return of_kind<hd::runtime_kernel>(kernel).reduce(
+        get(queue, "queue"), converted(checked(range, "range")),
+        checked_enum(reduction, hd::tensors::reduction::all, "reduction"), converted(arguments, count),
+        checked_dtype(dtype), nowhere);
   });
 }
 

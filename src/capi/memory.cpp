@@ -1,19 +1,18 @@
 // Buffers, copies, fills and questions about pointers.
 #include "heddle/memory.hpp"
 
-#include <fmt/core.h>
-
 #include <limits>
 
 #include "capi/buffer_handles.hpp"
 #include "capi/handles.hpp"
-#include "core/internals.hpp"
-#include "core/mirror.hpp"
-#include "core/place.hpp"
+#include "core/base/internals.hpp"
+#include "core/memory/mirror_index.hpp"
+#include "core/memory/place.hpp"
 #include "heddle/copy.hpp"
 #include "heddle/detail/buffer.hpp"
 #include "heddle/handles.hpp"
 #include "heddle/pointer.hpp"
+#include "support/formatted.hpp"
 
 namespace hd = heddle;
 using namespace heddle::capi;  // NOLINT(google-build-using-namespace)
@@ -39,7 +38,7 @@ void refuse_callers_memory(const hd::queue& q, const region& side, std::string_v
   if (side.extents[0] == 0) return;
   const hd::detail::place found = locate(q, side.data);
   if (found.kind != hd::memory::host || !hd::detail::is_callers(found)) return;
-  throw hd::error{hd::errc::invalid_argument, fmt::format("{} is the caller's own host memory", what),
+  throw hd::error{hd::errc::invalid_argument, hd::formatted("{} is the caller's own host memory", what),
                   "Use the form that waits, or keep the data in a pinned buffer."};
 }
 
@@ -65,7 +64,7 @@ void fill(const hd::queue& q, void* to, size_t bytes, const void* pattern, size_
   }
   if (bytes % size != 0) {
     throw hd::error{hd::errc::invalid_argument,
-                    fmt::format("a pattern of {} bytes doesn't fill {} bytes evenly", size, bytes)};
+                    hd::formatted("a pattern of {} bytes doesn't fill {} bytes evenly", size, bytes)};
   }
   const region target = checked_region(to, bytes / size, size, "to", "a fill");
   if (done == completion::in_queue_order) {
@@ -87,7 +86,7 @@ heddle_status heddle_buffer_create(heddle_queue queue, size_t count, size_t elem
     if (element_size == 0) refuse_value("element_size", 0);
     if (count > std::numeric_limits<hd::index_t>::max()) {
       throw hd::error{hd::errc::out_of_memory,
-                      fmt::format("a buffer of {} elements is more than any machine holds", count)};
+                      hd::formatted("a buffer of {} elements is more than any machine holds", count)};
     }
     return heddle_buffer_s{
         {}, {q, static_cast<hd::index_t>(count), element_size, options, nowhere}, count * element_size};

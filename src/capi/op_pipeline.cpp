@@ -1,5 +1,4 @@
 // An element-wise operation on host arrays, a piece at a time.
-#include <fmt/core.h>
 
 #include <array>
 #include <span>
@@ -8,6 +7,7 @@
 #include "capi/tensor_values.hpp"
 #include "heddle/handles.hpp"
 #include "heddle/pipeline.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::capi {
 namespace {
@@ -31,8 +31,8 @@ class op_pipeline {
 
  private:
   [[noreturn]] void refuse(errc code, std::size_t k, std::string_view problem) const {
-    const std::string role = k + 1 < arguments_.size() ? fmt::format("operand {}", k + 1) : "the result";
-    throw error{code, fmt::format("{} of {} {}", role, to_string(which_), problem)};
+    const std::string role = k + 1 < arguments_.size() ? formatted("operand {}", k + 1) : "the result";
+    throw error{code, formatted("{} of {} {}", role, to_string(which_), problem)};
   }
 
   void add(std::size_t k) {
@@ -52,9 +52,9 @@ class op_pipeline {
     const std::size_t size = size_of(type);
     const auto count = static_cast<std::size_t>(is_value ? 1 : n_);
     if (given.bytes % size != 0)
-      refuse(errc::shape_mismatch, k, fmt::format("has {} bytes, for elements of {}", given.bytes, size));
+      refuse(errc::shape_mismatch, k, formatted("has {} bytes, for elements of {}", given.bytes, size));
     if (given.bytes / size != count)
-      refuse(errc::shape_mismatch, k, fmt::format("has {} elements, not {}", given.bytes / size, count));
+      refuse(errc::shape_mismatch, k, formatted("has {} elements, not {}", given.bytes / size, count));
 
     const detail::region bytes = checked_region(given.data, count, size, "arguments[].data", "an argument");
     if (is_value) {

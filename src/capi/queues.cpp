@@ -1,10 +1,10 @@
 // Queues, events and graphs.
 #include "capi/handles.hpp"
-#include "core/body_watch.hpp"
-#include "core/graph_state.hpp"
-#include "core/internals.hpp"
-#include "core/interrupt.hpp"
-#include "core/queue_state.hpp"
+#include "core/base/internals.hpp"
+#include "core/base/interrupt.hpp"
+#include "core/queue/body_watch.hpp"
+#include "core/queue/graph_state.hpp"
+#include "core/queue/queue_state.hpp"
 #include "heddle/graph.hpp"
 #include "heddle/handles.hpp"
 

@@ -1,6 +1,5 @@
 #include "capi/tensor_values.hpp"
-
-#include <fmt/core.h>
+#include "support/formatted.hpp"
 
 #include <algorithm>
 
@@ -15,7 +14,7 @@ void check_strides(const tensors::layout& elements) {
   index_t above = size;
   for (int d = 0; d < elements.shape.size(); ++d) {
     if (elements.strides[d] == 0 && elements.shape[d] > 1 && !elements.read_only) {
-      throw error{errc::invalid_argument, fmt::format("a layout's axis {} has a stride of zero", d),
+      throw error{errc::invalid_argument, formatted("a layout's axis {} has a stride of zero", d),
                   "Set the strides, in elements. To repeat elements on purpose, set `read_only`."};
     }
     index_t reach = 0;
@@ -71,7 +70,7 @@ tensors::number checked_number(const heddle_number* value, const char* name) {
       return given.real;
     default:
       throw error{errc::invalid_argument,
-                  fmt::format("a number in `{}` has the type {}", name, heddle_dtype_name(given.dtype)),
+                  formatted("a number in `{}` has the type {}", name, heddle_dtype_name(given.dtype)),
                   "A number is a bool, an int64, a uint64 or a float64. A tensor's handle can't be null."};
   }
 }

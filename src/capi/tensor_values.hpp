@@ -19,7 +19,11 @@ inline tensors::dims checked_shape(const std::int64_t* shape, std::int32_t rank)
 /// Takes HEDDLE_ALL_AXES.
 tensors::axes checked_axes(const std::int64_t* axes, std::int32_t count);
 
-inline tensors::op checked_op(heddle_op op) { return checked_enum(op, tensors::op::where, "op"); }
+inline tensors::op checked_op(heddle_op op) {
+  const auto which = static_cast<tensors::op>(op);
+  if (static_cast<heddle_op>(which) != op || to_string(which).empty()) refuse_value("op", op);
+  return which;
+}
 tensors::number checked_number(const heddle_number* value, const char* name);
 tensors::operand checked_operand(const heddle_operand* value, const char* name);
 tensors::layout checked_layout(const heddle_layout* layout, const char* name);

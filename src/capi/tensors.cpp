@@ -33,13 +33,13 @@ heddle_layout layout_of(const tensors::loan& lent) {
 }  // namespace
 
 const char* heddle_dtype_name(heddle_dtype dtype) {
-  if (dtype < 0 || dtype > HEDDLE_DTYPE_FLOAT64) return "unknown";
+  if (!is_dtype(dtype)) return "unknown";
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is a literal.
   return to_string(static_cast<hd::dtype>(dtype)).data();
 }
 
 size_t heddle_dtype_size(heddle_dtype dtype) {
-  return dtype < 0 || dtype > HEDDLE_DTYPE_FLOAT64 ? 0 : size_of(static_cast<hd::dtype>(dtype));
+  return !is_dtype(dtype) ? 0 : size_of(static_cast<hd::dtype>(dtype));
 }
 
 heddle_status heddle_result_type(heddle_dtype a, heddle_dtype b, heddle_dtype* result) {

@@ -1,14 +1,14 @@
 #include "jit/disk_cache.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <limits>
 
-#include "core/os.hpp"
 #include "heddle/error.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::jit {
 namespace {
@@ -20,7 +20,7 @@ constexpr std::size_t digest_size = 16;
 std::string digest(std::string_view bytes) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return fmt::format("{:016x}", hash);
+  return formatted("{:016x}", hash);
 }
 
 std::uint64_t size_limit() {
@@ -35,7 +35,7 @@ std::uint64_t size_limit() {
     if (status == std::errc{} && unit == known && fits) return number << shift;
     shift += 10;
   }
-  throw error{errc::invalid_argument, fmt::format("HEDDLE_CACHE_SIZE is \"{}\", which is not a size", text),
+  throw error{errc::invalid_argument, formatted("HEDDLE_CACHE_SIZE is \"{}\", which is not a size", text),
               "Write a number of bytes, or one such as 500K, 64M or 2G. 0 turns the cache off."};
 }
 
@@ -43,10 +43,10 @@ std::uint64_t size_limit() {
 std::string cache_root() {
   if (const auto chosen = os::environment("HEDDLE_CACHE_DIR"); !chosen.empty()) return std::string{chosen};
   if (const auto caches = os::environment("XDG_CACHE_HOME"); caches.starts_with('/')) {
-    return fmt::format("{}/heddle", caches);
+    return formatted("{}/heddle", caches);
   }
   const std::string_view home = os::environment("HOME");
-  return home.starts_with('/') ? fmt::format("{}/.cache/heddle", home) : "";
+  return home.starts_with('/') ? formatted("{}/.cache/heddle", home) : "";
 }
 
 /// Removes what was used longest ago. Drafts that a killed process left behind go the same way.
@@ -71,7 +71,7 @@ std::string cached_on_disk(std::string_view key, const std::function<std::string
 
   const os::private_folder folder{root, "kernels"};
   const std::string name = digest(key);
-  const std::string heading = fmt::format("\nheddle 1 {}\n{}", key.size(), key);
+  const std::string heading = formatted("\nheddle 1 {}\n{}", key.size(), key);
   if (const std::string entry = folder.read(name, limit); entry.size() > digest_size) {
     const std::string_view rest = std::string_view{entry}.substr(digest_size);
     if (rest.starts_with(heading) && entry.starts_with(digest(rest))) {

@@ -1,18 +1,17 @@
 #include "jit/gpu_code.hpp"
 
-#include <fmt/core.h>
-
 #include <exception>
 #include <memory>
 #include <vector>
 
-#include "core/device_state.hpp"
-#include "core/internals.hpp"
-#include "core/os.hpp"
-#include "core/registry.hpp"
+#include "core/base/internals.hpp"
+#include "core/device/device_state.hpp"
+#include "core/device/registry.hpp"
 #include "jit/disk_cache.hpp"
 #include "jit/library.hpp"
 #include "jit/made_once.hpp"
+#include "os/files.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::jit {
 namespace {
@@ -55,13 +54,13 @@ gpu_image compile_image(policy vendor, std::string_view architecture, std::strin
   if (*compiler.obstacle != '\0') {
     throw error{
         errc::unsupported,
-        fmt::format("can't compile {} for {}: {}", from.subject, to_string(vendor), compiler.obstacle),
+        formatted("can't compile {} for {}: {}", from.subject, to_string(vendor), compiler.obstacle),
         "CUDA needs NVRTC, and HIP on an AMD card hipRTC. HEDDLE_RTC_LIBRARY names the library's file.",
         {.where = from.where}};
   }
   // A version number leaves out the patch level, so the library's own stamp is in the key too.
-  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", kernel_library_digest(), compiler.settings,
-                                      os::file_stamp(compiler.library), architecture, entry, source);
+  const std::string key = formatted("{}\n{}\n{}\n{}\n{}\n{}", kernel_library_digest(), compiler.settings,
+                                    os::file_stamp(compiler.library), architecture, entry, source);
   const std::string packed = cached_on_disk(key, [&] {
     const std::string texts[] = {std::string{source}, std::string{entry}, std::string{architecture}};
     outcome made;
@@ -84,7 +83,7 @@ gpu_image compile_image(policy vendor, std::string_view architecture, std::strin
     if (!made.packed.empty()) return std::move(made.packed);
     made.log.erase(made.log.find_last_not_of(" \n") + 1);
     throw error{errc::compile_failed,
-                fmt::format("{} doesn't compile for {}", from.subject, architecture),
+                formatted("{} doesn't compile for {}", from.subject, architecture),
                 made.log,
                 {.where = from.where, .vendor_text = made.log}};
   });
@@ -96,8 +95,8 @@ const gpu_function& compile_for_gpu(const device& on, std::string_view source, s
                                     const origin& from) {
   static auto& known = *new made_once<gpu_function>;
   device_state& state = state_of(on, from.where);
-  return known.get(fmt::format("{}\n{}\n{}", state.name, entry, source), [&] {
-    const std::string action = fmt::format("load {}", from.subject);
+  return known.get(formatted("{}\n{}\n{}", state.name, entry, source), [&] {
+    const std::string action = formatted("load {}", from.subject);
     state.require_usable({action, from.where});
     auto function = std::make_unique<gpu_function>();
     function->image = compile_image(state.policy, state.properties.architecture, source, entry, from);

@@ -1,16 +1,17 @@
 #include "jit/host_code.hpp"
 
-#include <fmt/core.h>
-
 #include <memory>
 #include <sstream>
 #include <vector>
 
-#include "core/os.hpp"
 #include "heddle/launch/host/isa.hpp"
 #include "jit/disk_cache.hpp"
 #include "jit/library.hpp"
 #include "jit/made_once.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+#include "os/programs.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::jit {
 namespace {
@@ -45,12 +46,11 @@ const std::string& version_of(words compiler, const origin& from) {
     compiler.emplace_back("--version");
     const os::program_result result = os::run_program(compiler);
     if (!result.failed) return std::make_unique<std::string>(result.output);
-    throw error{
-        errc::unsupported,
-        fmt::format("can't compile {} for the CPU: the compiler \"{}\" doesn't run ({})", from.subject, name,
-                    result.obstacle.empty() ? "it fails on --version" : result.obstacle),
-        "Install g++ or clang, or name one in the environment variable CXX.",
-        {.where = from.where, .vendor_text = result.output}};
+    throw error{errc::unsupported,
+                formatted("can't compile {} for the CPU: the compiler \"{}\" doesn't run ({})", from.subject,
+                          name, result.obstacle.empty() ? "it fails on --version" : result.obstacle),
+                "Install g++ or clang, or name one in the environment variable CXX.",
+                {.where = from.where, .vendor_text = result.output}};
   });
 }
 
@@ -69,7 +69,7 @@ const char* vector_options() {
 std::string compile(words command, std::string_view source, const origin& from) {
   const os::scratch_folder folder;
   folder.write("kernel.cpp", source);
-  for (const header& each : kernel_library()) folder.write(fmt::format("include/{}", each.name), each.text);
+  for (const header& each : kernel_library()) folder.write(formatted("include/{}", each.name), each.text);
   command.insert(command.end(),
                  {"-I", folder.path("include"), folder.path("kernel.cpp"), "-o", folder.path("kernel.so")});
   const os::program_result result = os::run_program(command);
@@ -78,7 +78,7 @@ std::string compile(words command, std::string_view source, const origin& from) 
   const std::string log =
       result.obstacle + result.output.substr(0, result.output.find_last_not_of(" \n") + 1);
   throw error{errc::compile_failed,
-              fmt::format("{} doesn't compile for the CPU", from.subject),
+              formatted("{} doesn't compile for the CPU", from.subject),
               log,
               {.where = from.where, .vendor_text = log}};
 }
@@ -96,15 +96,14 @@ host_library compile_for_host(std::string_view source, const char* symbol, bool 
             "-Wl,--no-undefined -pipe");
   add_words(command, vector_options());
   if (with_lines) command.emplace_back("-g1");
-  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", kernel_library_digest(), version, joined(command),
-                                      os::processor_architecture(), source);
+  const std::string key = formatted("{}\n{}\n{}\n{}\n{}", kernel_library_digest(), version, joined(command),
+                                    os::processor_architecture(), source);
 
   host_library library{cached_on_disk(key, [&] { return compile(command, source, from); }), nullptr};
   std::string complaint;
   library.symbol = os::load_symbol_from(library.code, symbol, with_lines, complaint);
   if (library.symbol != nullptr) return library;
-  throw error{
-      errc::file, fmt::format("can't load {}: {}", from.subject, complaint), {}, {.where = from.where}};
+  throw error{errc::file, formatted("can't load {}: {}", from.subject, complaint), {}, {.where = from.where}};
 }
 
 }  // namespace heddle::detail::jit

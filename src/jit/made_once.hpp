@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/fork_safe_mutex.hpp"
+#include "core/base/fork_safe_mutex.hpp"
 
 namespace heddle::detail::jit {
 

@@ -18,7 +18,7 @@ add_library(heddle_mpi SHARED blocks.cpp calls.cpp collectives.cpp communicator.
 add_library(heddle::mpi ALIAS heddle_mpi)
 heddle_export_only(heddle_mpi library)
 target_include_directories(heddle_mpi PRIVATE ..)
-target_link_libraries(heddle_mpi PUBLIC heddle::heddle MPI::MPI_CXX PRIVATE heddle_fmt OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_link_libraries(heddle_mpi PUBLIC heddle::heddle MPI::MPI_CXX PRIVATE heddle_support OpenMP::OpenMP_CXX)
 set_target_properties(heddle_mpi PROPERTIES
   EXPORT_NAME mpi
   VERSION ${PROJECT_VERSION}

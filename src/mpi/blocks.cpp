@@ -1,5 +1,4 @@
 // Blocks and their halos. Both are products of what happens along each dimension alone.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <optional>
@@ -11,6 +10,7 @@
 #include "heddle/mpi/decomposition.hpp"
 #include "heddle/mpi/halo_exchange.hpp"
 #include "mpi/calls.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle {
 namespace {
@@ -172,9 +172,9 @@ decomposition<Rank>::decomposition(const communicator& comm, const box<Rank>& wh
   search.extend({}, 0, comm.size());
   if (!search.best) {
     std::string grid;
-    for (const int blocks : options.grid) grid += fmt::format("{}{}", grid.empty() ? "" : " x ", blocks);
+    for (const int blocks : options.grid) grid += formatted("{}{}", grid.empty() ? "" : " x ", blocks);
     throw error{errc::invalid_argument,
-                fmt::format("a grid of {} blocks doesn't fit {} ranks", grid, comm.size()),
+                formatted("a grid of {} blocks doesn't fit {} ranks", grid, comm.size()),
                 "Make its product the number of ranks, or leave zeros for Heddle to fill in.",
                 {.where = where}};
   }
@@ -245,9 +245,9 @@ void halo_plan<Rank>::start(const region& field, const box<Rank>& bounds, source
   const queue& q = channel_.require(false, where);
   if (!needed.empty() && intersection(bounds, needed) != needed) {
     throw error{errc::shape_mismatch,
-                fmt::format("{} has the bounds {}, but this rank's block and halo are {}",
-                            field.name.empty() ? "the field" : fmt::format("\"{}\"", field.name),
-                            text_of(bounds), text_of(needed)),
+                formatted("{} has the bounds {}, but this rank's block and halo are {}",
+                          field.name.empty() ? "the field" : formatted("\"{}\"", field.name), text_of(bounds),
+                          text_of(needed)),
                 "Allocate it with the exchange's bounds().",
                 {.where = where, .array = std::string{field.name}}};
   }

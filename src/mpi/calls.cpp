@@ -1,7 +1,5 @@
 #include "mpi/calls.hpp"
 
-#include <fmt/core.h>
-
 #include <climits>
 #include <exception>
 #include <string>
@@ -9,6 +7,7 @@
 
 #include "heddle/copy.hpp"
 #include "heddle/pointer.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -37,7 +36,7 @@ void check_mpi(int status, const char* action, source_location where) {
   int length = 0;
   MPI_Error_string(status, text, &length);
   throw error{
-      errc::vendor, fmt::format("MPI can't {}: {}", action, text), "", {.where = where, .vendor_text = text}};
+      errc::vendor, formatted("MPI can't {}: {}", action, text), "", {.where = where, .vendor_text = text}};
 }
 
 bool mpi_is_running() noexcept {
@@ -77,8 +76,8 @@ void require_agreement(const mpi::communicator& comm, std::span<const index_t> v
   for (std::size_t k = 0; k < extremes.size(); k += 2) {
     if (extremes[k] == ~extremes[k + 1]) continue;
     throw error{code,
-                fmt::format("the ranks give different {}: one has {} where another has {}", what,
-                            ~extremes[k + 1], extremes[k]),
+                formatted("the ranks give different {}: one has {} where another has {}", what,
+                          ~extremes[k + 1], extremes[k]),
                 "Give the same on every rank.",
                 {.where = where}};
   }
@@ -87,7 +86,7 @@ void require_agreement(const mpi::communicator& comm, std::span<const index_t> v
 void require_rank(const mpi::communicator& comm, int rank, source_location where) {
   if (rank >= 0 && rank < comm.size()) return;
   throw error{errc::invalid_argument,
-              fmt::format("there is no rank {}: the communicator has 0 to {}", rank, comm.size() - 1),
+              formatted("there is no rank {}: the communicator has 0 to {}", rank, comm.size() - 1),
               "",
               {.where = where}};
 }
@@ -95,7 +94,7 @@ void require_rank(const mpi::communicator& comm, int rank, source_location where
 int message_count(index_t count, source_location where) {
   if (count <= INT_MAX) return static_cast<int>(count);
   throw error{errc::unsupported,
-              fmt::format("a message of {} elements is past MPI's limit of {}", count, INT_MAX),
+              formatted("a message of {} elements is past MPI's limit of {}", count, INT_MAX),
               "Pass it in parts.",
               {.where = where}};
 }

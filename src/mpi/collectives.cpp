@@ -1,13 +1,12 @@
 #include "heddle/mpi/collectives.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
 
 #include "heddle/mpi/gather_exchange.hpp"
 #include "mpi/calls.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -73,8 +72,8 @@ std::vector<index_t> number_elements(const mpi::communicator& comm, index_t owne
     if (each.least_wanted >= 0 && each.greatest_wanted < starts.back()) continue;
     throw error{
         errc::out_of_bounds,
-        fmt::format("rank {} wants element {}, but the ranks own {} between them", &each - claims.data(),
-                    each.least_wanted < 0 ? each.least_wanted : each.greatest_wanted, starts.back()),
+        formatted("rank {} wants element {}, but the ranks own {} between them", &each - claims.data(),
+                  each.least_wanted < 0 ? each.least_wanted : each.greatest_wanted, starts.back()),
         "Number the elements from zero, through the ranks in turn.",
         {.where = where}};
   }
@@ -147,8 +146,8 @@ void gather_all(const queue& q, const mpi::communicator& comm, const region& fro
   for (const auto& [given, room, element_size] : sizes) {
     if (room != total || element_size != sizes[0][2]) {
       throw error{errc::shape_mismatch,
-                  fmt::format("the ranks give {} elements of {} bytes, but rank {} has room for {} of {}",
-                              total, sizes[0][2], counts.size(), room, element_size),
+                  formatted("the ranks give {} elements of {} bytes, but rank {} has room for {} of {}",
+                            total, sizes[0][2], counts.size(), room, element_size),
                   "Size the destination for the elements of all ranks.",
                   {.where = where, .array = std::string{to.name}}};
     }
@@ -218,8 +217,8 @@ const queue& gather_plan::require(bool started, index_t size, source_location wh
   const index_t expected = started ? places.size() : owned;
   if (size == expected) return q;
   throw error{errc::shape_mismatch,
-              fmt::format("the vector has {} elements, but this rank {} {}", size, started ? "wants" : "owns",
-                          expected),
+              formatted("the vector has {} elements, but this rank {} {}", size, started ? "wants" : "owns",
+                        expected),
               "Give a sub() of a view that is longer.",
               {.where = where}};
 }

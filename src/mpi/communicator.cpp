@@ -1,9 +1,6 @@
 #include "heddle/mpi/communicator.hpp"
 
-#include <dlfcn.h>
-#include <fmt/core.h>
 #include <omp.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -14,18 +11,16 @@
 #include <vector>
 
 #include "mpi/calls.hpp"
+#include "os/libraries.hpp"
+#include "os/process.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle {
 namespace {
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// Open MPI and MPICH have these queries in some releases, and no standard one.
 bool library_says(const char* query) {
-  const auto ask = reinterpret_cast<int (*)()>(::dlsym(RTLD_DEFAULT, query));
+  const auto ask = reinterpret_cast<int (*)()>(os::loaded_symbol(query));
   return ask != nullptr && ask() != 0;
 }
 
@@ -50,9 +45,9 @@ void detail::abort_job(MPI_Comm comm, int status) {
   if (comm == MPI_COMM_NULL) comm = MPI_COMM_WORLD;
   int rank = 0;
   if (running) MPI_Comm_rank(comm, &rank);
-  const std::string who = running ? fmt::format("rank {}: ", rank) : "";
+  const std::string who = running ? formatted("rank {}: ", rank) : "";
   // In one write, so that the ranks' messages don't mix.
-  std::fputs(fmt::format("heddle: {}{}\n", who, current_message()).c_str(), stderr);
+  std::fputs(formatted("heddle: {}{}\n", who, current_message()).c_str(), stderr);
   std::fflush(nullptr);
   if (running) MPI_Abort(comm, status);
   std::_Exit(status);
@@ -78,27 +73,28 @@ communicator::communicator(MPI_Comm comm, source_location where) {
                     where);
   MPI_Comm_rank(node, &node_rank_);
   MPI_Comm_size(node, &node_size_);
-  cpu_set_t cores[8]{};  // Linux's own limit is 8,192.
-  ::sched_getaffinity(0, sizeof cores, cores);
+  os::core_set cores = os::allowed_cores();
   // OMP_PROC_BIND has narrowed this thread to one of OpenMP's places.
   for (int place = 0; place < omp_get_num_places(); ++place) {
     std::vector<int> ids(omp_get_place_num_procs(place));
     omp_get_place_proc_ids(place, ids.data());
-    for (const int id : ids) CPU_SET_S(id, sizeof cores, cores);
+    for (const int id : ids) cores.set(static_cast<std::size_t>(id));
   }
-  detail::check_mpi(MPI_Allreduce(MPI_IN_PLACE, cores, sizeof cores, MPI_BYTE, MPI_BOR, node), action, where);
-  node_cores_ = CPU_COUNT_S(sizeof cores, cores);
+  detail::check_mpi(MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, node), action,
+                    where);
+  node_cores_ = static_cast<int>(cores.count());
   MPI_Comm_free(&node);
 }
 
 device select_device(const communicator& comm, std::string_view name, detail::caller from) {
   const device first = device::select(name, from);
-  if (first.policy() == policy::threads && environment("OMP_NUM_THREADS").empty()) {
+  if (first.policy() == policy::threads && os::environment("OMP_NUM_THREADS").empty()) {
     omp_set_num_threads(std::clamp(comm.node_cores() / comm.node_size(), 1, omp_get_max_threads()));
   }
   const bool is_automatic = name.find_first_not_of(" \t\r\n") == std::string_view::npos ||
                             ::strcasestr(std::string{name}.c_str(), "auto") != nullptr;
-  if ((is_automatic ? environment("HEDDLE_DEVICE") : name).find(':') != std::string_view::npos) return first;
+  if ((is_automatic ? os::environment("HEDDLE_DEVICE") : name).find(':') != std::string_view::npos)
+    return first;
   std::vector<device> all = devices(first.policy());
   if (first.policy() == policy::sycl) {
     // SYCL lists CPUs beside GPUs.
@@ -109,7 +105,7 @@ device select_device(const communicator& comm, std::string_view name, detail::ca
 
 bool is_direct(const device& on, source_location where) {
   if (detail::is_cpu(on)) return true;
-  const std::string_view forced = environment("HEDDLE_MPI_GPU_AWARE");
+  const std::string_view forced = os::environment("HEDDLE_MPI_GPU_AWARE");
   if (forced == "0" || forced == "1") return forced == "1";
   if (!forced.empty())
     detail::raise(errc::invalid_argument, "HEDDLE_MPI_GPU_AWARE has an unknown value", "Use 0 or 1.", where);

@@ -1,13 +1,12 @@
 #include "heddle/mpi/messages.hpp"
 
-#include <fmt/core.h>
-
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "heddle/mpi/channel.hpp"
 #include "mpi/calls.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -20,9 +19,9 @@ error drop(MPI_Message& found, MPI_Count bytes, int source, const region& to, so
   MPI_Mrecv(unwanted.data(), message_count(pages, where), element_type{page, where}, &found,
             MPI_STATUS_IGNORE);
   return {errc::shape_mismatch,
-          fmt::format("rank {} sent {} bytes, but {} holds {} elements of {} bytes", source, bytes,
-                      to.name.empty() ? "the destination" : fmt::format("\"{}\"", to.name), elements_in(to),
-                      to.element_size),
+          formatted("rank {} sent {} bytes, but {} holds {} elements of {} bytes", source, bytes,
+                    to.name.empty() ? "the destination" : formatted("\"{}\"", to.name), elements_in(to),
+                    to.element_size),
           "Send and receive the same number of elements, of the same type.",
           {.where = where, .array = std::string{to.name}}};
 }

@@ -4,11 +4,12 @@ heddle_embed(files "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/
 string(REGEX REPLACE "#(include \"heddle/detail|pragma once)[^\n]*" "" files "${files}")
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/tensor/gpu/embedded.inc" CONTENT "@files@" @ONLY)
 
-target_sources(heddle PRIVATE gpu/launch.cpp gpu/source.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp fusion/*.cpp gpu/*.cpp host/*.cpp npy/*.cpp ops/*.cpp)
+target_sources(heddle PRIVATE ${sources})
 set_source_files_properties(gpu/source.cpp TARGET_DIRECTORY heddle
   PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/generated")
 # Nothing looks at errno or the floating-point flags, and both keep loops from being vectorised.
-set_source_files_properties(host_loops.cpp TARGET_DIRECTORY heddle
+set_source_files_properties(host/loops.cpp TARGET_DIRECTORY heddle
   PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
 
 add_subdirectory(kernels)

@@ -25,12 +25,8 @@ namespace math = sycl;
 namespace math = libm;
 #endif
 
-using i8 = int8_t;
-using i16 = int16_t;
-using i32 = int32_t;
 using i64 = int64_t;
 using u8 = uint8_t;
-using u16 = uint16_t;
 using u32 = uint32_t;
 using u64 = uint64_t;
 using f32 = float;
@@ -199,16 +195,18 @@ enum class rule {
   composed
 };
 
-// NOLINTBEGIN(modernize-avoid-c-style-cast): it takes a template's argument for a cast
+HEDDLE_ELEMENT constexpr bool takes_integers(rule of) {
+  return of == rule::numeric || of == rule::ordered || of == rule::bits || of == rule::comparison ||
+         of == rule::choice;
+}
+
 /// Whether a program can have a step of this rule on elements of type `T`.
 template <rule Rule, class T>
-inline constexpr bool computes_in =
-    !meta::is_same<T, f16> && Rule != rule::composed &&
-    (is_real<T> ? Rule != rule::bits : Rule >= rule::numeric && Rule != rule::test);
-// NOLINTEND(modernize-avoid-c-style-cast)
+inline constexpr bool computes_in = !meta::is_same<T, f16> && Rule != rule::composed &&
+                                    (is_real<T> ? Rule != rule::bits : takes_integers(Rule));
 
 /// `name##_step::on<T>(a, b, c)` for each operation. Operands that it doesn't have are ignored.
-#define HEDDLE_ELEMENT_STEP(name, operands, its_rule, ...)                               \
+#define HEDDLE_ELEMENT_STEP(name, number, operands, its_rule, summary, ...)              \
   struct name##_step {                                                                   \
     static constexpr int arity = operands;                                               \
     static constexpr rule kind = rule::its_rule;                                         \

@@ -17,9 +17,9 @@ using tensors::op;
 using tensors::operand;
 using tensors::size_of;
 
-constexpr bool is_float(dtype type) { return type >= dtype::float16; }
-constexpr bool is_signed(dtype type) { return type >= dtype::int8 && type <= dtype::int64; }
-constexpr bool is_unsigned(dtype type) { return type >= dtype::uint8 && type <= dtype::uint64; }
+constexpr bool is_float(dtype type) { return row_of(type).family == family::real; }
+constexpr bool is_signed(dtype type) { return row_of(type).family == family::signed_integer; }
+constexpr bool is_unsigned(dtype type) { return row_of(type).family == family::unsigned_integer; }
 constexpr bool is_integer(dtype type) { return is_signed(type) || is_unsigned(type); }
 
 /// `asked`, or `usual` for `none`. Throws for a number that is no type.

@@ -1,9 +1,9 @@
 // Shapes, strides and axes.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <ostream>
 
+#include "support/formatted.hpp"
 #include "tensor/rules.hpp"
 
 namespace heddle::tensors {
@@ -14,7 +14,7 @@ dims::dims(std::span<const index_t> values) {
 
 void dims::push_back(index_t value) {
   if (size_ == max_rank) {
-    throw error{errc::invalid_argument, fmt::format("a tensor has at most {} dimensions", max_rank)};
+    throw error{errc::invalid_argument, formatted("a tensor has at most {} dimensions", max_rank)};
   }
   values_[size_++] = value;
 }
@@ -34,12 +34,12 @@ index_t count_of(const dims& shape) {
   bool empty = false;
   for (const index_t extent : shape) {
     if (extent < 0) {
-      throw error{errc::invalid_argument, fmt::format("the shape {} has a negative extent", text_of(shape))};
+      throw error{errc::invalid_argument, formatted("the shape {} has a negative extent", text_of(shape))};
     }
     empty |= extent == 0;
     if (__builtin_mul_overflow(product, std::max<index_t>(extent, 1), &product) || product > most) {
       throw error{errc::out_of_memory,
-                  fmt::format("the shape {} has more elements than any machine holds", text_of(shape))};
+                  formatted("the shape {} has more elements than any machine holds", text_of(shape))};
     }
   }
   return empty ? 0 : product;
@@ -83,7 +83,7 @@ dims broadcast(const dims& a, const dims& b) {
     if (*extent == 1) *extent = other;
     if (*extent++ != other && other != 1) {
       throw error{errc::shape_mismatch,
-                  fmt::format("the shapes {} and {} don't broadcast together", text_of(a), text_of(b)),
+                  formatted("the shapes {} and {} don't broadcast together", text_of(a), text_of(b)),
                   "Counting from the last, each pair of extents must be equal or hold a 1."};
     }
   }
@@ -107,7 +107,7 @@ reach reach_of(const dims& shape, const dims& strides) {
 int axis_of(index_t axis, int rank) {
   if (axis >= -rank && axis < rank) return static_cast<int>(axis < 0 ? axis + rank : axis);
   throw error{errc::out_of_bounds,
-              fmt::format("there is no axis {} in {} dimension{}", axis, rank, rank == 1 ? "" : "s")};
+              formatted("there is no axis {} in {} dimension{}", axis, rank, rank == 1 ? "" : "s")};
 }
 
 unsigned axis_set(const tensors::axes& chosen, int rank) {
@@ -116,7 +116,7 @@ unsigned axis_set(const tensors::axes& chosen, int rank) {
   for (const index_t each : *chosen) {
     const int axis = axis_of(each, rank);
     if (has_axis(set, axis)) {
-      throw error{errc::invalid_argument, fmt::format("the axes {} repeat one", text_of(*chosen))};
+      throw error{errc::invalid_argument, formatted("the axes {} repeat one", text_of(*chosen))};
     }
     set |= 1U << static_cast<unsigned>(axis);
   }
@@ -125,8 +125,8 @@ unsigned axis_set(const tensors::axes& chosen, int rank) {
 
 std::string text_of(const dims& values) {
   std::string text;
-  for (const index_t value : values) text += fmt::format("{}{}", text.empty() ? "" : ", ", value);
-  return fmt::format("({}{})", text, values.size() == 1 ? "," : "");
+  for (const index_t value : values) text += formatted("{}{}", text.empty() ? "" : ", ", value);
+  return formatted("({}{})", text, values.size() == 1 ? "," : "");
 }
 
 }  // namespace heddle::detail::fusion

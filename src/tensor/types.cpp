@@ -1,12 +1,11 @@
 // Element types: names, promotion, and plain numbers as elements.
-#include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <ostream>
 
+#include "support/formatted.hpp"
 #include "tensor/element.hpp"
 #include "tensor/rules.hpp"
 #include "tensor/with_type.hpp"
@@ -17,9 +16,17 @@ using detail::fusion::is_float;
 using detail::fusion::is_signed;
 
 std::string_view to_string(dtype type) {
-  static constexpr std::array names{"none",   "bool",   "int8",   "int16",   "int32",   "int64",  "uint8",
-                                    "uint16", "uint32", "uint64", "float16", "float32", "float64"};
-  return static_cast<std::size_t>(type) < names.size() ? names[static_cast<std::size_t>(type)] : "unknown";
+  if (type == dtype::boolean) return "bool";
+  switch (type) {
+#define HEDDLE_ROW(name, ...) \
+  case dtype::name:           \
+    return #name;
+    HEDDLE_DETAIL_ELEMENT_TYPES(HEDDLE_ROW)
+#undef HEDDLE_ROW
+    case dtype::none:
+      return "none";
+  }
+  return "unknown";
 }
 
 std::ostream& operator<<(std::ostream& out, dtype type) { return out << to_string(type); }
@@ -28,16 +35,17 @@ void number::require_fit(tensors::dtype type) const { detail::fusion::require_fi
 
 dtype result_type(dtype a, dtype b) {
   if (size_of(a) == 0 || size_of(b) == 0) throw error{errc::invalid_argument, "result_type needs two types"};
-  const auto [low, high] = std::minmax(a, b);
-  if (low == dtype::boolean || is_float(low) || (!is_float(high) && is_signed(low) == is_signed(high))) {
-    return high;
-  }
+  if (a == dtype::boolean || b == dtype::boolean) return a == dtype::boolean ? b : a;
+  using detail::family;
+  const family common = is_float(a) || is_float(b)     ? family::real
+                        : is_signed(a) || is_signed(b) ? family::signed_integer
+                                                       : family::unsigned_integer;
   // An integer beside a float, or an unsigned one beside a signed, needs twice its own size.
-  const auto twice_as_wide = [](dtype integer, dtype narrowest) {
-    return static_cast<dtype>(static_cast<int>(narrowest) + __builtin_ctzl(size_of(integer)));
+  const auto needed = [&](dtype type) {
+    return (detail::row_of(type).family == common ? 1 : 2) * size_of(type);
   };
-  if (is_float(high)) return std::max(high, std::min(twice_as_wide(low, dtype::float16), dtype::float64));
-  return high == dtype::uint64 ? dtype::float64 : std::max(low, twice_as_wide(high, dtype::int16));
+  const dtype fitting = detail::dtype_with(common, std::max(needed(a), needed(b)));
+  return fitting != dtype::none ? fitting : dtype::float64;
 }
 
 }  // namespace heddle::tensors
@@ -49,12 +57,12 @@ dtype type_or(dtype asked, dtype usual) {
   if (size_of(chosen) != 0) return chosen;
   if (chosen == dtype::none)
     throw error{errc::invalid_argument, "an element type is needed, and none was given"};
-  throw error{errc::invalid_argument, fmt::format("{} is not an element type", static_cast<int>(chosen))};
+  throw error{errc::invalid_argument, formatted("{} is not an element type", static_cast<int>(chosen))};
 }
 
 void promotion::add(dtype type) {
   pairwise_ = pairwise_ == dtype::none || pairwise_ == type ? type : result_type(pairwise_, type);
-  beside_floats_ = is_float(type) ? std::max(beside_floats_, type) : result_type(beside_floats_, type);
+  beside_floats_ = result_type(beside_floats_, type);
   any_float_ |= is_float(type);
 }
 
@@ -93,7 +101,7 @@ void require_fit(const number& value, dtype type) {
                             ? whole >= lowest(type).as<double>() && whole < highest(type).as<double>() + 1
                             : fits(value, type);
   if (in_range) return;
-  throw error{errc::overflow, fmt::format("{} doesn't fit in {}", text_of(value), to_string(type)),
+  throw error{errc::overflow, formatted("{} doesn't fit in {}", text_of(value), to_string(type)),
               "Use a wider type."};
 }
 
@@ -121,7 +129,7 @@ number number_from(std::uint64_t bits, dtype type) {
 }
 
 std::string text_of(const number& value) {
-  if (value.dtype() == dtype::float64) return fmt::format("{}", value.as<double>());
+  if (value.dtype() == dtype::float64) return formatted("{}", value.as<double>());
   return value.dtype() == dtype::uint64 ? std::to_string(value.as<std::uint64_t>())
                                         : std::to_string(wrapped(value));
 }

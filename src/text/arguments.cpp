@@ -1,18 +1,17 @@
 #include "text/arguments.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
 #include <string>
 
-#include "core/internals.hpp"
-#include "core/place.hpp"
-#include "core/queue_state.hpp"
-#include "core/text.hpp"
+#include "core/base/internals.hpp"
+#include "core/base/text.hpp"
+#include "core/memory/place.hpp"
+#include "core/queue/queue_state.hpp"
 #include "heddle/detail/tables.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::texts {
 namespace {
@@ -22,7 +21,7 @@ using tensors::dtype;
 
 std::string type_text(dtype type, std::size_t size) {
   if (type != dtype::none) return std::string{to_string(type)};
-  return size > 0 ? fmt::format("a struct of {} bytes", size) : "a struct";
+  return size > 0 ? formatted("a struct of {} bytes", size) : "a struct";
 }
 
 bool has_gaps(const tensors::layout& elements) {
@@ -102,8 +101,8 @@ call::call(const kernel& called, const queue& q, argument_span arguments, source
     list.append(list.empty() ? "" : ", ").append(each.declaration);
   throw called.failure(
       errc::invalid_argument,
-      fmt::format("takes {} argument{}, and was given {}", wanted, wanted == 1 ? "" : "s", arguments.size()),
-      wanted > 0 ? fmt::format("Its parameters are: {}.", list) : "", where);
+      formatted("takes {} argument{}, and was given {}", wanted, wanted == 1 ? "" : "s", arguments.size()),
+      wanted > 0 ? formatted("Its parameters are: {}.", list) : "", where);
 }
 
 void call::refuse(errc code, std::size_t k, std::string_view problem, std::string_view remedy) const {
@@ -111,9 +110,9 @@ void call::refuse(errc code, std::size_t k, std::string_view problem, std::strin
   const bool is_array = given.kind != role::value && given.kind != role::tensor;
   const std::string array = is_array ? locate(given.data, nullptr).name({}) : "";
   throw error{code,
-              fmt::format("{} can't take argument {}{} as `{}`: {}", kernel_.subject(), k + 1,
-                          array.empty() ? "" : fmt::format(", \"{}\",", array),
-                          kernel_.parameters[k].declaration, problem),
+              formatted("{} can't take argument {}{} as `{}`: {}", kernel_.subject(), k + 1,
+                        array.empty() ? "" : formatted(", \"{}\",", array), kernel_.parameters[k].declaration,
+                        problem),
               remedy,
               {.where = where_, .kernel = kernel_.name, .array = array}};
 }
@@ -135,7 +134,7 @@ void call::borrow_tensors() {
                          .element_size = size};
     if (whole.rank() > max_rank && !kernel_.parameters[k].is_pointer)
       refuse(errc::shape_mismatch, k,
-             fmt::format("it has {} dimensions, and a view has at most {}", whole.rank(), max_rank));
+             formatted("it has {} dimensions, and a view has at most {}", whole.rank(), max_rank));
     if (whole.rank() <= max_rank) {
       lent.bounds.rank = whole.rank();
       std::ranges::copy(elements.shape, lent.bounds.upper);
@@ -175,13 +174,12 @@ void call::check_value(std::size_t k, const type_facts& wanted) const {
   if (given.type == type && given.bytes == wanted.size) return;
   if (given.type == type && type != dtype::none) {
     refuse(errc::type_mismatch, k,
-           fmt::format("it has {} bytes, and {} has {}", given.bytes, to_string(type), wanted.size));
+           formatted("it has {} bytes, and {} has {}", given.bytes, to_string(type), wanted.size));
   }
-  refuse(
-      errc::type_mismatch, k,
-      fmt::format("it is {}, and not {}", type_text(given.type, given.bytes), type_text(type, wanted.size)),
-      type == dtype::none ? "Give both sides the same fields, in the same order, with the same alignment."
-                          : "Numbers aren't converted: pass one of the parameter's own type.");
+  refuse(errc::type_mismatch, k,
+         formatted("it is {}, and not {}", type_text(given.type, given.bytes), type_text(type, wanted.size)),
+         type == dtype::none ? "Give both sides the same fields, in the same order, with the same alignment."
+                             : "Numbers aren't converted: pass one of the parameter's own type.");
 }
 
 void call::check_elements(std::size_t k, const type_facts& wanted) const {
@@ -192,12 +190,12 @@ void call::check_elements(std::size_t k, const type_facts& wanted) const {
   if (wanted.size != 0 && !given.untyped) {
     if (given.type != type || (given.element_size != 0 && given.element_size != wanted.size)) {
       refuse(errc::type_mismatch, k,
-             fmt::format("each element is {}, and not {}", type_text(given.type, given.element_size),
-                         type_text(type, wanted.size)));
+             formatted("each element is {}, and not {}", type_text(given.type, given.element_size),
+                       type_text(type, wanted.size)));
     }
     if (given.element_size == 0 && is_sized && given.bytes % wanted.size != 0) {
       refuse(errc::type_mismatch, k,
-             fmt::format("its {} bytes aren't whole elements of {}", given.bytes, wanted.size));
+             formatted("its {} bytes aren't whole elements of {}", given.bytes, wanted.size));
     }
   }
   if (wanted.is_const == 0) {
@@ -211,7 +209,7 @@ void call::check_elements(std::size_t k, const type_facts& wanted) const {
   if (given.data == nullptr && is_sized && given.bytes > 0)
     refuse(errc::invalid_argument, k, "it has no storage");
   if ((address_of(given) & (wanted.alignment - 1)) != 0) {
-    refuse(errc::invalid_argument, k, fmt::format("its address isn't a multiple of {}", wanted.alignment));
+    refuse(errc::invalid_argument, k, formatted("its address isn't a multiple of {}", wanted.alignment));
   }
 }
 
@@ -227,7 +225,7 @@ void call::check_shape(std::size_t k, const type_facts& wanted) const {
     refuse(errc::invalid_argument, k, "a plain pointer has no shape", "Pass an array or a view.");
   if (const int rank = std::max(given.bounds.rank, 1); static_cast<std::uint64_t>(rank) != wanted.rank)
     refuse(errc::shape_mismatch, k,
-           fmt::format("it has {} dimension{}, and not {}", rank, rank == 1 ? "" : "s", wanted.rank));
+           formatted("it has {} dimension{}, and not {}", rank, rank == 1 ? "" : "s", wanted.rank));
   if (wanted.is_const == 0 && repeats_elements(given))
     refuse(errc::invalid_argument, k, "its elements share memory, as a broadcast view's do",
            "Write to a copy of it.");
@@ -237,13 +235,12 @@ void call::refuse_overrun(const overrun& found, const type_facts& wanted, index_
   const auto k = static_cast<std::size_t>(found.use->parameter);
   const any_box bounds = bounds_of(arguments_[k], wanted).value_or(0);
   const bool is_flat = bounds.rank == 1 && bounds.lower[0] == 0;
-  refuse(
-      errc::out_of_bounds, k,
-      fmt::format("it has {}, and the body uses {} for each of {} indices, which reaches {}{} on line {}",
-                  is_flat ? fmt::format("{} elements", bounds.size())
-                          : "the bounds " + box_text(bounds.rank, bounds.lower, bounds.upper),
-                  found.use->spelling, count, found.index,
-                  bounds.rank > 1 ? fmt::format(" in dimension {}", found.dimension) : "", found.use->line));
+  refuse(errc::out_of_bounds, k,
+         formatted("it has {}, and the body uses {} for each of {} indices, which reaches {}{} on line {}",
+                   is_flat ? formatted("{} elements", bounds.size())
+                           : "the bounds " + box_text(bounds.rank, bounds.lower, bounds.upper),
+                   found.use->spelling, count, found.index,
+                   bounds.rank > 1 ? formatted(" in dimension {}", found.dimension) : "", found.use->line));
 }
 
 std::optional<overrun> call::choose_form(form& wanted, const any_box& range,
@@ -320,7 +317,7 @@ void call::bind_arrays(const compiled_kernel& code) const {
     const place found = locate(given.data, &state.device);
     if (!found.reachable_from(state.device)) {
       const std::string action =
-          fmt::format("let {} {}", kernel_.subject(), code.parameters[k].is_const != 0 ? "read" : "write");
+          formatted("let {} {}", kernel_.subject(), code.parameters[k].is_const != 0 ? "read" : "write");
       const std::string own = found.name({});
       require_reachable(found, state.device, own.empty() ? kernel_.parameters[k].name : own,
                         {action, where_});
@@ -330,8 +327,8 @@ void call::bind_arrays(const compiled_kernel& code) const {
     if (given.bytes != erased_argument::unknown_size &&
         offset + span_of(given).size() > found.held->requested) {
       refuse(errc::out_of_bounds, k,
-             fmt::format("its {} bytes from byte {} run past the end of its buffer, which has {}",
-                         given.bytes, offset, found.held->requested));
+             formatted("its {} bytes from byte {} run past the end of its buffer, which has {}", given.bytes,
+                       offset, found.held->requested));
     }
     state.use(*found.held, where_);
   }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/transfers.hpp"
+#include "core/memory/transfers.hpp"
 #include "heddle/queue.hpp"
 #include "heddle/tensor/tensor.hpp"
 #include "text/kernel.hpp"

@@ -1,16 +1,15 @@
 #include "text/compiled_kernel.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 #include <memory>
 
-#include "core/device_state.hpp"
-#include "core/internals.hpp"
+#include "core/base/internals.hpp"
+#include "core/device/device_state.hpp"
 #include "heddle/detail/task.hpp"
 #include "jit/host_code.hpp"
 #include "jit/made_once.hpp"
+#include "support/formatted.hpp"
 #include "text/parts.hpp"
 
 namespace heddle::detail::texts {
@@ -26,7 +25,7 @@ std::vector<type_facts> read_facts(const definition& kernel, std::string_view co
   if (at == std::string_view::npos || code.size() - at < sizeof start + facts.size() * sizeof(type_facts)) {
     throw kernel.failure(
         errc::compile_failed,
-        fmt::format("seems to have {} parameters, and its compiler disagrees", kernel.parameters.size()),
+        formatted("seems to have {} parameters, and its compiler disagrees", kernel.parameters.size()),
         "Write each parameter out, with no macro or pack that stands for several.", where);
   }
   std::memcpy(facts.data(), &code[at + sizeof start], facts.size() * sizeof(type_facts));
@@ -42,8 +41,8 @@ std::vector<type_facts> read_facts(const definition& kernel, std::string_view co
     if (bytes > most_argument_bytes || alignment > closure_alignment) {
       throw kernel.failure(
           errc::invalid_argument,
-          fmt::format("can't take `{}`: its arguments may have {} bytes in all, aligned to {} at most",
-                      kernel.parameters[k].declaration, most_argument_bytes, closure_alignment),
+          formatted("can't take `{}`: its arguments may have {} bytes in all, aligned to {} at most",
+                    kernel.parameters[k].declaration, most_argument_bytes, closure_alignment),
           "Keep large data in an array, and pass a pointer.", where);
     }
   }
@@ -92,13 +91,12 @@ void lay_out(compiled_kernel& code, const form& wanted) {
 void require_runnable(const definition& kernel, const device_state& state, source_location where) {
   if (state.table.compile != nullptr || (kernel.is_loop && state.runs_host_code())) return;
   if (!kernel.is_loop) {
-    throw kernel.failure(errc::unsupported, fmt::format("is CUDA source, which can't run on {}", state.name),
+    throw kernel.failure(errc::unsupported, formatted("is CUDA source, which can't run on {}", state.name),
                          "Use a CUDA or HIP device, or write the kernel as a loop.", where);
   }
-  throw kernel.failure(
-      errc::unsupported,
-      fmt::format("can't run on {}: SYCL devices don't compile kernels from text", state.name),
-      "Use another device, or tensors, or a loop that is compiled with the program.", where);
+  throw kernel.failure(errc::unsupported,
+                       formatted("can't run on {}: SYCL devices don't compile kernels from text", state.name),
+                       "Use another device, or tensors, or a loop that is compiled with the program.", where);
 }
 
 }  // namespace
@@ -112,28 +110,27 @@ const compiled_kernel& compile_kernel(const definition& kernel, const device& on
                       : state.policy == policy::sim ? target::sim
                                                     : target::cpu;
   const std::string subject = kernel.subject();
-  return known.get(
-      fmt::format("{}\n{}", state.name, source_for(kernel, wanted, kind, false, where).text), [&] {
-        auto made = std::make_unique<compiled_kernel>();
-        const std::string code =
-            compile_text(kernel, wanted, kind, state.name, where, [&](const kernel_source& source) {
-              if (kind == target::gpu) {
-                made->on_gpu = &jit::compile_for_gpu(on, source.text, source.entry, {subject, where});
-                return made->on_gpu->image.code;
-              }
-              const jit::host_library library = jit::compile_for_host(source.text, source.entry.c_str(),
-                                                                      kind == target::sim, {subject, where});
-              made->on_host = static_cast<compiled_functions*>(library.symbol);
-              *made->on_host->core = {host_check_failed, host_index_failed, note_access, note_atomic,
-                                      watch_team,        host_scratch,      abandon_team};
-              return library.code;
-            });
-        const std::vector<type_facts> facts = read_facts(kernel, code, where);
-        made->result = facts.front();
-        made->parameters.assign(facts.begin() + 1, facts.end());
-        lay_out(*made, wanted);
-        return made;
-      });
+  return known.get(formatted("{}\n{}", state.name, source_for(kernel, wanted, kind, false, where).text), [&] {
+    auto made = std::make_unique<compiled_kernel>();
+    const std::string code =
+        compile_text(kernel, wanted, kind, state.name, where, [&](const kernel_source& source) {
+          if (kind == target::gpu) {
+            made->on_gpu = &jit::compile_for_gpu(on, source.text, source.entry, {subject, where});
+            return made->on_gpu->image.code;
+          }
+          const jit::host_library library =
+              jit::compile_for_host(source.text, source.entry.c_str(), kind == target::sim, {subject, where});
+          made->on_host = static_cast<compiled_functions*>(library.symbol);
+          *made->on_host->core = {host_check_failed, host_index_failed, note_access, note_atomic,
+                                  watch_team,        host_scratch,      abandon_team};
+          return library.code;
+        });
+    const std::vector<type_facts> facts = read_facts(kernel, code, where);
+    made->result = facts.front();
+    made->parameters.assign(facts.begin() + 1, facts.end());
+    lay_out(*made, wanted);
+    return made;
+  });
 }
 
 std::vector<type_facts> compile_without_device(const definition& kernel, const form& wanted, policy vendor,

@@ -1,10 +1,9 @@
 #include "text/definition.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <optional>
 
+#include "support/formatted.hpp"
 #include "text/parameters.hpp"
 #include "text/tokens.hpp"
 
@@ -31,12 +30,12 @@ const token* stray_in_type(token_span tokens) {
 
 [[noreturn]] void refuse_name(std::string_view name, std::string_view remedy, source_location where) {
   throw error{
-      errc::invalid_argument, fmt::format("\"{}\" can't be a kernel's name", name), remedy, {.where = where}};
+      errc::invalid_argument, formatted("\"{}\" can't be a kernel's name", name), remedy, {.where = where}};
 }
 
 void add_parameter(definition& kernel, token_span declaration, token_span context, source_location where) {
   if (kernel.parameters.size() == most_parameters) {
-    throw kernel.failure(errc::invalid_argument, fmt::format("has more than {} parameters", most_parameters),
+    throw kernel.failure(errc::invalid_argument, formatted("has more than {} parameters", most_parameters),
                          "Gather them in a struct.", where);
   }
   kernel.parameters.push_back(read_parameter(declaration, context));
@@ -46,13 +45,13 @@ void check_newest_parameter(const definition& kernel, token_span declaration, so
   const parameter& newest = kernel.parameters.back();
   const auto refuse = [&](std::string_view problem, std::string_view remedy) {
     throw kernel.failure(errc::invalid_argument,
-                         fmt::format("can't have \"{}\" as parameter {}: {}", newest.declaration,
-                                     kernel.parameters.size(), problem),
+                         formatted("can't have \"{}\" as parameter {}: {}", newest.declaration,
+                                   kernel.parameters.size(), problem),
                          remedy, where);
   };
   constexpr std::string_view form = "Write a type and a name, as in \"float a, const float* x\".";
   if (const token* stray = stray_in_type(declaration))
-    refuse(fmt::format("`{}` is out of place", stray->text), form);
+    refuse(formatted("`{}` is out of place", stray->text), form);
   if (newest.name.empty()) refuse("it needs a type and a name", form);
   if (newest.name == "i") refuse("`i` is the loop's index", "Choose another name.");
   if (std::ranges::count(kernel.parameters, newest.name, &parameter::name) > 1) {
@@ -83,11 +82,11 @@ std::optional<found_list> find_kernel(token_span source, std::string_view name) 
 
 }  // namespace
 
-std::string definition::subject() const { return fmt::format("kernel \"{}\"", name); }
+std::string definition::subject() const { return formatted("kernel \"{}\"", name); }
 
 error definition::failure(errc code, std::string_view predicate, std::string_view remedy,
                           source_location where) const {
-  return {code, fmt::format("{} {}", subject(), predicate), remedy, {.where = where, .kernel = name}};
+  return {code, formatted("{} {}", subject(), predicate), remedy, {.where = where, .kernel = name}};
 }
 
 definition define_loop(std::string_view name, std::string_view parameters, std::string_view body,

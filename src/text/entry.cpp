@@ -1,6 +1,5 @@
 #include "text/entry.hpp"
-
-#include <fmt/core.h>
+#include "support/formatted.hpp"
 
 namespace heddle::detail::texts {
 namespace {
@@ -11,9 +10,9 @@ std::string operation_for(const form& wanted) {
   const std::string_view total = wanted.result == tensors::dtype::none ? "total_of" : "number_of";
   switch (wanted.how) {
     case reduction::sum:
-      return fmt::format("op::sum<{}<value>>", total);
+      return formatted("op::sum<{}<value>>", total);
     case reduction::prod:
-      return fmt::format("op::product<{}<value>>", total);
+      return formatted("op::product<{}<value>>", total);
     case reduction::any:
       return "op::bit_or<bool>";
     case reduction::all:
@@ -23,16 +22,16 @@ std::string operation_for(const form& wanted) {
     case reduction::max:
       return "op::max<number_of<value>>";
     default:
-      return fmt::format("op::arg{}<number_of<value>>", wanted.how == reduction::argmin ? "min" : "max");
+      return formatted("op::arg{}<number_of<value>>", wanted.how == reduction::argmin ? "min" : "max");
   }
 }
 
 std::string frame_type(const form& wanted, target on) {
-  if (wanted.frame == frame::reduction) return fmt::format("reduction_frame<{}>", wanted.rank);
-  if (wanted.frame == frame::teams) return fmt::format("team_frame<{}>", wanted.rank);
+  if (wanted.frame == frame::reduction) return formatted("reduction_frame<{}>", wanted.rank);
+  if (wanted.frame == frame::teams) return formatted("team_frame<{}>", wanted.rank);
   if (wanted.frame == frame::tiled)
-    return fmt::format("tiled_shape<{}, pace({})>", wanted.rank, static_cast<int>(wanted.pace));
-  return fmt::format("{}<{}>", on == target::gpu ? "batched_shape" : "numbered_box", wanted.rank);
+    return formatted("tiled_shape<{}, pace({})>", wanted.rank, static_cast<int>(wanted.pace));
+  return formatted("{}<{}>", on == target::gpu ? "batched_shape" : "numbered_box", wanted.rank);
 }
 
 std::string_view gpu_step(const definition& kernel, frame which) {
@@ -63,22 +62,22 @@ class argument_lists {
     for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
       const parameter_form& given = wanted.each[k];
       const std::string& name = kernel.parameters[k].name;
-      add_parameter(fmt::format("text::heddle_{}::raw", k), fmt::format("text::heddle_{}::stored", k),
-                    fmt::format("raw{}", k));
+      add_parameter(formatted("text::heddle_{}::raw", k), formatted("text::heddle_{}::stored", k),
+                    formatted("raw{}", k));
       const bool is_windowed = wanted.frame == frame::pipeline && given.is_checked;
       std::string extras = is_windowed ? ", i" : "";
       if (given.rank > 0) {
-        const std::string shape = fmt::format("array_shape<{}>", given.rank);
-        add_parameter(shape, shape, fmt::format("shape{}", k));
-        extras = fmt::format(", shape{}", k);
+        const std::string shape = formatted("array_shape<{}>", given.rank);
+        add_parameter(shape, shape, formatted("shape{}", k));
+        extras = formatted(", shape{}", k);
       }
       if (has_checks && !extras.empty())
-        extras += fmt::format(", view_checks{{\"{}\", {}, {}, {}}}", name, k, !given.is_checked,
-                              is_windowed ? "nullptr" : "&found");
+        extras += formatted(", view_checks{{\"{}\", {}, {}, {}}}", name, k, !given.is_checked,
+                            is_windowed ? "nullptr" : "&found");
       if (given.is_checked && !is_windowed)
-        reports += fmt::format("  found.report({0}, \"{1}\", shape{0}.bounds);\n", k, name);
-      made += fmt::format(", text::heddle_{0}::make(raw{0}{1})", k, extras);
-      types += fmt::format(", meta::declval<text::heddle_{}::type>()", k);
+        reports += formatted("  found.report({0}, \"{1}\", shape{0}.bounds);\n", k, name);
+      made += formatted(", text::heddle_{0}::make(raw{0}{1})", k, extras);
+      types += formatted(", meta::declval<text::heddle_{}::type>()", k);
     }
   }
 
@@ -90,8 +89,8 @@ class argument_lists {
 
  private:
   void add_parameter(const std::string& type, const std::string& stored, const std::string& name) {
-    parameters += fmt::format(", {} {}", type, name);
-    unpacked += fmt::format(", *static_cast<{}*>(addresses[{}])", stored, addresses_++);
+    parameters += formatted(", {} {}", type, name);
+    unpacked += formatted(", *static_cast<{}*>(addresses[{}])", stored, addresses_++);
   }
 
   int addresses_ = 2;
@@ -102,12 +101,12 @@ std::string kernel_lambda(const form& wanted, const argument_lists& lists) {
   std::string parameters;
   std::string indices;
   for (int d = 0; d < wanted.rank; ++d) {
-    parameters += fmt::format("{}index_t {}", d > 0 ? ", " : "", index_names.at(d));
-    indices += wanted.frame == frame::teams ? fmt::format("own.index({}), ", d)
-                                            : fmt::format("{}, ", index_names.at(d));
+    parameters += formatted("{}index_t {}", d > 0 ? ", " : "", index_names.at(d));
+    indices +=
+        wanted.frame == frame::teams ? formatted("own.index({}), ", d) : formatted("{}, ", index_names.at(d));
   }
   const bool is_team = wanted.frame == frame::teams;
-  return fmt::format(
+  return formatted(
       "  const auto kernel = [&]({}) __attribute__((always_inline)) {{ return text::heddle_body({}n{}{}); "
       "}};\n",
       is_team ? "team& own" : parameters, indices, is_team ? ", own" : "", lists.made);
@@ -117,7 +116,7 @@ std::string result_types(const form& wanted, const argument_lists& lists) {
   if (wanted.frame != frame::reduction) return "using heddle_result = int;\n";
   std::string zeros = "0";
   for (int d = 0; d < wanted.rank; ++d) zeros += ", 0";
-  return fmt::format(
+  return formatted(
       "using value = decltype(text::heddle_body({}{}));\n"
       "static_assert(meta::is_arithmetic<value> || meta::is_same<value, float16>, \"a reduction's body must "
       "return a number\");\n"
@@ -149,13 +148,13 @@ std::string_view frame_header(frame which, target on) {
 
 std::string entry_for(const definition& kernel, const form& wanted, target on, bool has_checks) {
   const argument_lists lists{kernel, wanted, has_checks};
-  const std::string start = fmt::format("namespace heddle::detail::texts {{\n{}using frame_type = {};\n",
-                                        result_types(wanted, lists), frame_type(wanted, on));
+  const std::string start = formatted("namespace heddle::detail::texts {{\n{}using frame_type = {};\n",
+                                      result_types(wanted, lists), frame_type(wanted, on));
   const std::string lambda = (has_checks ? "  fault found;\n" : "") + kernel_lambda(wanted, lists);
   constexpr std::string_view end =
       "}\nusing heddle::detail::texts::heddle_result;\nusing heddle::detail::texts::heddle_entry;\n";
   if (on == target::gpu) {
-    return fmt::format(
+    return formatted(
         "{}extern \"C\" __global__ void {}\n"
         "heddle_entry(const frame_type frame, const index_t n, const index_t first_block, const "
         "native_context context{}) {{\n"
@@ -165,7 +164,7 @@ std::string entry_for(const definition& kernel, const form& wanted, target on, b
         lambda, gpu_step(kernel, wanted.frame), lists.reports, end);
   }
   // Inlining `run` would lose what its parameters promise about overlap.
-  return fmt::format(
+  return formatted(
       "{}static __attribute__((noinline, flatten)) void\n"
       "run(const frame_type frame, const index_t n, index_t first, index_t last, const host_context& "
       "context{}) {{\n{}  {}\n}}\n"

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <new>
 
-#include "core/internals.hpp"
+#include "core/base/internals.hpp"
 #include "heddle/detail/task.hpp"
 #include "heddle/kernel/text/frames.hpp"
 #include "heddle/kernel/view_checks.hpp"

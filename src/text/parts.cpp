@@ -1,11 +1,10 @@
 #include "text/parts.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <optional>
 
+#include "support/formatted.hpp"
 #include "text/tokens.hpp"
 
 namespace heddle::detail::texts {
@@ -85,18 +84,18 @@ std::optional<std::string> find_place(const definition& kernel, std::string_view
 
 }  // namespace
 
-std::string part::file(const definition& kernel) const { return fmt::format("{}.{}", kernel.name, label); }
+std::string part::file(const definition& kernel) const { return formatted("{}.{}", kernel.name, label); }
 
 std::string part::starting_at(const definition& kernel, std::ptrdiff_t line) const {
-  return fmt::format("\n#line {} \"{}\"\n", line, file(kernel));
+  return formatted("\n#line {} \"{}\"\n", line, file(kernel));
 }
 
 // The blank line is for a last line that ends in a backslash. An error in what follows, such as a missing
 // semicolon, belongs to the last line.
 std::string part::placed(const definition& kernel) const {
   const std::string_view kept = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-  return fmt::format("{}{}\n{}", starting_at(kernel, 1), kept,
-                     starting_at(kernel, 1 + std::ranges::count(kept, '\n')));
+  return formatted("{}{}\n{}", starting_at(kernel, 1), kept,
+                   starting_at(kernel, 1 + std::ranges::count(kept, '\n')));
 }
 
 std::string part::quote(int line) const {
@@ -106,7 +105,7 @@ std::string part::quote(int line) const {
   }
   rest = rest.substr(0, rest.find_first_of("\r\n"));
   rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-  return fmt::format("line {} of its {}, `{}`", line, label, rest);
+  return formatted("line {} of its {}, `{}`", line, label, rest);
 }
 
 std::vector<part> checked_parts(const definition& kernel, source_location where) {
@@ -121,7 +120,7 @@ std::string without_macros(const std::vector<part>& parts) {
     for (const token& each : tokens_of(own.text)) {
       if (each.kind != token::sort::directive) continue;
       const std::vector<token> words = tokens_of(each.text.substr(1));
-      if (words.size() > 1 && words[0] == "define") text += fmt::format("#undef {}\n", words[1].text);
+      if (words.size() > 1 && words[0] == "define") text += formatted("#undef {}\n", words[1].text);
     }
   }
   return text;
@@ -133,8 +132,8 @@ error locate_failure(const definition& kernel, std::string_view target, const er
   std::optional<std::string> place = find_place(kernel, log, " error");
   if (!place) place = find_place(kernel, log, "");
   return {errc::compile_failed,
-          fmt::format("{} doesn't compile for {}{}{}", kernel.subject(), target, place ? ": see " : "",
-                      place.value_or("")),
+          formatted("{} doesn't compile for {}{}{}", kernel.subject(), target, place ? ": see " : "",
+                    place.value_or("")),
           log,
           {.where = failure.where(), .kernel = kernel.name, .vendor_text = log}};
 }

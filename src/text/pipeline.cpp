@@ -1,13 +1,13 @@
 // A loop from text, over host arrays that pass through a device in pieces.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "core/internals.hpp"
-#include "core/queue_state.hpp"
-#include "core/transfers.hpp"
+#include "core/base/internals.hpp"
+#include "core/memory/transfers.hpp"
+#include "core/queue/queue_state.hpp"
 #include "heddle/pipeline.hpp"
+#include "support/formatted.hpp"
 #include "text/arguments.hpp"
 #include "text/launch.hpp"
 
@@ -71,7 +71,7 @@ class plan {
     const std::size_t bytes = given_[k].data != nullptr ? given_[k].bytes : 0;
     if (bytes != erased_argument::unknown_size && bytes / size != static_cast<std::size_t>(n_)) {
       made.refuse(errc::shape_mismatch, k,
-                  fmt::format("it has {} elements, and the pipeline has {}", bytes / size, n_));
+                  formatted("it has {} elements, and the pipeline has {}", bytes / size, n_));
     }
     return array_of(k);
   }

@@ -176,7 +176,8 @@ class evaluator {
       const interval index = evaluate(use.terms.at(d));
       if (index.is_known() && index.least >= bounds->lower[d] && index.greatest < bounds->upper[d]) continue;
       found.proven[use.parameter] = false;
-      if (use.is_certain && here.is_certain && index.is_exact && !found.sure_overrun)
+      const bool is_first = !found.sure_overrun || use.parameter < found.sure_overrun->use->parameter;
+      if (use.is_certain && here.is_certain && index.is_exact && is_first)
         found.sure_overrun = {&use, d, index.greatest >= bounds->upper[d] ? index.greatest : index.least};
     }
   }

@@ -1,13 +1,12 @@
 #include "heddle/runtime_kernel.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
-#include "core/device_state.hpp"
-#include "core/internals.hpp"
-#include "core/queue_state.hpp"
+#include "core/base/internals.hpp"
+#include "core/device/device_state.hpp"
+#include "core/queue/queue_state.hpp"
 #include "heddle/tensor.hpp"
+#include "support/formatted.hpp"
 #include "text/arguments.hpp"
 #include "text/launch.hpp"
 
@@ -19,7 +18,7 @@ grid checked_grid(const kernel& whole, const heddle::grid& asked, const device_s
                   const loaded_function& function, source_location where) {
   const auto refuse = [&](const std::string& wish, const std::string& limit) {
     throw whole.failure(errc::invalid_argument,
-                        fmt::format("asks for {}, and {} allows {}", wish, device.name, limit), {}, where);
+                        formatted("asks for {}, and {} allows {}", wish, device.name, limit), {}, where);
   };
   const index_t blocks[] = {asked.blocks.x, asked.blocks.y, asked.blocks.z};
   const index_t threads[] = {asked.threads.x, asked.threads.y, asked.threads.z};
@@ -28,11 +27,11 @@ grid checked_grid(const kernel& whole, const heddle::grid& asked, const device_s
   index_t block_size = 1;
   for (int d = 0; d < 3; ++d) {
     if (blocks[d] < 0 || blocks[d] > most[d]) {
-      refuse(fmt::format("{} blocks along {}", blocks[d], "xyz"[d]), fmt::format("0 to {}", most[d]));
+      refuse(formatted("{} blocks along {}", blocks[d], "xyz"[d]), formatted("0 to {}", most[d]));
     }
     if (threads[d] < 1 || threads[d] > function.max_block_size / block_size) {
-      refuse(fmt::format("blocks of {} x {} x {} threads", threads[0], threads[1], threads[2]),
-             fmt::format("it 1 to {} in all", function.max_block_size));
+      refuse(formatted("blocks of {} x {} x {} threads", threads[0], threads[1], threads[2]),
+             formatted("it 1 to {} in all", function.max_block_size));
     }
     block_size *= threads[d];
     shape.blocks[d] = static_cast<unsigned>(blocks[d]);
@@ -41,13 +40,13 @@ grid checked_grid(const kernel& whole, const heddle::grid& asked, const device_s
   constexpr index_t deepest_nvidia_block = 64;
   if (threads[2] > deepest_nvidia_block &&
       std::string_view{device.properties.architecture}.starts_with("sm_")) {
-    refuse(fmt::format("{} threads along z", threads[2]), fmt::format("1 to {}", deepest_nvidia_block));
+    refuse(formatted("{} threads along z", threads[2]), formatted("1 to {}", deepest_nvidia_block));
   }
   const std::size_t shared = device.properties.max_shared_memory_per_block;
   if (asked.shared_bytes > shared - function.static_shared_bytes) {
-    refuse(fmt::format("{} bytes of dynamic shared memory beside {} of static", asked.shared_bytes,
-                       function.static_shared_bytes),
-           fmt::format("{} in all", shared));
+    refuse(formatted("{} bytes of dynamic shared memory beside {} of static", asked.shared_bytes,
+                     function.static_shared_bytes),
+           formatted("{} in all", shared));
   }
   return shape;
 }
@@ -74,7 +73,7 @@ void run_checked(const kernel& called, const queue& q, form wanted, const any_bo
 
 form form_over(const definition& text, frame which, const any_box& range, source_location where) {
   if (range.rank < 1 || range.rank > max_rank)
-    throw text.failure(errc::invalid_argument, fmt::format("can't run a range of {} dimensions", range.rank),
+    throw text.failure(errc::invalid_argument, formatted("can't run a range of {} dimensions", range.rank),
                        "A range has one to four.", where);
   if (range.rank == 1 && range.lower[0] == 0) require_count(text, range.upper[0], where);
   checked_size(range.rank, range.lower, range.upper, where);
@@ -85,8 +84,7 @@ form form_over(const definition& text, frame which, const any_box& range, source
       continue;
     throw text.failure(
         errc::invalid_argument,
-        fmt::format("can't have a parameter named `{}` in this launch, whose body needs that name",
-                    each.name),
+        formatted("can't have a parameter named `{}` in this launch, whose body needs that name", each.name),
         "Choose another name.", where);
   }
   return {.frame = which, .rank = static_cast<std::uint8_t>(range.rank)};
@@ -100,7 +98,7 @@ form usual_form(const definition& text, const device& on, source_location where)
     if (each.is_generic)
       throw text.failure(
           errc::invalid_argument,
-          fmt::format("can't be compiled ahead: the type of `{}` comes from its argument", each.name),
+          formatted("can't be compiled ahead: the type of `{}` comes from its argument", each.name),
           "Launch it.", where);
     if (!each.is_pointer && !each.is_view) continue;
     const bool is_checked = text.checks && (on.policy() == policy::sim || !text.uses[0].all_listed[k]);
@@ -116,15 +114,14 @@ void admit_teams(const launch& teams, const team_options& options) {
   const std::size_t own = teams.code.on_gpu != nullptr ? teams.code.on_gpu->loaded.static_shared_bytes : 0;
   const std::size_t room = device.properties.max_shared_memory_per_block - own;
   if (options.scratch_bytes > room)
-    throw teams.text.failure(
-        errc::invalid_argument,
-        fmt::format("asks for {} bytes of scratch memory for each team, and {} allows {}",
-                    options.scratch_bytes, device.name, room),
-        "Use smaller tiles, or keep the data in an array.", teams.where);
+    throw teams.text.failure(errc::invalid_argument,
+                             formatted("asks for {} bytes of scratch memory for each team, and {} allows {}",
+                                       options.scratch_bytes, device.name, room),
+                             "Use smaller tiles, or keep the data in an array.", teams.where);
   if (options.block_size < 0 || options.block_size > device.properties.max_block_size)
     throw teams.text.failure(errc::invalid_argument,
-                             fmt::format("asks for blocks of {} threads, and {} allows 1 to {}",
-                                         options.block_size, device.name, device.properties.max_block_size),
+                             formatted("asks for blocks of {} threads, and {} allows 1 to {}",
+                                       options.block_size, device.name, device.properties.max_block_size),
                              "Leave block_size at 0 to let Heddle choose.", teams.where);
 }
 
@@ -147,7 +144,7 @@ const compiled_kernel& kernel::on(const device& where_to, const form& wanted, so
 }
 
 void require_count(const definition& loop, index_t n, source_location where) {
-  if (n < 0) throw loop.failure(errc::invalid_argument, fmt::format("can't run {} indices", n), {}, where);
+  if (n < 0) throw loop.failure(errc::invalid_argument, formatted("can't run {} indices", n), {}, where);
 }
 
 }  // namespace detail::texts

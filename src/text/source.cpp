@@ -1,12 +1,12 @@
 #include "text/source.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <map>
 #include <set>
 #include <vector>
 
 #include "heddle/kernel/libm.hpp"
+#include "support/formatted.hpp"
 #include "text/entry.hpp"
 #include "text/parts.hpp"
 #include "text/syntax.hpp"
@@ -17,12 +17,10 @@ namespace {
 /// `sim` passes over lines of include/heddle/ when it looks for the user's.
 constexpr std::string_view own_lines = "#line 1 \"include/heddle/(built in)\"\n";
 
-std::string included(std::string_view name) {
-  return fmt::format("#include \"heddle/kernel/{}.hpp\"\n", name);
-}
+std::string included(std::string_view name) { return formatted("#include \"heddle/kernel/{}.hpp\"\n", name); }
 
 std::string facts_of(std::string_view function, std::string_view result, target on) {
-  return fmt::format(
+  return formatted(
       "extern \"C\" {{ {} __attribute__((used)) decltype(heddle::detail::texts::table_for<{}>(&{})) "
       "heddle_parameter_facts{{}}; }}\n",
       on == target::gpu ? "__device__" : "", result, function);
@@ -70,7 +68,7 @@ std::string library_for(const vocabulary& words, const form& wanted,
 #define HEDDLE_ROW(name) #name,
   for (const std::string name : {HEDDLE_DETAIL_LIBM_NAMES(HEDDLE_ROW)}) {
     if (name != "ldexp" && (words.has(name) || words.has(name + "f")))
-      text += fmt::format("HEDDLE_DETAIL_TEXT_LIBM({})\n", name);
+      text += formatted("HEDDLE_DETAIL_TEXT_LIBM({})\n", name);
   }
 #undef HEDDLE_ROW
   return text + "}\n";
@@ -80,8 +78,8 @@ std::string library_for(const vocabulary& words, const form& wanted,
 std::string concrete(const parameter& declared, const parameter_form& given) {
   if (!declared.is_generic) return declared.declaration;
   const bool is_const = given.is_array && (given.is_read_only || declared.is_const);
-  const std::string element = fmt::format("{}{}", is_const ? "const " : "", spelling_of(given.type));
-  if (declared.is_pointer) return fmt::format("{}* {}", element, declared.name);
+  const std::string element = formatted("{}{}", is_const ? "const " : "", spelling_of(given.type));
+  if (declared.is_pointer) return formatted("{}* {}", element, declared.name);
   if (declared.is_view) {
     std::string text = declared.declaration;
     const std::vector<token> tokens = tokens_of(declared.declaration);
@@ -89,15 +87,46 @@ std::string concrete(const parameter& declared, const parameter_form& given) {
         std::find(tokens.begin(), tokens.end(), "auto")->text.data() - declared.declaration.data();
     return text.replace(place, 4, declared.is_const ? std::string{spelling_of(given.type)} : element);
   }
-  if (!given.is_array) return fmt::format("{} {}", element, declared.name);
-  return fmt::format("::heddle::view<{}, {}> {}", element, given.rank, declared.name);
+  if (!given.is_array) return formatted("{} {}", element, declared.name);
+  return formatted("::heddle::view<{}, {}> {}", element, given.rank, declared.name);
+}
+
+bool is_checked_pointer(const definition& kernel, const form& wanted, const token& word) {
+  const auto named = std::ranges::find(kernel.parameters, word.text, &parameter::name);
+  return named != kernel.parameters.end() && named->is_pointer &&
+         wanted.each[named - kernel.parameters.begin()].is_checked;
+}
+
+/// The body, changed so that taking an element's address doesn't count as using it. An address that is kept
+/// is checked where it is followed. One that is passed to a function is checked now, and may be just past the
+/// end.
+std::string with_addresses(const definition& kernel, const form& wanted) {
+  const std::vector<token> tokens = tokens_of(kernel.body);
+  std::string text = kernel.body;
+  std::map<std::size_t, std::string_view, std::greater<>> changes;
+  const auto change = [&](std::size_t at, std::string_view to) {
+    changes.emplace(tokens[at].text.data() - kernel.body.data(), to);
+  };
+  std::set<std::string_view> hidden;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (!is_checked_pointer(kernel, wanted, tokens[at]) || is_member(tokens, at)) continue;
+    const address_use use = address_taken(tokens, at);
+    if (use == address_use::none && may_be_declared(tokens, at)) hidden.insert(tokens[at].text);
+    if (use == address_use::none || hidden.contains(tokens[at].text)) continue;
+    const bool is_kept = use == address_use::kept;
+    change(at - 1, is_kept ? "(" : " ");
+    change(at + 1, is_kept ? " + (" : "[::heddle::detail::texts::address_of{(");
+    change(closing(tokens, at + 1), is_kept ? "))" : ")}]");
+  }
+  for (const auto& [position, to] : changes) text.replace(position, 1, to);
+  return text;
 }
 
 /// The body, with a real pointer for each use of a checked one that isn't a subscript.
-std::string with_plain_pointers(const definition& kernel, const form& wanted) {
-  const std::vector<token> tokens = tokens_of(kernel.body);
+std::string with_plain_pointers(const definition& kernel, const form& wanted, const std::string& body) {
+  const std::vector<token> tokens = tokens_of(body);
   std::string text;
-  const char* copied = kernel.body.data();
+  const char* copied = body.data();
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const auto named = std::ranges::find(kernel.parameters, tokens[at].text, &parameter::name);
     if (named == kernel.parameters.end() || !wanted.each[named - kernel.parameters.begin()].is_checked)
@@ -105,10 +134,10 @@ std::string with_plain_pointers(const definition& kernel, const form& wanted) {
     if (is_member(tokens, at) || may_be_declared(tokens, at) ||
         (at + 1 < tokens.size() && tokens[at + 1] == "["))
       continue;
-    text.append(copied, tokens[at].text.data()).append(fmt::format("heddle_plainly({})", named->name));
+    text.append(copied, tokens[at].text.data()).append(formatted("heddle_plainly({})", named->name));
     copied = tokens[at].text.data() + tokens[at].text.size();
   }
-  return text.append(copied, kernel.body.data() + kernel.body.size());
+  return text.append(copied, body.data() + body.size());
 }
 
 /// `heddle_declared` has the parameters as the user wrote them, spelt from their tokens so that no comment
@@ -119,7 +148,7 @@ std::string functions_of(const definition& kernel, const form& wanted, const par
   std::string passings;
   std::string passed;
   for (int d = 0; d < wanted.rank; ++d)
-    passed += fmt::format("const ::heddle::index_t {}, ", index_names.at(d));
+    passed += formatted("const ::heddle::index_t {}, ", index_names.at(d));
   const bool hides_n = std::ranges::find(kernel.parameters, "n", &parameter::name) != kernel.parameters.end();
   passed += hides_n ? "const ::heddle::index_t" : "const ::heddle::index_t n";
   if (wanted.frame == frame::teams) passed += ", ::heddle::team& team";
@@ -127,17 +156,17 @@ std::string functions_of(const definition& kernel, const form& wanted, const par
     const parameter& each = kernel.parameters[k];
     const parameter_form& given = wanted.each[k];
     const std::string line = parameters.starting_at(kernel, kernel.lines[k]);
-    declared += fmt::format("{}{}{}", k > 0 ? "," : "", line, concrete(each, given));
+    declared += formatted("{}{}{}", k > 0 ? "," : "", line, concrete(each, given));
     passings +=
-        fmt::format("using heddle_{0} = heddle_passing<{0}, decltype(heddle_declared), {1}, {2}, {3}>; ", k,
-                    given.is_checked, given.is_strided, !wanted.overlapping);
-    passed += fmt::format(",{}{}heddle_type<heddle_{}> {}", line,
-                          each.is_const && !each.is_pointer && !each.is_view ? "const " : "", k, each.name);
+        formatted("using heddle_{0} = heddle_passing<{0}, decltype(heddle_declared), {1}, {2}, {3}>; ", k,
+                  given.is_checked, given.is_strided, !wanted.overlapping);
+    passed += formatted(",{}{}heddle_type<heddle_{}> {}", line,
+                        each.is_const && !each.is_pointer && !each.is_view ? "const " : "", k, each.name);
   }
   const std::string_view result = wanted.frame != frame::reduction        ? "void"
                                   : wanted.result == tensors::dtype::none ? "auto"
                                                                           : spelling_of(wanted.result);
-  return fmt::format(
+  return formatted(
       "void heddle_declared({}); {}inline __attribute__((always_inline)) {} heddle_body({}) {{{}}}", declared,
       passings, result, passed, body.placed(kernel));
 }
@@ -148,8 +177,8 @@ kernel_source source_for(const definition& kernel, const form& wanted, target on
                          source_location where) {
   const std::vector<part> parts = checked_parts(kernel, where);
   if (!kernel.is_loop) {
-    return {fmt::format("{};\n{}{}{}{}", parts[0].placed(kernel), without_macros(parts), own_lines,
-                        included("text/facts"), facts_of(kernel.name, "int", on)),
+    return {formatted("{};\n{}{}{}{}", parts[0].placed(kernel), without_macros(parts), own_lines,
+                      included("text/facts"), facts_of(kernel.name, "int", on)),
             kernel.name};
   }
 
@@ -165,10 +194,11 @@ kernel_source source_for(const definition& kernel, const form& wanted, target on
     text += on == target::sim ? "#define HEDDLE_CHECKED\n#define HEDDLE_DETAIL_TELLS_SIM\n"
                               : "#define HEDDLE_CHECKED\n";
   text += library_for(vocabulary{parts}, wanted, parameters, on);
-  const std::string body = plain_pointers ? with_plain_pointers(kernel, wanted) : kernel.body;
-  text += fmt::format("namespace heddle::text {{{};\n{}}}\n{}{}", parts[0].placed(kernel),
-                      functions_of(kernel, wanted, parts[1], {parts[2].label, body}), without_macros(parts),
-                      own_lines);
+  std::string body = with_addresses(kernel, wanted);
+  if (plain_pointers) body = with_plain_pointers(kernel, wanted, body);
+  text += formatted("namespace heddle::text {{{};\n{}}}\n{}{}", parts[0].placed(kernel),
+                    functions_of(kernel, wanted, parts[1], {parts[2].label, body}), without_macros(parts),
+                    own_lines);
   text += entry_for(kernel, wanted, on, has_checks);
   return {text + facts_of("heddle::text::heddle_declared", "heddle_result", on), "heddle_entry"};
 }

@@ -38,8 +38,13 @@ relation mirrored(relation how) {
 /// Walks the body once. It takes a name for the variable that it knows, unless the name is `unsettled`.
 class reader {
  public:
-  reader(token_span preamble, std::span<const parameter> parameters, int rank, names unsettled)
-      : preamble_{preamble}, parameters_{parameters}, unsettled_{std::move(unsettled)}, variables_{rank} {
+  reader(token_span body, token_span preamble, std::span<const parameter> parameters, int rank,
+         names unsettled)
+      : body_{body},
+        preamble_{preamble},
+        parameters_{parameters},
+        unsettled_{std::move(unsettled)},
+        variables_{rank} {
     for (int d = 0; d < rank; ++d) scope_.emplace_back(index_names.at(d), d);
     found.all_listed.assign(parameters.size(), true);
     found.only_at_own_index.assign(parameters.size(), true);
@@ -256,7 +261,8 @@ class reader {
       return;
     const std::size_t end =
         has_more && is_among(tokens[at + 1], {"[", "("}) ? closing(tokens, at + 1) : tokens.size();
-    if (end == tokens.size() || unsettled_.contains(tokens[at].text)) {
+    const address_use address = address_taken(body_, static_cast<std::size_t>(&tokens[at] - body_.data()));
+    if (end == tokens.size() || unsettled_.contains(tokens[at].text) || address == address_use::kept) {
       found.all_listed[k] = found.only_at_own_index[k] = false;
       return;
     }
@@ -266,7 +272,7 @@ class reader {
     statement use{.is = step::subscript,
                   .parameter = k,
                   .rank = static_cast<int>(std::min<std::size_t>(parts.size(), max_rank)),
-                  .is_certain = certain_,
+                  .is_certain = certain_ && address == address_use::none,
                   .spelling = spelling(tokens.subspan(at, end - at + 1)),
                   .line = tokens[at].line};
     for (int d = 0; d < use.rank; ++d) {
@@ -420,6 +426,7 @@ class reader {
     return rest;
   }
 
+  token_span body_;
   token_span preamble_;
   std::span<const parameter> parameters_;
   names unsettled_;
@@ -452,7 +459,7 @@ subscripts read_subscripts(token_span body, token_span preamble, std::span<const
   const names in_macros = unsettled;
 
   // The first pass finds the declarations that can be understood. A name with any other is unsettled.
-  reader trial{preamble, parameters, rank, unsettled};
+  reader trial{body, preamble, parameters, rank, unsettled};
   trial.read_block(body);
   for (const parameter& each : parameters) {
     if (!each.is_const) trial.changeable.insert(each.name);
@@ -467,7 +474,7 @@ subscripts read_subscripts(token_span body, token_span preamble, std::span<const
   }
   // A declaration that rests on such a name can't be understood after all, and may hide another variable.
   while (true) {
-    reader real{preamble, parameters, rank, unsettled};
+    reader real{body, preamble, parameters, rank, unsettled};
     real.read_block(body);
     if (real.is_lost || trial.is_lost) return {{}, {}, none, none};
     const std::size_t before = unsettled.size();

@@ -135,6 +135,28 @@ bool has_references(token_span tokens) {
   return false;
 }
 
+address_use address_taken(token_span tokens, std::size_t at) {
+  if (at < 2 || tokens[at - 1] != "&" || at + 1 == tokens.size() || tokens[at + 1] != "[")
+    return address_use::none;
+  const token& before = tokens[at - 2];
+  const std::size_t after = closing(tokens, at + 1) + 1;
+  const bool is_unary = before == "return" || (before.kind == token::sort::mark &&
+                                               !is_among(before, {")", "]", "}", "&", "+", "-", ">"}));
+  if (!is_unary || after >= tokens.size() || is_among(tokens[after], {".", "[", "("}) ||
+      has_operator(tokens, after, "->"))
+    return address_use::none;
+  std::size_t open = at - 2;
+  for (int depth = 0; open > 0 && tokens[open] != ";"; --open) {
+    depth += static_cast<int>(tokens[open] == ")") - static_cast<int>(tokens[open] == "(");
+    if (depth < 0) break;
+  }
+  if (open == 0 || tokens[open] != "(" || is_among(tokens[open - 1], {"if", "while", "for", "return"}))
+    return address_use::kept;
+  if (tokens[open - 1].text.starts_with("atomic")) return address_use::none;
+  return tokens[open - 1].kind == token::sort::word || tokens[open - 1] == ">" ? address_use::passed
+                                                                               : address_use::kept;
+}
+
 bool read_directives(token_span tokens, std::set<std::string_view>& words) {
   for (const token& line : tokens) {
     if (line.kind != sort::directive) continue;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <set>
 #include <string>
@@ -34,6 +35,10 @@ bool may_change(token_span tokens, std::size_t at);
 bool stands_alone(token_span tokens, std::size_t at);
 /// Whether the text may declare a reference, through which a variable could change unseen.
 bool has_references(token_span tokens);
+
+/// What becomes of `&name[...]`. An atomic step counts as using the element, and so as `none`.
+enum class address_use : std::uint8_t { none, kept, passed };
+address_use address_taken(token_span tokens, std::size_t at);
 
 /// Adds the words of the preprocessor's lines to `words`. Returns false if those lines could hide a
 /// declaration.

@@ -7,7 +7,7 @@ find_package(ZLIB REQUIRED)
 
 add_executable(command_tests
   command_test.cpp measure_test.cpp reader_test.cpp refusal_test.cpp solver_test.cpp support.cpp writer_test.cpp)
-target_link_libraries(command_tests PRIVATE heddle_solver nlohmann_json::nlohmann_json ZLIB::ZLIB GTest::gmock_main)
+target_link_libraries(command_tests PRIVATE heddle_solver fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB GTest::gmock_main)
 target_compile_definitions(command_tests PRIVATE
   HEDDLE_COMMAND_FOLDER="$<TARGET_FILE_DIR:heddle_command>"
   HEDDLE_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")

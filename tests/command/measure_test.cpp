@@ -67,7 +67,7 @@ TEST_F(command_line, trace_lists_a_queues_work_in_order) {
     }
     EXPECT_EQ(updates, row["iterations"]) << device;
   }
-  EXPECT_EQ(run("ls | grep -c partial").out, "0\n");
+  EXPECT_EQ(run("ls -A | grep -c part$").out, "0\n");
 }
 
 TEST_F(command_line, trace_that_cannot_be_written_says_so_and_spares_the_solve) {

@@ -1,5 +1,8 @@
 // A text's subscripts are checked: at the launch where the text shows an overrun, and otherwise as it runs.
+#include <array>
+#include <functional>
 #include <heddle/runtime_kernel.hpp>
+#include <random>
 
 #include "fixtures.hpp"
 
@@ -54,6 +57,9 @@ DEVICE_TEST(subscripts, in_bounds_are_left_alone) {
            {"for (int k = 0; k < 4; ++k) y[4 * i + k] = k;", 2, outcome::fine},
            {"y += 4; y[i - 4] = 9;", 8, outcome::fine},
            {"auto p = y + i; if (p) *p = 9;", 8, outcome::fine},
+           {"auto p = &y[i]; if (i < 8) *p = 9;", 99, outcome::fine},
+           {"set(&y[i], &y[i + 1]);", 8, outcome::fine,
+            "template <class T> void set(T* a, T* b) { while (a != b) *a++ = 9; }"},
            {"set(y, i);", 8, outcome::fine, "void set(int* to, long k) { to[k] = 9; }"},
            {"set(y + i); reinterpret_cast<unsigned*>(y)[i] = 9;", 8, outcome::fine,
             "template <class T> void set(T* to) { *to = 9; }"},
@@ -73,6 +79,9 @@ DEVICE_TEST(subscripts, that_only_a_run_shows_fail_the_wait) {
            {"m *= 3; y[m] = 9;", 1, outcome::refused_at_wait},
            {"for (int k = 0; k < 2; ++k) { k += 8; y[k] = 9; }", 1, outcome::refused_at_wait},
            {"const unsigned char k = 250; const signed char j = k; y[j] = 9;", 1, outcome::refused_at_wait},
+           {"auto p = &y[i]; p[1] = 9;", 8, outcome::refused_at_wait},
+           {"if (i == 9) set(&y[i]);", 10, outcome::refused_at_wait, "void set(int* to) { *to = 9; }"},
+           {"atomicAdd(&y[index[i]], 1);", 9, outcome::refused_at_wait},
            {"*(y + 8) = 9;", 1, outcome::refused_at_wait},
            {"atomicAdd(y + index[i], 1);", 9, outcome::refused_at_wait},
            {"AT(8) = 9;", 1, outcome::refused_at_wait, "#define AT(k) y[k]"},
@@ -80,6 +89,64 @@ DEVICE_TEST(subscripts, that_only_a_run_shows_fail_the_wait) {
        }) {
     expect_outcome(q, each);
   }
+}
+
+/// A store under random conditions, and whether it leaves `y`, as plain C++ works that out.
+struct random_store {
+  explicit random_store(std::mt19937& source) {
+    const auto pick = [&](int least, int most) { return std::uniform_int_distribution{least, most}(source); };
+    const int scale = pick(-2, 3);
+    const int shift = pick(-3, 8);
+    const int rounds = pick(1, 3);
+    const int divisor = pick(1, 3);
+    const int modulus = pick(0, 1) == 0 ? 100 : pick(5, 9);
+    const int limit = pick(0, 6);
+    const int relation = pick(0, 3);
+    const auto text = [](int number) { return "(" + std::to_string(number) + ")"; };
+    body = "if (i + 1 " + std::string{std::array{"<", ">=", "==", "!="}.at(relation)} + text(limit) +
+           " + m) return; for (int k = 0; k < " + text(rounds) + "; ++k) atomicAdd(&y[((" + text(scale) +
+           " * i + k) / " + text(divisor) + " + " + text(shift) + ") % " + text(modulus) + "], 1);";
+    stays_inside = [=](index_t n) {
+      bool inside = true;
+      for (index_t i = 0; i < n; ++i) {
+        const index_t gap = i + 1 - (limit + 3);
+        if (std::array{gap < 0, gap >= 0, gap == 0, gap != 0}.at(relation)) continue;
+        for (int k = 0; k < rounds; ++k) {
+          const index_t place = ((scale * i + k) / divisor + shift) % modulus;
+          inside &= place >= 0 && place < 8;
+        }
+      }
+      return inside;
+    };
+  }
+
+  std::string body;
+  std::function<bool(index_t)> stays_inside;
+};
+
+DEVICE_TEST(subscripts, are_refused_exactly_when_they_overrun) {
+  std::mt19937 source{18};  // NOLINT(bugprone-random-generator-seed)
+  hd::array<int> all = array_of(q, std::vector<int>(72));
+  const hd::view<int> y = hd::inout(q, all).sub(hd::box<1>::between({32}, {40}));
+  for (int round = 0; round < 16; ++round) {
+    const random_store store{source};
+    const hd::runtime_kernel kernel{"k", "int* y, int m", store.body};
+    for (index_t n = 0; n < 12; ++n) {
+      SCOPED_TRACE(store.body + " over " + std::to_string(n));
+      const auto run = [&] {
+        kernel.launch(q, n, {y, 3});
+        q.wait();
+      };
+      if (store.stays_inside(n)) {
+        run();
+      } else {
+        EXPECT_ERROR(out_of_bounds, run());
+      }
+    }
+  }
+  std::vector<int> outside = hd::to_vector(q, all);
+  outside.erase(outside.begin() + 32, outside.begin() + 40);
+  EXPECT_EQ(outside, std::vector<int>(64));
 }
 
 DEVICE_TEST(subscripts, name_their_array_and_line) {

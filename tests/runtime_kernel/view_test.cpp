@@ -33,7 +33,7 @@ DEVICE_TEST(views, take_any_strides) {
   copy_to(u, found.data(), 20 * sizeof(int));
   EXPECT_EQ(found, (std::vector{0, 0, 0, 0, 0, 3, 0, 2, 0, 1, 13, 0, 12, 0, 11, 0, 0, 0, 0, 0}));
   EXPECT_ERROR(shape_mismatch, number.launch(q, hd::box{1, 1}, {reshape(u, {20})}));
-  EXPECT_ERROR(invalid_argument, number.launch(q, hd::box{1, 1}, {broadcast_to(index(u, {0}), {2, 5})}));
+  EXPECT_ERROR(type_mismatch, number.launch(q, hd::box{1, 1}, {broadcast_to(index(u, {0}), {2, 5})}));
   EXPECT_ERROR(invalid_argument, number.launch(q, hd::box{1, 1}, {found.data()}));
   EXPECT_ERROR(invalid_argument, (hd::runtime_kernel{"clash", "int j", ""}.launch(q, hd::box{1, 1}, {1})));
 }

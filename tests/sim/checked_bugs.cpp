@@ -208,13 +208,12 @@ PROGRAM(team_needs_two_phases) {
   hd::for_each_team(q, n / 10, rotate, {.name = "rotate"});
 }
 
-struct hidden_input {
-  hd::view<const float> from;
-};
-
 // Says: write to an element read through `in`: in kernel "twice" on sim:0, iteration
 // Says: of "x", which iteration
 PROGRAM(in_and_out_alias) {
+  struct hidden_input {
+    hd::view<const float> from;
+  };
   auto x = filled(q, "x", 1.0F);
   hd::scalar<hidden_input> table{q, hidden_input{hd::in(q, x)}};
   const auto inputs = hd::in(q, table);

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <heddle/heddle.hpp>
 
-#include "core/os.hpp"
+#include "os/memory.hpp"
 
 namespace {
 
@@ -82,26 +82,26 @@ TEST_F(container, TheTightestAncestorCountsAndItsFileCacheIsFree) {
   put("sys/fs/cgroup/job/memory.max", mebibytes(1000));
   put("sys/fs/cgroup/job/memory.current", mebibytes(700));
   put("sys/fs/cgroup/job/memory.stat", "inactive_file " + mebibytes(100) + "\nactive_file " + mebibytes(50));
-  const auto size = hd::detail::os::host_memory(root());
+  const auto size = hd::os::host_memory(root());
   EXPECT_EQ(size.total, 1000 * mebibyte);
   EXPECT_EQ(size.free, 450 * mebibyte);
-  EXPECT_TRUE(hd::detail::os::groups_allow(450 * mebibyte, 0, root()));
-  EXPECT_FALSE(hd::detail::os::groups_allow(451 * mebibyte, 0, root()));
-  EXPECT_FALSE(hd::detail::os::groups_allow(400 * mebibyte, 601 * mebibyte, root()));
+  EXPECT_TRUE(hd::os::groups_allow(450 * mebibyte, 0, root()));
+  EXPECT_FALSE(hd::os::groups_allow(451 * mebibyte, 0, root()));
+  EXPECT_FALSE(hd::os::groups_allow(400 * mebibyte, 601 * mebibyte, root()));
 }
 
 TEST_F(container, TheFirstVersionMayShowOnlyItsOwnGroup) {
   put("proc/self/cgroup", "5:cpu,cpuacct:/docker/abc\n4:memory:/docker/abc");
   put("sys/fs/cgroup/memory/memory.limit_in_bytes", mebibytes(512));
   put("sys/fs/cgroup/memory/memory.usage_in_bytes", mebibytes(12));
-  EXPECT_EQ(hd::detail::os::host_memory(root()).free, 500 * mebibyte);
+  EXPECT_EQ(hd::os::host_memory(root()).free, 500 * mebibyte);
 }
 
 TEST_F(container, WithNoLimitTheMachineCounts) {
   put("proc/self/cgroup", "4:memory:/");
   put("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712");
-  EXPECT_EQ(hd::detail::os::host_memory(root()).total, 65536 * mebibyte);
-  EXPECT_TRUE(hd::detail::os::groups_allow(std::size_t{1} << 40U, 0, root()));
+  EXPECT_EQ(hd::os::host_memory(root()).total, 65536 * mebibyte);
+  EXPECT_TRUE(hd::os::groups_allow(std::size_t{1} << 40U, 0, root()));
 }
 
 }  // namespace

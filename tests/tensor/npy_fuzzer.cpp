@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "tensor/npy_header.hpp"
+#include "tensor/npy/header.hpp"
 
 namespace npy = heddle::detail::npy;
 

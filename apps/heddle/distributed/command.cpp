@@ -1,5 +1,4 @@
 // `heddle solve --distributed`, on one rank.
-#include <fmt/core.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 
 #include "distributed/share.hpp"
 #include "matrix/write_vector.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
@@ -18,9 +18,9 @@ namespace mpi = heddle::mpi;
 
 /// mpirun can give each rank its own command line, and ranks that stop at different times would hang.
 void check_same_request(const mpi::communicator& comm, const solve_request& request) {
-  const std::string text =
-      fmt::format("{}\n{}\n{}\n{}\n{}", request.matrix, request.rhs.value_or(""), request.output.value_or(""),
-                  request.options.tolerance, request.options.max_iterations.value_or(-1));
+  const std::string text = heddle::formatted("{}\n{}\n{}\n{}\n{}", request.matrix, request.rhs.value_or(""),
+                                             request.output.value_or(""), request.options.tolerance,
+                                             request.options.max_iterations.value_or(-1));
   const std::vector<std::size_t> all = mpi::all_gather(comm, std::hash<std::string>{}(text));
   const auto odd = std::ranges::adjacent_find(all, std::not_equal_to{});
   if (odd - all.begin() + 1 == comm.rank())
@@ -33,7 +33,7 @@ std::string device_kinds(const mpi::communicator& comm, const hd::device& own) {
   std::string names;
   for (auto kind = all.begin(); kind != all.end(); ++kind) {
     if (std::find(all.begin(), kind, *kind) == kind)
-      names += fmt::format("{}{}", names.empty() ? "" : "+", to_string(*kind));
+      names += heddle::formatted("{}{}", names.empty() ? "" : "+", to_string(*kind));
   }
   return names;
 }
@@ -89,7 +89,7 @@ exit_status run_rank(const solve_request& request) {
     print_json_row(devices, own.whole, result, hash, comm.size());
   } else if (reports) {
     print_heading(request.matrix, own.whole);
-    print_row(fmt::format("{} x {}", comm.size(), devices), result, hash);
+    print_row(heddle::formatted("{} x {}", comm.size(), devices), result, hash);
   }
   if (reports && result.status != outcome::converged) complain(verdict(result));
   if (request.output) write_all(host, own, result, *request.output);

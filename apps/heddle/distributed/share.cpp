@@ -1,7 +1,5 @@
 #include "distributed/share.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <optional>
 #include <span>
@@ -9,6 +7,7 @@
 
 #include "matrix/poisson.hpp"
 #include "matrix/read_system.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
@@ -102,8 +101,8 @@ void check_poisson_fits(const mpi::communicator& comm, const std::string& name, 
   if (comm.rank() == 0 && 7 * most_rows > size_limit) {
     throw input_error{
         name, 0,
-        fmt::format("too large for {} ranks: each can hold {} rows. Use at least {}", comm.size(),
-                    size_limit / 7, (poisson_rows(side) - 1) / (size_limit / 7) + 1)};
+        heddle::formatted("too large for {} ranks: each can hold {} rows. Use at least {}", comm.size(),
+                          size_limit / 7, (poisson_rows(side) - 1) / (size_limit / 7) + 1)};
   }
   if (comm.node_rank() == 0 && 7 * most_rows <= size_limit)
     check_fits_in_memory(name, comm.node_size() * host_bytes(most_rows, 7 * most_rows));

@@ -1,6 +1,5 @@
 #include "matrix/line_parser.hpp"
-
-#include <fmt/format.h>
+#include "support/formatted.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -57,11 +56,11 @@ std::int64_t line_parser::integer(std::string_view what, std::int64_t low, std::
 
   const double number = to_real(text, what);
   if (number != std::trunc(number)) {
-    source_->fail(fmt::format("the {} {} is not a whole number", what, excerpt(text)));
+    source_->fail(heddle::formatted("the {} {} is not a whole number", what, excerpt(text)));
   }
   if (number < static_cast<double>(low) || number > static_cast<double>(high)) {
-    source_->fail(fmt::format("the {} {} is outside the limits, {} to {}{}", what, excerpt(text), low, high,
-                              number == 0 ? ". Matrix Market counts from 1" : ""));
+    source_->fail(heddle::formatted("the {} {} is outside the limits, {} to {}{}", what, excerpt(text), low,
+                                    high, number == 0 ? ". Matrix Market counts from 1" : ""));
   }
   return static_cast<std::int64_t>(number);
 }
@@ -69,7 +68,7 @@ std::int64_t line_parser::integer(std::string_view what, std::int64_t low, std::
 double line_parser::real(std::string_view what) { return to_real(required_word(what), what); }
 
 void line_parser::finish(std::string_view what) {
-  if (!done()) source_->fail(fmt::format("unexpected {} after {}", excerpt(rest_), what));
+  if (!done()) source_->fail(heddle::formatted("unexpected {} after {}", excerpt(rest_), what));
 }
 
 void line_parser::skip_blanks() {
@@ -77,7 +76,7 @@ void line_parser::skip_blanks() {
 }
 
 std::string_view line_parser::required_word(std::string_view what) {
-  if (done()) source_->fail(fmt::format("the line ends before the {}", what));
+  if (done()) source_->fail(heddle::formatted("the line ends before the {}", what));
   return word();
 }
 
@@ -95,14 +94,14 @@ double line_parser::to_real(std::string_view text, std::string_view what) const 
   } else if (text.find_first_of(",;") != std::string_view::npos) {
     fault = "is not a number. Use a point for decimals, and blanks between numbers";
   }
-  source_->fail(fmt::format("the {} {} {}", what, excerpt(text), fault));
+  source_->fail(heddle::formatted("the {} {} {}", what, excerpt(text), fault));
 }
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t shown = 40;
   std::string result = "\"";
   for (const unsigned char c : text.substr(0, shown)) {
-    result += c >= ' ' && c <= '~' ? std::string(1, static_cast<char>(c)) : fmt::format("\\x{:02x}", c);
+    result += c >= ' ' && c <= '~' ? std::string(1, static_cast<char>(c)) : heddle::formatted("\\x{:02x}", c);
   }
   return result + (text.size() > shown ? "...\"" : "\"");
 }

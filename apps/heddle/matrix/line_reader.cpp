@@ -1,13 +1,12 @@
 #include "matrix/line_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
 
 #include "matrix/input_error.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
@@ -61,7 +60,8 @@ std::optional<std::string_view> line_reader::next() {
   if (unread_.empty()) return std::nullopt;
 
   ++line_;
-  if (length > max_line_bytes) fail(fmt::format("the line is over the limit of {} bytes", max_line_bytes));
+  if (length > max_line_bytes)
+    fail(heddle::formatted("the line is over the limit of {} bytes", max_line_bytes));
   const std::string_view text = unread_.substr(0, length);
   after_carriage_return_ = unread_.substr(length).starts_with('\r');
   unread_.remove_prefix(std::min(length + 1, unread_.size()));

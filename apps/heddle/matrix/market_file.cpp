@@ -1,7 +1,5 @@
 #include "matrix/market_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -9,6 +7,7 @@
 
 #include "matrix/input_error.hpp"
 #include "matrix/line_parser.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
@@ -32,8 +31,8 @@ std::span<const entry> market_file::read_entries() {
     line_parser line{lines_, *text};
     if (line.done()) continue;
     if (std::ssize(entries_) == header_.entries) {
-      lines_.fail(fmt::format("found {} after the {} entries that line {} declares", excerpt(*text),
-                              header_.entries, header_.size_line));
+      lines_.fail(heddle::formatted("found {} after the {} entries that line {} declares", excerpt(*text),
+                                    header_.entries, header_.size_line));
     }
     entry e = header_.is_array ? next_array_position() : read_position(line, header_);
     e.value = is_pattern ? 1.0 : line.real("value");
@@ -50,8 +49,8 @@ std::span<const entry> market_file::read_entries() {
     entries_.push_back(e);
   }
   if (std::ssize(entries_) < header_.entries) {
-    lines_.fail(fmt::format("the file ends after {} of the {} entries that line {} declares", entries_.size(),
-                            header_.entries, header_.size_line));
+    lines_.fail(heddle::formatted("the file ends after {} of the {} entries that line {} declares",
+                                  entries_.size(), header_.entries, header_.size_line));
   }
   if (header_.kind != symmetry::general) refuse_mirrored_pairs();
   return entries_;
@@ -99,10 +98,11 @@ void market_file::refuse_mirrored_pairs() const {
   std::ranges::sort(upper);
   for (const entry& e : entries_) {
     if (is_lower(e) && std::ranges::binary_search(upper, std::pair{e.column, e.row})) {
-      fail_at(e.row, e.column,
-              fmt::format("the banner says that one triangle is stored, but both ({0}, {1}) and ({1}, {0}) "
-                          "are. If the file holds the whole matrix, change its symmetry to \"general\"",
-                          e.row + 1, e.column + 1));
+      fail_at(
+          e.row, e.column,
+          heddle::formatted("the banner says that one triangle is stored, but both ({0}, {1}) and ({1}, {0}) "
+                            "are. If the file holds the whole matrix, change its symmetry to \"general\"",
+                            e.row + 1, e.column + 1));
     }
   }
 }

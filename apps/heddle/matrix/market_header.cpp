@@ -1,7 +1,5 @@
 #include "matrix/market_header.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
 #include <initializer_list>
@@ -9,9 +7,16 @@
 #include <string_view>
 
 #include "matrix/line_parser.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
+
+std::string joined(const auto& names) {
+  std::string text;
+  for (const std::string_view name : names) text.append(text.empty() ? "" : ", ").append(name);
+  return text;
+}
 
 std::string lowercase(std::string_view text) {
   std::string result{text};
@@ -24,8 +29,8 @@ std::string keyword(const line_reader& lines, line_parser& banner, std::string_v
   const std::string_view written = banner.word();
   std::string word = lowercase(written);
   if (std::ranges::find(choices, word) == choices.end()) {
-    lines.fail(fmt::format("the banner's {} is {}; expected one of: {}", what,
-                           written.empty() ? "missing" : excerpt(written), fmt::join(choices, ", ")));
+    lines.fail(heddle::formatted("the banner's {} is {}; expected one of: {}", what,
+                                 written.empty() ? "missing" : excerpt(written), joined(choices)));
   }
   return word;
 }
@@ -78,11 +83,12 @@ void read_sizes(const line_reader& lines, line_parser& sizes, market_header& hea
   sizes.finish(header.is_array ? "the sizes of an array" : "the sizes");
 
   if (header.kind != symmetry::general && header.rows != header.columns) {
-    lines.fail(
-        fmt::format("the banner claims symmetry, but {} x {} is not square", header.rows, header.columns));
+    lines.fail(heddle::formatted("the banner claims symmetry, but {} x {} is not square", header.rows,
+                                 header.columns));
   }
   if (header.entries > size_limit) {
-    lines.fail(fmt::format("an array of {} entries is over the limit of {}", header.entries, size_limit));
+    lines.fail(
+        heddle::formatted("an array of {} entries is over the limit of {}", header.entries, size_limit));
   }
 }
 

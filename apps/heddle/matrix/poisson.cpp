@@ -1,11 +1,10 @@
 #include "matrix/poisson.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
 #include <string_view>
 
 #include "matrix/input_error.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 
@@ -18,7 +17,8 @@ std::optional<std::int64_t> poisson_side(const std::string& name, std::int64_t m
   const char* const last = name.data() + name.size();
   std::int64_t side = 0;
   if (std::from_chars(name.data() + prefix.size(), last, side).ptr != last || side < 1 || side > max_side) {
-    throw input_error{name, 0, fmt::format("N must be a whole number from 1 to the limit of {}", max_side)};
+    throw input_error{name, 0,
+                      heddle::formatted("N must be a whole number from 1 to the limit of {}", max_side)};
   }
   return side;
 }

@@ -1,12 +1,11 @@
 #include "matrix/read_system.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <span>
 
 #include "matrix/market_file.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
@@ -22,19 +21,19 @@ void check_shape(const market_file& file) {
   if (header.is_vector)
     file.fail_at_sizes("this is a vector, not a matrix. Give a right-hand side with --rhs");
   if (header.rows != header.columns) {
-    file.fail_at_sizes(fmt::format("the matrix is {} x {}, not square", header.rows, header.columns));
+    file.fail_at_sizes(heddle::formatted("the matrix is {} x {}, not square", header.rows, header.columns));
   }
   if (header.rows == 0) file.fail_at_sizes("the matrix is empty");
   if (header.kind == symmetry::skew) {
-    file.fail_at_sizes(fmt::format("the matrix is skew-symmetric. {}", requirement));
+    file.fail_at_sizes(heddle::formatted("the matrix is skew-symmetric. {}", requirement));
   }
 }
 
 void check_finite_sum(const market_file& file, const entry& e, double sum) {
   if (std::isfinite(sum)) return;
   file.fail_at(e.row, e.column,
-               fmt::format("the values given for ({}, {}) add up past the range of double precision",
-                           e.row + 1, e.column + 1));
+               heddle::formatted("the values given for ({}, {}) add up past the range of double precision",
+                                 e.row + 1, e.column + 1));
 }
 
 template <class Visitor>
@@ -68,9 +67,10 @@ void check_symmetric(const market_file& file, const sparse_matrix& a, std::span<
       return;
     const char* const advice =
         is_triangular(a) ? R"(If the file holds one triangle, change "general" to "symmetric")" : requirement;
-    file.fail_at(e.row, e.column,
-                 fmt::format("the matrix is not symmetric: ({0}, {1}) is {2} but ({1}, {0}) is {3}. {4}",
-                             e.row + 1, e.column + 1, e.value, mirror, advice));
+    file.fail_at(
+        e.row, e.column,
+        heddle::formatted("the matrix is not symmetric: ({0}, {1}) is {2} but ({1}, {0}) is {3}. {4}",
+                          e.row + 1, e.column + 1, e.value, mirror, advice));
   });
 }
 
@@ -78,16 +78,17 @@ void check_symmetric(const market_file& file, const sparse_matrix& a, std::span<
 void check_minors(const market_file& file, const sparse_matrix& a, std::span<const double> d) {
   for (std::int64_t i = 0; i < rows(a); ++i) {
     if (d[i] > 0) continue;
-    file.fail_at(i, i,
-                 fmt::format("the matrix is not positive definite: diagonal entry ({0}, {0}) is {1}", i + 1,
-                             d[i] == 0 ? "zero or missing" : fmt::format("negative ({})", d[i])));
+    file.fail_at(
+        i, i,
+        heddle::formatted("the matrix is not positive definite: diagonal entry ({0}, {0}) is {1}", i + 1,
+                          d[i] == 0 ? "zero or missing" : heddle::formatted("negative ({})", d[i])));
   }
   for_each_entry(a, [&](const entry& e) {
     if (std::abs(e.value) / bound_on(e, d) <= 1 + rounding_allowance) return;
     file.fail_at(e.row, e.column,
-                 fmt::format("the matrix is not positive definite: ({}, {}) is {}, which outweighs its "
-                             "diagonal entries, {} and {}",
-                             e.row + 1, e.column + 1, e.value, d[e.row], d[e.column]));
+                 heddle::formatted("the matrix is not positive definite: ({}, {}) is {}, which outweighs its "
+                                   "diagonal entries, {} and {}",
+                                   e.row + 1, e.column + 1, e.value, d[e.row], d[e.column]));
   });
 }
 
@@ -100,9 +101,9 @@ sparse_matrix read_matrix(const std::string& path) {
   const std::span<const entry> entries = file.read_entries();
   // Past this check the file has earned storage for its rows.
   if (std::ssize(entries) < n) {
-    file.fail_at_sizes(
-        fmt::format("the matrix is not positive definite: {} entries can't fill the diagonal of {} rows",
-                    entries.size(), n));
+    file.fail_at_sizes(heddle::formatted(
+        "the matrix is not positive definite: {} entries can't fill the diagonal of {} rows", entries.size(),
+        n));
   }
 
   sparse_matrix a = compress(n, entries, file.header().kind);
@@ -117,8 +118,8 @@ std::vector<double> read_vector(const std::string& path, std::int64_t length) {
   market_file file{path};
   const market_header& header = file.header();
   if (std::min(header.rows, header.columns) != 1 || header.rows * header.columns != length) {
-    file.fail_at_sizes(fmt::format("the right-hand side is {} x {}, but the matrix needs {} x 1", header.rows,
-                                   header.columns, length));
+    file.fail_at_sizes(heddle::formatted("the right-hand side is {} x {}, but the matrix needs {} x 1",
+                                         header.rows, header.columns, length));
   }
   std::vector<double> result(length);
   for (const entry& e : file.read_entries()) {

@@ -1,16 +1,16 @@
 #include "matrix/write_vector.hpp"
 
-#include <fmt/format.h>
-
 #include <system_error>
+#include <utility>
 
 #include "matrix/input_error.hpp"
-#include "support/pending_file.hpp"
+#include "os/pending_file.hpp"
+#include "support/formatted.hpp"
 
 namespace command {
 namespace {
 
-using heddle::support::pending_file;
+using heddle::os::pending_file;
 
 [[noreturn]] void refuse(const std::string& path, const std::error_code& cause) {
   throw input_error{path, 0, "can't write it: " + cause.message()};
@@ -31,12 +31,18 @@ void write_vector(const std::string& path, std::span<const double> values, std::
 void write_vector(const std::string& path, std::int64_t length,
                   const std::function<std::span<const double>()>& next_part, std::string_view comment) try {
   pending_file file{path};
-  fmt::print(file.get(), "%%MatrixMarket matrix array real general\n% {}\n{} 1\n", comment, length);
+  constexpr std::size_t piece_bytes = std::size_t{1} << 16U;
+  std::string piece =
+      heddle::formatted("%%MatrixMarket matrix array real general\n% {}\n{} 1\n", comment, length);
   for (std::int64_t written = 0; written < length;) {
     const std::span<const double> values = next_part();
-    for (const double value : values) fmt::print(file.get(), "{}\n", value);
+    for (const double value : values) {
+      piece += heddle::formatted("{}\n", value);
+      if (piece.size() >= piece_bytes) file.write(std::exchange(piece, {}));
+    }
     written += std::ssize(values);
   }
+  file.write(piece);
   file.commit();
 } catch (const std::system_error& error) {
   refuse(path, error.code());

@@ -63,7 +63,7 @@ public readonly unsafe struct Argument
     /// <summary>A value for a parameter of type <c>double</c>.</summary>
     public static implicit operator Argument(double value) => Value(value);
 
-    /// <summary>A tensor whose elements lie side by side.</summary>
+    /// <summary>A tensor. For a pointer, its elements must lie side by side.</summary>
     public static implicit operator Argument(Tensor tensor)
     {
         ArgumentNullException.ThrowIfNull(tensor);

@@ -5,7 +5,7 @@ using static Heddle.Native;
 namespace Heddle;
 
 /// <summary>Code that is given as C++ text, and compiled when a device first needs it.</summary>
-/// <remarks>It is native code: nothing checks the indices that it uses.</remarks>
+/// <remarks>It is native code. Subscripts of its parameters are checked, but other uses of pointers aren't.</remarks>
 public sealed unsafe class Kernel : IDisposable
 {
     private const int MostArgumentsOnStack = 64;
@@ -56,6 +56,13 @@ public sealed unsafe class Kernel : IDisposable
         return new Kernel(name, made);
     }
 
+    /// <summary>The same loop, without the checks of its subscripts.</summary>
+    public Kernel Unchecked()
+    {
+        Check(heddle_kernel_unchecked(Handle, out KernelHandle made));
+        return new Kernel(Name, made);
+    }
+
     /// <summary>Compiles now, so that the first launch needn't.</summary>
     /// <param name="device">Null means <see cref="Device.Default"/>.</param>
     /// <exception cref="HeddleException">The text doesn't compile. The message gives the line.</exception>
@@ -100,6 +107,26 @@ public sealed unsafe class Kernel : IDisposable
     {
         public ErrorCode Run(KernelHandle kernel, QueueHandle queue, ReadOnlySpan<heddle_argument> arguments) =>
             heddle_kernel_launch(kernel, queue, count, arguments, (nuint)arguments.Length);
+    }
+
+    internal readonly struct BoxLoop(Box box) : IRunner
+    {
+        public ErrorCode Run(KernelHandle kernel, QueueHandle queue, ReadOnlySpan<heddle_argument> arguments) =>
+            heddle_kernel_launch_range(kernel, queue, [box.Range], arguments, (nuint)arguments.Length);
+    }
+
+    internal readonly struct TeamLoop(Teams teams) : IRunner
+    {
+        public ErrorCode Run(KernelHandle kernel, QueueHandle queue, ReadOnlySpan<heddle_argument> arguments) =>
+            heddle_kernel_launch_teams(kernel, queue, [teams.Box.Range], teams.BlockSize, (nuint)teams.ScratchBytes,
+                arguments, (nuint)arguments.Length);
+    }
+
+    internal readonly struct Reducer(Box box, Reduction how, StrongBox<TensorHandle> result) : IRunner
+    {
+        public ErrorCode Run(KernelHandle kernel, QueueHandle queue, ReadOnlySpan<heddle_argument> arguments) =>
+            heddle_kernel_reduce(kernel, queue, [box.Range], how, DType.None, arguments, (nuint)arguments.Length,
+                out result.Value);
     }
 
     internal readonly struct Blocks(Grid grid) : IRunner

@@ -355,7 +355,7 @@ internal enum ArgumentKind
     ConstPointer = 2,
     /// <summary>The same, but a pipeline doesn't upload the old elements.</summary>
     OutPointer = 3,
-    /// <summary><c>data</c> is a heddle_tensor whose elements lie side by side.</summary>
+    /// <summary><c>data</c> is a heddle_tensor, which may have gaps if it is for a view.</summary>
     Tensor = 4,
 }
 
@@ -407,7 +407,7 @@ internal static unsafe partial class Native
     internal const string Library = "heddle";
 
     /// <summary>Goes up when a release adds to this file.</summary>
-    internal const int HEDDLE_ABI_VERSION = 1;
+    internal const int HEDDLE_ABI_VERSION = 2;
 
     /// <summary>The most dimensions that a tensor can have.</summary>
     internal const int HEDDLE_TENSOR_MAX_RANK = 8;
@@ -548,10 +548,21 @@ internal static unsafe partial class Native
     {
         public byte* name;
         public byte* declaration;
-        /// <summary>HEDDLE_DTYPE_NONE for a struct.</summary>
+        /// <summary>HEDDLE_DTYPE_NONE for a struct, and for <c>auto</c>.</summary>
         public DType dtype;
+        /// <summary>It is declared as a pointer or a view.</summary>
         public int is_pointer;
         public int is_const;
+    }
+
+    /// <summary>The indices of a loop: in each of one to four dimensions, those from <c>lower</c> up to, but
+    /// not including, <c>upper</c>.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct heddle_range
+    {
+        public int rank;
+        public fixed long lower[4];
+        public fixed long upper[4];
     }
 
     /// <summary>The threads of a whole CUDA kernel.</summary>
@@ -1216,6 +1227,12 @@ internal static unsafe partial class Native
         string? source,
         out KernelHandle kernel);
 
+    /// <summary>The same loop, without the checks of its subscripts.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_kernel_unchecked(
+        KernelHandle kernel,
+        out KernelHandle unchecked);
+
     /// <summary>Ends this handle. Launches that are under way, and graphs, go on working.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_kernel_release(nint kernel);
@@ -1240,6 +1257,41 @@ internal static unsafe partial class Native
         long n,
         ReadOnlySpan<heddle_argument> arguments,
         nuint count);
+
+    /// <summary>Runs a loop over a range, whose indices the body knows as <c>i</c>, <c>j</c>, <c>k</c> and
+    /// <c>l</c>.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_kernel_launch_range(
+        KernelHandle kernel,
+        QueueHandle queue,
+        ReadOnlySpan<heddle_range> range,
+        ReadOnlySpan<heddle_argument> arguments,
+        nuint count);
+
+    /// <summary>Runs the body once for each team of a range. The body has <c>team</c>. A <c>block_size</c> of
+    /// zero lets Heddle choose.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_kernel_launch_teams(
+        KernelHandle kernel,
+        QueueHandle queue,
+        ReadOnlySpan<heddle_range> teams,
+        int block_size,
+        nuint scratch_bytes,
+        ReadOnlySpan<heddle_argument> arguments,
+        nuint count);
+
+    /// <summary>Combines what the body returns for each index, in the same order on every device, into a
+    /// tensor of no dimensions. The values are converted to <c>dtype</c>, if that is a type.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_kernel_reduce(
+        KernelHandle kernel,
+        QueueHandle queue,
+        ReadOnlySpan<heddle_range> range,
+        Reduction reduction,
+        DType dtype,
+        ReadOnlySpan<heddle_argument> arguments,
+        nuint count,
+        out TensorHandle result);
 
     /// <summary>Runs a whole CUDA kernel, in the queue's order.</summary>
     [LibraryImport(Library)]

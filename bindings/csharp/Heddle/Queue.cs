@@ -74,23 +74,6 @@ public sealed partial class Queue : IDisposable, IEquatable<Queue>
     /// <summary>Holds the later work on a vendor's stream back until this queue's work so far is done.</summary>
     public unsafe void HoldStream(nint stream) => Check(heddle_queue_hold_stream(Handle, (void*)stream));
 
-    /// <summary>Adds a loop over the indices [0, <paramref name="count"/>).</summary>
-    /// <param name="kernel">The loop's body, which is compiled if this device hasn't run it before.</param>
-    /// <param name="count">How many indices there are.</param>
-    /// <param name="arguments">A value, buffer, view or tensor of exactly each parameter's type.</param>
-    public void Launch(Kernel kernel, long count, params ReadOnlySpan<Argument> arguments)
-    {
-        ArgumentNullException.ThrowIfNull(kernel);
-        kernel.Run(this, new Kernel.Loop(count), arguments);
-    }
-
-    /// <summary>Adds a whole CUDA kernel, from <see cref="Kernel.FromCuda"/>.</summary>
-    public void Launch(Kernel kernel, Grid grid, params ReadOnlySpan<Argument> arguments)
-    {
-        ArgumentNullException.ThrowIfNull(kernel);
-        kernel.Run(this, new Kernel.Blocks(grid), arguments);
-    }
-
     /// <summary>Whether two objects stand for one queue. One that has been disposed equals only itself.</summary>
     public bool Equals(Queue? other)
     {

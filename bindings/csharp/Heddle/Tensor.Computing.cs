@@ -97,4 +97,10 @@ public sealed partial class Tensor
 
     private static heddle_operand[] ToNative(ReadOnlySpan<Operand> operands, Holds holds) =>
         Array.ConvertAll(operands.ToArray(), each => each.ToNative(holds));
+
+    /// <summary>Each element, brought within the two bounds.</summary>
+    public static Tensor Clip(Tensor x, Operand min, Operand max) => Apply(Op.Clip, x, min, max);
+
+    /// <summary>The element of <paramref name="a"/> where the condition holds, and else that of the other.</summary>
+    public static Tensor Where(Tensor condition, Operand a, Operand b) => Apply(Op.Where, condition, a, b);
 }

@@ -19,7 +19,7 @@ public sealed unsafe partial class Tensor : IDisposable
 
     private readonly TensorHandle handle;
 
-    private Tensor(TensorHandle handle)
+    internal Tensor(TensorHandle handle)
     {
         this.handle = handle;
         Check(heddle_tensor_get_info(handle, out heddle_tensor_info info));

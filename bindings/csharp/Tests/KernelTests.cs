@@ -15,6 +15,26 @@ public static class KernelTests
         Same([-15f, -26f, 3f, 4f], queue.ToArray(x));
     }
 
+    public static void ATextHasBoxesViewsReductionsAndTeams(Queue queue)
+    {
+        using Tensor u = Tensor.From([0, 0, 0, 0, 0, 0], queue).Reshape([2, 3]);
+        using var number = new Kernel("number", "auto u", "u(i, j) = 10 * i + j + 1;");
+        queue.Launch(number, Box.Between([0, 1], [2, 2]), u[.., 1..]);
+        Same([0, 0, 2, 0, 0, 12], u.ToArray<int>());
+        Fails(ErrorCode.OutOfBounds, () => queue.Launch(number, new Box(3, 3), u));
+
+        using var term = new Kernel("term", "hd::view<const int, 2> u", "return u(i, j);");
+        Equal(14, queue.Reduce(term.Unchecked(), Reduction.Sum, new Box(2, 3), u).Item<int>());
+
+        using var sums = new Buffer<int>(queue, 2);
+        using var rows = new Kernel("rows", "const auto u, int* sums", """
+            int sum = team.reduce(3, hd::op::sum<int>{}, [=](index_t c) { return u(i, c); });
+            team.single([=] { sums[i] = sum; });
+            """);
+        queue.Launch(rows, new Teams(2), u, sums);
+        Same([2, 12], queue.ToArray(sums));
+    }
+
     public static void EveryTypeOfNumberArrives(Queue queue)
     {
         using var echo = new Kernel(

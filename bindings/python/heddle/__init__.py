@@ -18,6 +18,8 @@ from heddle._computing import *
 from heddle._creation import *
 from heddle._elementwise import *
 from heddle._errors import *
+from heddle._functions import *
+from heddle._graphs import *
 from heddle._kernels import *
 from heddle._rearranging import *
 from heddle._runtime import *

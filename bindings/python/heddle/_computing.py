@@ -7,16 +7,13 @@ for all. The order of combination depends on the shape and the axes alone, not o
 from __future__ import annotations
 
 import builtins
-from typing import TYPE_CHECKING
 
 from numpy.typing import DTypeLike
 
-from heddle import _core
+from heddle import _core, _numpy
 from heddle._errors import ArgumentError, TypeMismatchError
+from heddle._tensor import Operand, Tensor
 from heddle._types import Shape, code_of, enumerators
-
-if TYPE_CHECKING:
-    from heddle._tensor import Operand, Tensor
 
 __all__ = [
     "all", "any", "argmax", "argmin", "argsort", "count_nonzero", "cumulative_sum", "matmul", "max", "mean",
@@ -137,6 +134,4 @@ def softmax(x: Tensor, /, axis: int = -1) -> Tensor:
 
 def matmul(x1: Operand, x2: Operand, /) -> Tensor:
     """`x1 @ x2`: the product of matrices or vectors, broadcast over the leading axes."""
-    tensor = x1 if _core.is_tensor(x1) else x2
-    both = tensor._operands([x1, x2]) if _core.is_tensor(tensor) else None
-    return _core.matmul(*(both or [x1, x2]))
+    return _numpy.matmul(x1, x2)

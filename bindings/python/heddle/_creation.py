@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -11,10 +10,8 @@ from numpy.typing import DTypeLike
 from heddle import _core
 from heddle._errors import TypeMismatchError, as_our_own
 from heddle._runtime import DeviceLike, queue_from, queue_of
+from heddle._tensor import Tensor
 from heddle._types import DTYPES, Scalar, Shape, code_of, dtype_of, float64, plain
-
-if TYPE_CHECKING:
-    from heddle._tensor import Tensor
 
 __all__ = [
     "arange", "empty", "empty_like", "eye", "full", "full_like", "linspace", "load", "ones", "ones_like",

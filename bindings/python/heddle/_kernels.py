@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+import functools
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, final
+from typing import Any, SupportsIndex, TypeAlias, final
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from heddle import _core
 from heddle._errors import ArgumentError, Error, RangeError, TypeMismatchError
 from heddle._runtime import DeviceLike, device_of, queue_of
+from heddle._tensor import Tensor
 from heddle._types import DEFAULT, DTYPES, DType, Scalar, code_of, enumerators, plain
-
-if TYPE_CHECKING:
-    from heddle._tensor import Tensor
 
 __all__ = ["CudaKernel", "Kernel", "Parameter"]
 
 Value: TypeAlias = Scalar | bytes | bytearray | memoryview | ctypes.Structure | ctypes.Union
+Indices: TypeAlias = SupportsIndex | range | tuple[SupportsIndex | range, ...] | list[Any]
 _Packed: TypeAlias = tuple[int, int, object]
 
 _KINDS = enumerators("ARGUMENT_KIND")
+_REDUCTIONS = enumerators("REDUCTION")
 _NUMBERS = (int, float, np.generic)
 _KINDS_THAT_HOLD = {bool: "biuf", int: "iuf", float: "f"}
 _STRUCTS = (bytes, bytearray, memoryview, ctypes.Structure, ctypes.Union, ctypes.Array, np.void)
@@ -31,13 +33,18 @@ _STRUCTS = (bytes, bytearray, memoryview, ctypes.Structure, ctypes.Union, ctypes
 
 @dataclass(frozen=True, kw_only=True)
 class Parameter:
-    """How a kernel's parameter was declared. `dtype` is None for a struct."""
+    """How a kernel's parameter was declared. `dtype` is None for a struct or `auto`. A view counts as a pointer."""
 
     name: str
     declaration: str
     dtype: DType | None
     is_pointer: bool
     is_const: bool
+
+    @property
+    def is_generic(self) -> bool:
+        """Whether it says `auto`, and takes its type from the argument."""
+        return re.search(r"\bauto\b", self.declaration) is not None
 
 
 class _Compiled:
@@ -71,7 +78,7 @@ class _Compiled:
         declarations = ", ".join(each.declaration for each in self._parameters)
         return f"<heddle.{type(self).__name__} {self.name}({declarations})>"
 
-    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[str, ...]]:
         return type(self), self._text
 
     def _refusal(self, parameter: Parameter, why: str, kind: type[Error] = TypeMismatchError) -> Error:
@@ -93,18 +100,21 @@ class _Compiled:
             )
         if isinstance(value, _STRUCTS):
             return _KINDS["value"], DEFAULT, memoryview(value).tobytes()  # type: ignore[arg-type]
-        if parameter.dtype is None:
+        dtype = parameter.dtype
+        if dtype is None and not parameter.is_generic:
             raise self._refusal(
                 parameter, f"expected bytes or a ctypes structure, not {type(value).__name__}"
             )
         if not isinstance(value, _NUMBERS):
             raise self._refusal(parameter, f"expected a number, not {type(value).__name__}")
-        kind = parameter.dtype.kind
+        if dtype is None:
+            dtype = np.asarray(value if isinstance(value, np.generic) else plain(value)).dtype
+        kind = dtype.kind
         number = plain(value, as_float=kind == "f")
         if kind not in _KINDS_THAT_HOLD[type(number)]:
-            raise self._refusal(parameter, f"{number!r} is no {parameter.dtype}")
+            raise self._refusal(parameter, f"{number!r} is no {dtype}")
         try:
-            return _KINDS["value"], code_of(parameter.dtype), np.array(number, parameter.dtype)
+            return _KINDS["value"], code_of(dtype), np.array(number, dtype)
         except OverflowError:
             raise self._refusal(parameter, f"{number} is out of its range", RangeError) from None
 
@@ -118,32 +128,89 @@ class _Compiled:
         return queue_of(device)._handle, packed
 
 
+def _bounds(indices: Indices) -> list[tuple[SupportsIndex, SupportsIndex]]:
+    axes = indices if isinstance(indices, tuple | list) else [indices]
+    if not 1 <= len(axes) <= 4:
+        raise ArgumentError(f"a loop has one to four dimensions, not {len(axes)}")
+    if any(isinstance(each, range) and each.step != 1 for each in axes):
+        raise ArgumentError("a loop's range has no step: multiply the index, or pass a view such as x[::2]")
+    return [
+        (each.start, max(each.start, each.stop)) if isinstance(each, range) else (0, each) for each in axes
+    ]
+
+
 @final
 class Kernel(_Compiled):
     """A loop from C++ text, compiled when a device first needs it. It runs on any device but SYCL.
 
     `body` runs once for each index `i`, of `n`. `preamble` declares the structs and HEDDLE_FUNCTIONs it uses.
+    Subscripts are checked, unless `checks` is false.
 
         saxpy = Kernel("saxpy", "float a, const float* x, float* y", "y[i] += a * x[i];")
         saxpy.launch(x.size, 2.0, x, y)
     """
 
-    __slots__ = ()
+    __slots__ = ("_checks",)
 
-    def __init__(self, name: str, parameters: str, body: str, preamble: str = "") -> None:
+    def __init__(
+        self, name: str, parameters: str, body: str, preamble: str = "", *, checks: bool = True
+    ) -> None:
         text = (name, parameters, body, preamble)
-        super().__init__(_core.kernel_create(*text), *text)
+        handle = _core.kernel_create(*text)
+        super().__init__(handle if checks else _core.kernel_unchecked(handle), *text)
+        self._checks = checks
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[str, ...]]:
+        return Kernel if self._checks else functools.partial(Kernel, checks=False), self._text
 
     def launch(
-        self, n: SupportsIndex, /, *arguments: Tensor | Value, device: DeviceLike | None = None
+        self, indices: Indices, /, *arguments: Tensor | Value, device: DeviceLike | None = None
     ) -> None:
-        """Runs the indices [0, n), on the queue of the first tensor unless `device` names another.
+        """Runs the body for each index, on the queue of the first tensor unless `device` names another.
 
-        A pointer takes a tensor of its type whose elements lie side by side. A struct takes bytes or a ctypes
-        structure.
+        `indices` is a count, a shape or ranges, which the body knows as `i`, `j`, `k` and `l`. A view takes any
+        tensor of its type and rank, and a pointer one whose elements lie side by side. A struct takes bytes or a
+        ctypes structure.
         """
         queue, packed = self._prepared(arguments, device, " after the count of indices")
-        _core.kernel_launch(self._handle, queue, n, packed)
+        if isinstance(indices, range | tuple | list):
+            _core.kernel_launch_range(self._handle, queue, _bounds(indices), packed)
+        else:
+            _core.kernel_launch(self._handle, queue, indices, packed)
+
+    def launch_teams(
+        self,
+        teams: Indices,
+        /,
+        *arguments: Tensor | Value,
+        block_size: int = 0,
+        scratch_bytes: int = 0,
+        device: DeviceLike | None = None,
+    ) -> None:
+        """Runs the body once for each team. The body has `team`, with `scratch_bytes` for `team.scratch`."""
+        queue, packed = self._prepared(arguments, device, " after the teams")
+        _core.kernel_launch_teams(self._handle, queue, _bounds(teams), block_size, scratch_bytes, packed)
+
+    def reduce(
+        self,
+        how: Callable[..., Tensor],
+        indices: Indices,
+        /,
+        *arguments: Tensor | Value,
+        dtype: DTypeLike | None = None,
+        device: DeviceLike | None = None,
+    ) -> Tensor:
+        """Combines what the body returns for each index, into a tensor of no dimensions.
+
+        `how` is heddle.sum, prod, min, max, argmin, argmax, any or all. The order is the same on every device.
+        """
+        name = getattr(how, "__name__", "")
+        if name not in _REDUCTIONS:
+            raise ArgumentError(f"the first argument is a reduction such as heddle.sum, not {how!r}")
+        queue, packed = self._prepared(arguments, device, " after the reduction and the indices")
+        return _core.kernel_reduce(
+            self._handle, queue, _bounds(indices), _REDUCTIONS[name], code_of(dtype), packed
+        )
 
     def pipeline(self, /, *arguments: NDArray[Any] | Value, device: DeviceLike | None = None) -> None:
         """Takes NumPy arrays of one size through the device and back, piece by piece, and waits.
@@ -151,7 +218,9 @@ class Kernel(_Compiled):
         Index `i` may use only element `i` of each. The arrays may be larger than the device's memory.
         """
         packed = [
-            self._host_array(parameter, value) if parameter.is_pointer else self._packed(parameter, value)
+            self._host_array(parameter, value)
+            if parameter.is_pointer or (parameter.is_generic and isinstance(value, np.ndarray))
+            else self._packed(parameter, value)
             for parameter, value in self._paired(arguments)
         ]
         sizes = {each.size for each in arguments if isinstance(each, np.ndarray)}

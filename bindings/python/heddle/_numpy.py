@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from heddle import _computing, _core, _elementwise
+from heddle import _core
 from heddle._errors import Error
+from heddle._types import enumerators
 
 if TYPE_CHECKING:
-    from heddle._tensor import Tensor
+    from heddle._core import Tensor
 
 
 def download(x: Tensor) -> NDArray[Any]:
@@ -44,12 +46,19 @@ def describe(x: Tensor) -> str:
     return f"{prefix}{elements}{shape}, dtype={x.dtype}, device={x.device.name!r})"
 
 
+def matmul(x1: object, x2: object) -> Tensor:
+    """One operand may be an array or a sequence."""
+    tensor = x1 if _core.is_tensor(x1) else x2
+    both = tensor._operands([x1, x2]) if _core.is_tensor(tensor) else None
+    return _core.matmul(*(both or [x1, x2]))
+
+
 # NumPy 2 knows its ufuncs by the standard's names too.
 _UFUNCS: dict[np.ufunc, Callable[..., Any]] = {
-    getattr(np, name): getattr(_elementwise, name)
-    for name in _elementwise.__all__
+    getattr(np, name): functools.partial(_core.apply, op)
+    for name, op in enumerators("OP").items()
     if isinstance(getattr(np, name, None), np.ufunc)
-} | {np.matmul: _computing.matmul}
+} | {np.matmul: matmul}
 
 
 def call_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import operator
-from typing import TYPE_CHECKING
 
 from numpy.typing import DTypeLike
 
 from heddle import _core
 from heddle._errors import RangeError, TypeMismatchError, as_our_own
 from heddle._runtime import DeviceLike, queue_of
+from heddle._tensor import Tensor
 from heddle._types import Scalar, Shape, code_of, dtype_of, enumerators, float64, int64, plain
-
-if TYPE_CHECKING:
-    from heddle._tensor import Tensor
 
 _DISTRIBUTIONS = enumerators("DISTRIBUTION")
 

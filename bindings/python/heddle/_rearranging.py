@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from heddle import _core, _sharing
-from heddle._errors import ArgumentError, BoundsError, SharingError, TypeMismatchError, as_our_own
+from heddle._errors import BoundsError, SharingError, TypeMismatchError, as_our_own
 from heddle._runtime import queue_from
+from heddle._tensor import Tensor
 from heddle._types import Shape, int64
-
-if TYPE_CHECKING:
-    from heddle._tensor import Tensor
 
 __all__ = [
     "broadcast_arrays", "broadcast_to", "concat", "expand_dims", "flip", "matrix_transpose", "moveaxis",
@@ -41,10 +39,8 @@ def permute_dims(x: Tensor, /, axes: Shape | None = None) -> Tensor:
 
 def matrix_transpose(x: Tensor, /) -> Tensor:
     """A view with the last two axes swapped."""
-    rank = len(_shape(x))
-    if rank < 2:
-        raise ArgumentError(f"a tensor of shape {x.shape} holds no matrix to transpose")
-    return _core.permute_dims(x, (*range(rank - 2), rank - 1, rank - 2))
+    _shape(x)  # It refuses what is no tensor.
+    return x.mT
 
 
 def moveaxis(x: Tensor, source: int | Sequence[int], destination: int | Sequence[int], /) -> Tensor:

@@ -1,23 +1,25 @@
-"""Devices, queues, events and graphs."""
+"""Devices, queues and events."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Self, TypeAlias, final
+from typing import Literal, Self, TypeAlias, final
 
 from heddle import _core
-from heddle._bodies import watched
 from heddle._errors import TypeMismatchError
 from heddle._types import choice, enumerators
 
-if TYPE_CHECKING:
-    from heddle._tensor import Tensor
-
 __all__ = [
-    "Backend", "Device", "DeviceInfo", "Event", "Graph", "PoolStatistics", "Queue", "backends", "capture",
-    "devices", "elapsed_seconds", "repeat_while",
-]  # fmt: skip
+    "Backend",
+    "Device",
+    "DeviceInfo",
+    "Event",
+    "PoolStatistics",
+    "Queue",
+    "backends",
+    "devices",
+    "elapsed_seconds",
+]
 
 _POLICIES = enumerators("POLICY")
 _EVERY_POLICY = _POLICIES.pop("none")
@@ -158,7 +160,7 @@ def backends() -> list[Backend]:
     return [Backend(policy=name, available=works, reason=why) for name, (works, why) in answers.items()]
 
 
-class _Shared:
+class Shared:
     """A handle to something that the library holds. A copy is the same thing."""
 
     __slots__ = ()
@@ -174,7 +176,7 @@ class _Shared:
 
 
 @final
-class Queue(_Shared):
+class Queue(Shared):
     """A new queue. Its work runs in order, and may finish after the call that added it returns."""
 
     __slots__ = ("_handle",)
@@ -249,7 +251,7 @@ def queue_of(given: DeviceLike | None) -> Queue:
 
 
 @final
-class Event(_Shared):
+class Event(Shared):
     """A point in a queue's work, from Queue.record."""
 
     __slots__ = ("_handle",)
@@ -276,52 +278,3 @@ def _handle_of(event: Event) -> _core.EventHandle:
 def elapsed_seconds(start: Event, stop: Event) -> float:
     """A device's time between two of its events. Waits for both."""
     return _core.elapsed_seconds(_handle_of(start), _handle_of(stop))
-
-
-@final
-class Graph(_Shared):
-    """Recorded work, from heddle.capture."""
-
-    __slots__ = ("_handle", "_queue")
-    _handle: _core.GraphHandle
-    _queue: Queue
-
-    def __init__(self) -> None:
-        raise TypeMismatchError("a graph comes from heddle.capture")
-
-    def launch(self, device: DeviceLike | None = None) -> None:
-        """Adds the work to the queue that it was captured on, or to another of that device."""
-        _core.graph_launch(self._handle, (self._queue if device is None else queue_of(device))._handle)
-
-
-def _recordable(body: Callable[[], object], queue: _core.QueueHandle) -> Callable[[], object]:
-    if not callable(body):
-        raise TypeMismatchError(
-            f"a body is a function, not {type(body).__name__}: pass it without calling it"
-        )
-    return watched(body, queue)
-
-
-def capture(body: Callable[[], object], /, *, device: DeviceLike | None = None) -> Graph:
-    """Calls `body` once, and records the work that it adds to the queue without running any.
-
-    A launch repeats that work on the same memory, so `body` leaves its results in tensors that exist already,
-    with `x[...] = ` or `x += `. It can't wait, read a value or upload host data.
-    """
-    made = object.__new__(Graph)
-    made._queue = queue_of(device)
-    made._handle = _core.capture(made._queue._handle, _recordable(body, made._queue._handle))
-    return made
-
-
-def repeat_while(condition: Tensor, limit: int, body: Callable[[], object], /) -> int:
-    """Records `body` as `capture` does, and runs it while `condition` is true, at most `limit` times.
-
-    `condition` is one bool, which `body` assigns to, and which a GPU reads without the host. This waits, and
-    gives the number of rounds.
-    """
-    queue = _core.queue_of(condition)
-    if condition.dtype != bool or condition.size != 1:
-        raise TypeMismatchError(f"a condition is one bool, not {condition.dtype} of shape {condition.shape}")
-    with condition.lend() as memory:
-        return _core.repeat_while(queue, memory.address, limit, _recordable(body, queue))

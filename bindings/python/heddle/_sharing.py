@@ -16,7 +16,7 @@ from heddle._runtime import Device, DeviceLike, Queue, queue_of
 from heddle._types import code_of
 
 if TYPE_CHECKING:
-    from heddle._tensor import Tensor
+    from heddle._core import Tensor
 
 __all__ = ["asarray", "from_dlpack"]
 
@@ -167,14 +167,16 @@ def _stream_to_order(stream: int | None, policy: str) -> int | None:
 
 
 def _owner_of(stream: int | None, device: Device) -> object:
-    """What keeps a consumer's stream alive until it has finished with a tensor, or None if that is unknown."""
+    """What keeps a consumer's stream alive until it has finished with a tensor, or None if unknown."""
     if stream is None or stream == _DEFAULT_STREAM[device.policy]:
         return device
     if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
         current = torch.cuda.current_stream(device.index)
         if current.cuda_stream == stream:
             return current
-    if (cupy := sys.modules.get("cupy")) and (current := cupy.cuda.get_current_stream(device.index)).ptr == stream:
+    if (cupy := sys.modules.get("cupy")) and (
+        current := cupy.cuda.get_current_stream(device.index)
+    ).ptr == stream:
         return None if isinstance(current, cupy.cuda.ExternalStream) else current
     return None
 
@@ -204,7 +206,9 @@ def export(
 
     owner = _owner_of(ordered, queue.device)
     versioned = max_version is not None and max_version[0] >= 1
-    capsule = _core.dlpack_export(given, *dlpack_device(queue.device), ordered, owner, versioned, given is not x)
+    capsule = _core.dlpack_export(
+        given, *dlpack_device(queue.device), ordered, owner, versioned, given is not x
+    )
     if capsule is None:
         raise SharingError(
             "the tensor is read-only, which DLPack can say only from version 1.0: copy it first"
@@ -212,5 +216,6 @@ def export(
     if ordered is not None:
         _core.queue_hold_stream(queue._handle, ordered)
     elif policy in {"sequential", "threads"} or (policy == "sycl" and stream is None):
-        queue.wait()  # It raises the failure of a kernel that made the elements.
+        x.queue.wait()  # It raises the failure of a kernel that made the elements.
+        queue.wait()
     return capsule

@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex, TypeAlias,
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from heddle import _computing, _core, _elementwise, _numpy, _rearranging, _sharing
+from heddle import _core, _numpy, _sharing
 from heddle._errors import ArgumentError, BoundsError, TypeMismatchError, as_our_own
 from heddle._runtime import Device, DeviceLike, Queue, device_from, queue_from
-from heddle._types import DTYPES, DType, Number, Scalar, Shape, code_of, plain
+from heddle._types import DTYPES, DType, Number, Scalar, Shape, code_of, dtype_of, enumerators, plain
 
 __all__ = ["Loan", "Tensor"]
+
+_OPS = enumerators("OP")
 
 
 @final
@@ -72,7 +74,10 @@ class Tensor(_core.TensorBase):
     @property
     def mT(self) -> Tensor:
         """A view with the last two axes swapped."""
-        return _rearranging.matrix_transpose(self)
+        rank = self.ndim
+        if rank < 2:
+            raise ArgumentError(f"a tensor of shape {self.shape} holds no matrix to transpose")
+        return _core.permute_dims(self, (*range(rank - 2), rank - 1, rank - 2))
 
     def to_device(self, device: DeviceLike, /, *, stream: None = None) -> Tensor:
         """This tensor if it belongs to that queue already, and else a copy that does."""
@@ -82,7 +87,8 @@ class Tensor(_core.TensorBase):
 
     def astype(self, dtype: DTypeLike, /, *, copy: bool = True) -> Tensor:
         """See heddle.astype."""
-        return _elementwise.astype(self, dtype, copy=copy)
+        code = code_of(dtype_of(dtype))
+        return _core.astype(self, code) if copy or code != _core.info(self)[0] else self
 
     def reshape(self, shape: Shape, /, *more: SupportsIndex) -> Tensor:
         """See heddle.reshape. The extents may also be given one by one."""
@@ -142,7 +148,8 @@ class Tensor(_core.TensorBase):
         return (self[row] for row in reversed(range(len(self))))
 
     def __contains__(self, value: Operand) -> bool:
-        return bool(_computing.any(_elementwise.equal(self, value)))
+        matches = _core.apply(_OPS["equal"], self, value)
+        return bool(_core.reduce(enumerators("REDUCTION")["any"], matches, None, False, code_of(None), 0))
 
     def __matmul__(self, other: Operand) -> Tensor:
         both = self._operands([self, other])
@@ -165,7 +172,7 @@ class Tensor(_core.TensorBase):
         return self // other, self % other
 
     def __rdivmod__(self, other: Operand) -> tuple[Tensor, Tensor]:
-        return _elementwise.floor_divide(other, self), _elementwise.remainder(other, self)
+        return _core.apply(_OPS["floor_divide"], other, self), _core.apply(_OPS["remainder"], other, self)
 
     def __repr__(self) -> str:
         return _numpy.describe(self)
@@ -265,7 +272,8 @@ _OPERAND_TYPES = (Tensor, int, float, np.number, np.bool_, np.ndarray, list, tup
 
 def _instead_of(name: str) -> str:
     """Advice for a method of NumPy's or PyTorch's."""
-    if name in _computing.__all__ or name in _elementwise.__all__ or name in _rearranging.__all__:
+    function = getattr(sys.modules["heddle"], name, None)
+    if inspect.isfunction(function) and function.__code__.co_varnames[:1] in {("x",), ("x1",)}:
         return f": use heddle.{name}(x)"
     if name in {"numpy", "cpu", "get"}:
         return ": numpy.asarray(x) copies it to the host"

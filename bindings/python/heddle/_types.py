@@ -6,16 +6,13 @@ import builtins
 import functools
 from collections.abc import Sequence
 from math import e, inf, nan, pi
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from heddle import _core
 from heddle._errors import ArgumentError, RangeError, TypeMismatchError, as_our_own
-
-if TYPE_CHECKING:
-    from heddle._tensor import Tensor
 
 __all__ = [
     "bool", "can_cast", "e", "finfo", "float16", "float32", "float64", "iinfo", "inf", "int8", "int16",
@@ -81,10 +78,12 @@ def code_of(dtype: DTypeLike | None) -> int:
     return _CODES[dtype]
 
 
-def dtype_of(given: Tensor | DTypeLike) -> DType:
+def dtype_of(given: _core.TensorBase | DTypeLike) -> DType:
     if given is None:
         raise TypeMismatchError("expected a type, not None")
-    return DTYPES[code_of(given.dtype if _core.is_tensor(given) or isinstance(given, np.ndarray) else given)]
+    if isinstance(given, _core.TensorBase):
+        return DTYPES[_core.info(given)[0]]
+    return DTYPES[code_of(given.dtype if isinstance(given, np.ndarray) else given)]
 
 
 def plain(value: object, *, as_float: builtins.bool = False) -> Number:
@@ -107,7 +106,7 @@ def plain(value: object, *, as_float: builtins.bool = False) -> Number:
         return float(value)
 
 
-def result_type(*arrays_and_dtypes: Tensor | DTypeLike | Number) -> DType:
+def result_type(*arrays_and_dtypes: _core.TensorBase | DTypeLike | Number) -> DType:
     """The type that tensors, types and Python numbers promote to."""
     numbers, codes = [], []
     for each in arrays_and_dtypes:
@@ -120,7 +119,7 @@ def result_type(*arrays_and_dtypes: Tensor | DTypeLike | Number) -> DType:
     return np.result_type(DTYPES[functools.reduce(_core.result_type, codes)], *numbers)
 
 
-def can_cast(from_: Tensor | DTypeLike, to: DTypeLike, /) -> builtins.bool:
+def can_cast(from_: _core.TensorBase | DTypeLike, to: DTypeLike, /) -> builtins.bool:
     """Whether `from_` promotes to `to`."""
     return result_type(from_, to) == dtype_of(to)
 
@@ -131,13 +130,13 @@ def isdtype(dtype: DTypeLike, kind: Any) -> builtins.bool:
         return np.isdtype(dtype_of(dtype), kind)
 
 
-def finfo(type: Tensor | DTypeLike, /) -> np.finfo[Any]:
+def finfo(type: _core.TensorBase | DTypeLike, /) -> np.finfo[Any]:
     """The limits of a float type: `bits`, `eps`, `min`, `max` and `smallest_normal`."""
     with as_our_own():
         return np.finfo(dtype_of(type))
 
 
-def iinfo(type: Tensor | DTypeLike, /) -> np.iinfo[Any]:
+def iinfo(type: _core.TensorBase | DTypeLike, /) -> np.iinfo[Any]:
     """The limits of an integer type: `bits`, `min` and `max`."""
     with as_our_own():
         return np.iinfo(dtype_of(type))

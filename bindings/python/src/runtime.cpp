@@ -1,4 +1,5 @@
 // Devices, queues, events, graphs and kernels from text.
+#include <algorithm>
 #include <deque>
 #include <exception>
 
@@ -163,9 +164,21 @@ void launch(c_function<heddle_kernel, heddle_queue, Extent, const heddle_argumen
        all.values.data(), all.values.size());
 }
 
+/// `given` holds a pair of bounds for each dimension.
+heddle_range range_of(const nb::list& given) {
+  heddle_range range{};
+  range.rank = static_cast<std::int32_t>(given.size());
+  for (std::size_t axis = 0; axis < std::min(given.size(), std::size(range.lower)); ++axis) {
+    range.lower[axis] = integer_of(given[axis][0]);
+    range.upper[axis] = integer_of(given[axis][1]);
+  }
+  return range;
+}
+
 void define_kernels(nb::module_& module) {
   define_query(module, "kernel_create", heddle_kernel_create);
   define_query(module, "kernel_create_cuda", heddle_kernel_create_cuda);
+  define_query(module, "kernel_unchecked", heddle_kernel_unchecked);
   define_action(module, "kernel_compile", heddle_kernel_compile);
   define(module, "kernel_parameters", [](handle kernel) {
     nb::list all;
@@ -179,6 +192,29 @@ void define_kernels(nb::module_& module) {
   define(module, "kernel_launch", [](handle kernel, handle queue, handle n, const nb::list& given) {
     launch(heddle_kernel_launch, kernel, queue, integer_of(n), given);
   });
+  define(module, "kernel_launch_range",
+         [](handle kernel, handle queue, const nb::list& indices, const nb::list& given) {
+           const heddle_range range = range_of(indices);
+           launch(heddle_kernel_launch_range, kernel, queue, &range, given);
+         });
+  define(module, "kernel_launch_teams",
+         [](handle kernel, handle queue, const nb::list& indices, handle block_size, handle scratch_bytes,
+            const nb::list& given) {
+           const heddle_range range = range_of(indices);
+           const arguments all{given};
+           call(heddle_kernel_launch_teams, from_python<heddle_kernel>(kernel),
+                from_python<heddle_queue>(queue), &range, from_python<std::int32_t>(block_size),
+                from_python<std::size_t>(scratch_bytes), all.values.data(), all.values.size());
+         });
+  define(module, "kernel_reduce",
+         [](handle kernel, handle queue, const nb::list& indices, heddle_reduction how, heddle_dtype dtype,
+            const nb::list& given) {
+           const heddle_range range = range_of(indices);
+           const arguments all{given};
+           return to_python(result_of(heddle_kernel_reduce, from_python<heddle_kernel>(kernel),
+                              from_python<heddle_queue>(queue), &range, how, dtype, all.values.data(),
+                              all.values.size()));
+         });
   define(module, "kernel_pipeline", [](handle kernel, handle queue, handle n, const nb::list& given) {
     launch(heddle_kernel_pipeline, kernel, queue, integer_of(n), given);
   });

@@ -6,9 +6,9 @@ import types
 
 import numpy as np
 import pytest
-from support import DEVICE
 
 import heddle as hd
+from support import DEVICE
 
 field = None
 
@@ -44,7 +44,7 @@ def test_a_body_cant_rebind_what_it_reads():
     field = hd.zeros(3)
     refused(rebind_global, r"`field\[...\] = value`")
     field = hd.zeros(3)
-    refused(lambda: rebind_global())  # noqa: PLW0108
+    refused(lambda: rebind_global())
 
     u = hd.zeros(3)
 

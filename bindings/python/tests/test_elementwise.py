@@ -67,7 +67,9 @@ def check(name, function, tensors, arrays):
     try:
         expected = np.asarray(reference(name, *arrays))
     except (TypeError, OverflowError, ValueError) as refusal:
-        with pytest.raises(next(kind for kind in (TypeError, OverflowError, ValueError) if isinstance(refusal, kind))):
+        with pytest.raises(
+            next(kind for kind in (TypeError, OverflowError, ValueError) if isinstance(refusal, kind))
+        ):
             function(*tensors)
         return
     result = function(*tensors)

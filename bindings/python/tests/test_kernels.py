@@ -136,3 +136,57 @@ def test_a_whole_cuda_kernel():
     x = hd.asarray(a)
     reverse.launch((3, 2), 64, x, 5, shared_bytes=64 * 4)
     assert_same(x, a[:, ::-1] + 5)
+
+
+@runs_text
+def test_a_text_takes_ranges_and_strided_views():
+    u = np.arange(48, dtype=np.float64).reshape(6, 8) ** 2
+    expected = np.zeros((6, 8))
+    part = u[1:-1, ::2]
+    expected[1:-1, ::-2][1:-1] = part[:-2] + part[2:]
+    v = hd.zeros((6, 8), dtype=hd.float64)
+    smooth = hd.Kernel(
+        "smooth", "const auto u, hd::view<double, 2> v", "v(i, j) = u(i - 1, j) + u(i + 1, j);"
+    )
+    arguments = hd.asarray(u)[1:-1, ::2], v[1:-1, ::-2]
+    smooth.launch((range(1, 3), 4), *arguments)
+    assert_same(v, expected)
+    smooth.launch((range(3, 1), 4), *arguments)
+    with pytest.raises(hd.BoundsError, match=r"u\(i - 1, j\)"):
+        smooth.launch((3, 4), *arguments)
+    for wrong in (range(0, 4, 2), (), (1,) * 5, (-1, 4)):
+        with pytest.raises(hd.ArgumentError):
+            smooth.launch(wrong, *arguments)
+
+
+@runs_text
+def test_a_text_reduces_in_the_type_of_its_arguments():
+    term = hd.Kernel("term", "auto a, const auto* x", "return a * x[i];")
+    x = hd.asarray(floats(1, 5, 2))
+    assert_same(term.reduce(hd.sum, 3, np.float32(2), x), np.array(16, np.float32))
+    assert_same(term.reduce(hd.min, range(1, 3), 0.5, x), np.array(1.0))
+    assert term.reduce(hd.argmax, 3, -1, x).item() == 0
+    with pytest.raises(hd.ArgumentError, match="reduction"):
+        term.reduce(3, hd.sum, 1, x)
+
+
+@runs_text
+def test_a_text_runs_in_teams():
+    body = """auto staged = team.scratch<int>(3);
+              team.for_each(3, [=](index_t c) { staged[c] = x(i, c); });
+              team.for_each(3, [=](index_t c) { x(i, c) = staged[2 - c]; });"""
+    x = hd.arange(6, dtype=hd.int32).reshape(2, 3)
+    hd.Kernel("flip", "auto x", body).launch_teams(2, x, scratch_bytes=16)
+    assert x.tolist() == [[2, 1, 0], [5, 4, 3]]
+
+
+@runs_text
+def test_checks_are_on_unless_turned_off():
+    text = "put", "int* y", "y[y[0]] = 7;"
+    y = hd.asarray([1, 0], hd.int32)
+    pickle.loads(pickle.dumps(hd.Kernel(*text))).launch(1, y[:1])
+    with pytest.raises(hd.BoundsError, match='"y"'):
+        y.queue.wait()
+    assert y.tolist() == [1, 0]
+    pickle.loads(pickle.dumps(hd.Kernel(*text, checks=False))).launch(1, y[:1])
+    assert y.tolist() == [1, 7]

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+
 from support import DEVICE, ON_CPU, run_program
 
 FAILING = """import heddle as hd, numpy as np

@@ -4,9 +4,9 @@ import random
 
 import numpy as np
 import pytest
-from support import run_program
 
 import heddle as hd
+from support import run_program
 
 
 def swap(xp):

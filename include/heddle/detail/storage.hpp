@@ -93,7 +93,7 @@ struct mirror_access {
   template <class S>
   static void require_access([[maybe_unused]] const S& s, [[maybe_unused]] access wanted,
                              [[maybe_unused]] source_location where) {
-    if constexpr (is_mirror<S>) s.loan_.require_access(wanted, where);
+    if constexpr (is_mirror<S>) s.untyped_.require_access(wanted, where);
   }
 };
 

@@ -16,7 +16,7 @@
 #define HEDDLE_DETAIL_HIP
 #define HEDDLE_DETAIL_GPU_COMPILER
 #ifndef HEDDLE_DETAIL_RUN_TIME
-#include "heddle/launch/gpu/hip_runtime.hpp"
+#include "heddle/kernel/gpu/hip_runtime.hpp"
 #endif
 #elif defined(__CUDACC__)
 #define HEDDLE_DETAIL_COMPILER cuda

@@ -19,7 +19,7 @@ namespace heddle::tensors {
 
 /// An element-wise operation. The numbers never change.
 enum class op : std::uint8_t {
-#define HEDDLE_DETAIL_ENUMERATOR(name, ...) name,
+#define HEDDLE_DETAIL_ENUMERATOR(name, number, ...) name = (number),
   HEDDLE_DETAIL_TENSOR_OPS(HEDDLE_DETAIL_ENUMERATOR)
 #undef HEDDLE_DETAIL_ENUMERATOR
 };
@@ -35,7 +35,7 @@ HEDDLE_API void apply_into(op which, std::span<const operand> operands, const te
 HEDDLE_API tensor astype(const tensor& x, dtype type);
 
 // A function for each operation, such as `sqrt(x)`, `maximum(x, 0)` and `where(mask, x, y)`.
-#define HEDDLE_DETAIL_FUNCTION(name, arity, ...)                                               \
+#define HEDDLE_DETAIL_FUNCTION(name, number, arity, ...)                                       \
   template <std::convertible_to<operand>... X>                                                 \
     requires(sizeof...(X) == (arity) && (std::same_as<std::remove_cvref_t<X>, tensor> || ...)) \
   tensor name(X&&... x) {                                                                      \

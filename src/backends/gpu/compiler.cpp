@@ -1,13 +1,12 @@
 // NVRTC or hipRTC, loaded on first use. Their interfaces are the same but for a prefix.
-#include <dlfcn.h>
-
-#include <cstdlib>
 #include <new>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "backends/gpu/runtime.hpp"
+#include "os/libraries.hpp"
+#include "os/process.hpp"
 
 namespace heddle::detail::gpu {
 namespace {
@@ -58,20 +57,6 @@ texts options_for(int version, const std::string& folder) {
 
 #endif
 
-/// A bare name is left to the loader, which doesn't search the working directory.
-texts candidates() {
-  if (const char* chosen = std::getenv("HEDDLE_RTC_LIBRARY"); chosen != nullptr && *chosen != '\0') {
-    return {chosen};
-  }
-  const texts names = library_names();
-  texts paths = names;
-  for (const char* home : {static_cast<const char*>(std::getenv(home_variable)), usual_home}) {
-    if (home == nullptr || *home != '/') continue;
-    for (const char* folder : {"/lib64/", "/lib/"}) paths.push_back(home + (folder + names[0]));
-  }
-  return paths;
-}
-
 struct compiler {
   int (*version)(int* major, int* minor) = nullptr;
   const char* (*explain)(int status) = nullptr;
@@ -95,10 +80,9 @@ struct compiler {
   std::string settings;
   texts options;
 
-  bool bind(void* opened) {
-    const auto find = [opened]<class Function>(Function*& function, const std::string& name) {
-      function = reinterpret_cast<Function*>(dlsym(opened, (prefix + name).c_str()));
-      return function != nullptr;
+  bool bind(const os::library& opened) {
+    const auto find = [&](auto*& function, const std::string& name) {
+      return opened.bind(function, prefix + name);
     };
     int (*count_cards)(int* count) = nullptr;
     int (*list_cards)(int* cards) = nullptr;
@@ -116,8 +100,7 @@ struct compiler {
   }
 
   void identify() {
-    Dl_info about{};
-    if (dladdr(reinterpret_cast<void*>(version), &about) != 0) library = about.dli_fname;
+    library = os::library_holding(reinterpret_cast<void*>(version));
     int major = 0;
     int minor = 0;
     version(&major, &minor);
@@ -127,16 +110,16 @@ struct compiler {
   }
 
   compiler() {
-    std::string complaint;
-    for (const std::string& path : candidates()) {
-      void* opened = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-      if (opened != nullptr && bind(opened)) {
-        identify();
-        return;
-      }
-      if (const char* said = dlerror(); said != nullptr && complaint.empty()) complaint = said;
+    const std::string complaint =
+        os::find_library({.chosen = std::string{os::environment("HEDDLE_RTC_LIBRARY")},
+                          .names = library_names(),
+                          .homes = {std::string{os::environment(home_variable)}, usual_home}},
+                         [this](const os::library& opened) { return bind(opened); });
+    if (complaint.empty()) {
+      identify();
+    } else {
+      obstacle = product + (" doesn't load (" + complaint + ")");
     }
-    obstacle = product + (" doesn't load (" + complaint + ")");
   }
 };
 
@@ -177,7 +160,7 @@ void compile(const compile_job* job) try {
   // The driver of a card that is newer than the compiler finishes the job, from PTX.
   const std::string_view card = job->architecture;
   const bool too_new =
-      rtc.newest_card > 0 && card.starts_with("sm_") && std::atoi(job->architecture + 3) > rtc.newest_card;
+      rtc.newest_card > 0 && card.starts_with("sm_") && std::stoi(job->architecture + 3) > rtc.newest_card;
   const std::string target =
       "--gpu-architecture=" + (too_new ? "compute_" + std::to_string(rtc.newest_card) : std::string{card});
   std::vector<const char*> options{target.c_str()};

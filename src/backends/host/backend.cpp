@@ -1,11 +1,13 @@
 // The `sequential` and `threads` devices. They finish each piece of work before they return.
 #include <limits>
 
-#include "backends/builtin.hpp"
 #include "backends/host/run.hpp"
-#include "backends/host/team.hpp"
-#include "core/os.hpp"
+#include "core/base/host_threads.hpp"
+#include "core/device/registry.hpp"
+#include "core/transfer/host_copy.hpp"
 #include "heddle/error.hpp"
+#include "os/memory.hpp"
+#include "os/process.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -28,7 +30,7 @@ int properties(int /*device*/, device_properties* described) {
                 .uuid = {},
                 .architecture = {},
                 .compute_capability = {},
-                .multiprocessors = Threaded ? host_team::size() : 1,
+                .multiprocessors = Threaded ? host_threads::size() : 1,
                 .warp_size = 1,
                 .max_block_size = 1024,
                 .max_grid_size = {std::numeric_limits<index_t>::max(), 1, 1},
@@ -96,9 +98,10 @@ constexpr backend_table make_table() {
 constexpr backend_table sequential_table = make_table<false>();
 constexpr backend_table threads_table = make_table<true>();
 
+[[gnu::constructor]] void add_backends() {
+  add_built_in_backend(policy::sequential, sequential_table);
+  add_built_in_backend(policy::threads, threads_table);
+}
+
 }  // namespace
-
-const backend_table& sequential_backend() { return sequential_table; }
-const backend_table& threads_backend() { return threads_table; }
-
 }  // namespace heddle::detail

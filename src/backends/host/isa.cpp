@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "core/os.hpp"
 #include "heddle/error.hpp"
 #include "heddle/launch/host/isa.hpp"
+#include "os/process.hpp"
 
 namespace heddle::detail {
 namespace {

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "backends/host/team.hpp"
+#include "core/base/host_threads.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -26,7 +26,7 @@ double nanoseconds_now() {
 /// time slice waiting for one thread, and for a while after that, shorter loops are better off alone.
 class waking_cost {
  public:
-  static double usual() { return 1500 + 100.0 * host_team::size(); }
+  static double usual() { return 1500 + 100.0 * host_threads::size(); }
   double at(double now) const {
     return now < stalled_until_.load(relaxed) ? std::max(usual(), stall_.load(relaxed)) : usual();
   }
@@ -96,19 +96,19 @@ void post(void* to, const void* from, std::size_t bytes) {
 }
 
 void run_on_all_threads(const host_task& task, const share& work) {
-  const bool can_post = host_team::size() > 1 && task.info.closure_size <= sizeof board.closure;
+  const bool can_post = host_threads::size() > 1 && task.info.closure_size <= sizeof board.closure;
   if (!can_post || board_in_use.test_and_set(std::memory_order_acquire))
-    return host_team::split(task.count, task.alignment, work);
+    return host_threads::split(task.count, task.alignment, work);
   share posted = work;
   posted.closure = board.closure;
   post(board.closure, work.closure, task.info.closure_size);
   post(&board.work, &posted, sizeof posted);
   post(&board.count, &task.count, sizeof board.count);
   post(&board.alignment, &task.alignment, sizeof board.alignment);
-  host_team::on_each_thread([] {
+  host_threads::on_each_thread([] {
     for (std::size_t at = 0; at < sizeof board; at += cache_line)
       __builtin_prefetch(reinterpret_cast<const std::byte*>(&board) + at);
-    host_team::take_share(board.count, board.alignment, board.work);
+    host_threads::take_share(board.count, board.alignment, board.work);
   });
   board_in_use.clear(std::memory_order_release);
 }

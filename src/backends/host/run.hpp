@@ -1,7 +1,7 @@
 // Running a task on the calling thread, or on all of them where that pays.
 #pragma once
 
-#include "core/checks.hpp"
+#include "core/queue/checks.hpp"
 
 namespace heddle::detail {
 

@@ -1,13 +1,12 @@
 // The `sim` devices: host code, held to the rules of a GPU.
-#include <fmt/core.h>
 
 #include <limits>
 
-#include "backends/builtin.hpp"
 #include "backends/sim/memory.hpp"
 #include "backends/sim/settings.hpp"
 #include "backends/sim/status.hpp"
 #include "backends/sim/streams.hpp"
+#include "core/device/registry.hpp"
 
 namespace heddle::detail::sim {
 namespace {
@@ -62,14 +61,15 @@ constexpr backend_table make_table() {
   backend_table table{};
   table.version = backend_version;
   table.describe = describe;
+  table.how_to_repeat = how_to_repeat;
   table.device_count = device_count;
   table.properties = properties;
   table.memory_size = memory_size;
   table.query_pointer = query_pointer;
   table.allocate = allocate;
   table.deallocate = deallocate;
-  table.lend = lend;
-  table.reclaim = reclaim;
+  table.assign_address = assign_address;
+  table.revoke_address = revoke_address;
   table.stream_create = stream_create;
   table.stream_destroy = stream_destroy;
   table.stream_query = stream_query;
@@ -88,7 +88,7 @@ constexpr backend_table make_table() {
 
 constexpr backend_table entries = make_table();
 
+[[gnu::constructor]] void add_backend() { add_built_in_backend(policy::sim, entries); }
+
 }  // namespace
 }  // namespace heddle::detail::sim
-
-const heddle::detail::backend_table& heddle::detail::sim_backend() { return sim::entries; }

@@ -1,11 +1,12 @@
 #include "backends/sim/claims.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
 #include "backends/sim/report.hpp"
+#include "os/faults.hpp"
+#include "os/pages.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::sim {
 namespace {
@@ -32,8 +33,8 @@ void erase_claims(allocation& target, const Predicate& chosen) {
 finding missing_wait(const allocation& target, const std::byte* address, const actor& who, bool writes,
                      source_location where) {
   return {.kind = bug::missing_wait,
-          .what = fmt::format("the host uses {} before waiting for {}, which {} it",
-                              element_text(target, address), actor_text(who), writes ? "writes" : "reads"),
+          .what = formatted("the host uses {} before waiting for {}, which {} it",
+                            element_text(target, address), actor_text(who), writes ? "writes" : "reads"),
           .array = &target,
           .by = &who,
           .where = where};

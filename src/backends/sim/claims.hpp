@@ -7,7 +7,7 @@
 
 #include "backends/sim/actor.hpp"
 #include "backends/sim/memory.hpp"
-#include "core/os.hpp"
+#include "os/faults.hpp"
 
 namespace heddle::detail::sim {
 

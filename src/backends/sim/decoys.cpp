@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/os.hpp"
+#include "os/pages.hpp"
 
 namespace heddle::detail::sim {
 namespace {

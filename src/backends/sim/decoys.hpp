@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/transfers.hpp"
+#include "core/memory/transfers.hpp"
 
 namespace heddle::detail::sim {
 

@@ -1,7 +1,5 @@
 #include "backends/sim/faults.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <mutex>
 
@@ -9,9 +7,11 @@
 #include "backends/sim/decoys.hpp"
 #include "backends/sim/report.hpp"
 #include "backends/sim/window.hpp"
-#include "core/block.hpp"
-#include "core/os.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/memory/block.hpp"
+#include "os/faults.hpp"
+#include "os/pages.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::sim {
 namespace {
@@ -56,7 +56,7 @@ finding stray_access(const actor& kernel, const std::byte* address) {
   const std::string named =
       array != nullptr && !array->name.empty() ? quoted_or(array->name, "") + ", which is " : "";
   return {.kind = bug::kernel_uses_host_memory,
-          .what = fmt::format("{} uses {}ordinary host memory", actor_text(kernel), named),
+          .what = formatted("{} uses {}ordinary host memory", actor_text(kernel), named),
           .by = &kernel,
           .where = line_of(address)};
 }

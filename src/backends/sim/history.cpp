@@ -1,6 +1,5 @@
 #include "backends/sim/history.hpp"
-
-#include <fmt/core.h>
+#include "support/formatted.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -78,7 +77,7 @@ const actor& history::actor_of(stamp earlier) { return launch_of(earlier).who; }
 
 std::string history::iteration_text(stamp access) const {
   const auto [unit, item] = kept().iterations.at((access - launch_start_) >> how::bits);
-  return item < 0 ? fmt::format("iteration {}", unit) : fmt::format("iteration {} in group {}", item, unit);
+  return item < 0 ? formatted("iteration {}", unit) : formatted("iteration {} in group {}", item, unit);
 }
 
 }  // namespace heddle::detail::sim

@@ -11,8 +11,9 @@
 #include "backends/sim/report.hpp"
 #include "backends/sim/settings.hpp"
 #include "backends/sim/status.hpp"
-#include "core/os.hpp"
-#include "core/sites.hpp"
+#include "core/base/sites.hpp"
+#include "os/memory.hpp"
+#include "os/pages.hpp"
 
 namespace heddle::detail::sim {
 namespace {
@@ -82,7 +83,7 @@ void forget_old_arrays(address_space& all) {
 
 }  // namespace
 
-allocation::allocation(int on, const lease& what, byte_range reservation)
+allocation::allocation(int on, const block_description& what, byte_range reservation)
     : device{on},
       kind{what.kind},
       name{what.name},
@@ -172,7 +173,7 @@ int deallocate(int device, memory kind, void* pointer, std::size_t bytes) {
   return ok;
 }
 
-int lend(int device, const lease* what, void** address) {
+int assign_address(int device, const block_description* what, void** address) {
   if (settings().allocations.blows()) return injected_allocation;
   start_catching_faults();
   const auto lock = lock_memory();
@@ -190,7 +191,7 @@ int lend(int device, const lease* what, void** address) {
   return ok;
 }
 
-int reclaim(int /*device*/, void* address) {
+int revoke_address(int /*device*/, void* address) {
   const auto lock = lock_memory();
   const allocation_ptr target = find_allocation(address);
   target->freed_at = next_ticket();

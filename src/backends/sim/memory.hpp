@@ -12,7 +12,7 @@
 #include "backends/sim/actor.hpp"
 #include "backends/sim/shadow.hpp"
 #include "backends/table.hpp"
-#include "core/transfers.hpp"
+#include "core/memory/transfers.hpp"
 #include "heddle/error.hpp"
 #include "heddle/memory.hpp"
 
@@ -44,7 +44,7 @@ struct suspicion {
 
 /// One array's memory. `lock_memory` guards the fields from `freed_at` to `suspicions`.
 struct allocation {
-  allocation(int on, const lease& what, byte_range reservation);
+  allocation(int on, const block_description& what, byte_range reservation);
   allocation(const allocation&) = delete;
   allocation& operator=(const allocation&) = delete;
   ~allocation();
@@ -94,7 +94,7 @@ int memory_size(int device, std::size_t* free, std::size_t* total);
 int query_pointer(const void* pointer, pointer_properties* properties);
 int allocate(int device, memory kind, std::size_t bytes, void** pointer);
 int deallocate(int device, memory kind, void* pointer, std::size_t bytes);
-int lend(int device, const lease* what, void** address);
-int reclaim(int device, void* address);
+int assign_address(int device, const block_description* what, void** address);
+int revoke_address(int device, void* address);
 
 }  // namespace heddle::detail::sim

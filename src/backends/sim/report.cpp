@@ -1,14 +1,13 @@
 #include "backends/sim/report.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdio>
 #include <cstdlib>
 
-#include "backends/builtin.hpp"
-#include "core/os.hpp"
-#include "core/sites.hpp"
-#include "core/text.hpp"
+#include "backends/sim/settings.hpp"
+#include "core/base/sites.hpp"
+#include "core/base/text.hpp"
+#include "os/faults.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::sim {
 namespace {
@@ -60,17 +59,17 @@ wording wording_of(bug kind) {
 }  // namespace
 
 std::string actor_text(const actor& who) {
-  if (who.is == actor::role::kernel) return fmt::format("{} on sim:{}", kernel_text(*who.origin), who.device);
+  if (who.is == actor::role::kernel) return formatted("{} on sim:{}", kernel_text(*who.origin), who.device);
   const source_location where = who.origin->where;
-  return fmt::format("the {}{} on sim:{}", who.is == actor::role::native ? "native call" : who.origin->name,
-                     where.line() > 0 ? " at " + location_text(where) : "", who.device);
+  return formatted("the {}{} on sim:{}", who.is == actor::role::native ? "native call" : who.origin->name,
+                   where.line() > 0 ? " at " + location_text(where) : "", who.device);
 }
 
 std::string element_text(const allocation& array, const void* address) {
   const std::ptrdiff_t offset = static_cast<const std::byte*>(address) - array.data;
   const auto size = static_cast<std::ptrdiff_t>(array.element_size);
-  return fmt::format("element {} of {}", (offset < 0 ? offset - size + 1 : offset) / size,
-                     quoted_or(array.name, "an unnamed array"));
+  return formatted("element {} of {}", (offset < 0 ? offset - size + 1 : offset) / size,
+                   quoted_or(array.name, "an unnamed array"));
 }
 
 error describe(const finding& found) {
@@ -80,7 +79,7 @@ error describe(const finding& found) {
   if (found.array != nullptr) {
     context.array = found.array->name;
     if (found.array->where.line() > 0)
-      notes += fmt::format("The array was allocated at {}. ", location_text(found.array->where));
+      notes += formatted("The array was allocated at {}. ", location_text(found.array->where));
   }
   if (found.by != nullptr) {
     const site& origin = *found.by->origin;
@@ -88,12 +87,12 @@ error describe(const finding& found) {
     if (found.by->is == actor::role::kernel && *origin.name != '\0') {
       context.kernel = origin.name;
       if (origin.where.line() > 0)
-        notes += fmt::format("The kernel was launched at {}. ", location_text(origin.where));
+        notes += formatted("The kernel was launched at {}. ", location_text(origin.where));
     }
   }
   if (!notes.empty()) notes.back() = '\n';
-  return {words.code, fmt::format("{}: {}", words.title, found.what),
-          fmt::format("{}{}\n{}", notes, words.remedy, seed_text()), std::move(context)};
+  return {words.code, formatted("{}: {}", words.title, found.what),
+          formatted("{}{}\n{}", notes, words.remedy, how_to_repeat()), std::move(context)};
 }
 
 void die(finding found, const std::vector<std::uintptr_t>& stack) {
@@ -101,8 +100,7 @@ void die(finding found, const std::vector<std::uintptr_t>& stack) {
     const os::code_place place = os::users_place(stack);
     found.where = {lasting_text(place.file), place.line};
     if (place.line == 0 && !place.file.empty())
-      found.what +=
-          fmt::format("; the access is at {}, and -g and addr2line would give its line", place.file);
+      found.what += formatted("; the access is at {}, and -g and addr2line would give its line", place.file);
   }
   die(describe(found));
 }

@@ -1,16 +1,14 @@
 #include "backends/sim/settings.hpp"
 
-#include <fmt/core.h>
-
 #include <charconv>
 #include <limits>
 #include <optional>
 #include <random>
 #include <string_view>
 
-#include "backends/builtin.hpp"
-#include "core/os.hpp"
 #include "heddle/sim.hpp"
+#include "os/process.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::sim {
 namespace {
@@ -41,7 +39,7 @@ std::optional<std::uint64_t> read(const variable& wanted, std::string& complaint
       number <= wanted.most >> *shift && number << *shift >= wanted.least) {
     return number << *shift;
   }
-  complaint = fmt::format("{} is \"{}\", and must be {}", wanted.name, text, wanted.expected);
+  complaint = formatted("{} is \"{}\", and must be {}", wanted.name, text, wanted.expected);
   return std::nullopt;
 }
 
@@ -72,7 +70,11 @@ configuration& settings() {
   return *all;
 }
 
-std::string seed_text() { return fmt::format("Repeat this run with HEDDLE_SIM_SEED={}.", settings().seed); }
+const char* how_to_repeat() {
+  static const auto* const text =
+      new std::string{formatted("Repeat this run with HEDDLE_SIM_SEED={}.", settings().seed)};
+  return text->c_str();
+}
 
 }  // namespace heddle::detail::sim
 

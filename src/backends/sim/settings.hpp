@@ -40,4 +40,7 @@ struct configuration {
 /// Reads the environment on first use.
 configuration& settings();
 
+/// The sentence that ends each of `sim`'s reports.
+const char* how_to_repeat();
+
 }  // namespace heddle::detail::sim

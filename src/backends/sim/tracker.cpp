@@ -1,8 +1,6 @@
 // From what the views announce to reads and writes.
 #include "backends/sim/tracker.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstring>
@@ -11,8 +9,9 @@
 
 #include "backends/sim/faults.hpp"
 #include "backends/sim/window.hpp"
-#include "core/team_watch.hpp"
+#include "core/queue/team_watch.hpp"
 #include "heddle/kernel/indexing.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::sim {
 namespace {
@@ -306,14 +305,14 @@ void tracker::report_race(const access& at, stamp mine, bool writing, stamp thei
   finding found{.kind = bug::iteration_race, .what = {}, .array = &array, .by = &who_, .where = at.where};
   if (!order_.in_this_launch(theirs)) {
     found.kind = bug::queue_race;
-    found.what = fmt::format("{} {} {}, which {} {} from another queue, with no event between them",
-                             actor_text(who_), verb(mine, writing), element,
-                             actor_text(history::actor_of(theirs)), verb(theirs, they_wrote));
+    found.what = formatted("{} {} {}, which {} {} from another queue, with no event between them",
+                           actor_text(who_), verb(mine, writing), element,
+                           actor_text(history::actor_of(theirs)), verb(theirs, they_wrote));
   } else {
     if (((mine | theirs) & how::through_in) != 0) found.kind = bug::in_is_written;
     found.what =
-        fmt::format("in {}, {} {} {}, which {} {}", actor_text(who_), order_.iteration_text(mine),
-                    verb(mine, writing), element, order_.iteration_text(theirs), verb(theirs, they_wrote));
+        formatted("in {}, {} {} {}, which {} {}", actor_text(who_), order_.iteration_text(mine),
+                  verb(mine, writing), element, order_.iteration_text(theirs), verb(theirs, they_wrote));
   }
   throw describe(found);
 }
@@ -321,8 +320,8 @@ void tracker::report_race(const access& at, stamp mine, bool writing, stamp thei
 void tracker::report_unwritten(const access& at) const {
   const allocation& array = *subjects_[at.subject].target;
   throw describe({.kind = bug::uninitialised_read,
-                  .what = fmt::format("{} reads {}, which nothing has written", actor_text(who_),
-                                      element_text(array, at.element)),
+                  .what = formatted("{} reads {}, which nothing has written", actor_text(who_),
+                                    element_text(array, at.element)),
                   .array = &array,
                   .by = &who_,
                   .where = at.where});

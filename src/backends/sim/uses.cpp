@@ -4,7 +4,7 @@
 #include <cstring>
 #include <optional>
 
-#include "core/closure_views.hpp"
+#include "core/memory/closure_views.hpp"
 #include "heddle/view.hpp"
 
 namespace heddle::detail::sim {

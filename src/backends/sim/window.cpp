@@ -1,13 +1,12 @@
 #include "backends/sim/window.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "core/checks.hpp"
-#include "core/queue_state.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/queue/checks.hpp"
+#include "core/queue/queue_state.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::sim {
 namespace {
@@ -38,14 +37,14 @@ std::string subject_text(const actor* who) {
   if (who != nullptr) return actor_text(*who);
   const running_kernel* on_cpu = current_kernel();
   if (on_cpu == nullptr) return "the host";
-  return fmt::format("{} on {}", kernel_text(*on_cpu->kernel), on_cpu->queue->device.name);
+  return formatted("{} on {}", kernel_text(*on_cpu->kernel), on_cpu->queue->device.name);
 }
 
 std::string reason_text(bug kind, const allocation& target) {
   if (kind == bug::use_after_free) return "which has been freed or resized";
-  if (kind == bug::outside_array) return fmt::format("which has {}", target.bytes / target.element_size);
+  if (kind == bug::outside_array) return formatted("which has {}", target.bytes / target.element_size);
   if (kind == bug::kernel_uses_host_memory) return "which is ordinary host memory";
-  return fmt::format("which is device memory of sim:{}", target.device);
+  return formatted("which is device memory of sim:{}", target.device);
 }
 
 void close(allocation& target) {
@@ -58,8 +57,8 @@ std::optional<finding> refusal(const actor* who, const allocation& target, const
   const std::optional<bug> kind = objection(who, target, address);
   if (!kind) return std::nullopt;
   return finding{.kind = *kind,
-                 .what = fmt::format("{} uses {}, {}", subject_text(who), element_text(target, address),
-                                     reason_text(*kind, target)),
+                 .what = formatted("{} uses {}, {}", subject_text(who), element_text(target, address),
+                                   reason_text(*kind, target)),
                  .array = &target,
                  .by = who};
 }

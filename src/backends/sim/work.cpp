@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "backends/builtin.hpp"
 #include "backends/sim/claims.hpp"
 #include "backends/sim/faults.hpp"
 #include "backends/sim/settings.hpp"
 #include "backends/sim/tracker.hpp"
-#include "core/queue_state.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/transfer/host_copy.hpp"
 
 namespace heddle::detail::sim {
 namespace {

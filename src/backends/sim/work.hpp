@@ -10,8 +10,8 @@
 #include "backends/sim/shuffler.hpp"
 #include "backends/sim/uses.hpp"
 #include "backends/sim/window.hpp"
-#include "core/checks.hpp"
-#include "core/stored_task.hpp"
+#include "core/queue/checks.hpp"
+#include "core/queue/stored_task.hpp"
 
 namespace heddle::detail::sim {
 

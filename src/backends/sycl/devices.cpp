@@ -1,5 +1,4 @@
 // The plug-in's entry point, its devices, and what its statuses mean.
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -10,6 +9,7 @@
 #include <utility>
 
 #include "backends/sycl/runtime.hpp"
+#include "os/libraries.hpp"
 
 namespace heddle::detail::sycl_backend {
 namespace {
@@ -26,8 +26,7 @@ void describe(int status, status_description* description) {
 }
 
 std::filesystem::path library_with(const char* symbol) {
-  Dl_info found{};
-  return dladdr(dlsym(RTLD_DEFAULT, symbol), &found) != 0 ? found.dli_fname : "";
+  return os::library_holding(os::loaded_symbol(symbol));
 }
 
 /// SYCL says nothing about a driver that fails to load, and the usual cause can be seen from here.

@@ -1,7 +1,5 @@
 #include "tensor/gpu/source.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -9,6 +7,7 @@
 #include <type_traits>
 
 #include "jit/library.hpp"
+#include "support/formatted.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
@@ -37,19 +36,18 @@ std::string expression(const step& each, int number) {
   const std::string_view type = name_of(each.type);
   switch (each.does) {
     case action::gather:
-      return fmt::format("given.data<{}>({})[s{}]", type, each.slot, a);
+      return formatted("given.data<{}>({})[s{}]", type, each.slot, a);
     case action::constant:
-      return fmt::format("reinterpret<{}>(given.constants[{}])", type, each.slot);
+      return formatted("reinterpret<{}>(given.constants[{}])", type, each.slot);
     case action::convert:
-      if (each.type == tensors::dtype::boolean) return fmt::format("truth(s{})", a);
-      return fmt::format("convert<{}>(s{})", type, a);
+      if (each.type == tensors::dtype::boolean) return formatted("truth(s{})", a);
+      return formatted("convert<{}>(s{})", type, a);
     case action::reinterpret:
-      return fmt::format("reinterpret<{}>(s{})", type, a);
+      return formatted("reinterpret<{}>(s{})", type, a);
     case action::compute:
-      return fmt::format("{}_step::on(s{}, s{}, s{})", to_string(static_cast<tensors::op>(each.slot)), a, b,
-                         c);
+      return formatted("{}_step::on(s{}, s{}, s{})", to_string(static_cast<tensors::op>(each.slot)), a, b, c);
     default:
-      return fmt::format("inputs.s{}", number);
+      return formatted("inputs.s{}", number);
   }
 }
 
@@ -94,7 +92,7 @@ std::string_view kernel_form::key() const {
 
 std::string kernel_form::source() const {
   const auto offset_of = [&](int slot) {
-    return fmt::format("given.offset_of<{}, {}>(at)", slot, last_strides[slot]);
+    return formatted("given.offset_of<{}, {}>(at)", slot, last_strides[slot]);
   };
   std::string fields;
   std::string loads;
@@ -102,32 +100,32 @@ std::string kernel_form::source() const {
   for (int s = 0; s < step_count; ++s) {
     const step& each = steps[s];
     const std::string_view type = name_of(each.type);
-    computed += fmt::format("    const {} s{} = {};\n", type, s, expression(each, s));
+    computed += formatted("    const {} s{} = {};\n", type, s, expression(each, s));
     if (!is_loaded(each)) continue;
-    fields += fmt::format("{} s{}; ", type, s);
+    fields += formatted("{} s{}; ", type, s);
     loads += each.does == action::position
                  ? offset_of(each.slot)
-                 : fmt::format("given.data<{}>({})[{}]", type, each.slot, offset_of(each.slot));
+                 : formatted("given.data<{}>({})[{}]", type, each.slot, offset_of(each.slot));
     loads += ", ";
   }
 
   std::string members;
   if (lanes > 0) {
-    members = fmt::format(
+    members = formatted(
         "  static HEDDLE_ELEMENT result combine(result a, result b) {{ return {}_step::on(a, b, a); }}\n"
         "  static HEDDLE_ELEMENT result value(const arguments& given, const loaded& inputs) {{\n"
         "{}    return s{};\n  }}\n",
         to_string(combine), computed, value);
   } else {
-    members = fmt::format(
+    members = formatted(
         "  static HEDDLE_ELEMENT void store(const arguments& given, const place& at, const loaded& inputs) "
         "{{\n"
         "{}    {}given.data<result>(0)[{}] = s{};\n  }}\n",
-        computed, offset < 0 ? "" : fmt::format("if (s{} != {}LL - 1) ", offset, nowhere + 1),
-        offset < 0 ? offset_of(0) : fmt::format("s{}", offset), value);
+        computed, offset < 0 ? "" : formatted("if (s{} != {}LL - 1) ", offset, nowhere + 1),
+        offset < 0 ? offset_of(0) : formatted("s{}", offset), value);
   }
 
-  return fmt::format(
+  return formatted(
       R"(#include "heddle/kernel/gpu/tree.hpp"
 #include "heddle/kernel/indexing.hpp"
 {}{}

@@ -19,7 +19,7 @@ endfunction()
 
 add_library(heddle_host_kernels OBJECT)
 add_kernel_sources(heddle_host_kernels host)
-target_link_libraries(heddle_host_kernels PRIVATE heddle_fmt)
+target_link_libraries(heddle_host_kernels PRIVATE heddle_support)
 set_target_properties(heddle_host_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Wider vectors don't speed these up.
 set_source_files_properties(scan_rows.cpp sort_rows.cpp PROPERTIES COMPILE_DEFINITIONS HEDDLE_DETAIL_ONE_ISA)
@@ -37,7 +37,7 @@ foreach(vendor IN LISTS vendors)
   add_library(${module} MODULE)
   add_kernel_sources(${module} ${vendor})
   target_compile_definitions(${module} PRIVATE HEDDLE_DETAIL_ONE_ISA)
-  target_link_libraries(${module} PRIVATE heddle ${CMAKE_DL_LIBS})
+  target_link_libraries(${module} PRIVATE heddle heddle_support)
   target_link_options(${module} PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
   # The core is loaded already. CMake would pad a path to it with an empty entry: the working directory.
   set_target_properties(${module} PROPERTIES LINK_DEPENDS "${exports}" BUILD_WITH_INSTALL_RPATH ON)

@@ -1,29 +1,19 @@
 // Products on a CUDA device, through cuBLAS.
 #include <cublas_v2.h>
-#include <dlfcn.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <string>
 
 #include "heddle/detail/task.hpp"
+#include "os/libraries.hpp"
+#include "os/process.hpp"
 #include "tensor/kernels/blas.hpp"
 #include "tensor/rules.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
-
-void* open_library() {
-  const std::string name = "libcublas.so." + std::to_string(CUBLAS_VER_MAJOR);
-  void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
-  for (const char* home : {static_cast<const char*>(std::getenv("CUDA_HOME")), "/usr/local/cuda"}) {
-    if (library == nullptr && home != nullptr && *home == '/')
-      library = dlopen((home + ("/lib64/" + name)).c_str(), RTLD_NOW | RTLD_LOCAL);
-  }
-  return library;
-}
 
 /// The header overloads this name for C++, so its type has to be spelled out.
 using gemm_function = cublasStatus_t (*)(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int,
@@ -32,26 +22,25 @@ using gemm_function = cublasStatus_t (*)(cublasHandle_t, cublasOperation_t, cubl
                                          long long, int, cublasComputeType_t, cublasGemmAlgo_t);
 
 struct routines {
-  void* library = open_library();
-  bool found = library != nullptr;
+  decltype(&cublasCreate_v2) create = nullptr;
+  decltype(&cublasSetMathMode) set_math_mode = nullptr;
+  decltype(&cublasSetStream_v2) set_stream = nullptr;
+  decltype(&cublasSetWorkspace_v2) set_workspace = nullptr;
+  decltype(&cublasGetStatusName) status_name = nullptr;
+  decltype(&cublasGetStatusString) status_text = nullptr;
+  gemm_function gemm = nullptr;
 
-  template <class Function>
-  Function symbol(const char* name) {
-    void* address = found ? dlsym(library, name) : nullptr;
-    found = address != nullptr;
-    return reinterpret_cast<Function>(address);
+  bool bind(const os::library& from) {
+    return from.bind(create, "cublasCreate_v2") && from.bind(set_math_mode, "cublasSetMathMode") &&
+           from.bind(set_stream, "cublasSetStream_v2") && from.bind(set_workspace, "cublasSetWorkspace_v2") &&
+           from.bind(status_name, "cublasGetStatusName") && from.bind(status_text, "cublasGetStatusString") &&
+           from.bind(gemm, "cublasGemmStridedBatchedEx");
   }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `member` is being declared.
-#define HEDDLE_ROUTINE(member, name) decltype(&(name)) member = symbol<decltype(&(name))>(#name)
-  HEDDLE_ROUTINE(create, cublasCreate_v2);
-  HEDDLE_ROUTINE(set_math_mode, cublasSetMathMode);
-  HEDDLE_ROUTINE(set_stream, cublasSetStream_v2);
-  HEDDLE_ROUTINE(set_workspace, cublasSetWorkspace_v2);
-  HEDDLE_ROUTINE(status_name, cublasGetStatusName);
-  HEDDLE_ROUTINE(status_text, cublasGetStatusString);
-#undef HEDDLE_ROUTINE
-  gemm_function gemm = symbol<gemm_function>("cublasGemmStridedBatchedEx");
+  bool found = os::find_library({.names = {"libcublas.so." + std::to_string(CUBLAS_VER_MAJOR)},
+                                 .homes = {std::string{os::environment("CUDA_HOME")}, "/usr/local/cuda"}},
+                                [this](const os::library& from) { return bind(from); })
+                   .empty();
 
   /// Queues share their device's handle. Each call brings its own workspace, so their work may overlap.
   std::mutex mutex;

@@ -1,11 +1,12 @@
 // Products on the `threads` device, through whichever tuned CBLAS the system has.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
 #include <string>
 
-#include "core/os.hpp"
+#include "os/libraries.hpp"
+#include "os/process.hpp"
+#include "support/formatted.hpp"
 #include "tensor/kernels/blas.hpp"
 
 namespace heddle::detail::fusion {
@@ -23,11 +24,9 @@ struct routines {
   void (*gemv)(int order, int form, int rows, int columns, T alpha, const T* a, int leading, const T* x,
                int x_step, T beta, T* y, int y_step) = nullptr;
 
-  bool load(const std::string& library, std::string& complaint) {
+  bool bind(const os::library& from) {
     const std::string prefix = sizeof(T) == 4 ? "cblas_s" : "cblas_d";
-    gemm = reinterpret_cast<decltype(gemm)>(os::load_symbol(library, (prefix + "gemm").c_str(), complaint));
-    gemv = reinterpret_cast<decltype(gemv)>(os::load_symbol(library, (prefix + "gemv").c_str(), complaint));
-    return found();
+    return from.bind(gemm, prefix + "gemm") && from.bind(gemv, prefix + "gemv");
   }
   bool found() const { return gemm != nullptr && gemv != nullptr; }
 };
@@ -36,17 +35,15 @@ template <class T>
 const routines<T>& cblas() {
   static const routines<T> loaded = [] {
     routines<T> tried;
-    std::string complaint;
-    if (const std::string chosen{os::environment("HEDDLE_BLAS")}; !chosen.empty()) {
-      if (tried.load(chosen, complaint)) return tried;
-      throw error{errc::invalid_argument, fmt::format("HEDDLE_BLAS names no CBLAS library: {}", complaint),
-                  "Set it to the path of one or to \"off\", or unset it."};
-    }
     // libblas.so.3 is left out: it may be the reference library, which is slower than Heddle's own kernel.
-    for (const char* library : {"libopenblas.so.0", "libflexiblas.so.3", "libblis.so.4", "libmkl_rt.so.2"}) {
-      if (tried.load(library, complaint)) break;
-    }
-    return tried;
+    const os::library_search search{
+        .chosen = std::string{os::environment("HEDDLE_BLAS")},
+        .names = {"libopenblas.so.0", "libflexiblas.so.3", "libblis.so.4", "libmkl_rt.so.2"}};
+    const std::string complaint =
+        os::find_library(search, [&](const os::library& from) { return tried.bind(from); });
+    if (complaint.empty() || search.chosen.empty()) return tried;
+    throw error{errc::invalid_argument, formatted("HEDDLE_BLAS names no CBLAS library: {}", complaint),
+                "Set it to the path of one or to \"off\", or unset it."};
   }();
   return loaded;
 }

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 
 /// Goes up when a release adds to this file.
-pub const HEDDLE_ABI_VERSION: i32 = 1;
+pub const HEDDLE_ABI_VERSION: i32 = 2;
 
 /// The most dimensions that a tensor can have.
 pub const HEDDLE_TENSOR_MAX_RANK: i32 = 8;
@@ -202,7 +202,7 @@ pub const HEDDLE_ARGUMENT_KIND_POINTER: heddle_argument_kind = 1;
 pub const HEDDLE_ARGUMENT_KIND_CONST_POINTER: heddle_argument_kind = 2;
 /// The same, but a pipeline doesn't upload the old elements.
 pub const HEDDLE_ARGUMENT_KIND_OUT_POINTER: heddle_argument_kind = 3;
-/// `data` is a heddle_tensor whose elements lie side by side.
+/// `data` is a heddle_tensor, which may have gaps if it is for a view.
 pub const HEDDLE_ARGUMENT_KIND_TENSOR: heddle_argument_kind = 4;
 
 /// Valid for the life of the process, and never released. One device always has one handle.
@@ -378,10 +378,21 @@ pub struct heddle_argument {
 pub struct heddle_parameter {
     pub name: *const c_char,
     pub declaration: *const c_char,
-    /// HEDDLE_DTYPE_NONE for a struct.
+    /// HEDDLE_DTYPE_NONE for a struct, and for `auto`.
     pub dtype: heddle_dtype,
+    /// It is declared as a pointer or a view.
     pub is_pointer: i32,
     pub is_const: i32,
+}
+
+/// The indices of a loop: in each of one to four dimensions, those from `lower` up to, but not including,
+/// `upper`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct heddle_range {
+    pub rank: i32,
+    pub lower: [i64; 4],
+    pub upper: [i64; 4],
 }
 
 /// The threads of a whole CUDA kernel.
@@ -821,6 +832,8 @@ functions! {
         name: *const c_char,
         source: *const c_char,
         kernel: *mut heddle_kernel) -> heddle_status;
+    /// The same loop, without the checks of its subscripts.
+    fn heddle_kernel_unchecked(kernel: heddle_kernel, unchecked: *mut heddle_kernel) -> heddle_status;
     /// Ends this handle. Launches that are under way, and graphs, go on working.
     fn heddle_kernel_release(kernel: heddle_kernel) -> heddle_status;
     /// Counts the parameters, and gives the first `capacity`.
@@ -838,6 +851,34 @@ functions! {
         n: i64,
         arguments: *const heddle_argument,
         count: usize) -> heddle_status;
+    /// Runs a loop over a range, whose indices the body knows as `i`, `j`, `k` and `l`.
+    fn heddle_kernel_launch_range(
+        kernel: heddle_kernel,
+        queue: heddle_queue,
+        range: *const heddle_range,
+        arguments: *const heddle_argument,
+        count: usize) -> heddle_status;
+    /// Runs the body once for each team of a range. The body has `team`. A `block_size` of zero lets Heddle
+    /// choose.
+    fn heddle_kernel_launch_teams(
+        kernel: heddle_kernel,
+        queue: heddle_queue,
+        teams: *const heddle_range,
+        block_size: i32,
+        scratch_bytes: usize,
+        arguments: *const heddle_argument,
+        count: usize) -> heddle_status;
+    /// Combines what the body returns for each index, in the same order on every device, into a tensor of no
+    /// dimensions. The values are converted to `dtype`, if that is a type.
+    fn heddle_kernel_reduce(
+        kernel: heddle_kernel,
+        queue: heddle_queue,
+        range: *const heddle_range,
+        reduction: heddle_reduction,
+        dtype: heddle_dtype,
+        arguments: *const heddle_argument,
+        count: usize,
+        result: *mut heddle_tensor) -> heddle_status;
     /// Runs a whole CUDA kernel, in the queue's order.
     fn heddle_kernel_launch_grid(
         kernel: heddle_kernel,

@@ -3,12 +3,12 @@ use std::ptr;
 use crate::error::{ask, c_text, call, signed, text};
 use crate::handle::Handle;
 use crate::usage::submit;
-use crate::{Arguments, DType, Device, HostArguments, Queue, Result, sys};
+use crate::{Arguments, DType, Device, HostArguments, Indices, Queue, Reduction, Result, Tensor, sys};
 
 /// Code from C++ text, compiled when a device first needs it.
 ///
-/// Arguments are checked against the parameters, for count, type and device. The text itself can't be checked,
-/// so whatever runs it is `unsafe`.
+/// Arguments are checked against the parameters, for count, type and device. Subscripts are checked too, but
+/// a text is C++ and can do anything, so whatever runs it is `unsafe`.
 ///
 /// ```
 /// # use heddle::*;
@@ -70,6 +70,15 @@ impl Grid {
     }
 }
 
+/// What each team of [`Kernel::launch_teams`] gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TeamOptions {
+    /// A GPU's threads for each team. Zero lets Heddle choose.
+    pub block_size: usize,
+    /// Room for `team.scratch`.
+    pub scratch_bytes: usize,
+}
+
 fn signed_all<T: TryFrom<usize>>([x, y, z]: [usize; 3]) -> Result<[T; 3]> {
     Ok([signed(x)?, signed(y)?, signed(z)?])
 }
@@ -101,6 +110,11 @@ impl Kernel {
         let (name, source) = (kernel_text(name)?, kernel_text(source)?);
         unsafe { Handle::new(|out| sys::heddle_kernel_create_cuda(name.as_ptr(), source.as_ptr(), out)) }
             .map(Self)
+    }
+
+    /// The same loop, without the checks of its subscripts.
+    pub fn unchecked(&self) -> Result<Self> {
+        unsafe { Handle::new(|out| sys::heddle_kernel_unchecked(self.0.raw(), out)) }.map(Self)
     }
 
     /// Its parameters, in order.
@@ -139,6 +153,42 @@ impl Kernel {
             let launch =
                 || unsafe { sys::heddle_kernel_launch(kernel, queue.as_raw(), n, raw.as_ptr(), raw.len()) };
             submit(queue, uses, || call(launch))
+        })
+    }
+
+    /// The same over a shape or ranges of up to four dimensions, whose indices are `i`, `j`, `k` and `l`.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    pub unsafe fn launch_over(&self, queue: &Queue, indices: impl Indices, mut arguments: impl Arguments) -> Result<()> {
+        let (kernel, range) = (self.0.raw(), indices.to_raw()?);
+        arguments.with_raw(|raw, uses| {
+            let launch = || unsafe { sys::heddle_kernel_launch_range(kernel, queue.as_raw(), &range, raw.as_ptr(), raw.len()) };
+            submit(queue, uses, || call(launch))
+        })
+    }
+
+    /// Runs the body once for each team. The body has `team`.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    pub unsafe fn launch_teams(&self, queue: &Queue, teams: impl Indices, options: TeamOptions, mut arguments: impl Arguments) -> Result<()> {
+        let (kernel, teams, block_size) = (self.0.raw(), teams.to_raw()?, signed(options.block_size)?);
+        arguments.with_raw(|raw, uses| {
+            let launch = || unsafe { sys::heddle_kernel_launch_teams(kernel, queue.as_raw(), &teams, block_size, options.scratch_bytes, raw.as_ptr(), raw.len()) };
+            submit(queue, uses, || call(launch))
+        })
+    }
+
+    /// Combines what the body returns for each index, in the same order on every device. The result has no dimensions.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    pub unsafe fn reduce(&self, queue: &Queue, how: Reduction, indices: impl Indices, mut arguments: impl Arguments) -> Result<Tensor> {
+        let (kernel, range) = (self.0.raw(), indices.to_raw()?);
+        arguments.with_raw(|raw, uses| {
+            let reduce = |out| unsafe { sys::heddle_kernel_reduce(kernel, queue.as_raw(), &range, how as i32, sys::HEDDLE_DTYPE_NONE, raw.as_ptr(), raw.len(), out) };
+            submit(queue, uses, || unsafe { Tensor::new(reduce) })
         })
     }
 

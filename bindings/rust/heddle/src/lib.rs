@@ -31,6 +31,7 @@ mod error;
 mod graph;
 mod handle;
 mod host;
+mod indices;
 mod kernel;
 mod queue;
 mod tensor;
@@ -48,7 +49,8 @@ pub use graph::Graph;
 /// The C interface, for what takes or gives a raw handle.
 pub use heddle_sys as sys;
 pub use host::{HostRef, HostRefMut};
-pub use kernel::{Grid, Kernel, Parameter};
+pub use indices::Indices;
+pub use kernel::{Grid, Kernel, Parameter, TeamOptions};
 pub use queue::{Event, Queue};
 pub use tensor::{Axes, Expr, Number, Operand, ReduceOptions, Subscript, Tensor};
 

@@ -62,7 +62,7 @@ struct phases {
     if constexpr (detail::meta::is_void<result>) {
       host::watched(&f, sizeof f, [&] { call_phase(f); });
     } else {
-      alignas(8) alignas(result) uninitialised<result, divide_up(size_t{8}, sizeof(result))>
+      uninitialised<result, divide_up(size_t{8}, sizeof(result))>
           room;  // It shares no word with the kernel's variables.
       host::watched(&f, sizeof f, [&] { ::new (in_place{room.data()}) result(call_phase(f)); });
       return result(*room.data());
@@ -75,7 +75,7 @@ struct phases {
     using value_type = typename Op::value_type;
     int width = lanes_in_use(range.size());
     if (width == 0) return op.identity();
-    alignas(8) alignas(value_type) uninitialised<value_type, reduction_lanes> room;
+    uninitialised<value_type, reduction_lanes> room;
     value_type* lanes = room.data();
     for (int l = 0; l < width; ++l) ::new (in_place{lanes + l}) value_type(op.identity());
 

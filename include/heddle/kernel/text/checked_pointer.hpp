@@ -7,6 +7,11 @@
 
 namespace heddle::detail::texts {
 
+/// `x[address_of{k}]` stands for a text's `&x[k]`.
+struct address_of {
+  subscript position;
+};
+
 /// It does what a pointer does, and converts to one. The conversions are templates, so that they don't make
 /// the built-in subscript a rival of its own.
 template <class T>
@@ -19,6 +24,10 @@ class checked_pointer {
     const index_t index = (at_ - first_) + i.value;
     return *checks_.element(first_, index, indices<1>{index}, bounds_, i);
   }
+  HEDDLE_FUNCTION HEDDLE_INLINE T* operator[](address_of wanted) const {
+    const index_t steps = wanted.position.value;
+    return (at_ - first_) + steps == bounds_.upper(0) ? at_ + steps : &(*this)[wanted.position];
+  }
   HEDDLE_FUNCTION HEDDLE_INLINE T& operator*() const { return (*this)[unlocated(0)]; }
   HEDDLE_FUNCTION HEDDLE_INLINE T* operator->() const { return &**this; }
 
@@ -26,8 +35,8 @@ class checked_pointer {
   HEDDLE_FUNCTION T* address() const { return at_; }
   template <class U>
   HEDDLE_FUNCTION explicit(!meta::convertible_to<T*, U*>) operator U*() const {
-    return (U*)at_;
-  }  // NOLINT(*-cast*)
+    return (U*)at_;  // NOLINT(*-cast*)
+  }
   HEDDLE_FUNCTION explicit operator bool() const { return at_ != nullptr; }
 
   HEDDLE_FUNCTION checked_pointer& operator+=(index_t steps) {

@@ -5,6 +5,14 @@
 #include "heddle/kernel/element_types.hpp"
 #include "heddle/kernel/traits.hpp"
 
+#ifdef HEDDLE_DETAIL_GPU_COMPILER
+struct __half;  // NOLINT(bugprone-reserved-identifier): the vendors' float16, which a whole kernel may take
+template <>
+HEDDLE_FUNCTION constexpr heddle::tensors::dtype heddle::detail::find_dtype<__half>() {
+  return tensors::dtype::float16;
+}
+#endif
+
 namespace heddle::detail::texts {
 
 /// The first three are of the value, or of the elements.

@@ -65,11 +65,8 @@ impl Tensor {
     }
 }
 
-macro_rules! methods {
-    ($operands:tt: $($name:ident: $op:ident,)*) => {$(
-        methods!(@one $operands $name $op concat!("The array API standard's `", stringify!($name), "`."));
-    )*};
-    (@one ($($operand:ident),*) $name:ident $op:ident $doc:expr) => {
+macro_rules! method {
+    ($name:ident ($($operand:ident),*) $op:ident $doc:literal) => {
         impl Tensor {
             #[doc = $doc]
             #[allow(clippy::needless_lifetimes)]
@@ -88,23 +85,9 @@ macro_rules! methods {
     };
 }
 
-methods! {
-    ():
-        abs: Abs, acos: Acos, acosh: Acosh, asin: Asin, asinh: Asinh, atan: Atan, atanh: Atanh, cbrt: Cbrt,
-        ceil: Ceil, cos: Cos, cosh: Cosh, erf: Erf, exp: Exp, exp2: Exp2, expm1: Expm1, floor: Floor,
-        isfinite: Isfinite, isinf: Isinf, isnan: Isnan, log: Log, log10: Log10, log1p: Log1p, log2: Log2,
-        logical_not: LogicalNot, reciprocal: Reciprocal, round: Round, sign: Sign, signbit: Signbit,
-        sin: Sin, sinh: Sinh, sqrt: Sqrt, square: Square, tan: Tan, tanh: Tanh, trunc: Trunc,
-}
-methods! {
-    (other):
-        atan2: Atan2, copysign: Copysign, equal: Equal, floor_divide: FloorDivide, greater: Greater,
-        greater_equal: GreaterEqual, hypot: Hypot, less: Less, less_equal: LessEqual,
-        logaddexp: Logaddexp, logical_and: LogicalAnd, logical_or: LogicalOr, logical_xor: LogicalXor,
-        maximum: Maximum, minimum: Minimum, not_equal: NotEqual, pow: Pow,
-}
-methods! { (min, max): clip: Clip, }
-methods! { @one (if_true, if_false) select Where "The array API standard's `where`, with this as the condition." }
+include!("generated.rs");
+method!(clip (min, max) Clip "Each element, held between two bounds.");
+method!(select (if_true, if_false) Where "The array API standard's `where`, with this as the condition.");
 
 macro_rules! operators {
     ($($trait:ident $method:ident: $op:ident,)*) => {$(

@@ -105,3 +105,25 @@ fn a_whole_cuda_kernel_runs_on_a_gpu_and_is_refused_elsewhere() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_text_has_ranges_views_reductions_and_teams() -> Result<()> {
+    let queue = queue();
+    let u = Tensor::zeros(&queue, &[2, 3], DType::Int32)?;
+    let number = Kernel::new("number", "auto u", "u(i, j) = 10 * i + j;")?;
+    unsafe { number.launch_over(&queue, [0..2, 1..3], (&u,)) }?;
+    assert_eq!(u.to_vec::<i32>()?, [0, 1, 2, 0, 11, 12]);
+    fails(ErrorCode::OutOfBounds, unsafe { number.launch_over(&queue, [3, 3], (&u,)) });
+    fails(ErrorCode::InvalidArgument, unsafe { number.launch_over(&queue, [1; 5], (&u,)) });
+
+    let term = Kernel::new("term", "hd::view<const int, 2> u", "return u(i, j);")?.unchecked()?;
+    assert_eq!(unsafe { term.reduce(&queue, Reduction::Sum, [2, 3], (&u,)) }?.to_vec::<i64>()?, [26]);
+
+    let mut sums = Buffer::<i32>::zeroed(&queue, 2, MemoryKind::Device)?;
+    let body = "int sum = team.reduce(3, hd::op::sum<int>{}, [=](index_t c) { return u(i, c); });
+                team.single([=] { sums[i] = sum; });";
+    let rows = Kernel::new("rows", "const auto u, int* sums", body)?;
+    unsafe { rows.launch_teams(&queue, 2, TeamOptions::default(), (&u, &mut sums)) }?;
+    assert_eq!(queue.to_vec(&sums)?, [3, 23]);
+    Ok(())
+}

@@ -1,0 +1,72 @@
+#include "core/memory/closure_views.hpp"
+
+#include <algorithm>
+
+#include "core/memory/transfers.hpp"
+#include "heddle/detail/task.hpp"
+#include "heddle/view.hpp"
+
+namespace heddle::detail {
+namespace {
+
+/// A view's words are its data, its origin, and then the lower bounds, upper bounds and strides.
+constexpr std::size_t words_before_mark(std::size_t rank) { return 2 + 3 * rank; }
+static_assert(sizeof(view<float, 3>) == (words_before_mark(3) + 1) * sizeof(word));
+
+bool is_mark(word candidate) { return candidate >> 32U == view_mark::signature; }
+
+/// Calls `visit(bytes, mark)` for each view that has elements, until it returns true. Any other word may be a
+/// pointer, and counts as one writable byte.
+template <class Visit>
+bool any_reach(std::span<const word> words, const Visit& visit) {
+  while (!words.empty()) {
+    const std::optional<found_view> view = view_at(words);
+    auto* const address = reinterpret_cast<std::byte*>(words[0]);
+    if (!view) {
+      if (address != nullptr && visit(byte_range{address, reinterpret_cast<std::byte*>(words[0] + 1)}, 0))
+        return true;
+    } else if (count_of(view->elements) > 0 && visit(span_of(view->elements), view->mark)) {
+      return true;
+    }
+    words = words.subspan(view ? std::min(view->words, words.size()) : 1);
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<found_view> view_at(std::span<const word> words) {
+  for (std::size_t rank = 1; rank <= max_rank && words_before_mark(rank) < words.size(); ++rank) {
+    const word mark = words[words_before_mark(rank)];
+    if (!is_mark(mark) || (mark & view_mark::rank_mask) != rank) continue;
+    const std::size_t size = mark >> view_mark::size_shift & view_mark::size_mask;
+    region elements{
+        .data = reinterpret_cast<void*>(words[0]), .element_size = size, .rank = static_cast<int>(rank)};
+    for (std::size_t d = 0; d < rank; ++d) {
+      elements.extents[d] = static_cast<index_t>(words[2 + rank + d] - words[2 + d]);
+      elements.strides[d] = static_cast<index_t>(words[2 + 2 * rank + d] * size);
+    }
+    return found_view{words_before_mark(rank) + ((mark & view_mark::checked) != 0 ? 2 : 1), elements, mark};
+  }
+  return std::nullopt;
+}
+
+bool may_write_what_it_reads(const void* kernel, std::size_t size) noexcept {
+  if (reinterpret_cast<word>(kernel) % alignof(word) != 0) return false;  // It holds no view.
+  const std::span words{static_cast<const word*>(kernel), size / sizeof(word)};
+  const auto has = [](word mark, word bit) { return (mark & bit) != 0; };
+  bool has_input = false;
+  for (const word each : words) {
+    if (!is_mark(each)) continue;
+    if (has(each, view_mark::of_views)) return true;
+    has_input |= has(each, view_mark::read_only);
+  }
+  return has_input && any_reach(words, [&](const byte_range& written, word mark) {
+           return !has(mark, view_mark::read_only) &&
+                  any_reach(words, [&](const byte_range& read, word other) {
+                    return has(other, view_mark::read_only) && read.overlaps(written);
+                  });
+         });
+}
+
+}  // namespace heddle::detail

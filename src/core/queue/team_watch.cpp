@@ -1,0 +1,64 @@
+#include "core/queue/team_watch.hpp"
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "core/base/words.hpp"
+#include "heddle/detail/team_launch.hpp"
+#include "heddle/kernel/failure.hpp"
+
+namespace heddle::detail {
+namespace {
+
+thread_local bool between_phases = false;
+
+class team_part {
+ public:
+  explicit team_part(bool is_phase) : outer_{std::exchange(between_phases, !is_phase)} {}
+  team_part(const team_part&) = delete;
+  team_part& operator=(const team_part&) = delete;
+  ~team_part() { between_phases = outer_; }
+
+ private:
+  bool outer_;
+};
+
+/// The word may reach past a small variable, into padding.
+[[gnu::no_sanitize_address, gnu::noinline]] std::uint64_t word_at(std::uintptr_t address) {
+  return *reinterpret_cast<const volatile std::uint64_t*>(address);
+}
+
+}  // namespace
+
+void watch_team(const void* closure, std::size_t size, void (*run)(const void*), const void* state) {
+  // A closure's pointers into the callers' frames are references to the kernel's variables.
+  constexpr std::uintptr_t largest_frames = 1U << 18U;
+  const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  std::array<std::pair<std::uintptr_t, std::uint64_t>, 32> variables;
+  std::size_t count = 0;
+  for_each_word(closure, size, [&](const std::byte* word) {
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(word) & ~std::uintptr_t{7};
+    if (address - frame < largest_frames && count < variables.size())
+      variables.at(count++) = {address, word_at(address)};
+  });
+  const team_part part{closure != nullptr};
+  run(state);
+  for (const auto& [address, before] : std::span{variables}.first(count)) {
+    if (word_at(address) != before)
+      host_check_failed(
+          "a phase writes no variable of its kernel: use the result of team.reduce or team.single", {});
+  }
+}
+
+void abandon_team(const char* why, source_location where) {
+  host_check_failed(why, where);
+  raise(errc::check_failed, why, "", where);
+}
+
+void note_team_atomic() {
+  if (between_phases) host_check_failed("a team uses an atomic only in a phase, such as team.single", {});
+}
+
+}  // namespace heddle::detail

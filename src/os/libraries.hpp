@@ -1,0 +1,47 @@
+// Finding and loading shared libraries. What is loaded stays for the life of the process.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace heddle::os {
+
+class library {
+ public:
+  explicit library(void* handle) : handle_{handle} {}
+
+  /// Sets `function` to the symbol. Returns whether the library has it.
+  template <class Function>
+  bool bind(Function*& function, const std::string& name) const {
+    function = reinterpret_cast<Function*>(symbol(name));
+    return function != nullptr;
+  }
+
+ private:
+  void* symbol(const std::string& name) const;
+
+  void* handle_;
+};
+
+struct library_search {
+  /// A path or a name. If it isn't empty, nothing else is tried.
+  std::string chosen{};
+  /// Tried in order, first where the loader looks, which is never the working directory.
+  std::vector<std::string> names{};
+  /// Then in the `lib64` and `lib` of these folders, leaving out those that aren't absolute.
+  std::vector<std::string> homes{};
+};
+
+/// Offers each library that loads to `take`, until that returns true. Returns nothing then, and otherwise the
+/// loader's first complaint.
+std::string find_library(const library_search& search, const std::function<bool(const library&)>& take);
+
+/// A symbol of any library that is already loaded, or null.
+void* loaded_symbol(const char* name);
+/// The file that this code was loaded from, or nothing.
+std::string library_holding(const void* code);
+/// The absolute path of the folder that holds the calling library.
+const std::string& library_folder();
+
+}  // namespace heddle::os

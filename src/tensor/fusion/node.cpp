@@ -1,0 +1,180 @@
+#include "tensor/fusion/node.hpp"
+
+#include <algorithm>
+
+#include "core/base/internals.hpp"
+#include "core/queue/queue_state.hpp"
+#include "tensor/fusion/evaluate.hpp"
+#include "tensor/fusion/waiting.hpp"
+
+namespace heddle::detail::fusion {
+namespace {
+
+bool is_urgent(const node& input) { return input.is_stored() ? input.store->loans > 0 : input.urgent; }
+
+/// What `body_watch` knows a node by.
+const void* identity_of(const node_ptr& x) {
+  return x && x->is_stored() ? static_cast<const void*>(x->data) : x.get();
+}
+
+}  // namespace
+
+node::node(const queue& q, dtype of, const dims& extents)
+    : owner{q}, type{of}, shape{extents}, size{count_of(extents)} {
+  if (const graph_state* recording = state_of(q).recording()) fate = recording->fate();
+}
+
+const node_ptr& handles::node_of(const tensor& x) {
+  const node_ptr& own = description_of(x);
+  if (!own->fate || *own->fate == graph_fate::launched) return own;
+  if (*own->fate == graph_fate::failed) {
+    raise(errc::capturing,
+          "this tensor has no values: it was made in a capture that failed, or a loop of no rounds",
+          "Make it again, outside the body.", {});
+  }
+  if (state_of(own->owner).recording() == nullptr) {
+    raise(errc::capturing, "this tensor has no values yet: it was made in a capture",
+          "Launch the graph first, or make the tensor before the capture.", {});
+  }
+  return own;
+}
+
+const node_ptr& handles::description_of(const tensor& x) {
+  if (!x.valid())
+    raise(errc::invalid_argument, "this tensor is empty", "It is a default or moved-from one.", {});
+  return x.node_;
+}
+
+tensor handles::wrap(node_ptr made) {
+  tensor result;
+  ++made->tensor_count;
+  result.node_ = std::move(made);
+  return result;
+}
+
+std::unique_lock<pausable_mutex> lock(const queue& q) { return state_of(q).lock(); }
+
+node_ptr make_stored(const queue& q, dtype type, const dims& shape) {
+  auto made = std::make_shared<node>(q, type, shape);
+  made->store = std::make_shared<storage>();
+  made->store->own = buffer{q, made->size, size_of(type), {.name = "tensor"}, {}};
+  made->store->own_bytes = made->size * size_of(type);
+  made->data = static_cast<std::byte*>(made->store->own.data());
+  made->strides = packed_strides(shape);
+  return made;
+}
+
+node_ptr make_view(const node& of, index_t offset, const dims& shape, const dims& strides) {
+  auto made = std::make_shared<node>(of.owner, of.type, shape);
+  made->fate = of.fate;
+  made->store = of.store;
+  made->data = made->size == 0 ? of.data : of.data + offset * static_cast<index_t>(size_of(of.type));
+  made->strides = strides;
+  made->read_only = of.read_only;
+  return made;
+}
+
+node_ptr make_constant(const queue& q, dtype type, const number& value, const dims& shape) {
+  auto made = std::make_shared<node>(q, type, shape);
+  made->does = action::constant;
+  made->bits = bits_of(value, type);
+  made->steps = 1;
+  made->reads = 0;
+  return made;
+}
+
+node_ptr make_positions(const queue& q, const dims& shape, const dims& strides) {
+  auto made = std::make_shared<node>(q, dtype::int64, shape);
+  made->does = action::position;
+  made->strides = strides;
+  return made;
+}
+
+node_ptr make_step(action does, dtype type, std::span<const node_ptr> inputs, op operation) {
+  dims shape = inputs[0]->shape;
+  for (const node_ptr& each : inputs.subspan(1)) {
+    if (!each->shape.empty()) shape = broadcast(shape, each->shape);
+  }
+  auto made = std::make_shared<node>(inputs[0]->owner, type, shape);
+  made->does = does;
+  made->operation = operation;
+  std::ranges::copy(inputs, made->inputs.begin());
+  for (const node_ptr& each : inputs) {
+    if (each->costly && each->size <= made->size / 8) evaluate(*each);
+  }
+  const weight total = make_room(inputs, {.steps = 2, .reads = does == action::gather ? 1 : 0});
+  // Once evaluated, it will count as a load.
+  made->steps = std::max(total.steps - 1, 2);
+  made->reads = std::max(total.reads, 1);
+  for (const node_ptr& each : inputs) {
+    made->urgent |= is_urgent(*each);
+    made->costly |= each->costly;
+  }
+  return made;
+}
+
+node_ptr make_copy(const node_ptr& x, dtype type) { return make_step(action::convert, type, {&x, 1}); }
+
+node_ptr as_type(const node_ptr& x, dtype type) { return x->type == type ? x : make_copy(x, type); }
+
+node_ptr make_gather(const node_ptr& from, const node_ptr& offsets) {
+  evaluate(*from);
+  node_ptr made = make_step(action::gather, from->type, {&offsets, 1});
+  made->store = from->store;
+  made->data = from->data;
+  ++made->steps;
+  made->urgent = true;  // It may read any element, so it can't share a kernel with a write.
+  return made;
+}
+
+tensor publish(node_ptr made) {
+  if (made->urgent) evaluate(*made);
+  tensor result = handles::wrap(std::move(made));
+  if (!node_of(result)->is_stored()) waiting_steps::of(result.queue()).add(node_of(result));
+  return result;
+}
+
+tensor positions(const queue& q, const dims& shape, const dims& strides) {
+  const auto held = lock(q);
+  return publish(make_positions(q, shape, strides));
+}
+
+}  // namespace heddle::detail::fusion
+
+namespace heddle::tensors {
+
+using detail::body_watch;
+using detail::fusion::handles;
+
+tensor::tensor(const tensor& other) noexcept : node_{other.node_} {
+  if (node_) ++node_->tensor_count;
+}
+
+tensor::tensor(tensor&& other) noexcept : node_{std::move(other.node_)} {
+  if (body_watch* watch = body_watch::current())
+    watch->note_change(&other, detail::fusion::identity_of(node_), nullptr);
+}
+
+tensor& tensor::operator=(tensor other) noexcept {
+  if (body_watch* watch = body_watch::current())
+    watch->note_change(this, detail::fusion::identity_of(node_), detail::fusion::identity_of(other.node_));
+  node_.swap(other.node_);
+  return *this;
+}
+
+tensor::~tensor() {
+  if (body_watch* watch = body_watch::current()) watch->note_destruction(this);
+  if (node_) --node_->tensor_count;
+}
+
+const queue& tensor::queue() const { return handles::description_of(*this)->owner; }
+dtype tensor::dtype() const { return handles::description_of(*this)->type; }
+const dims& tensor::shape() const { return handles::description_of(*this)->shape; }
+index_t tensor::size() const { return handles::description_of(*this)->size; }
+
+void tensor::evaluate() const {
+  const auto held = detail::fusion::lock(queue());
+  detail::fusion::evaluate(*handles::node_of(*this));
+}
+
+}  // namespace heddle::tensors

@@ -1,0 +1,46 @@
+// Sorting along an axis.
+#include <utility>
+
+#include "heddle/tensor/compute.hpp"
+#include "tensor/fusion/node.hpp"
+#include "tensor/kernels/table.hpp"
+#include "tensor/rules.hpp"
+
+namespace heddle::tensors {
+namespace {
+
+namespace fusion = detail::fusion;
+
+/// The elements in index order, with `axis` and the last one swapped.
+tensor swapped(const tensor& x, int axis) {
+  if (axis == x.rank() - 1) return fusion::packed(x);
+  dims order;
+  for (int d = 0; d < x.rank(); ++d) order.push_back(d);
+  std::swap(order[axis], order[x.rank() - 1]);
+  return fusion::packed(permute_dims(x, order));
+}
+
+tensor sorted(const tensor& x, index_t axis, bool descending, bool wants_positions) {
+  const int along = fusion::axis_of(axis, x.rank());
+  const dtype type = wants_positions ? dtype::int64 : x.dtype();
+  if (x.size() == 0) return empty(x.queue(), x.shape(), type);
+  const fusion::kernel_table& kernels = fusion::kernels_for(x.device());
+  const tensor rows = swapped(x, along);
+  const tensor result = empty(x.queue(), rows.shape(), type);
+  kernels.sort(x.queue(), {.from = fusion::elements_of(rows).data,
+                           .to = fusion::elements_of(result).data,
+                           .type = x.dtype(),
+                           .rows = x.size() / x.shape()[along],
+                           .length = x.shape()[along],
+                           .descending = descending,
+                           .wants_positions = wants_positions});
+  return swapped(result, along);
+}
+
+}  // namespace
+
+tensor sort(const tensor& x, index_t axis, bool descending) { return sorted(x, axis, descending, false); }
+
+tensor argsort(const tensor& x, index_t axis, bool descending) { return sorted(x, axis, descending, true); }
+
+}  // namespace heddle::tensors
