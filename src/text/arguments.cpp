@@ -247,7 +247,8 @@ std::optional<overrun> call::choose_form(form& wanted, const any_box& range,
                                          std::span<const type_facts> parameters) const {
   const subscripts& uses = kernel_.uses.at(range.rank - 1);
   const bool in_pieces = wanted.frame == frame::pipeline;
-  const reach found = in_pieces ? reach{} : find_reach(uses, range, arguments_, parameters);
+  const reach found =
+      in_pieces || !kernel_.checks ? reach{} : find_reach(uses, range, arguments_, parameters);
   // Races show only in the accesses that `sim` is told of.
   const bool on_sim = queue_.policy() == policy::sim;
   for (std::size_t k = 0; k < arguments_.size(); ++k) {

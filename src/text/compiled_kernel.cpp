@@ -19,9 +19,9 @@ using tensors::dtype;
 
 /// Those of a reduction's value come first.
 std::vector<type_facts> read_facts(const definition& kernel, std::string_view code, source_location where) {
-  const std::uint64_t start[] = {first_facts_marker, second_facts_marker, kernel.parameters.size() + 1};
+  const std::uint64_t start[] = {first_facts_marker, kernel.parameters.size() + 1, second_facts_marker};
   const std::size_t at = code.find(std::string_view{reinterpret_cast<const char*>(start), sizeof start});
-  std::vector<type_facts> facts(start[2]);
+  std::vector<type_facts> facts(start[1]);
   if (at == std::string_view::npos || code.size() - at < sizeof start + facts.size() * sizeof(type_facts)) {
     throw kernel.failure(
         errc::compile_failed,

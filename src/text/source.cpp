@@ -115,7 +115,7 @@ std::string with_addresses(const definition& kernel, const form& wanted) {
     if (use == address_use::none || hidden.contains(tokens[at].text)) continue;
     const bool is_kept = use == address_use::kept;
     change(at - 1, is_kept ? "(" : " ");
-    change(at + 1, is_kept ? " + (" : "[::heddle::detail::texts::address_of{(");
+    change(at + 1, is_kept ? " + (" : "[::heddle::detail::texts::address_at{(");
     change(closing(tokens, at + 1), is_kept ? "))" : ")}]");
   }
   for (const auto& [position, to] : changes) text.replace(position, 1, to);

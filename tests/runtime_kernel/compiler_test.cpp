@@ -210,6 +210,12 @@ TEST(gpu_compiler, takes_all_that_a_text_may_use) {
       const texts::definition text =
           texts::define_loop("framed", "hd::view<const float, 2> u, double* x", body, "", {});
       EXPECT_EQ(texts::compile_without_device(text, checked, vendor, architecture).at(0).rank, 2);
+      // The library adds no warnings to the log of a user's mistake.
+      const texts::definition wrong =
+          texts::define_loop("framed", "hd::view<const float, 2> u, double* x", "x[0] = y;" + body, "", {});
+      EXPECT_FALSE(
+          mentions(error_from([&] { texts::compile_without_device(wrong, checked, vendor, architecture); }),
+                   "warning"));
     }
 
     std::vector<std::uint64_t> found;

@@ -305,7 +305,7 @@ DEVICE_TEST(sim, names_the_line_of_the_body) {
   const hd::runtime_kernel stray{"stray", "int* x", "x[i] = 0;\nx[i + 1024] = 1;"};
   const auto overrun = [&] {
     hd::array<int> x{q, 1024, {.name = "short"}};
-    stray.launch(q, 1024, {x});
+    stray.unchecked().launch(q, 1024, {x});
     q.wait();
   };
   EXPECT_DEATH(overrun(), "\"stray\".*\"short\".*stray.body:2");

@@ -33,7 +33,7 @@ _STRUCTS = (bytes, bytearray, memoryview, ctypes.Structure, ctypes.Union, ctypes
 
 @dataclass(frozen=True, kw_only=True)
 class Parameter:
-    """How a kernel's parameter was declared. `dtype` is None for a struct or `auto`. A view counts as a pointer."""
+    """How a parameter was declared. `dtype` is None for a struct or `auto`. A view counts as a pointer."""
 
     name: str
     declaration: str
@@ -168,9 +168,9 @@ class Kernel(_Compiled):
     ) -> None:
         """Runs the body for each index, on the queue of the first tensor unless `device` names another.
 
-        `indices` is a count, a shape or ranges, which the body knows as `i`, `j`, `k` and `l`. A view takes any
-        tensor of its type and rank, and a pointer one whose elements lie side by side. A struct takes bytes or a
-        ctypes structure.
+        `indices` is a count, a shape or ranges, which the body knows as `i`, `j`, `k` and `l`. A view takes
+        any tensor of its type and rank, and a pointer one whose elements lie side by side. A struct takes
+        bytes or a ctypes structure.
         """
         queue, packed = self._prepared(arguments, device, " after the count of indices")
         if isinstance(indices, range | tuple | list):
@@ -202,7 +202,7 @@ class Kernel(_Compiled):
     ) -> Tensor:
         """Combines what the body returns for each index, into a tensor of no dimensions.
 
-        `how` is heddle.sum, prod, min, max, argmin, argmax, any or all. The order is the same on every device.
+        `how` is heddle.sum, prod, min, max, argmin, argmax, any or all. The order is fixed.
         """
         name = getattr(how, "__name__", "")
         if name not in _REDUCTIONS:

@@ -80,7 +80,8 @@ PROGRAMS = {
     "elements": (1.01, "firsts = [hd.full(n, 1.0 * k)[0] for k in range(40)]\nassert float(firsts[7]) == 7"),
     "differences": (
         3,
-        "t = hd.zeros(n - 1)\nfor _ in range(20):\n x = hd.ones(n); t = t + (x[1:] - x[:-1]); del x\nt.evaluate()",
+        "t = hd.zeros(n - 1)\n"
+        "for _ in range(20):\n x = hd.ones(n); t = t + (x[1:] - x[:-1]); del x\nt.evaluate()",
     ),
 }
 

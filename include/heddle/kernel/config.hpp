@@ -5,7 +5,11 @@
 // define HEDDLE_DETAIL_RUN_TIME.
 #pragma once
 
+#ifdef __CUDACC_RTC__
+#define HEDDLE_API
+#else
 #define HEDDLE_API __attribute__((visibility("default")))
+#endif
 
 /// Makes the compiler inline a function.
 #define HEDDLE_INLINE inline __attribute__((always_inline))

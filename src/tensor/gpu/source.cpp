@@ -149,8 +149,8 @@ extern "C" __global__ void __launch_bounds__(block_size)
 }}
 )",
       embedded[0].text, embedded[1].text, rank, split, access_count, constant_count, std::max<int>(lanes, 1),
-      batch, narrow ? "i32" : "i64", name_of(steps[value].type), embedded[2].text, fields, loads, members,
-      entry_name,
+      batch, narrow ? "int32_t" : "int64_t", name_of(steps[value].type), embedded[2].text, fields, loads,
+      members, entry_name,
       lanes > 0 ? "reduce_positions<body>(given, block, partials, ticket)"
                 : "for_each_position<body>(given, block)");
 }

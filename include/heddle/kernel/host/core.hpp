@@ -36,6 +36,8 @@ struct element_traits {
   bool read_only;
 };
 
+#if !defined(HEDDLE_DETAIL_RUN_TIME) || !defined(HEDDLE_DETAIL_GPU_PASS)
+
 /// In a kernel, keeps the failure for the next wait. Elsewhere, throws it.
 [[gnu::cold]] HEDDLE_API void host_check_failed(const char* condition, source_location where);
 /// Throws. In a kernel, that ends the loop and the error arrives at the next wait.
@@ -77,11 +79,11 @@ struct compiled_functions {
 
 #ifdef HEDDLE_DETAIL_RUN_TIME
 #define HEDDLE_DETAIL_CORE(name) ::heddle::detail::core.name
-#ifndef HEDDLE_DETAIL_GPU_PASS
 inline core_functions core;
-#endif
 #else
 #define HEDDLE_DETAIL_CORE(name) ::heddle::detail::name
+#endif
+
 #endif
 
 }  // namespace heddle::detail

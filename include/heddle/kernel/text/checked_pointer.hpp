@@ -7,8 +7,8 @@
 
 namespace heddle::detail::texts {
 
-/// `x[address_of{k}]` stands for a text's `&x[k]`.
-struct address_of {
+/// `x[address_at{k}]` stands for a text's `&x[k]`.
+struct address_at {
   subscript position;
 };
 
@@ -24,9 +24,10 @@ class checked_pointer {
     const index_t index = (at_ - first_) + i.value;
     return *checks_.element(first_, index, indices<1>{index}, bounds_, i);
   }
-  HEDDLE_FUNCTION HEDDLE_INLINE T* operator[](address_of wanted) const {
+  HEDDLE_FUNCTION HEDDLE_INLINE T* operator[](address_at wanted) const {
     const index_t steps = wanted.position.value;
-    return (at_ - first_) + steps == bounds_.upper(0) ? at_ + steps : &(*this)[wanted.position];
+    const index_t index = (at_ - first_) + steps;
+    return bounds_.lower(0) <= index && index <= bounds_.upper(0) ? at_ + steps : &(*this)[wanted.position];
   }
   HEDDLE_FUNCTION HEDDLE_INLINE T& operator*() const { return (*this)[unlocated(0)]; }
   HEDDLE_FUNCTION HEDDLE_INLINE T* operator->() const { return &**this; }

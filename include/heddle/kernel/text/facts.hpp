@@ -5,14 +5,6 @@
 #include "heddle/kernel/element_types.hpp"
 #include "heddle/kernel/traits.hpp"
 
-#ifdef HEDDLE_DETAIL_GPU_COMPILER
-struct __half;  // NOLINT(bugprone-reserved-identifier): the vendors' float16, which a whole kernel may take
-template <>
-HEDDLE_FUNCTION constexpr heddle::tensors::dtype heddle::detail::find_dtype<__half>() {
-  return tensors::dtype::float16;
-}
-#endif
-
 namespace heddle::detail::texts {
 
 /// The first three are of the value, or of the elements.
@@ -25,8 +17,8 @@ struct type_facts {
   uint64_t rank;  ///< A view's, and otherwise zero.
 };
 
-/// The table starts with these words and a count. Looking for them takes no device, and works alike for every
-/// compiler.
+/// The table starts with these words round a count. Looking for them takes no device, and works alike for
+/// every compiler.
 inline constexpr uint64_t first_facts_marker = 0x9d3c'71e8'a45b'06f2;
 inline constexpr uint64_t second_facts_marker = 0x5e27'c9b4'18fa'd063;
 
@@ -63,8 +55,10 @@ struct described<T> {
 
 template <class... P>
 struct facts_table {
-  uint64_t markers[2] = {first_facts_marker, second_facts_marker};
+  // Not an array, of which a compiler may keep a second copy beside other data.
+  uint64_t first_marker = first_facts_marker;
   uint64_t count = sizeof...(P);
+  uint64_t second_marker = second_facts_marker;
   type_facts each[sizeof...(P) + 1] = {described<P>::facts...};
 };
 
