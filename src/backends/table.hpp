@@ -130,6 +130,7 @@ struct compile_job {
   const char* source;
   const char* entry;  ///< The kernel's name in the source, which need not be its symbol.
   const char* architecture;
+  bool needs_all_builtins;
   /// What the source may include.
   int header_count;
   const char** header_names;

@@ -73,6 +73,7 @@ gpu_image compile_image(policy vendor, std::string_view architecture, std::strin
     const compile_job job{texts[0].c_str(),
                           texts[1].c_str(),
                           texts[2].c_str(),
+                          from.is_whole_cuda,
                           static_cast<int>(names.size()),
                           names.data(),
                           contents.data(),

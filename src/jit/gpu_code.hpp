@@ -23,10 +23,12 @@ struct gpu_function {
   loaded_function loaded{};
 };
 
-/// Whose source it is, for errors.
+/// Whose source it is.
 struct origin {
   std::string_view subject = "generated code";
   source_location where{};
+  /// It may use all that the vendor declares, such as textures. Leaving that out saves the compiler time.
+  bool is_whole_cuda = false;
 };
 
 /// The `__global__` function `entry` of `source`, from the disk cache or the vendor's compiler.

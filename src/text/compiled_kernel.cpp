@@ -115,7 +115,8 @@ const compiled_kernel& compile_kernel(const definition& kernel, const device& on
     const std::string code =
         compile_text(kernel, wanted, kind, state.name, where, [&](const kernel_source& source) {
           if (kind == target::gpu) {
-            made->on_gpu = &jit::compile_for_gpu(on, source.text, source.entry, {subject, where});
+            made->on_gpu =
+                &jit::compile_for_gpu(on, source.text, source.entry, {subject, where, !kernel.is_loop});
             return made->on_gpu->image.code;
           }
           const jit::host_library library =
@@ -137,7 +138,9 @@ std::vector<type_facts> compile_without_device(const definition& kernel, const f
                                                std::string_view architecture) {
   const std::string code =
       compile_text(kernel, wanted, target::gpu, architecture, {}, [&](const kernel_source& source) {
-        return jit::compile_image(vendor, architecture, source.text, source.entry).code;
+        return jit::compile_image(vendor, architecture, source.text, source.entry,
+                                  {.is_whole_cuda = !kernel.is_loop})
+            .code;
       });
   const std::vector<type_facts> facts = read_facts(kernel, code, {});
   return {facts.begin() + 1, facts.end()};

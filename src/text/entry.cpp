@@ -1,4 +1,6 @@
 #include "text/entry.hpp"
+#include "core/base/internals.hpp"
+#include "core/device/device_state.hpp"
 #include "support/formatted.hpp"
 
 namespace heddle::detail::texts {
@@ -31,18 +33,19 @@ std::string frame_type(const form& wanted, target on) {
   if (wanted.frame == frame::teams) return formatted("team_frame<{}>", wanted.rank);
   if (wanted.frame == frame::tiled)
     return formatted("tiled_shape<{}, pace({})>", wanted.rank, static_cast<int>(wanted.pace));
-  return formatted("{}<{}>", on == target::gpu ? "batched_shape" : "numbered_box", wanted.rank);
+  return formatted("{}<{}>",
+                   on != target::gpu ? "numbered_box"
+                   : wanted.batched  ? "batched_shape"
+                                     : "simple_shape",
+                   wanted.rank);
 }
 
-std::string_view gpu_step(const definition& kernel, frame which) {
+std::string_view gpu_step(frame which) {
   if (which == frame::reduction)
     return "native::reduce_chunk(frame.job<chosen_op>(), frame.range, kernel, block, context);";
   if (which == frame::teams)
     return "native::run_team<team>(frame.teams, frame.scratch_bytes, kernel, block);";
-  if (which == frame::tiled) return "native::run_block(frame, kernel, block);";
-  if (!takes_batches(kernel)) return "native::run_block(frame.all, kernel, block);";
-  return "if (frame.all.size < large_loop) native::run_short(frame.all, kernel); else "
-         "native::run_block(frame, kernel, block);";
+  return "native::run_block(frame, kernel, block);";
 }
 
 std::string_view host_step(frame which) {
@@ -126,7 +129,9 @@ std::string result_types(const form& wanted, const argument_lists& lists) {
 
 }  // namespace
 
-bool takes_batches(const definition& kernel) { return kernel.body_tokens < 200; }
+bool takes_batches(const definition& kernel, const device& on, index_t count) {
+  return count >= large_loop && kernel.body_tokens < 200 && !state_of(on, {}).runs_host_code();
+}
 
 std::string_view spelling_of(tensors::dtype type) {
   switch (type) {
@@ -161,7 +166,7 @@ std::string entry_for(const definition& kernel, const form& wanted, target on, b
         "  gpu::enter_kernel(context.kernel);\n  const index_t block = first_block + blockIdx.x;\n{}  "
         "{}\n{}}}\n{}",
         start, wanted.frame == frame::teams ? "" : "__launch_bounds__(default_block_size)", lists.parameters,
-        lambda, gpu_step(kernel, wanted.frame), lists.reports, end);
+        lambda, gpu_step(wanted.frame), lists.reports, end);
   }
   // Inlining `run` would lose what its parameters promise about overlap.
   return formatted(

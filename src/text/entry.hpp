@@ -16,7 +16,7 @@ std::string_view frame_header(frame which, target on);
 std::string entry_for(const definition& kernel, const form& wanted, target on, bool has_checks);
 
 /// A long body has enough loads in flight by itself, and five copies of it would be slow to compile.
-bool takes_batches(const definition& kernel);
+bool takes_batches(const definition& kernel, const device& on, index_t count);
 
 /// The C++ name of an element type.
 std::string_view spelling_of(tensors::dtype type);

@@ -28,6 +28,8 @@ struct form {
   texts::frame frame = frame::loop;
   std::uint8_t rank = 1;
   bool overlapping = false;
+  /// Each of a GPU's threads takes several indices. That speeds a long loop up, and is slower to compile.
+  bool batched = false;
   detail::pace pace = pace::together;
   tensors::reduction how = tensors::reduction::sum;
   tensors::dtype result = tensors::dtype::none;

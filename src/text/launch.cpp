@@ -9,7 +9,6 @@
 #include "heddle/kernel/text/frames.hpp"
 #include "heddle/kernel/view_checks.hpp"
 #include "text/arguments.hpp"
-#include "text/entry.hpp"
 #include "text/reach.hpp"
 
 namespace heddle::detail::texts {
@@ -210,10 +209,13 @@ void launch::loop(const any_box& range, index_t n) const {
                                                                   : set_tiles<pace::rolled>(packed, bounds),
                                     usual_block);
     }
+    if (!wanted.batched) {
+      packed.set_frame(all);
+      return packed.submit_to_gpu(all.blocks(), usual_block);
+    }
     const auto shape = batched_shape<Rank>::over(all);
     packed.set_frame(shape);
-    packed.submit_to_gpu(all.size >= large_loop && takes_batches(text) ? shape.blocks() : all.blocks(),
-                         usual_block);
+    packed.submit_to_gpu(shape.blocks(), usual_block);
   });
 }
 

@@ -8,6 +8,7 @@
 #include "heddle/tensor.hpp"
 #include "support/formatted.hpp"
 #include "text/arguments.hpp"
+#include "text/entry.hpp"
 #include "text/launch.hpp"
 
 namespace heddle {
@@ -156,7 +157,10 @@ const std::string& text_kernel::name() const noexcept { return state_->name; }
 std::span<const parameter> text_kernel::parameters() const noexcept { return state_->parameters; }
 
 void text_kernel::compile(const device& on, source_location where) const {
-  state_->on(on, texts::usual_form(*state_, on, where), where);
+  texts::form usual = texts::usual_form(*state_, on, where);
+  state_->on(on, usual, where);
+  usual.batched = state_->is_loop && takes_batches(*state_, on, detail::large_loop);
+  state_->on(on, usual, where);
 }
 
 runtime_kernel::runtime_kernel(std::string_view name, std::string_view parameters, std::string_view body,
@@ -173,8 +177,12 @@ runtime_kernel runtime_kernel::unchecked() const {
 void runtime_kernel::launch(const queue& q, const any_box& range, argument_list arguments,
                             source_location where) const {
   texts::form wanted = texts::form_over(*state_, texts::frame::loop, range, where);
-  if (range.rank > 1 && !detail::state_of(q).device.runs_host_code() && texts::suits_tiles(range))
+  if (range.rank > 1 && !detail::state_of(q).device.runs_host_code() && range.size() >= detail::large_loop &&
+      texts::suits_tiles(range)) {
     wanted.frame = texts::frame::tiled;
+  } else {
+    wanted.batched = takes_batches(*state_, q.device(), range.size());
+  }
   texts::run_checked(*state_, q, wanted, range, arguments, where,
                      [&](const texts::launch& checked) { checked.loop(range, range.size()); });
 }

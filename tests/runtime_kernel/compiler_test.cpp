@@ -206,6 +206,7 @@ TEST(gpu_compiler, takes_all_that_a_text_may_use) {
       const texts::form checked{
           .frame = frame,
           .rank = 2,
+          .batched = frame == texts::frame::loop,
           .each = {{2, true, true, {}, true, false}, {1, true, false, {}, true, false}}};
       const texts::definition text =
           texts::define_loop("framed", "hd::view<const float, 2> u, double* x", body, "", {});

@@ -1,5 +1,7 @@
 """Recording work once, to launch it many times."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import final
 

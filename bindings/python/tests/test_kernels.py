@@ -152,7 +152,7 @@ def test_a_text_takes_ranges_and_strided_views():
     smooth.launch((range(1, 3), 4), *arguments)
     assert_same(v, expected)
     smooth.launch((range(3, 1), 4), *arguments)
-    with pytest.raises(hd.BoundsError, match=r"u\(i - 1, j\)"):
+    with pytest.raises(hd.BoundsError, match=r"u\(i-1, j\)"):
         smooth.launch((3, 4), *arguments)
     for wrong in (range(0, 4, 2), (), (1,) * 5, (-1, 4)):
         with pytest.raises(hd.ArgumentError):

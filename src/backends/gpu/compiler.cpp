@@ -74,6 +74,7 @@ struct compiler {
   int (*ptx_size)(void* program, std::size_t* bytes) = nullptr;
   int (*ptx)(void* program, char* bytes) = nullptr;
   int newest_card = 0;
+  bool has_minimal_mode = false;
 
   std::string obstacle;
   std::string library;
@@ -104,6 +105,7 @@ struct compiler {
     int major = 0;
     int minor = 0;
     version(&major, &minor);
+    has_minimal_mode = ptx != nullptr && 100 * major + minor >= 1204;
     options = options_for(100 * major + minor, library.substr(0, library.rfind('/')));
     settings.append(product).append(" ").append(std::to_string(major) + "." + std::to_string(minor));
     for (const std::string& option : options) settings += " " + option;
@@ -165,6 +167,7 @@ void compile(const compile_job* job) try {
       "--gpu-architecture=" + (too_new ? "compute_" + std::to_string(rtc.newest_card) : std::string{card});
   std::vector<const char*> options{target.c_str()};
   for (const std::string& option : rtc.options) options.push_back(option.c_str());
+  if (rtc.has_minimal_mode && !job->needs_all_builtins) options.push_back("--minimal");
 
   const char* symbol = "";
   int status = rtc.create(&made.handle, job->source, source_name, job->header_count, job->header_texts,
