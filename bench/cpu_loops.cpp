@@ -114,13 +114,12 @@ void dot() {
 const add_case saxpy_case{
     "cpu-saxpy",
     [] { saxpy("cpu-saxpy", "sequential", 1 << 14, "plain loop", plain::saxpy, speed_at_least(0.95)); }};
-const add_case launch_case{"cpu-launch", [] {
-                             saxpy("cpu-launch", "threads", 1 << 10, "omp parallel for",
-                                   plain::parallel_saxpy, time_at_most(1.1));
-                             // Long enough that Heddle wakes its threads too.
-                             saxpy("cpu-launch/2^17", "threads", 1 << 17, "omp parallel for",
-                                   plain::parallel_saxpy, {});
-                           }};
+const add_case launch_case{
+    "cpu-launch", [] {
+      saxpy("cpu-launch", "threads", 1 << 10, "omp parallel for", plain::parallel_saxpy, time_at_most(1.1));
+      // Long enough that Heddle wakes its threads too.
+      saxpy("cpu-launch/2^17", "threads", 1 << 17, "omp parallel for", plain::parallel_saxpy, {});
+    }};
 const add_case triad_case{"cpu-triad", triad};
 const add_case stencil_case{"cpu-stencil", stencil};
 const add_case dot_case{"cpu-dot", dot};

@@ -44,24 +44,35 @@ void flat_loops(const setting& on) {
   const auto c = random_array(q, hd::box{n}, 2, 1.0F);
   twins::floats ours{q, n};
   twins::floats theirs{q, n};
-  on.time("triad", [&] { twins::triad_text().launch(q, n, {ours, b, c, 0.3F}); }, [&] { twins::triad(q, theirs, b, c, 0.3F); });
+  on.time(
+      "triad", [&] { twins::triad_text().launch(q, n, {ours, b, c, 0.3F}); },
+      [&] { twins::triad(q, theirs, b, c, 0.3F); });
   on.require_close(ours, theirs);
 
   float sums[2]{};
-  on.time("dot", [&] { sums[0] = item(twins::dot_text().reduce(q, n, hd::tensors::reduction::sum, {b, c})).as<float>(); }, [&] { sums[1] = twins::dot(q, b, c); });
+  on.time(
+      "dot",
+      [&] {
+        sums[0] = item(twins::dot_text().reduce(q, n, hd::tensors::reduction::sum, {b, c})).as<float>();
+      },
+      [&] { sums[1] = twins::dot(q, b, c); });
   require(std::fabs(sums[0] / sums[1] - 1) < 1e-4F, "the dot products differ");
 
   // The table fits a cache, so that the check isn't hidden behind misses.
   constexpr int table_size = 1 << 16;
   const auto places = random_array(q, hd::box{n}, 3, table_size);
-  on.time("gather", [&] { twins::gather_text().launch(q, n, {ours, b, places}); }, [&] { twins::gather(q, theirs, b, places); });
+  on.time(
+      "gather", [&] { twins::gather_text().launch(q, n, {ours, b, places}); },
+      [&] { twins::gather(q, theirs, b, places); });
   on.require_close(ours, theirs);
 
   const auto bins = random_array(q, hd::box{n / 8}, 4, table_size);
   hd::array<int> counts{q, table_size};
   hd::fill(q, counts, 0);
   hd::array<int> their_counts = counts.clone(q);
-  on.time("histogram", [&] { twins::histogram_text().launch(q, bins.size(), {counts, bins}); }, [&] { twins::histogram(q, their_counts, bins); });
+  on.time(
+      "histogram", [&] { twins::histogram_text().launch(q, bins.size(), {counts, bins}); },
+      [&] { twins::histogram(q, their_counts, bins); });
   require(hd::to_vector(q, counts) == hd::to_vector(q, their_counts), "the histograms differ");
 }
 
@@ -71,7 +82,9 @@ void stencil(const setting& on) {
   const auto u = random_array(q, bounds, 5, 1.0);
   twins::field ours = u.clone(q);
   twins::field theirs = u.clone(q);
-  on.time("stencil", [&] { twins::stencil_text().launch(q, bounds.grow(-1), {u, ours}); }, [&] { twins::stencil(q, u, theirs); });
+  on.time(
+      "stencil", [&] { twins::stencil_text().launch(q, bounds.grow(-1), {u, ours}); },
+      [&] { twins::stencil(q, u, theirs); });
   on.require_close(ours, theirs);
 }
 
@@ -81,7 +94,9 @@ void softmax(const setting& on) {
   const auto x = random_array(q, bounds, 6, 9.0F);
   twins::matrix ours{q, bounds};
   twins::matrix theirs{q, bounds};
-  on.time("softmax", [&] { twins::softmax_text().launch_teams(q, bounds.extent(0), {x, ours}); }, [&] { twins::softmax(q, x, theirs); });
+  on.time(
+      "softmax", [&] { twins::softmax_text().launch_teams(q, bounds.extent(0), {x, ours}); },
+      [&] { twins::softmax(q, x, theirs); });
   on.require_close(ours, theirs);
 }
 
@@ -92,7 +107,9 @@ void all_six(const setting& on) {
 }
 
 const add_case gpu_case{"text", [] { all_six({gpu_queue(), "text/", index_t{1} << 27, 512}); }};
-const add_case cpu_case{"cpu-text", [] { all_six({hd::queue{hd::device::select("threads")}, "cpu-text/", index_t{1} << 25, 256}); }};
+const add_case cpu_case{
+    "cpu-text",
+    [] { all_six({hd::queue{hd::device::select("threads")}, "cpu-text/", index_t{1} << 25, 256}); }};
 
 }  // namespace
 }  // namespace bench

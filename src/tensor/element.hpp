@@ -154,12 +154,10 @@ HEDDLE_ELEMENT T log_of_sum(T a, T b) {
 /// A float that an integer type can't hold becomes its nearest value, and NaN becomes zero.
 template <class To, class From>
 HEDDLE_ELEMENT To convert(From a) {
-  if constexpr (meta::is_same<To, From>) {
+  if constexpr (meta::is_same<To, From> || meta::is_same<To, f16>) {
     return a;
   } else if constexpr (meta::is_same<From, f16>) {
     return convert<To>(static_cast<f32>(a));
-  } else if constexpr (meta::is_same<To, f16>) {
-    return a;
   } else if constexpr (is_real<From> && !is_real<To>) {
     constexpr auto most = static_cast<To>(~0ULL >> (64 - 8 * sizeof(To) + (has_sign<To> ? 1 : 0)));
     constexpr auto least = static_cast<To>(has_sign<To> ? ~most : 0);
@@ -200,10 +198,12 @@ HEDDLE_ELEMENT constexpr bool takes_integers(rule of) {
          of == rule::choice;
 }
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): it takes a template's argument for a cast
 /// Whether a program can have a step of this rule on elements of type `T`.
 template <rule Rule, class T>
 inline constexpr bool computes_in = !meta::is_same<T, f16> && Rule != rule::composed &&
                                     (is_real<T> ? Rule != rule::bits : takes_integers(Rule));
+// NOLINTEND(modernize-avoid-c-style-cast)
 
 /// `name##_step::on<T>(a, b, c)` for each operation. Operands that it doesn't have are ignored.
 #define HEDDLE_ELEMENT_STEP(name, number, operands, its_rule, summary, ...)              \

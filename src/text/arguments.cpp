@@ -49,16 +49,14 @@ bool repeats_elements(const erased_argument& given) {
 }
 
 /// What a parameter seems to be, before its compiler has said.
-type_facts guess_facts(const parameter& declared, const erased_argument& given) {
+type_facts guess_facts(const parameter& declared, const erased_argument& given, frame which) {
+  const bool is_pointer = declared.is_pointer || (which == frame::pipeline && !declared.is_view);
   const bool is_array = given.kind != role::value;
   const dtype type = declared.dtype != dtype::none ? declared.dtype : given.type;
   const std::size_t size = type != dtype::none ? size_of(type) : given.element_size;
-  return {size,
-          0,
-          0,
-          is_array,
-          0,
-          is_array && !declared.is_pointer ? static_cast<std::uint64_t>(std::max(given.bounds.rank, 1)) : 0};
+  return {size, 0,
+          0,    is_array,
+          0,    is_array && !is_pointer ? static_cast<std::uint64_t>(std::max(given.bounds.rank, 1)) : 0};
 }
 
 /// Elements of unknown extent may be anywhere.
@@ -282,7 +280,7 @@ const compiled_kernel& call::checked_code(form& chosen, const any_box& range) co
   std::array<type_facts, most_parameters> room;
   const std::span guessed{room.data(), kernel_.is_loop ? arguments_.size() : 0};
   for (std::size_t k = 0; k < guessed.size(); ++k)
-    guessed[k] = guess_facts(kernel_.parameters[k], arguments_[k]);
+    guessed[k] = guess_facts(kernel_.parameters[k], arguments_[k], chosen.frame);
   chosen.overlapping = kernel_.is_loop && overlapping();
   std::optional<overrun> sure = kernel_.is_loop ? choose_form(chosen, range, guessed) : std::nullopt;
   const compiled_kernel* first = &kernel_.on(queue_.device(), chosen, where_);

@@ -195,12 +195,15 @@ tensors::tensor runtime_kernel::reduce(const queue& q, const any_box& range, ten
     throw state_->failure(errc::invalid_argument, "can't take a mean or a variance in one pass",
                           "Take a sum, and divide it.", where);
   texts::form wanted = texts::form_over(*state_, texts::frame::reduction, range, where);
+  const bool is_indexed = how == reduction::argmin || how == reduction::argmax;
+  if (range.size() == 0 && (is_indexed || how == reduction::min || how == reduction::max))
+    throw state_->failure(errc::invalid_argument, "has no least or greatest value over an empty range", {},
+                          where);
   wanted.how = how;
   wanted.result = type;
   tensors::tensor result;
   texts::run_checked(*state_, q, wanted, range, arguments, where, [&](const texts::launch& checked) {
     // An extreme comes with its index, in the second of two words.
-    const bool is_indexed = how == reduction::argmin || how == reduction::argmax;
     result = is_indexed ? tensors::empty(q, {2}, tensors::dtype::int64)
                         : tensors::empty(q, {}, static_cast<tensors::dtype>(checked.code.result.dtype));
     checked.reduce(range, tensors::lend(result).elements.data);

@@ -79,7 +79,8 @@ std::string concrete(const parameter& declared, const parameter_form& given) {
   if (!declared.is_generic) return declared.declaration;
   const bool is_const = given.is_array && (given.is_read_only || declared.is_const);
   const std::string element = formatted("{}{}", is_const ? "const " : "", spelling_of(given.type));
-  if (declared.is_pointer) return formatted("{}* {}", element, declared.name);
+  const bool lacks_shape = given.is_array && given.rank == 0 && !declared.is_view;
+  if (declared.is_pointer || lacks_shape) return formatted("{}* {}", element, declared.name);
   if (declared.is_view) {
     std::string text = declared.declaration;
     const std::vector<token> tokens = tokens_of(declared.declaration);
@@ -163,12 +164,18 @@ std::string functions_of(const definition& kernel, const form& wanted, const par
     passed += formatted(",{}{}heddle_type<heddle_{}> {}", line,
                         each.is_const && !each.is_pointer && !each.is_view ? "const " : "", k, each.name);
   }
+  // Falling off the end would add whatever a register holds. The preamble and plain loops are left alone.
+  const std::string_view strictness =
+      wanted.frame != frame::reduction && wanted.frame != frame::teams
+          ? ""
+          : "\n#ifdef __CUDACC_RTC__\n#pragma nv_diag_error 117, 940\n#else\n#pragma GCC diagnostic error "
+            "\"-Wreturn-type\"\n#endif\n";
   const std::string_view result = wanted.frame != frame::reduction        ? "void"
                                   : wanted.result == tensors::dtype::none ? "auto"
                                                                           : spelling_of(wanted.result);
   return formatted(
-      "void heddle_declared({}); {}inline __attribute__((always_inline)) {} heddle_body({}) {{{}}}", declared,
-      passings, result, passed, body.placed(kernel));
+      "void heddle_declared({}); {}{}inline __attribute__((always_inline)) {} heddle_body({}) {{{}}}",
+      declared, passings, strictness, result, passed, body.placed(kernel));
 }
 
 }  // namespace

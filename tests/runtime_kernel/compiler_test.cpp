@@ -219,6 +219,10 @@ TEST(gpu_compiler, takes_all_that_a_text_may_use) {
                    "warning"));
     }
 
+    const texts::definition gap = texts::define_loop("gap", "", "if (i > 0) return i;", "", {});
+    EXPECT_ERROR(compile_failed, texts::compile_without_device(gap, {.frame = texts::frame::reduction},
+                                                               vendor, architecture));
+
     std::vector<std::uint64_t> found;
     for (const texts::type_facts& each : loop(layout_text))
       found.insert(found.end(), {each.size, each.alignment});

@@ -60,6 +60,8 @@ DEVICE_TEST(subscripts, in_bounds_are_left_alone) {
            {"auto p = &y[i]; if (i < 8) *p = 9;", 99, outcome::fine},
            {"set(&y[i], &y[i + 1]);", 8, outcome::fine,
             "template <class T> void set(T* a, T* b) { while (a != b) *a++ = 9; }"},
+           {"y[second] = 9; y[index[i] > 0] = 9; y[seven{}] = 9;", 1, outcome::fine,
+            "enum { first, second }; struct seven { operator int() const { return 7; } };"},
            {"set(y, i);", 8, outcome::fine, "void set(int* to, long k) { to[k] = 9; }"},
            {"set(y + i); reinterpret_cast<unsigned*>(y)[i] = 9;", 8, outcome::fine,
             "template <class T> void set(T* to) { *to = 9; }"},

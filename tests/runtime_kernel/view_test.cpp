@@ -38,6 +38,14 @@ DEVICE_TEST(views, take_any_strides) {
   EXPECT_ERROR(invalid_argument, (hd::runtime_kernel{"clash", "int j", ""}.launch(q, hd::box{1, 1}, {1})));
 }
 
+DEVICE_TEST(views, reach_a_function_whatever_their_strides) {
+  const hd::tensor u = reshape(ts::arange(q, 0, 4, 1, hd::dtype::int32), {2, 2});
+  const hd::runtime_kernel corner{"corner", "auto u", "return top_right(u);",
+                                  "int top_right(hd::view<const int, 2> of) { return of(0, 1); }"};
+  EXPECT_EQ(item(corner.reduce(q, 1, ts::reduction::sum, {u})).as<int>(), 1);
+  EXPECT_EQ(item(corner.reduce(q, 1, ts::reduction::sum, {permute_dims(u, {1, 0})})).as<int>(), 2);
+}
+
 DEVICE_TEST(generic_parameters, take_the_types_of_their_arguments) {
   const hd::runtime_kernel scale{"scale", "auto a, const auto* x, auto y", "y[i] = a * x[i] / 2;"};
   const hd::array<int> integers = array_of(q, std::vector{1, 3});
@@ -49,6 +57,10 @@ DEVICE_TEST(generic_parameters, take_the_types_of_their_arguments) {
   EXPECT_EQ(hd::to_vector(q, halves), (std::vector{0.25F, 1.0F}));
   EXPECT_ERROR(type_mismatch, scale.launch(q, 2, {hd::box{1}, reals, halves}));
   EXPECT_ERROR(invalid_argument, scale.compile(q.device()));
+  const std::vector from{2, 4};
+  std::vector<double> to(2);
+  scale.pipeline(q, 2, {1.5, from, to});
+  EXPECT_EQ(to, (std::vector{1.5, 3.0}));
 }
 
 DEVICE_TEST(text_reductions, have_each_operation) {
@@ -69,6 +81,10 @@ DEVICE_TEST(text_reductions, have_each_operation) {
   EXPECT_EQ(element.reduce(q, 4, max, {x}).dtype(), hd::dtype::int8);
   EXPECT_EQ(element.reduce(q, 4, sum, {x}, hd::dtype::float32).dtype(), hd::dtype::float32);
   EXPECT_EQ(item(element.reduce(q, 0, sum, {x})).as<int>(), 0);
+  EXPECT_ERROR(invalid_argument, element.reduce(q, 0, argmin, {x}));
+  EXPECT_ERROR(
+      compile_failed,
+      (hd::runtime_kernel{"gap", "const int8_t* x", "if (x[i] > 0) return x[i];"}.reduce(q, 4, sum, {x})));
   EXPECT_ERROR(invalid_argument, element.reduce(q, 4, mean, {x}));
   EXPECT_TRUE(mentions(error_from([&] { hd::runtime_kernel{"none", "", ""}.reduce(q, 1, sum, {}); }),
                        "must return a number"));

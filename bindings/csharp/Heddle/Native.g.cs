@@ -1231,7 +1231,7 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_kernel_unchecked(
         KernelHandle kernel,
-        out KernelHandle unchecked);
+        out KernelHandle @unchecked);
 
     /// <summary>Ends this handle. Launches that are under way, and graphs, go on working.</summary>
     [LibraryImport(Library)]

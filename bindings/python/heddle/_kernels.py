@@ -94,7 +94,7 @@ class _Compiled:
     def _packed(self, parameter: Parameter, value: object) -> _Packed:
         if _core.is_tensor(value):
             return _KINDS["tensor"], DEFAULT, value
-        if parameter.is_pointer:
+        if parameter.is_pointer or (parameter.is_generic and isinstance(value, np.ndarray)):
             raise self._refusal(
                 parameter, f"expected a heddle.Tensor (see heddle.asarray), not {type(value).__name__}"
             )

@@ -212,8 +212,8 @@ void define_kernels(nb::module_& module) {
            const heddle_range range = range_of(indices);
            const arguments all{given};
            return to_python(result_of(heddle_kernel_reduce, from_python<heddle_kernel>(kernel),
-                              from_python<heddle_queue>(queue), &range, how, dtype, all.values.data(),
-                              all.values.size()));
+                                      from_python<heddle_queue>(queue), &range, how, dtype, all.values.data(),
+                                      all.values.size()));
          });
   define(module, "kernel_pipeline", [](handle kernel, handle queue, handle n, const nb::list& given) {
     launch(heddle_kernel_pipeline, kernel, queue, integer_of(n), given);

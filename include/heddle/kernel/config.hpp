@@ -35,6 +35,7 @@
 // Defined where the compiler is a vendor's: the launch header of that name for it, and the header of what its
 // kernels need.
 #define HEDDLE_DETAIL_PATH(path) #path
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is part of a path
 // clang-format off
 #if defined(HEDDLE_DETAIL_GPU_COMPILER)
 #define HEDDLE_DETAIL_NATIVE_HEADER(name) HEDDLE_DETAIL_PATH(heddle/launch/gpu/name.hpp)
@@ -44,6 +45,7 @@
 #define HEDDLE_DETAIL_DEVICE_HEADER(name) HEDDLE_DETAIL_NATIVE_HEADER(name)
 #endif
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The pass that compiles kernels for the vendor's device. Under SYCL, that device may be a CPU too.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)

@@ -20,6 +20,13 @@ enum class last_stride : uint8_t {
   any,
 };
 
+#ifdef HEDDLE_DETAIL_RUN_TIME
+/// A text's views take any argument, and so must its functions. Where a stride is 1, inlining shows that.
+inline constexpr last_stride usual_last_stride = last_stride::any;
+#else
+inline constexpr last_stride usual_last_stride = last_stride::unit;
+#endif
+
 /// Marks the constructor that trusts its arguments. Users get views from `in`, `out` and `inout`.
 struct trusted {};
 
@@ -35,7 +42,7 @@ inline namespace HEDDLE_DETAIL_CHECKING {
 
 /// Elements that something else owns, indexed by the coordinates of `bounds()`. A view of `const T` comes
 /// from `in`, and doesn't convert from a view of `T`.
-template <class T, int Rank = 1, detail::last_stride Last = detail::last_stride::unit>
+template <class T, int Rank = 1, detail::last_stride Last = detail::usual_last_stride>
 class view {
   static_assert(detail::is_same_on_every_device<T>());
   static constexpr bool by_value =
@@ -46,7 +53,6 @@ class view {
   using value_type = detail::meta::remove_const<T>;
   /// Read-only numbers come back by value, which lets a GPU load them through its read-only path.
   using reference = detail::meta::conditional<by_value, value_type, T&>;
-  using with_any_stride = view<T, Rank, detail::last_stride::any>;
   static constexpr int rank = Rank;
 
   view() = default;
@@ -61,6 +67,14 @@ class view {
     requires(From == detail::last_stride::unit && Last == detail::last_stride::any)
   HEDDLE_FUNCTION view(const view<T, Rank, From>& other)
       : view{detail::trusted{}, other.data_, other.bounds_, other.strides_, other.checks_} {}
+
+#ifdef HEDDLE_DETAIL_RUN_TIME
+  /// A text's read-only views load as any other does, so nothing forbids this.
+  template <detail::meta::same_as<value_type> Writable>
+    requires detail::meta::is_const<T>
+  HEDDLE_FUNCTION view(const view<Writable, Rank, Last>& other)
+      : view{detail::trusted{}, other.data_, other.bounds_, other.strides_, other.checks_} {}
+#endif
 
   HEDDLE_FUNCTION HEDDLE_INLINE reference operator[](detail::subscript i) const
     requires(Rank == 1)
@@ -215,8 +229,8 @@ namespace detail {
 template <class Storage>
 inline constexpr last_stride last_stride_of = last_stride::unit;
 template <class T, int Rank, last_stride Last>
-inline constexpr last_stride last_stride_of<view<T, Rank, Last>> =
-    Last;  // NOLINT(*-c-style-cast): it has none
+// NOLINTNEXTLINE(*-c-style-cast): it has none
+inline constexpr last_stride last_stride_of<view<T, Rank, Last>> = Last;
 }  // namespace detail
 
 }  // namespace heddle

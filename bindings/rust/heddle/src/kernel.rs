@@ -160,10 +160,17 @@ impl Kernel {
     ///
     /// # Safety
     /// As for [`launch`](Self::launch).
-    pub unsafe fn launch_over(&self, queue: &Queue, indices: impl Indices, mut arguments: impl Arguments) -> Result<()> {
+    pub unsafe fn launch_over(
+        &self,
+        queue: &Queue,
+        indices: impl Indices,
+        mut arguments: impl Arguments,
+    ) -> Result<()> {
         let (kernel, range) = (self.0.raw(), indices.to_raw()?);
         arguments.with_raw(|raw, uses| {
-            let launch = || unsafe { sys::heddle_kernel_launch_range(kernel, queue.as_raw(), &range, raw.as_ptr(), raw.len()) };
+            let launch = || unsafe {
+                sys::heddle_kernel_launch_range(kernel, queue.as_raw(), &range, raw.as_ptr(), raw.len())
+            };
             submit(queue, uses, || call(launch))
         })
     }
@@ -172,10 +179,26 @@ impl Kernel {
     ///
     /// # Safety
     /// As for [`launch`](Self::launch).
-    pub unsafe fn launch_teams(&self, queue: &Queue, teams: impl Indices, options: TeamOptions, mut arguments: impl Arguments) -> Result<()> {
+    pub unsafe fn launch_teams(
+        &self,
+        queue: &Queue,
+        teams: impl Indices,
+        options: TeamOptions,
+        mut arguments: impl Arguments,
+    ) -> Result<()> {
         let (kernel, teams, block_size) = (self.0.raw(), teams.to_raw()?, signed(options.block_size)?);
         arguments.with_raw(|raw, uses| {
-            let launch = || unsafe { sys::heddle_kernel_launch_teams(kernel, queue.as_raw(), &teams, block_size, options.scratch_bytes, raw.as_ptr(), raw.len()) };
+            let launch = || unsafe {
+                sys::heddle_kernel_launch_teams(
+                    kernel,
+                    queue.as_raw(),
+                    &teams,
+                    block_size,
+                    options.scratch_bytes,
+                    raw.as_ptr(),
+                    raw.len(),
+                )
+            };
             submit(queue, uses, || call(launch))
         })
     }
@@ -184,10 +207,27 @@ impl Kernel {
     ///
     /// # Safety
     /// As for [`launch`](Self::launch).
-    pub unsafe fn reduce(&self, queue: &Queue, how: Reduction, indices: impl Indices, mut arguments: impl Arguments) -> Result<Tensor> {
+    pub unsafe fn reduce(
+        &self,
+        queue: &Queue,
+        how: Reduction,
+        indices: impl Indices,
+        mut arguments: impl Arguments,
+    ) -> Result<Tensor> {
         let (kernel, range) = (self.0.raw(), indices.to_raw()?);
         arguments.with_raw(|raw, uses| {
-            let reduce = |out| unsafe { sys::heddle_kernel_reduce(kernel, queue.as_raw(), &range, how as i32, sys::HEDDLE_DTYPE_NONE, raw.as_ptr(), raw.len(), out) };
+            let reduce = |out| unsafe {
+                sys::heddle_kernel_reduce(
+                    kernel,
+                    queue.as_raw(),
+                    &range,
+                    how as i32,
+                    sys::HEDDLE_DTYPE_NONE,
+                    raw.as_ptr(),
+                    raw.len(),
+                    out,
+                )
+            };
             submit(queue, uses, || unsafe { Tensor::new(reduce) })
         })
     }

@@ -17,8 +17,8 @@ __device__ __noinline__ inline void report_failure(const kernel_context* context
   if (*static_cast<volatile unsigned*>(context->claim) != 0 || atomicExch(context->claim, 1U) != 0) return;
   failure_report& report = *context->report;
   report.describe(context->kernel, condition, bounds, where);
+  // No fence follows: with one anywhere in a kernel, every atomic step in it waits for its result.
   signal_host(&report.complete);
-  __threadfence_system();
 }
 
 /// Stands in for an element that is out of bounds, so that the kernel can finish and the device survives.

@@ -73,12 +73,14 @@ struct passing<View, Checked, Strided, Alone> {
   using element = typename View::element_type;
   using raw = typename address_of<element, Alone>::type;
   using stored = element*;
-  using type = meta::conditional<Strided, typename View::with_any_stride, View>;
+  using type = View;
 
   template <class... Checks>
   HEDDLE_FUNCTION HEDDLE_INLINE static type make(element* first, const array_shape<View::rank>& shape,
                                                  const Checks&... checks) {
-    return {{}, first, shape.bounds, shape.strides, checks...};
+    indices<View::rank> strides = shape.strides;
+    if constexpr (!Strided) strides[View::rank - 1] = 1;
+    return {{}, first, shape.bounds, strides, checks...};
   }
   /// For an argument that the launch will refuse.
   template <class Shape = int, class... Checks>

@@ -7,9 +7,17 @@
 
 namespace heddle::detail::texts {
 
+/// Whatever can index a pointer, such as an enumerator.
+struct pointer_subscript : subscript {
+  template <class I>
+    requires requires(const char* pointer, const I& i) { pointer + i; }
+  HEDDLE_FUNCTION pointer_subscript(const I& i, source_location at = source_location::current())
+      : subscript{static_cast<index_t>(+i), at} {}
+};
+
 /// `x[address_at{k}]` stands for a text's `&x[k]`.
 struct address_at {
-  subscript position;
+  pointer_subscript position;
 };
 
 /// It does what a pointer does, and converts to one. The conversions are templates, so that they don't make
@@ -20,7 +28,7 @@ class checked_pointer {
   HEDDLE_FUNCTION checked_pointer(T* first, const box<1>& bounds, const view_checks& checks)
       : first_{first}, at_{first}, bounds_{bounds}, checks_{checks} {}
 
-  HEDDLE_FUNCTION HEDDLE_INLINE T& operator[](subscript i) const {
+  HEDDLE_FUNCTION HEDDLE_INLINE T& operator[](pointer_subscript i) const {
     const index_t index = (at_ - first_) + i.value;
     return *checks_.element(first_, index, indices<1>{index}, bounds_, i);
   }
@@ -29,7 +37,9 @@ class checked_pointer {
     const index_t index = (at_ - first_) + steps;
     return bounds_.lower(0) <= index && index <= bounds_.upper(0) ? at_ + steps : &(*this)[wanted.position];
   }
-  HEDDLE_FUNCTION HEDDLE_INLINE T& operator*() const { return (*this)[unlocated(0)]; }
+  HEDDLE_FUNCTION HEDDLE_INLINE T& operator*() const {
+    return (*this)[pointer_subscript{0, source_location{}}];
+  }
   HEDDLE_FUNCTION HEDDLE_INLINE T* operator->() const { return &**this; }
 
   HEDDLE_FUNCTION T*& address() { return at_; }

@@ -42,7 +42,9 @@ pub struct Tensor(Arc<Handle<sys::heddle_tensor_s>>);
 impl Tensor {
     /// # Safety
     /// `function` gives a new handle if it succeeds.
-    pub(crate) unsafe fn new(function: impl FnOnce(*mut sys::heddle_tensor) -> sys::heddle_status) -> Result<Self> {
+    pub(crate) unsafe fn new(
+        function: impl FnOnce(*mut sys::heddle_tensor) -> sys::heddle_status,
+    ) -> Result<Self> {
         let made = Self(Arc::new(unsafe { Handle::new(function) }?));
         crate::variables::note_made(made.word());
         Ok(made)
