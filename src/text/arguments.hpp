@@ -26,7 +26,7 @@ class call {
   /// Puts the memory of each tensor in its place.
   void borrow_tensors();
   /// Completes the form, compiles it if need be, and checks each argument's kind, type, size and constness.
-  const compiled_kernel& checked_code(form& wanted, const any_box& range) const;
+  const compiled_kernel& checked_code(form& chosen, const any_box& range) const;
   /// Checks that the device can reach each array.
   void bind_arrays(const compiled_kernel& code) const;
 

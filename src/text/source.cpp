@@ -135,7 +135,8 @@ std::string with_plain_pointers(const definition& kernel, const form& wanted, co
     if (is_member(tokens, at) || may_be_declared(tokens, at) ||
         (at + 1 < tokens.size() && tokens[at + 1] == "["))
       continue;
-    text.append(copied, tokens[at].text.data()).append(formatted("heddle_plainly({})", named->name));
+    text.append(copied, static_cast<std::size_t>(tokens[at].text.data() - copied))
+        .append(formatted("heddle_plainly({})", named->name));
     copied = tokens[at].text.data() + tokens[at].text.size();
   }
   return text.append(copied, body.data() + body.size());
