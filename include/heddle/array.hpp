@@ -39,9 +39,9 @@ class array {
   /// Uninitialised memory on `q`'s device.
   array(const queue& q, const box<Rank>& bounds, const array_options& options = {},
         source_location where = source_location::current())
-      : buffer_{q, detail::checked_size(bounds, where), sizeof(T), options, where}, bounds_{bounds} {
-    detail::note_if_table(q, data());
-  }
+      : buffer_{q,     detail::checked_size(bounds, where), sizeof(T), options,
+                where, detail::may_hold_addresses<T>},
+        bounds_{bounds} {}
 
   /// An array over memory that the caller owns, and keeps alive until queued work has finished with it.
   static array adopt(const queue& q, T* data, const box<Rank>& bounds, std::string_view name = {},

@@ -33,7 +33,7 @@ class HEDDLE_API buffer {
  public:
   buffer() = default;
   buffer(const queue& q, index_t count, std::size_t element_size, const array_options& options,
-         source_location where);
+         source_location where, bool is_table = false);
 
   /// Refers to memory that the caller owns.
   static buffer adopt(const queue& q, void* data, index_t count, std::string_view name,

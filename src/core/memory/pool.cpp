@@ -80,7 +80,9 @@ block_hold pool::allocate(const allocation_request& request) {
   if (request.line != nullptr) taken->users.push_back(request.line);
   taken->latest_user.store(request.line, std::memory_order_relaxed);
   taken->used_by_all = request.for_any_queue;
-  taken->is_table.store(false, std::memory_order_relaxed);
+  const bool is_table = request.is_table && request.line != nullptr;
+  taken->is_table.store(is_table, std::memory_order_relaxed);
+  if (is_table) request.line->add_table();
   for (const fence& inherited : taken->fences) inherited.line->note_reuse(inherited.step);
   taken->holders.store(1, std::memory_order_relaxed);
   mark_valid(*taken, request.bytes);

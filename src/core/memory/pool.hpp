@@ -29,6 +29,7 @@ struct allocation_request {
   std::string_view name{};
   source_location where{};
   std::size_t element_size = 1;  ///< Only for reports.
+  bool is_table = false;         ///< As `mark_as_table`.
 };
 
 /// A freed block remembers how much work each of its users had been given. Device memory goes straight back

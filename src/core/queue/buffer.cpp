@@ -15,7 +15,7 @@ void require_not_capturing(const queue& q, const char* action, source_location w
 }
 
 buffer::buffer(const queue& q, index_t count, std::size_t element_size, const array_options& options,
-               source_location where)
+               source_location where, bool is_table)
     : device_{q.device()}, kind_{options.kind}, name_{options.name} {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, element_size, &bytes) || bytes > largest_allocation) {
@@ -26,7 +26,13 @@ buffer::buffer(const queue& q, index_t count, std::size_t element_size, const ar
                 {.where = where, .array = name_}};
   }
   if (bytes == 0) return;
-  block_ = state_of(q).allocate_for_user(kind_, bytes, name_, where, element_size).release();
+  block_ = state_of(q)
+               .allocate_for_user(kind_, {.bytes = bytes,
+                                          .name = name_,
+                                          .where = where,
+                                          .element_size = element_size,
+                                          .is_table = is_table})
+               .release();
   data_ = block_->address;
 }
 

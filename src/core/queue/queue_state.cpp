@@ -77,30 +77,31 @@ void queue_state::refuse_work_in_body(source_location where) const {
               {.where = where}};
 }
 
-block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,
-                                 std::size_t element_size) {
-  block_hold taken =
-      pool_for(device, kind)
-          .allocate(
-              {.bytes = bytes, .line = line_, .name = name, .where = where, .element_size = element_size});
-  if (recording() != nullptr) use(*taken, where);
+inline block_hold queue_state::take_block(memory kind, const allocation_request& request) {
+  block_hold taken = pool_for(device, kind).allocate(request);
+  if (recording() != nullptr) use(*taken, request.where);
   if (body_watch* watch = body_watch::current()) watch->note_allocation(taken->address);
   return taken;
 }
 
-block_hold queue_state::allocate_for_user(memory kind, std::size_t bytes, std::string_view name,
-                                          source_location where, std::size_t element_size) {
-  const auto attempt = [&] { return allocate(kind, bytes, name, where, element_size); };
-  if (!holds_back_ || body_watch::current() != nullptr || current_kernel() != nullptr) return attempt();
-  const auto held = lock(where);
-  held_back_->shed(bytes, false);
+block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name,
+                                 source_location where) {
+  return take_block(kind, {.bytes = bytes, .line = line_, .name = name, .where = where});
+}
+
+block_hold queue_state::allocate_for_user(memory kind, allocation_request&& request) {
+  request.line = line_;
+  if (!holds_back_ || body_watch::current() != nullptr || current_kernel() != nullptr)
+    return take_block(kind, request);
+  const auto held = lock(request.where);
+  held_back_->shed(request.bytes, false);
   try {
-    return attempt();
+    return take_block(kind, request);
   } catch (const error& failure) {
     if (failure.code() != errc::out_of_memory) throw;
   }
-  held_back_->shed(bytes, true);
-  return attempt();
+  held_back_->shed(request.bytes, true);
+  return take_block(kind, request);
 }
 
 void queue_state::use(block& used, source_location where) {

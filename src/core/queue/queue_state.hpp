@@ -27,6 +27,7 @@
 namespace heddle::detail {
 
 class graph_state;
+struct allocation_request;
 
 /// A recorded call, which adds its work to the queue that replays it.
 using command = std::function<void(queue_state&)>;
@@ -68,8 +69,7 @@ class queue_state {
   /// For a fork or an exit, which may come from inside a kernel.
   pausable_mutex& mutex() { return mutex_; }
 
-  block_hold allocate(memory kind, std::size_t bytes, std::string_view name, source_location where,
-                      std::size_t element_size = 1);
+  block_hold allocate(memory kind, std::size_t bytes, std::string_view name, source_location where);
   /// Keeps a block from being reused until this queue, or the graph that it is recording, is done with it.
   void use(block& used, source_location where);
 
@@ -92,8 +92,7 @@ class queue_state {
   /// The same before a wait, which throws any failure only once the rest has finished.
   void release_for_wait();
   /// `allocate`, which first frees memory that only held-back work is keeping.
-  block_hold allocate_for_user(memory kind, std::size_t bytes, std::string_view name, source_location where,
-                               std::size_t element_size);
+  block_hold allocate_for_user(memory kind, allocation_request&& request);
   bool holds_back() const { return holds_back_; }
 
   /// Keeps an error for the next wait, unless one is already kept.
@@ -158,6 +157,7 @@ class queue_state {
   [[noreturn, gnu::cold]] void refuse_work_in_body(source_location where) const;
   void enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
                const attempt& doing);
+  block_hold take_block(memory kind, const allocation_request& request);
   void scan_and_use(const void* object, std::size_t size, source_location where);
   void collect_failures();
 

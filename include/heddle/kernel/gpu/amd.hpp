@@ -8,6 +8,8 @@ namespace heddle::detail::gpu {
 
 inline constexpr bool has_read_only_path = false;
 
+__device__ HEDDLE_INLINE void assume_grid_depth(unsigned /*depth*/) {}
+
 template <class T>
 __device__ HEDDLE_INLINE T load_read_only(const T* address) {
   return *address;

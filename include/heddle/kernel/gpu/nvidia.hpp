@@ -25,6 +25,8 @@ __device__ HEDDLE_INLINE T load_read_only(const T* address) {
 #endif
 }
 
+__device__ HEDDLE_INLINE void assume_grid_depth(unsigned depth) { __builtin_assume(gridDim.z == depth); }
+
 /// The same value, which the optimiser can't rewrite in terms of others. It costs no instruction.
 __device__ HEDDLE_INLINE index_t opaque(index_t value) {
   asm("" : "+l"(value));

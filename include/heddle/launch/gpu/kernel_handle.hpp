@@ -24,9 +24,9 @@ struct kernel_handle {
 /// first launch on a device, the kernel goes straight to the driver.
 class kernel_handle {
  public:
-  /// With `device` current. Returns the runtime's status.
-  int launch(const void* kernel, int device, dim3 blocks, dim3 threads, void** arguments,
-             std::size_t shared_bytes, void* stream) {
+  /// With `device` current. Returns the runtime's status. A copy for each kernel would be slow to compile.
+  __attribute__((noinline)) int launch(const void* kernel, int device, dim3 blocks, dim3 threads,
+                                       void** arguments, std::size_t shared_bytes, void* stream) {
     cudaFunction_t* slot = device < most_devices ? &functions_[device] : nullptr;
     cudaFunction_t function = slot != nullptr ? __atomic_load_n(slot, __ATOMIC_ACQUIRE) : nullptr;
     if (function != nullptr &&

@@ -20,7 +20,7 @@ namespace native {
 /// Every kernel that Heddle launches: `body(block, context)` on each thread of each block.
 template <class Body>
 __global__ void entry(const Body body, const index_t first_block, const native_context context) {
-  if constexpr (gpu::has_read_only_path) __builtin_assume(gridDim.z == 1);
+  gpu::assume_grid_depth(1);
   gpu::enter_kernel(context.kernel);
   body(first_block + blockIdx.x, context);
 }
@@ -29,7 +29,7 @@ __global__ void entry(const Body body, const index_t first_block, const native_c
 template <class Body>
 __global__ void plain_entry(const Body body, const index_t first_block, const native_context context,
                             const index_t blocks) {
-  __builtin_assume(gridDim.z == 2);
+  gpu::assume_grid_depth(2);
   const index_t block = first_block + 2 * index_t{blockIdx.x} + blockIdx.z;
   if (block >= blocks) return;
   gpu::enter_kernel(context.kernel);

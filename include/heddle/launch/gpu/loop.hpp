@@ -24,7 +24,8 @@ struct short_loop {
     native::run_short(shape, kernel);
   }
 
-  int start(const native_context& context) const {
+  // The compiler would inline it into itself many times over.
+  __attribute__((noinline)) int start(const native_context& context) const {
     if (const int fit = threads_that_fit<short_loop>(shape.threads, context); fit < shape.threads)
       return short_loop{{shape.size, fit, shape.range}, kernel}.start(context);
     return native::launch(*this, shape.blocks(), static_cast<unsigned>(shape.threads), context);

@@ -113,8 +113,8 @@ fn a_text_has_ranges_views_reductions_and_teams() -> Result<()> {
     let number = Kernel::new("number", "auto u", "u(i, j) = 10 * i + j;")?;
     unsafe { number.launch_over(&queue, [0..2, 1..3], (&u,)) }?;
     assert_eq!(u.to_vec::<i32>()?, [0, 1, 2, 0, 11, 12]);
-    fails(ErrorCode::OutOfBounds, unsafe { number.launch_over(&queue, [3, 3], (&u,)) });
-    fails(ErrorCode::InvalidArgument, unsafe { number.launch_over(&queue, [1; 5], (&u,)) });
+    fails(unsafe { number.launch_over(&queue, [3, 3], (&u,)) }, ErrorCode::OutOfBounds, "u(i, j)");
+    fails(unsafe { number.launch_over(&queue, [1; 5], (&u,)) }, ErrorCode::InvalidArgument, "rank");
 
     let term = Kernel::new("term", "hd::view<const int, 2> u", "return u(i, j);")?.unchecked()?;
     assert_eq!(unsafe { term.reduce(&queue, Reduction::Sum, [2, 3], (&u,)) }?.to_vec::<i64>()?, [26]);
