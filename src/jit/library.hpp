@@ -5,6 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include "heddle/kernel/element_types.hpp"
+
 namespace heddle::detail::jit {
 
 struct header {
@@ -15,5 +17,18 @@ struct header {
 std::span<const header> kernel_library();
 /// Changes whenever they do.
 std::string_view kernel_library_digest();
+
+/// An element type's name in the library.
+constexpr std::string_view spelling_of(tensors::dtype type) {
+  switch (type) {
+#define HEDDLE_ROW(name, number, T, family) \
+  case tensors::dtype::name:                \
+    return #T;
+    HEDDLE_DETAIL_ELEMENT_TYPES(HEDDLE_ROW)
+#undef HEDDLE_ROW
+    default:
+      return "void";
+  }
+}
 
 }  // namespace heddle::detail::jit

@@ -5,6 +5,7 @@
 
 #include "support/formatted.hpp"
 #include "text/parameters.hpp"
+#include "text/syntax.hpp"
 #include "text/tokens.hpp"
 
 namespace heddle::detail::texts {
@@ -80,6 +81,21 @@ std::optional<found_list> find_kernel(token_span source, std::string_view name) 
   return std::nullopt;
 }
 
+/// To C++, `x[i, j]` is `x[j]`.
+void refuse_commas_in_subscripts(const definition& kernel, token_span body, source_location where) {
+  for (std::size_t at = 0; at + 1 < body.size(); ++at) {
+    if (body[at + 1] != "[" || std::ranges::count(kernel.parameters, body[at].text, &parameter::name) == 0)
+      continue;
+    const token_span inside = body.subspan(at + 2, closing(body, at + 1) - at - 2);
+    if (find_outer(inside, ",") >= find_outer(inside, "<")) continue;
+    throw kernel.failure(
+        errc::compile_failed,
+        formatted("has a comma in {}[{}], on line {} of its body", body[at].text, spelling(inside),
+                  body[at].line),
+        "For several dimensions, declare the parameter as a view or `auto`, and write x(i, j).", where);
+  }
+}
+
 }  // namespace
 
 std::string definition::subject() const { return formatted("kernel \"{}\"", name); }
@@ -104,6 +120,7 @@ definition define_loop(std::string_view name, std::string_view parameters, std::
     check_newest_parameter(kernel, declaration, where);
     kernel.lines.push_back(declaration.front().line);
   }
+  refuse_commas_in_subscripts(kernel, statements, where);
   kernel.body_tokens = statements.size();
   for (int rank = 1; rank <= max_rank; ++rank)
     kernel.uses.at(rank - 1) = read_subscripts(statements, context, kernel.parameters, rank);

@@ -133,18 +133,6 @@ bool takes_batches(const definition& kernel, const device& on, index_t count) {
   return count >= large_loop && kernel.body_tokens < 200 && !state_of(on, {}).runs_host_code();
 }
 
-std::string_view spelling_of(tensors::dtype type) {
-  switch (type) {
-#define HEDDLE_ROW(name, number, T, family) \
-  case tensors::dtype::name:                \
-    return #T;
-    HEDDLE_DETAIL_ELEMENT_TYPES(HEDDLE_ROW)
-#undef HEDDLE_ROW
-    default:
-      return "void";
-  }
-}
-
 std::string_view frame_header(frame which, target on) {
   const bool on_gpu = on == target::gpu;
   if (which == frame::reduction) return on_gpu ? "gpu/reduce" : "host/reduce";

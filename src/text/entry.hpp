@@ -18,7 +18,4 @@ std::string entry_for(const definition& kernel, const form& wanted, target on, b
 /// A long body has enough loads in flight by itself, and five copies of it would be slow to compile.
 bool takes_batches(const definition& kernel, const device& on, index_t count);
 
-/// The C++ name of an element type.
-std::string_view spelling_of(tensors::dtype type);
-
 }  // namespace heddle::detail::texts

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "heddle/kernel/libm.hpp"
+#include "jit/library.hpp"
 #include "support/formatted.hpp"
 #include "text/entry.hpp"
 #include "text/parts.hpp"
@@ -78,7 +79,7 @@ std::string library_for(const vocabulary& words, const form& wanted,
 std::string concrete(const parameter& declared, const parameter_form& given) {
   if (!declared.is_generic) return declared.declaration;
   const bool is_const = given.is_array && (given.is_read_only || declared.is_const);
-  const std::string element = formatted("{}{}", is_const ? "const " : "", spelling_of(given.type));
+  const std::string element = formatted("{}{}", is_const ? "const " : "", jit::spelling_of(given.type));
   const bool lacks_shape = given.is_array && given.rank == 0 && !declared.is_view;
   if (declared.is_pointer || lacks_shape) return formatted("{}* {}", element, declared.name);
   if (declared.is_view) {
@@ -86,7 +87,7 @@ std::string concrete(const parameter& declared, const parameter_form& given) {
     const std::vector<token> tokens = tokens_of(declared.declaration);
     const auto place =
         std::find(tokens.begin(), tokens.end(), "auto")->text.data() - declared.declaration.data();
-    return text.replace(place, 4, declared.is_const ? std::string{spelling_of(given.type)} : element);
+    return text.replace(place, 4, declared.is_const ? std::string{jit::spelling_of(given.type)} : element);
   }
   if (!given.is_array) return formatted("{} {}", element, declared.name);
   return formatted("::heddle::view<{}, {}> {}", element, given.rank, declared.name);
@@ -173,7 +174,7 @@ std::string functions_of(const definition& kernel, const form& wanted, const par
             "\"-Wreturn-type\"\n#endif\n";
   const std::string_view result = wanted.frame != frame::reduction        ? "void"
                                   : wanted.result == tensors::dtype::none ? "auto"
-                                                                          : spelling_of(wanted.result);
+                                                                          : jit::spelling_of(wanted.result);
   return formatted(
       "void heddle_declared({}); {}{}inline __attribute__((always_inline)) {} heddle_body({}) {{{}}}",
       declared, passings, strictness, result, passed, body.placed(kernel));

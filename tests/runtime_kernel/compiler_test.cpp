@@ -201,8 +201,10 @@ TEST(gpu_compiler, takes_all_that_a_text_may_use) {
       const std::string work = frame == texts::frame::teams
                                    ? "team.reduce(3, hd::op::min<float>{}, [=](long c) { return u(i, c); })"
                                    : "u(i, j)";
-      const std::string body = "atomicAdd(x + j, " + work + " * hd::philox{1, i}.normal());" +
-                               (frame == texts::frame::reduction ? "return x[i];" : "");
+      const std::string body =
+          "auto p = i > 0 ? x : nullptr; if (p != nullptr && p < x + 1) std::swap(p[0], x[INT_MAX]); "
+          "atomicAdd(x + j, FLT_MAX * " +
+          work + " * hd::philox{1, i}.normal());" + (frame == texts::frame::reduction ? "return x[i];" : "");
       const texts::form checked{
           .frame = frame,
           .rank = 2,

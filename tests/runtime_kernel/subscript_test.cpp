@@ -84,6 +84,9 @@ DEVICE_TEST(subscripts, that_only_a_run_shows_fail_the_wait) {
            {"auto p = &y[i]; p[1] = 9;", 8, outcome::refused_at_wait},
            {"if (i == 9) set(&y[i]);", 10, outcome::refused_at_wait, "void set(int* to) { *to = 9; }"},
            {"atomicAdd(&y[index[i]], 1);", 9, outcome::refused_at_wait},
+           {"auto p = m > 0 ? y : nullptr; if (p != nullptr) p[8] = 9;", 1, outcome::refused_at_wait},
+           {"auto p = m > 0 ? y : index; y[0] = p[8];", 1, outcome::refused_at_wait},
+           {"for (auto p = y; p <= y + 8; ++p) *p = p - y;", 1, outcome::refused_at_wait},
            {"*(y + 8) = 9;", 1, outcome::refused_at_wait},
            {"atomicAdd(y + index[i], 1);", 9, outcome::refused_at_wait},
            {"AT(8) = 9;", 1, outcome::refused_at_wait, "#define AT(k) y[k]"},
@@ -151,6 +154,15 @@ DEVICE_TEST(subscripts, are_refused_exactly_when_they_overrun) {
   EXPECT_EQ(outside, std::vector<int>(64));
 }
 
+DEVICE_TEST(subscripts, with_a_comma_are_refused) {
+  EXPECT_ERROR(compile_failed, (hd::runtime_kernel{"k", "int* x", "x[i, j] = 1;"}));
+  hd::array<int> x = array_of(q, std::vector{0, 0});
+  hd::runtime_kernel{"k", "int* x", "x[max(i, 1)] = INT_MAX; swap(x[sum<0, 0>], x[1]);",
+                     "template <int A, int B> constexpr int sum = A + B;"}
+      .launch(q, 1, {x});
+  EXPECT_EQ(hd::to_vector(q, x), (std::vector{2147483647, 0}));
+}
+
 DEVICE_TEST(subscripts, name_their_array_and_line) {
   hd::array<float, 2> grid{q, hd::box{3, 4}};
   const hd::array<int> index = array_of(q, std::vector{4});
@@ -190,6 +202,11 @@ DEVICE_TEST(texts_on_sim, show_their_races_and_unwritten_reads) {
   hd::runtime_kernel{"race", "int* x", "x[i / 2] += 1;"}.launch(q, 100, {x});
   EXPECT_ERROR(data_race, q.wait());
   hd::runtime_kernel{"atomic", "int* x", "atomicAdd(&x[i / 2], 1);"}.launch(q, 100, {x});
+  q.wait();
+  hd::runtime_kernel{"between", "int* x", "x[i] += team.single([] { return 1; });"}.launch_teams(q, 3, {x});
+  EXPECT_ERROR(check_failed, q.wait());
+  hd::runtime_kernel{"within", "int* x", "const int old = x[i]; team.single([=] { x[i] = old + 1; });"}
+      .launch_teams(q, 3, {x});
   q.wait();
   const hd::array<double> fresh{q, 100};
   hd::runtime_kernel{"unwritten", "int* x, hd::view<const double> y", "x[i] = y[i] > 0;"}.launch(q, 100,

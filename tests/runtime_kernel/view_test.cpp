@@ -41,7 +41,7 @@ DEVICE_TEST(views, take_any_strides) {
 DEVICE_TEST(views, reach_a_function_whatever_their_strides) {
   const hd::tensor u = reshape(ts::arange(q, 0, 4, 1, hd::dtype::int32), {2, 2});
   const hd::runtime_kernel corner{"corner", "auto u", "return top_right(u);",
-                                  "int top_right(hd::view<const int, 2> of) { return of(0, 1); }"};
+                                  "int top_right(hd::view<const int, 2> of) { return *&of(0, 1); }"};
   EXPECT_EQ(item(corner.reduce(q, 1, ts::reduction::sum, {u})).as<int>(), 1);
   EXPECT_EQ(item(corner.reduce(q, 1, ts::reduction::sum, {permute_dims(u, {1, 0})})).as<int>(), 2);
 }

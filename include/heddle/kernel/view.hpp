@@ -45,8 +45,13 @@ inline namespace HEDDLE_DETAIL_CHECKING {
 template <class T, int Rank = 1, detail::last_stride Last = detail::usual_last_stride>
 class view {
   static_assert(detail::is_same_on_every_device<T>());
+#ifdef HEDDLE_DETAIL_RUN_TIME
+  static constexpr bool by_value =
+      false;  // A text's pointers are `__restrict__`, so the compiler chooses the path.
+#else
   static constexpr bool by_value =
       detail::meta::is_const<T> && detail::meta::is_scalar<T> && sizeof(T) <= sizeof(index_t);
+#endif
 
  public:
   using element_type = T;

@@ -338,6 +338,7 @@ void note_access(const void* element, element_traits traits, source_location whe
   // On the host, taking an element's address is no bug. Using it is, and that faults.
   if (running == nullptr) return sim::expect_access(element, traits.size, where);
   running->note_access(static_cast<const std::byte*>(element), traits, where);
+  if (!traits.read_only) note_team_access(element, traits.size, where);
 }
 
 void note_atomic(const void* address) {

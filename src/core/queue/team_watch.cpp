@@ -1,7 +1,9 @@
 #include "core/queue/team_watch.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <utility>
 
@@ -13,6 +15,24 @@ namespace heddle::detail {
 namespace {
 
 thread_local bool between_phases = false;
+
+/// An element that the code between phases was handed, and how it began then.
+struct handed_out {
+  const void* element;
+  std::size_t size;
+  std::array<std::byte, 32> before;
+  source_location where;
+};
+thread_local std::array<handed_out, 16> latest_handed_out;
+thread_local std::size_t handed_out_count = 0;
+
+void require_unchanged() {
+  const std::size_t count = std::min(std::exchange(handed_out_count, 0), latest_handed_out.size());
+  for (const auto& [element, size, before, where] : std::span{latest_handed_out}.first(count)) {
+    if (std::memcmp(element, before.data(), size) != 0)
+      host_check_failed("a team writes memory only in a phase, such as team.single", where);
+  }
+}
 
 class team_part {
  public:
@@ -43,8 +63,11 @@ void watch_team(const void* closure, std::size_t size, void (*run)(const void*),
     if (address - frame < largest_frames && count < variables.size())
       variables.at(count++) = {address, word_at(address)};
   });
+  if (closure != nullptr) require_unchanged();
+  handed_out_count = 0;
   const team_part part{closure != nullptr};
   run(state);
+  require_unchanged();
   for (const auto& [address, before] : std::span{variables}.first(count)) {
     if (word_at(address) != before)
       host_check_failed(
@@ -55,6 +78,13 @@ void watch_team(const void* closure, std::size_t size, void (*run)(const void*),
 void abandon_team(const char* why, source_location where) {
   host_check_failed(why, where);
   raise(errc::check_failed, why, "", where);
+}
+
+void note_team_access(const void* element, std::size_t size, source_location where) {
+  if (!between_phases) return;
+  handed_out& noted = latest_handed_out.at(handed_out_count++ % latest_handed_out.size());
+  noted = {element, std::min(size, noted.before.size()), {}, where};
+  std::memcpy(noted.before.data(), element, noted.size);
 }
 
 void note_team_atomic() {

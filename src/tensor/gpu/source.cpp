@@ -18,15 +18,7 @@ constexpr jit::header embedded[] = {
 };
 
 std::string_view name_of(tensors::dtype type) {
-  switch (type == tensors::dtype::boolean ? tensors::dtype::uint8 : type) {
-#define HEDDLE_ROW(name, number, T, family) \
-  case tensors::dtype::name:                \
-    return #T;
-    HEDDLE_DETAIL_ELEMENT_TYPES(HEDDLE_ROW)
-#undef HEDDLE_ROW
-    default:
-      return "";
-  }
+  return jit::spelling_of(type == tensors::dtype::boolean ? tensors::dtype::uint8 : type);
 }
 
 bool is_loaded(const step& each) { return each.does == action::load || each.does == action::position; }

@@ -14,15 +14,11 @@ inline constexpr bool has_read_only_path = true;
 /// compiler, so the choice costs nothing.
 template <class T>
 __device__ HEDDLE_INLINE T load_read_only(const T* address) {
-#ifdef HEDDLE_DETAIL_RUN_TIME
-  return *address;  // A text's pointers are `__restrict__` where they can be, so the compiler chooses.
-#else
   using small = detail::meta::conditional<sizeof(T) == 1, unsigned char, unsigned short>;
   using large = detail::meta::conditional<sizeof(T) == 4, unsigned, unsigned long long>;
   using word = detail::meta::conditional<sizeof(T) <= 2, small, large>;
   if (gridDim.z != 1) return *address;
   return __builtin_bit_cast(T, __ldg(reinterpret_cast<const word*>(address)));
-#endif
 }
 
 __device__ HEDDLE_INLINE void assume_grid_depth(unsigned depth) { __builtin_assume(gridDim.z == depth); }

@@ -27,6 +27,12 @@ class checked_pointer {
  public:
   HEDDLE_FUNCTION checked_pointer(T* first, const box<1>& bounds, const view_checks& checks)
       : first_{first}, at_{first}, bounds_{bounds}, checks_{checks} {}
+  HEDDLE_FUNCTION checked_pointer(decltype(nullptr) /*none*/)
+      : checked_pointer{nullptr, 0, {"nullptr", -1, false, nullptr}} {}
+  template <meta::same_as<meta::remove_const<T>> Writable>
+    requires meta::is_const<T>
+  HEDDLE_FUNCTION checked_pointer(const checked_pointer<Writable>& other)
+      : first_{other.first_}, at_{other.at_}, bounds_{other.bounds_}, checks_{other.checks_} {}
 
   HEDDLE_FUNCTION HEDDLE_INLINE T& operator[](pointer_subscript i) const {
     const index_t index = (at_ - first_) + i.value;
@@ -63,7 +69,28 @@ class checked_pointer {
   HEDDLE_FUNCTION friend checked_pointer operator+(index_t steps, checked_pointer p) { return p += steps; }
   HEDDLE_FUNCTION friend checked_pointer operator-(checked_pointer p, index_t steps) { return p -= steps; }
 
+  template <class U>
+  HEDDLE_FUNCTION index_t operator-(const checked_pointer<U>& other) const {
+    return at_ - other.at_;
+  }
+  HEDDLE_FUNCTION bool operator==(decltype(nullptr) /*none*/) const { return at_ == nullptr; }
+#define HEDDLE_DETAIL_COMPARISON(symbol)                                        \
+  template <class U>                                                            \
+  HEDDLE_FUNCTION bool operator symbol(const checked_pointer<U>& other) const { \
+    return at_ symbol other.at_;                                                \
+  }
+  HEDDLE_DETAIL_COMPARISON(==)
+  HEDDLE_DETAIL_COMPARISON(!=)
+  HEDDLE_DETAIL_COMPARISON(<)
+  HEDDLE_DETAIL_COMPARISON(<=)
+  HEDDLE_DETAIL_COMPARISON(>)
+  HEDDLE_DETAIL_COMPARISON(>=)
+#undef HEDDLE_DETAIL_COMPARISON
+
  private:
+  template <class>
+  friend class checked_pointer;
+
   T* first_;
   T* at_;
   box<1> bounds_;

@@ -25,6 +25,27 @@ using uintptr_t = uint64_t;
 using ptrdiff_t = int64_t;
 using half = float16;
 
+// These aren't macros, and lie outside `text`, so that a text may define its own.
+// NOLINTBEGIN(readability-identifier-naming)
+#ifndef INT_MAX
+inline constexpr int INT_MAX = 0x7fffffff;
+inline constexpr int INT_MIN = -INT_MAX - 1;
+#endif
+#ifndef FLT_MAX
+inline constexpr float FLT_MAX = 0x1.fffffep127F;
+inline constexpr float FLT_EPSILON = 0x1p-23F;
+inline constexpr double DBL_MAX = 0x1.fffffffffffffp1023;
+inline constexpr double DBL_EPSILON = 0x1p-52;
+#endif
+// NOLINTEND(readability-identifier-naming)
+
+template <class T>
+void swap(T& a, T& b) noexcept {
+  const T first = a;
+  a = b;
+  b = first;
+}
+
 namespace detail::texts {
 template <class T>
 concept number = meta::convertible_to<T, double>;
@@ -120,6 +141,7 @@ using heddle::int64_t;
 using heddle::int8_t;
 using heddle::ptrdiff_t;
 using heddle::size_t;
+using heddle::swap;
 using heddle::uint16_t;
 using heddle::uint32_t;
 using heddle::uint64_t;
