@@ -8,7 +8,9 @@ target_link_libraries(bench_harness PUBLIC heddle::heddle PRIVATE fmt::fmt CLI11
 
 # A library of its own, so that none of its instructions reach Heddle's side through the linker.
 set(tuned -O3 -march=native -falign-loops=64)
-add_library(bench_baselines SHARED cpu_baselines.cpp cpu_algorithm_baselines.cpp)
+file(GLOB baselines CONFIGURE_DEPENDS *_baselines.cpp)
+add_library(bench_baselines SHARED ${baselines})
+set_source_files_properties(math_baselines.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
 target_compile_options(bench_baselines PRIVATE ${tuned})
 target_link_libraries(bench_baselines PRIVATE OpenMP::OpenMP_CXX)
 
@@ -16,7 +18,7 @@ add_library(bench_plain_add SHARED plain_add/plain_add.cpp)
 heddle_kernels(bench_plain_add)
 
 file(GLOB cases CONFIGURE_DEPENDS *.cpp)
-list(FILTER cases EXCLUDE REGEX "/(harness|cpu_baselines|cpu_algorithm_baselines|programs)\\.cpp$")
+list(FILTER cases EXCLUDE REGEX "/(harness|[a-z_]*_baselines|programs)\\.cpp$")
 add_executable(heddle_bench ${cases})
 target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines bench_plain_add fmt::fmt)
 heddle_kernels(heddle_bench)

@@ -160,7 +160,7 @@ int run(int argc, char** argv) {
 
 }  // namespace
 
-void compare(const comparison& what) {
+double compare(const comparison& what) {
   std::vector<timings> all{{&what.heddle}};
   for (const contender& each : what.baselines) all.push_back({&each});
   for (const contender& each : what.peers) all.push_back({&each});
@@ -175,6 +175,26 @@ void compare(const comparison& what) {
                        std::span{all}.last(what.peers.size())};
   if (!result.met()) ++current().missed;
   current().lines += current().json ? as_json(result) : as_text(result);
+  return result.speed();
+}
+
+void summarise(const std::string& name, const std::vector<double>& speeds, target for_mean,
+               target for_least) {
+  double mean = 1;
+  for (const double each : speeds) mean *= std::pow(each, 1 / static_cast<double>(speeds.size()));
+  const auto report = [&](const char* what, double speed, target goal) {
+    const bool met = speed >= goal.speed;
+    if (!met) ++current().missed;
+    const nlohmann::ordered_json row{
+        {"case", name}, {"summary", what}, {"speed_ratio", speed}, {"target", goal.speed}, {"met", met}};
+    const std::string verdict =
+        goal.speed > 0 ? fmt::format(", target {:.3g}: {}", goal.speed, met ? "met" : "MISSED") : "";
+    current().lines += current().json
+                           ? row.dump() + '\n'
+                           : fmt::format("{:<24} {} speed {:.3f} x{}\n", name, what, speed, verdict);
+  };
+  report("geometric mean", mean, for_mean);
+  report("worst", std::ranges::min(speeds), for_least);
 }
 
 void require(bool holds, std::string_view what) {

@@ -61,8 +61,13 @@ struct comparison {
   int rounds = 15;
 };
 
-/// Runs every contender once to warm up, and then in turn for each round. Reports the medians.
-void compare(const comparison& what);
+/// Runs every contender once to warm up, and then in turn for each round. Reports the medians, and returns
+/// the baseline's time over Heddle's.
+double compare(const comparison& what);
+
+/// Reports the geometric mean and the least of what `compare` returned for several cases.
+void summarise(const std::string& name, const std::vector<double>& speeds, target for_mean,
+               target for_least = {});
 
 /// Ends the case as a failure, for a result that is wrong.
 void require(bool holds, std::string_view what);

@@ -2,9 +2,18 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/kernel-compiler.cmake")
 
-function(_heddle_kernel_options target reproducible checked)
+function(_heddle_kernel_options target reproducible checked fast_math)
+  set(options "")
+  if(reproducible)
+    target_compile_definitions(${target} PRIVATE HEDDLE_REPRODUCIBLE)
+    list(APPEND options -fno-fast-math -ffp-contract=off)
+  elseif(fast_math)
+    # Tests for NaN must still work. glibc declares its vector functions only where it finds the macro.
+    target_compile_definitions(${target} PRIVATE HEDDLE_FAST_MATH)
+    list(APPEND options -ffast-math -fno-finite-math-only -D__FAST_MATH__)
+  endif()
   # errno keeps sqrt out of vector loops.
-  set(options -fno-math-errno)
+  list(APPEND options -fno-math-errno)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # At -O2 g++ won't vectorise a loop that needs a remainder, or a test that its views don't overlap.
     list(APPEND options
@@ -16,26 +25,26 @@ function(_heddle_kernel_options target reproducible checked)
     message(STATUS "Heddle: no build type is set, so ${target} is built with -O2")
     target_compile_options(${target} BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2>")
   endif()
-  if(reproducible)
-    target_compile_definitions(${target} PRIVATE HEDDLE_REPRODUCIBLE)
-    list(APPEND options -ffp-contract=off)
-  endif()
   if(checked)
     target_compile_definitions(${target} PRIVATE HEDDLE_CHECKED)
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")
-  _heddle_vendor_language_options(${target} ${reproducible} ${options})
+  _heddle_vendor_language_options(${target} ${reproducible} ${fast_math} ${options})
 endfunction()
 
 # Sources in CMake's CUDA and HIP languages keep their compiler, and get the same rounding and checks.
-function(_heddle_vendor_language_options target reproducible)
+function(_heddle_vendor_language_options target reproducible fast_math)
   list(TRANSFORM ARGN PREPEND -Xcompiler= OUTPUT_VARIABLE for_nvcc)
   list(APPEND for_nvcc --Werror=cross-execution-space-call)
-  set(for_clang -fno-math-errno)
+  set(for_clang "")
   if(reproducible)
     list(APPEND for_nvcc --fmad=false)
-    list(APPEND for_clang -ffp-contract=off)
+    list(APPEND for_clang -fno-fast-math -ffp-contract=off)
+  elseif(fast_math)
+    list(APPEND for_nvcc --use_fast_math)
+    list(APPEND for_clang -ffast-math -fno-finite-math-only)
   endif()
+  list(APPEND for_clang -fno-math-errno)
   foreach(language IN ITEMS CUDA HIP)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANG_AND_ID:${language},NVIDIA>:${for_nvcc}>"
@@ -48,14 +57,18 @@ function(_heddle_vendor_language_options target reproducible)
   endforeach()
 endfunction()
 
-# heddle_kernels(<target> [REPRODUCIBLE] [CHECKED])
+# heddle_kernels(<target> [REPRODUCIBLE | FAST_MATH] [CHECKED])
 #
 # Links Heddle, and builds the target's C++ sources with the compiler and flags that kernels need.
 function(heddle_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "REPRODUCIBLE;CHECKED" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "REPRODUCIBLE;FAST_MATH;CHECKED" "" "")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "heddle_kernels(${target}): unknown argument \"${arg_UNPARSED_ARGUMENTS}\". "
-      "The options are REPRODUCIBLE and CHECKED.")
+      "The options are REPRODUCIBLE, FAST_MATH and CHECKED.")
+  endif()
+  if(arg_REPRODUCIBLE AND arg_FAST_MATH)
+    message(FATAL_ERROR "heddle_kernels(${target}): FAST_MATH excludes REPRODUCIBLE, "
+      "since each vendor's quick functions give other bits. Choose one.")
   endif()
   if(NOT TARGET ${target})
     message(FATAL_ERROR "heddle_kernels(${target}): no such target. "
@@ -67,7 +80,7 @@ function(heddle_kernels target)
   endif()
   set_target_properties(${target} PROPERTIES HEDDLE_KERNELS TRUE)
 
-  _heddle_kernel_options(${target} ${arg_REPRODUCIBLE} ${arg_CHECKED})
+  _heddle_kernel_options(${target} ${arg_REPRODUCIBLE} ${arg_CHECKED} ${arg_FAST_MATH})
   _heddle_link(${target} heddle::heddle heddle::heddle)
   _heddle_use_kernel_compiler(${target})
 endfunction()

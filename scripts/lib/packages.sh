@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034  # these lists are for the scripts that source this file
 {
   build_packages=(g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev zlib1g-dev)
-  test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libopenblas0-openmp python3 git)
+  test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libmpfr-dev libopenblas0-openmp python3 git)
 }
 
 has_command() { command -v "$1" >/dev/null; }
@@ -24,6 +24,7 @@ has_package() {
     zlib1g-dev) has_header zlib.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
+    libmpfr-dev) has_header mpfr.h ;;
     libopenblas0-openmp) [[ $(/sbin/ldconfig -p) == *libopenblas.so.0* ]] ;;
     libopenmpi-dev) CXX=mpicxx has_header mpi.h 2>/dev/null ;;
     openmpi-bin) has_command mpiexec ;;

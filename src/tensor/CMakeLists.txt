@@ -10,6 +10,6 @@ set_source_files_properties(gpu/source.cpp TARGET_DIRECTORY heddle
   PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/generated")
 # Nothing looks at errno or the floating-point flags, and both keep loops from being vectorised.
 set_source_files_properties(host/loops.cpp TARGET_DIRECTORY heddle
-  PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
+  PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
 
 add_subdirectory(kernels)

@@ -5,12 +5,15 @@
 #include "heddle/detail/tensor_ops.hpp"
 #include "heddle/kernel/float16.hpp"
 #include "heddle/kernel/libm.hpp"
+#include "heddle/kernel/math/names.hpp"
 #include "heddle/kernel/traits.hpp"
 
 #ifdef HEDDLE_DETAIL_RUN_TIME
 #define HEDDLE_ELEMENT __device__ HEDDLE_INLINE
 #else
 #include <cstring>
+
+#include "heddle/kernel/math.hpp"
 #define HEDDLE_ELEMENT HEDDLE_INLINE
 #endif
 #ifdef SYCL_LANGUAGE_VERSION
@@ -19,10 +22,11 @@
 
 namespace heddle::detail::element {
 
+namespace math = portable;
 #ifdef SYCL_LANGUAGE_VERSION
-namespace math = sycl;
+namespace ieee = sycl;
 #else
-namespace math = libm;
+namespace ieee = libm;
 #endif
 
 using i64 = int64_t;
@@ -81,7 +85,7 @@ HEDDLE_ELEMENT auto wrapping(T a) {
 template <class T>
 HEDDLE_ELEMENT T magnitude(T a) {
   if constexpr (is_real<T>) {
-    return math::fabs(a);
+    return ieee::fabs(a);
   } else {
     return is_negative(a) ? static_cast<T>(-wrapping(a)) : a;
   }
@@ -113,14 +117,14 @@ struct division {
 template <class T>
 HEDDLE_ELEMENT division<T> floored(T a, T b) {
   if constexpr (is_real<T>) {
-    const T left = math::fmod(a, b);
+    const T left = ieee::fmod(a, b);
     if (b == 0) return {a / b, left};
     const bool wraps = left != 0 && (left < 0) != (b < 0);
     const T nearly_whole = (a - left) / b - static_cast<T>(wraps);
-    const T below = math::floor(nearly_whole);
+    const T below = ieee::floor(nearly_whole);
     const T whole = nearly_whole - below > T(0.5) ? below + 1 : below;
-    return {whole == 0 ? math::copysign(T(0), a / b) : whole,
-            left == 0 ? math::copysign(T(0), b) : left + (wraps ? b : T(0))};
+    return {whole == 0 ? ieee::copysign(T(0), a / b) : whole,
+            left == 0 ? ieee::copysign(T(0), b) : left + (wraps ? b : T(0))};
   } else {
     if (b == 0) return {0, 0};
     if (has_sign<T> && b == T(-1)) return {static_cast<T>(-wrapping(a)), 0};
@@ -181,7 +185,7 @@ HEDDLE_ELEMENT u8 truth(From a) {
 /// As the table of operations describes them.
 enum class rule {
   real,
-  libm,
+  costly,
   quotient,
   rounding,
   numeric,

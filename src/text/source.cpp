@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "heddle/kernel/libm.hpp"
+#include "heddle/kernel/math/names.hpp"
 #include "jit/library.hpp"
 #include "support/formatted.hpp"
 #include "text/entry.hpp"
@@ -55,6 +56,28 @@ class vocabulary {
   bool may_paste_ = false;
 };
 
+std::string maths_for(const vocabulary& words, target on) {
+  std::map<std::string, std::string_view> headers;  // Empty for the device's own functions.
+#define HEDDLE_ROW(name) headers[#name];
+  HEDDLE_DETAIL_LIBM_NAMES(HEDDLE_ROW)
+#undef HEDDLE_ROW
+#define HEDDLE_ROW(name, arguments, header) headers[#name] = "math/" #header;
+  HEDDLE_DETAIL_PORTABLE_FUNCTIONS(HEDDLE_ROW)
+#undef HEDDLE_ROW
+  headers.erase("ldexp");
+
+  std::string includes = words.has("math") ? included("math") : "";
+  std::string functions;
+  for (const auto& [name, header] : headers) {
+    if (!words.has(name) && !words.has(name + "f")) continue;
+    if (!header.empty()) includes += included(header);
+    if (header == "math/trigonometric" && on != target::gpu) includes += included("host/huge_angles");
+    functions +=
+        formatted("HEDDLE_DETAIL_TEXT_FUNCTION({}, {})\n", header.empty() ? "libm" : "portable", name);
+  }
+  return formatted("{}namespace heddle::text {{\n{}}}\n", includes, functions);
+}
+
 std::string library_for(const vocabulary& words, const form& wanted,
                         std::span<const parameter_form> parameters, target on) {
   std::string text =
@@ -65,14 +88,7 @@ std::string library_for(const vocabulary& words, const form& wanted,
   if (wanted.frame == frame::teams || words.has("team")) text += included("team");
   if (words.has_start("atomic")) text += included("text/cuda_atomics");
   if (words.has("philox")) text += included("philox");
-  text += "namespace heddle::text {\n";
-#define HEDDLE_ROW(name) #name,
-  for (const std::string name : {HEDDLE_DETAIL_LIBM_NAMES(HEDDLE_ROW)}) {
-    if (name != "ldexp" && (words.has(name) || words.has(name + "f")))
-      text += formatted("HEDDLE_DETAIL_TEXT_LIBM({})\n", name);
-  }
-#undef HEDDLE_ROW
-  return text + "}\n";
+  return text + maths_for(words, on);
 }
 
 /// A declaration, with the argument's type in place of `auto`.

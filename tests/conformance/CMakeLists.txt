@@ -5,6 +5,11 @@ add_library(conformance_main OBJECT main.cpp)
 target_link_libraries(conformance_main PUBLIC heddle::heddle GTest::gtest)
 target_compile_definitions(conformance_main PRIVATE HEDDLE_SKIP_STATUS=${skip_status})
 
+add_library(math_scalar STATIC math_scalar.cpp)
+target_link_libraries(math_scalar PUBLIC heddle::heddle)
+target_compile_options(math_scalar PRIVATE -O1 -ffp-contract=off)
+target_link_libraries(conformance_main PUBLIC math_scalar)
+
 add_executable(conformance)
 target_link_libraries(conformance PRIVATE conformance_main)
 foreach(source IN LISTS sources)
@@ -14,6 +19,8 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name}_objects PRIVATE GTest::gtest)
   if(name STREQUAL "conformance_bounds")
     heddle_kernels(${name}_objects REPRODUCIBLE CHECKED)
+  elseif(name MATCHES "^conformance_(math|scatter)$")
+    heddle_kernels(${name}_objects)
   else()
     heddle_kernels(${name}_objects REPRODUCIBLE)
   endif()
@@ -31,6 +38,16 @@ foreach(device IN ITEMS sequential threads ${tested_vendor})
   add_conformance_test(conformance.${device} conformance ${device})
 endforeach()
 add_conformance_test(conformance.sim conformance sim HEDDLE_SIM_SEED=1 HEDDLE_SIM_DEVICES=2)
+
+if(tested_vendor STREQUAL "cuda" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64"
+    AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|-march")
+  add_test(NAME conformance.math.vectors COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/vectors.sh"
+    "${CMAKE_OBJDUMP}" $<TARGET_OBJECTS:conformance_math_objects> evaluate)
+  foreach(isa IN ITEMS baseline avx2)
+    add_test(NAME conformance.math.${isa} COMMAND conformance --gtest_brief=1 --gtest_filter=Math.*)
+    set_tests_properties(conformance.math.${isa} PROPERTIES ENVIRONMENT "HEDDLE_DEVICE=threads;HEDDLE_CPU_ISA=${isa}")
+  endforeach()
+endif()
 
 # The suite again, with checked views. It is for sim, so a GPU compiler would only make it slow to build.
 # The other vendors' builds would only repeat it, and under the sanitizers tests/sim covers the checks.

@@ -91,7 +91,15 @@
 #if defined(HEDDLE_CHECKED) && !defined(HEDDLE_DETAIL_GPU_PASS) && !defined(HEDDLE_DETAIL_RUN_TIME)
 #define HEDDLE_DETAIL_TELLS_SIM
 #endif
+#if defined(HEDDLE_FAST_MATH) || defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || \
+    defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__) ||                         \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #ifdef HEDDLE_REPRODUCIBLE
+#error "heddle: REPRODUCIBLE excludes FAST_MATH, -ffast-math and its parts. Remove one or the other"
+#endif
+#define HEDDLE_DETAIL_FAST_MATH
+#define HEDDLE_DETAIL_ROUNDING fast
+#elif defined(HEDDLE_REPRODUCIBLE)
 #define HEDDLE_DETAIL_ROUNDING reproducible
 #else
 #define HEDDLE_DETAIL_ROUNDING contracted

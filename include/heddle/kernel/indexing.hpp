@@ -17,6 +17,17 @@ HEDDLE_FUNCTION constexpr index_t divide_up(index_t n, index_t divisor) {
 // std::min takes references, which device code can't bind to constants.
 HEDDLE_FUNCTION constexpr index_t lesser(index_t a, index_t b) { return a < b ? a : b; }
 
+/// The upper half of the product.
+HEDDLE_FUNCTION HEDDLE_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
+#if defined(HEDDLE_DETAIL_GPU_PASS) && defined(HEDDLE_DETAIL_SYCL)
+  return gpu::multiply_high(a, b);
+#elif defined(HEDDLE_DETAIL_GPU_PASS)
+  return __umul64hi(a, b);
+#else
+  return static_cast<uint64_t>(__uint128_t{a} * b >> 64U);
+#endif
+}
+
 /// Divides non-negative indices by a fixed positive one, with a multiplication and a shift. A GPU has no
 /// instruction for integer division.
 class divider {
@@ -33,15 +44,7 @@ class divider {
 #endif
 
   HEDDLE_FUNCTION HEDDLE_INLINE index_t divide(index_t n) const {
-    const uint64_t doubled = static_cast<uint64_t>(n) << 1U;
-#if defined(HEDDLE_DETAIL_GPU_PASS) && defined(HEDDLE_DETAIL_SYCL)
-    const uint64_t high = gpu::multiply_high(doubled, multiplier_);
-#elif defined(HEDDLE_DETAIL_GPU_PASS)
-    const uint64_t high = __umul64hi(doubled, multiplier_);
-#else
-    const auto high = static_cast<uint64_t>(__uint128_t{doubled} * multiplier_ >> 64U);
-#endif
-    return static_cast<index_t>(high >> shift_);
+    return static_cast<index_t>(multiply_high(static_cast<uint64_t>(n) << 1U, multiplier_) >> shift_);
   }
 
   HEDDLE_FUNCTION HEDDLE_INLINE int32_t divide(int32_t n) const {

@@ -31,4 +31,9 @@ namespace heddle::detail::libm {
 // clang-format on
 HEDDLE_DETAIL_LIBM_NAMES(HEDDLE_DETAIL_DEFINE_LIBM)
 
+template <class T>
+HEDDLE_FUNCTION HEDDLE_INLINE T rsqrt(T a) {
+  return 1 / libm::sqrt(a);
+}
+
 }  // namespace heddle::detail::libm

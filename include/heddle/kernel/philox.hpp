@@ -4,6 +4,8 @@
 #include "heddle/kernel/check.hpp"
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/libm.hpp"
+#include "heddle/kernel/math/angle.hpp"
+#include "heddle/kernel/math/logarithm.hpp"
 #include "heddle/kernel/op.hpp"
 #include "heddle/kernel/source_location.hpp"
 #include "heddle/kernel/traits.hpp"
@@ -120,7 +122,9 @@ class philox {
     if constexpr (detail::meta::same_as<T, float>) {
       return static_cast<float>((*this)() >> 8U) * 0x1p-24F;
     } else {
-      return static_cast<double>(bits64() >> 11U) * 0x1p-53;
+      // Word by word, since few vector units convert a 64-bit integer.
+      const auto below = static_cast<double>(static_cast<int32_t>((*this)() >> 11U));
+      return static_cast<double>((*this)()) * 0x1p-32 + below * 0x1p-53;
     }
   }
 
@@ -135,14 +139,20 @@ class philox {
     return value < upper ? value : lower;
   }
 
-  /// Normal with mean 0 and deviation 1, from two words or four. Devices agree up to their `log` and `cos`.
+  /// Normal with mean 0 and deviation 1, from two words or four.
   template <random_real T = double>
   HEDDLE_FUNCTION T normal() {
     // The transform of Box and Muller. A float takes a whole word for the radius, which lengthens its tails.
     const T above_zero =
         detail::meta::same_as<T, float> ? (static_cast<T>((*this)()) + 1) * T{0x1p-32} : 1 - uniform<T>();
     const T angle = uniform<T>() * static_cast<T>(6.283185307179586);
+#ifdef HEDDLE_DETAIL_FAST_MATH
     return detail::libm::sqrt(-2 * detail::libm::log(above_zero)) * detail::libm::cos(angle);
+#else
+    namespace math = detail::portable;
+    return math::product(math::root(-2 * math::log(above_zero)),
+                         math::of_moderate_angle<math::circular::cos>(angle));
+#endif
   }
 
   template <random_real T>

@@ -8,6 +8,7 @@
 
 #include "jit/library.hpp"
 #include "support/formatted.hpp"
+#include "tensor/operations.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
@@ -89,10 +90,13 @@ std::string kernel_form::source() const {
   std::string fields;
   std::string loads;
   std::string computed;
+  std::string_view maths;
   for (int s = 0; s < step_count; ++s) {
     const step& each = steps[s];
     const std::string_view type = name_of(each.type);
     computed += formatted("    const {} s{} = {};\n", type, s, expression(each, s));
+    if (each.does == action::compute && is_costly(static_cast<tensors::op>(each.slot)))
+      maths = "#include \"heddle/kernel/math.hpp\"\n";
     if (!is_loaded(each)) continue;
     fields += formatted("{} s{}; ", type, s);
     loads += each.does == action::position
@@ -120,7 +124,7 @@ std::string kernel_form::source() const {
   return formatted(
       R"(#include "heddle/kernel/gpu/tree.hpp"
 #include "heddle/kernel/indexing.hpp"
-{}{}
+{}{}{}
 namespace heddle::detail::element {{
 constexpr int rank = {}, split = {}, access_count = {}, constant_count = {}, lanes = {}, batch = {};
 using offset = {};
@@ -140,9 +144,9 @@ extern "C" __global__ void __launch_bounds__(block_size)
   {};
 }}
 )",
-      embedded[0].text, embedded[1].text, rank, split, access_count, constant_count, std::max<int>(lanes, 1),
-      batch, narrow ? "int32_t" : "int64_t", name_of(steps[value].type), embedded[2].text, fields, loads,
-      members, entry_name,
+      maths, embedded[0].text, embedded[1].text, rank, split, access_count, constant_count,
+      std::max<int>(lanes, 1), batch, narrow ? "int32_t" : "int64_t", name_of(steps[value].type),
+      embedded[2].text, fields, loads, members, entry_name,
       lanes > 0 ? "reduce_positions<body>(given, block, partials, ticket)"
                 : "for_each_position<body>(given, block)");
 }

@@ -30,8 +30,6 @@ vector_loop loop_of(dtype type) {
   return with_type(type, []<class T>(T /*tag*/) -> vector_loop {
     if constexpr (!element::computes_in<Step::kind, T>) {
       return nullptr;
-    } else if constexpr (Step::kind == rule::libm) {
-      return compute<Step, T>;
     } else {
       return host::vectorised<&compute<Step, T>>::best();
     }

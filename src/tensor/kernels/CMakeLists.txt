@@ -14,7 +14,7 @@ function(add_kernel_sources target owner)
   target_compile_features(${target} PRIVATE cxx_std_20)
   target_compile_definitions(${target} PRIVATE HEDDLE_VERSION_STRING="${PROJECT_VERSION}")
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
-  _heddle_kernel_options(${target} TRUE FALSE)
+  _heddle_kernel_options(${target} TRUE FALSE FALSE)
 endfunction()
 
 add_library(heddle_host_kernels OBJECT)

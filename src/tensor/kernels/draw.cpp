@@ -8,14 +8,26 @@
 namespace heddle::detail::fusion {
 namespace {
 
+/// A kernel of its own, with no branch or check, so that it vectorises.
+template <class T>
+struct normal_drawer {
+  T* to;
+  T mean;
+  T deviation;
+  std::uint64_t seed;
+  const std::uint64_t* seed_copy;
+
+  HEDDLE_FUNCTION void operator()(index_t i) const {
+    to[i] = libm::fma(philox{*(seed_copy != nullptr ? seed_copy : &seed), i}.normal<T>(), deviation, mean);
+  }
+};
+
 struct drawer {
   random_request request;
 
   template <class T>
   HEDDLE_FUNCTION void draw_real(philox& random, index_t i) const {
-    const auto a = static_cast<T>(request.a);
-    const auto b = static_cast<T>(request.b);
-    static_cast<T*>(request.to)[i] = request.is_normal ? random.normal(a, b) : random.uniform(a, b);
+    static_cast<T*>(request.to)[i] = random.uniform(static_cast<T>(request.a), static_cast<T>(request.b));
   }
 
   HEDDLE_FUNCTION void operator()(index_t i) const {
@@ -34,11 +46,20 @@ struct next_seed {
   HEDDLE_FUNCTION void operator()() const { *copy = ++*running; }
 };
 
+template <class T>
+void draw_normal(const queue& q, const random_request& request) {
+  const normal_drawer<T> kernel{static_cast<T*>(request.to), static_cast<T>(request.a),
+                                static_cast<T>(request.b), request.seed, request.seed_copy};
+  heddle::for_each(q, request.count, kernel, {.name = "tensor random"}, {});
+}
+
 }  // namespace
 
 void draw_random(const queue& q, const random_request& request) {
   if (request.running_seed != nullptr)
     heddle::single(q, next_seed{request.running_seed, request.seed_copy}, {.name = "tensor seed"}, {});
+  if (request.is_normal && request.type == tensors::dtype::float32) return draw_normal<float>(q, request);
+  if (request.is_normal) return draw_normal<double>(q, request);
   heddle::for_each(q, request.count, drawer{request}, {.name = "tensor random"}, {});
 }
 

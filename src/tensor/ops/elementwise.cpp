@@ -8,29 +8,12 @@
 #include "tensor/element.hpp"
 #include "tensor/fusion/evaluate.hpp"
 #include "tensor/kernels/table.hpp"
+#include "tensor/operations.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
 
 using element::rule;
-
-struct description {
-  std::string_view name;
-  std::size_t arity;
-  rule kind;
-};
-
-/// The name is empty for a number that is no operation.
-constexpr description describe(op which) {
-  switch (which) {
-#define HEDDLE_ROW(name, number, arity, its_rule, ...) \
-  case op::name:                                       \
-    return {#name, arity, rule::its_rule};
-    HEDDLE_DETAIL_TENSOR_OPS(HEDDLE_ROW)
-#undef HEDDLE_ROW
-  }
-  return {};
-}
 
 /// Bools, integers and floats, in that order.
 int kind_of(dtype type) { return is_float(type) ? 2 : static_cast<int>(type != dtype::boolean); }
@@ -83,7 +66,7 @@ node_ptr compute(const queue& q, op which, std::span<const term> terms, dtype ty
   const bool gives_bool = kind == rule::test || kind == rule::comparison;
   const node_ptr made = make_step(action::compute, gives_bool ? dtype::boolean : working_type(type),
                                   {inputs.data(), terms.size()}, which);
-  made->costly |= kind == rule::libm || which == op::pow;
+  made->costly |= is_costly(which);
   return gives_bool ? made : as_type(made, type);
 }
 
@@ -231,7 +214,7 @@ node_ptr combine(const queue& q, op which, std::span<const term> terms) {
   const dtype type = common_type(kind == rule::choice ? terms.subspan(1) : terms);
   switch (kind) {
     case rule::real:
-    case rule::libm:
+    case rule::costly:
     case rule::test:
       return compute(q, which, terms, least_float(terms, type));
     case rule::quotient:

@@ -6,6 +6,7 @@
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/float16.hpp"
 #include "heddle/kernel/libm.hpp"
+#include "heddle/kernel/math/names.hpp"
 #include "heddle/kernel/traits.hpp"
 
 #undef INFINITY
@@ -46,14 +47,6 @@ void swap(T& a, T& b) noexcept {
   b = first;
 }
 
-namespace detail::texts {
-template <class T>
-concept number = meta::convertible_to<T, double>;
-/// As in <cmath>, integers are computed as doubles.
-template <class... T>
-using real = meta::conditional<(meta::is_one_of<T, float, float16> && ...), float, double>;
-}  // namespace detail::texts
-
 namespace text {
 
 template <class To, class From>
@@ -62,51 +55,43 @@ To bit_cast(From from) {
 }
 
 // A source defines only the functions that its text mentions.
-#define HEDDLE_DETAIL_TEXT_LIBM(name)                                        \
-  template <detail::texts::number... A>                                      \
-  auto name(A... a) {                                                        \
-    return detail::libm::name(static_cast<detail::texts::real<A...>>(a)...); \
-  }                                                                          \
-  template <detail::texts::number... A>                                      \
-  float name##f(A... a) {                                                    \
-    return detail::libm::name(static_cast<float>(a)...);                     \
+#define HEDDLE_DETAIL_TEXT_FUNCTION(from, name)                           \
+  template <detail::number_argument... A>                                 \
+  auto name(A... a) {                                                     \
+    return detail::from::name(static_cast<detail::real_for<A...>>(a)...); \
+  }                                                                       \
+  template <detail::number_argument... A>                                 \
+  float name##f(A... a) {                                                 \
+    return detail::from::name(static_cast<float>(a)...);                  \
   }
 
-template <detail::texts::number A>
+template <detail::number_argument A>
 auto ldexp(A a, int power) {
-  return detail::libm::ldexp(static_cast<detail::texts::real<A>>(a), power);
+  return detail::libm::ldexp(static_cast<detail::real_for<A>>(a), power);
 }
 template <class = void>
 float ldexpf(float a, int power) {
   return text::ldexp(a, power);
 }
-template <detail::texts::number A>
-auto rsqrt(A a) {
-  return 1 / detail::libm::sqrt(static_cast<detail::texts::real<A>>(a));
-}
-template <class = void>
-float rsqrtf(float a) {
-  return text::rsqrt(a);
-}
 
-template <detail::texts::number A, class R = detail::texts::real<A>>
+template <detail::number_argument A, class R = detail::real_for<A>>
 bool isnan(A a) {
   return R(a) != R(a);
 }
-template <detail::texts::number A, class R = detail::texts::real<A>>
+template <detail::number_argument A, class R = detail::real_for<A>>
 bool isinf(A a) {
   return detail::libm::fabs(R(a)) == INFINITY;
 }
-template <detail::texts::number A, class R = detail::texts::real<A>>
+template <detail::number_argument A, class R = detail::real_for<A>>
 bool isfinite(A a) {
   return detail::libm::fabs(R(a)) < INFINITY;
 }
-template <detail::texts::number A, class R = detail::texts::real<A>>
+template <detail::number_argument A, class R = detail::real_for<A>>
 bool signbit(A a) {
   return detail::libm::copysign(R(1), R(a)) < 0;
 }
 
-template <detail::texts::number A>
+template <detail::number_argument A>
 auto abs(A a) {
   if constexpr (detail::meta::is_floating_point<decltype(+a)>) {
     return detail::libm::fabs(+a);
@@ -114,15 +99,15 @@ auto abs(A a) {
     return a < 0 ? -a : +a;
   }
 }
-template <detail::texts::number A, detail::texts::number B>
+template <detail::number_argument A, detail::number_argument B>
 constexpr auto min(A a, B b) {
   return b < a ? +b : +a;
 }
-template <detail::texts::number A, detail::texts::number B>
+template <detail::number_argument A, detail::number_argument B>
 constexpr auto max(A a, B b) {
   return a < b ? +b : +a;
 }
-template <detail::texts::number A, detail::texts::number B, detail::texts::number C>
+template <detail::number_argument A, detail::number_argument B, detail::number_argument C>
 constexpr auto clamp(A a, B low, C high) {
   return a < low ? +low : high < a ? +high : +a;
 }
