@@ -17,10 +17,13 @@ target_link_libraries(bench_baselines PRIVATE OpenMP::OpenMP_CXX)
 add_library(bench_plain_add SHARED plain_add/plain_add.cpp)
 heddle_kernels(bench_plain_add)
 
+add_library(bench_reproducible OBJECT reproducible/scatter.cpp)
+heddle_kernels(bench_reproducible REPRODUCIBLE)
+
 file(GLOB cases CONFIGURE_DEPENDS *.cpp)
 list(FILTER cases EXCLUDE REGEX "/(harness|[a-z_]*_baselines|programs)\\.cpp$")
 add_executable(heddle_bench ${cases})
-target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines bench_plain_add fmt::fmt)
+target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines bench_plain_add bench_reproducible fmt::fmt)
 heddle_kernels(heddle_bench)
 
 enable_language(C)

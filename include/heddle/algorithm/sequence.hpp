@@ -41,6 +41,14 @@ struct repack {
   }
 };
 
+template <class View>
+void require_distinct_elements(const algorithm_call& call, const View& elements, const operand& described) {
+  for (int d = 0; d < View::rank && !elements.empty(); ++d) {
+    if (elements.stride(d) == 0 && elements.extent(d) > 1)
+      refuse(call, described, "has a stride of 0, so its elements share memory", "");
+  }
+}
+
 /// The view's own memory if it has no gaps, and otherwise a copy.
 template <class View>
 class sequence {
@@ -53,10 +61,8 @@ class sequence {
       : call_{call}, elements_{elements}, described_{role, name, elements.size()} {
     if constexpr (may_have_gaps) {
       if (elements.contiguous()) return;
-      for (int d = 0; d < View::rank && !std::is_const_v<element_type>; ++d) {
-        if (elements.stride(d) == 0 && elements.extent(d) > 1)
-          refuse(call, described_, "has a stride of 0, so its elements share memory", "");
-      }
+      if constexpr (!std::is_const_v<element_type>)
+        detail::require_distinct_elements(call, elements, described_);
       take_copy();
     }
   }

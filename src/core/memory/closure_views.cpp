@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/memory/transfers.hpp"
+#include "heddle/algorithm/scatter_plan.hpp"
 #include "heddle/detail/task.hpp"
 #include "heddle/view.hpp"
 
@@ -67,6 +68,15 @@ bool may_write_what_it_reads(const void* kernel, std::size_t size) noexcept {
                     return has(other, view_mark::read_only) && read.overlaps(written);
                   });
          });
+}
+
+bool may_reach(const void* kernel, std::size_t size, const region& elements) noexcept {
+  if (reinterpret_cast<word>(kernel) % alignof(word) != 0 || count_of(elements) == 0) return false;
+  const byte_range span = span_of(elements);
+  return any_reach({static_cast<const word*>(kernel), size / sizeof(word)},
+                   [&](const byte_range& bytes, word mark) {
+                     return (mark & view_mark::of_views) != 0 || bytes.overlaps(span);
+                   });
 }
 
 }  // namespace heddle::detail

@@ -82,7 +82,7 @@ HEDDLE_DETAIL_MATH T select(bool first, T a, T b) {
 }
 
 // nvcc neither fuses nor approximates what these intrinsics do, whatever its options.
-#if defined(__CUDA_ARCH__) && !defined(HEDDLE_DETAIL_SYCL)
+#if defined(__CUDA_ARCH__)
 #define HEDDLE_DETAIL_ROUNDED(step, arguments, ...) \
   if constexpr (is_float<T>) {                      \
     return __f##step##_rn arguments;                \

@@ -1,0 +1,29 @@
+// What the core decides for a scatter sum.
+#pragma once
+
+#include <cstddef>
+
+#include "heddle/algorithm/algorithm_call.hpp"
+#include "heddle/config.hpp"
+#include "heddle/detail/storage.hpp"
+#include "heddle/kernel/scatter_view.hpp"
+
+namespace heddle::detail {
+
+struct scatter_plan {
+  /// The copies of the cells: on a CPU one for each thread, and on a GPU those in each team's scratch memory.
+  /// With none, all iterations add atomically into one set.
+  int copies;
+  index_t teams;
+  int team_size;
+};
+
+HEDDLE_API scatter_plan plan_scatter(const queue& q, index_t iterations, index_t cells, std::size_t sum_size);
+
+/// Throws unless `largest_term` can scale terms of `term_size` bytes.
+HEDDLE_API fixed_scale scale_for(const algorithm_call& call, double largest_term, std::size_t term_size);
+
+/// Whether a kernel's bytes hold a view or an address that may reach these elements.
+HEDDLE_API bool may_reach(const void* kernel, std::size_t size, const region& elements) noexcept;
+
+}  // namespace heddle::detail

@@ -1,0 +1,81 @@
+#include "heddle/algorithm/scatter_plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/base/internals.hpp"
+#include "core/base/text.hpp"
+#include "core/queue/queue_state.hpp"
+#include "support/formatted.hpp"
+
+namespace heddle::detail {
+namespace {
+
+/// A CPU's atomic step costs as much as clearing and adding up some tens of cells, even when nothing
+/// contends.
+scatter_plan plan_on_cpu(const queue& q, index_t iterations, index_t cells, index_t bytes) {
+  constexpr index_t most_bytes = index_t{1} << 32;
+  const index_t threads = host_parts(q, iterations, 64);
+  const bool pays = cells / 16 * (threads - 1) <= iterations && bytes <= most_bytes / threads;
+  return {.copies = threads == 1 || pays ? static_cast<int>(threads) : 0, .teams = 0, .team_size = 0};
+}
+
+scatter_plan plan_in_teams(const device_properties& device, index_t iterations, index_t cells,
+                           index_t bytes) {
+  constexpr index_t usual_size = 256;
+  constexpr index_t threads_per_multiprocessor = 2048;
+  // A kernel and its driver keep some shared memory for themselves.
+  const index_t room = static_cast<index_t>(device.max_shared_memory_per_block) - 2048;
+  const index_t resident = std::min(room / (bytes + 2048), threads_per_multiprocessor / usual_size);
+  if (resident > 0) {
+    const index_t size = std::min<index_t>(threads_per_multiprocessor / std::bit_floor<std::size_t>(resident),
+                                           std::min(device.max_block_size, 1024));
+    const index_t teams =
+        std::min(divide_up(iterations, size),
+                 device.multiprocessors * std::min(resident, threads_per_multiprocessor / size));
+    // Neighbouring threads get copies of their own, as far as there are terms to pay for them.
+    const index_t affordable = iterations / teams / (2 * cells);
+    const index_t copies = std::min({affordable, index_t{32}, std::max<index_t>(room / 10 / bytes, 1)});
+    if (copies > 0)
+      return {static_cast<int>(std::bit_floor<std::size_t>(copies)), teams, static_cast<int>(size)};
+  }
+  const index_t each =
+      std::clamp<index_t>(iterations / (4 * device.multiprocessors * threads_per_multiprocessor), 1, 8);
+  return {0, divide_up(iterations, each * usual_size), usual_size};
+}
+
+}  // namespace
+
+scatter_plan plan_scatter(const queue& q, index_t iterations, index_t cells, std::size_t sum_size) {
+  // `sim` runs the iterations as a loop, so that it shuffles them and sees their races.
+  if (q.policy() == policy::sim) return {};
+  const device_state& device = state_of(q).device;
+  cells = std::max<index_t>(cells, 1);
+  const index_t bytes = cells * static_cast<index_t>(sum_size);
+  return device.runs_host_code() ? plan_on_cpu(q, iterations, cells, bytes)
+                                 : plan_in_teams(device.properties, iterations, cells, bytes);
+}
+
+fixed_scale scale_for(const algorithm_call& call, double largest_term, std::size_t term_size) {
+  if (!(largest_term >= 0x1p-900 && largest_term <= 0x1p900)) {
+    const std::string kernel = kernel_text({call.name, call.where});
+    throw error{
+        errc::invalid_argument,
+        largest_term == 0
+            ? formatted("{} adds real terms in fixed point, so it needs a bound on their size", kernel)
+            : formatted("{} can't have a largest_term of {}", kernel, largest_term),
+        "Give the option {.largest_term = x}, where x is from 2^-900 to 2^900 and no term is larger.",
+        {.where = call.where, .kernel = call.name}};
+  }
+  const bool is_float = term_size == sizeof(float);
+  const int exponent =
+      std::ilogb(largest_term) + 1 - (is_float ? fixed_scale::float_bits : fixed_scale::double_bits);
+  // A term that was within the bound until it was rounded to a float still is.
+  const double limit =
+      is_float ? std::max<double>(largest_term, static_cast<float>(largest_term)) : largest_term;
+  return {std::ldexp(1.0, -exponent - (is_float ? 0 : 63)), to_bits(std::min(limit, 2 * largest_term)),
+          exponent};
+}
+
+}  // namespace heddle::detail
