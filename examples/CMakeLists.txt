@@ -9,6 +9,7 @@ add_example(01_vector_add)
 add_example(02_mirror)
 add_example(04_tiled_product)
 add_example(05_particles)
+add_example(09_plasma)
 
 _heddle_kernel_vendor(vendor)
 if(vendor STREQUAL "cuda" AND TARGET CUDA::cublas)

@@ -32,7 +32,7 @@ target_include_directories(heddle_probe PRIVATE .)
 heddle_kernels(heddle_probe)
 
 add_library(heddle_main OBJECT
-  main.cpp bench_command.cpp info_command.cpp output.cpp solve_command.cpp solve_report.cpp)
+  main.cpp bench_command.cpp diff_command.cpp info_command.cpp output.cpp solve_command.cpp solve_report.cpp)
 target_link_libraries(heddle_main PUBLIC heddle_solver heddle_probe PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(heddle_command hand_over.cpp)

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "bench_command.hpp"
+#include "diff_command.hpp"
 #include "info_command.hpp"
 #include "output.hpp"
 #include "solve_command.hpp"
@@ -63,7 +64,8 @@ void add_solve_options(CLI::App& solve, solve_request& request) {
 }
 
 exit_status run(int argc, char** argv) {
-  CLI::App app{"Lists and measures Heddle's devices, and solves sparse linear systems on them.", "heddle"};
+  CLI::App app{"Lists and measures Heddle's devices, solves sparse systems on them, and compares runs.",
+               "heddle"};
   app.set_version_flag("--version", "heddle " + std::string{heddle::version()});
   app.require_subcommand(0, 1);
 
@@ -82,6 +84,14 @@ exit_status run(int argc, char** argv) {
   add_device_option(bench, bench_device);
   bench.add_flag("--json", bench_as_json, "Print one JSON object a line");
 
+  std::string digests[2];
+  CLI::App& diff = *app.add_subcommand("diff", "Name the first kernel where two runs of a program part");
+  diff.add_option("A", digests[0], "A file that a run wrote under HEDDLE_DIGEST=FILE")
+      ->required()
+      ->type_name("");
+  diff.add_option("B", digests[1], "Another run's")->required()->type_name("");
+  diff.footer("Exit status: 0 the runs agree, 1 they part, 2 bad input or usage.");
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
@@ -93,6 +103,7 @@ exit_status run(int argc, char** argv) {
   }
 
   if (solve) return request.distributed ? run_distributed(request, argv) : run_solve(request);
+  if (diff) return run_diff(digests[0], digests[1]);
   if (bench) {
     run_bench(bench_device, bench_as_json);
     return exit_status::success;

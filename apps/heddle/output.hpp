@@ -8,7 +8,7 @@
 namespace command {
 
 /// In order of severity.
-enum class exit_status : std::uint8_t { success = 0, not_converged = 1, refused = 2 };
+enum class exit_status : std::uint8_t { success = 0, not_converged = 1, runs_differ = 1, refused = 2 };
 
 /// Prints a line on standard output at once. Throws if it can't be written.
 void print_line(std::string_view text);

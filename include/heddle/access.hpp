@@ -6,6 +6,7 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
+#include "heddle/detail/inspection.hpp"
 #include "heddle/detail/storage.hpp"
 #include "heddle/detail/tables.hpp"
 #include "heddle/error.hpp"
@@ -41,6 +42,7 @@ view<T, Rank, Last> make_view(const queue& q, T* data, const box<Rank>& bounds, 
       raise(errc::invalid_argument, "a view that isn't empty has a null pointer", "", where);
     detail::bind(q, data, name, mode, where);
     note_if_table(q, data);
+    detail::note_if_compound(data, bounds, strides);
   }
   return {trusted{}, data, bounds, strides, view_checks{data, name, q.policy() == policy::sim}};
 }

@@ -16,6 +16,8 @@ class values {
   struct nothing {};
 
  public:
+  static constexpr std::size_t member_count = 1 + sizeof...(Rest);
+
   values() = default;
   HEDDLE_FUNCTION constexpr values(const First& first, const Rest&... rest) : first_{first}, rest_{rest...} {}
 

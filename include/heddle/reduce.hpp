@@ -7,6 +7,7 @@
 #include "heddle/access.hpp"
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
+#include "heddle/detail/inspection.hpp"
 #include "heddle/error.hpp"
 #include "heddle/future.hpp"
 #include "heddle/kernel.hpp"
@@ -59,6 +60,9 @@ void reduce_to(const queue& q, const box<Rank>& range, const Op& op,
   if constexpr (returns_nothing<host_half<Kernel>, Rank>()) {
     static_assert(sizeof(Kernel) == 0, "heddle: a reduction's kernel must return the value for its index");
   } else {
+    const inspection watch{q, options.name, where};
+    watch.add_all_in(detail::on_host(kernel));
+    watch.add_result(result.value);
     reduction_method<Op>::run(q, range, op, result, kernel, options, where);
   }
 }

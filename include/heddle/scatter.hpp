@@ -51,7 +51,9 @@ void scatter(const algorithm_call& call, const box<Rank>& range, const View& tar
   using value = View::value_type;
   using sum = running_sum<value>;
   const index_t size = target.size();
-  const scatter_plan plan = plan_scatter(call.q, range.size(), size, sizeof(sum));
+  const scatter_plan plan =
+      plan_scatter(call.q, range.size(), size, sizeof(sum),
+                   sizeof(typename scratch_sums<value>::word) * scratch_sums<value>::planes);
   const bool has_rows = plan.copies > 0 && plan.teams == 0;
 
   // The cells can take the terms themselves, unless the kernel might see them change. `sim` never lets them,
@@ -80,8 +82,8 @@ void scatter(const algorithm_call& call, const box<Rank>& range, const View& tar
 
   const scatter_cells<View::rank> cells{target.bounds(),
                                         lasting_name(target.data(), name.data(), name.size()), scale};
-  const auto job = detail::build_around<void>(kernel, [&]<class Half>(const Half& half) {
-    return scatter_job<value, View::rank, Rank, Half>{cells, half, numbered_box<Rank>{range}, sums};
+  const auto job = detail::build_around<void>(kernel, [&]<class Side>(const Side& side) {
+    return scatter_job<value, View::rank, Rank, Side>{cells, side, numbered_box<Rank>{range}, sums};
   });
   [&] {
     HEDDLE_DETAIL_IF_NATIVE(call.q, native::add_terms(call, detail::on_device(job), plan));
@@ -115,6 +117,8 @@ void scatter_sum(const queue& q, const R& range, Cells&& cells, const Kernel& ke
   if constexpr (detail::is_scaled<value>)
     scale = detail::scale_for(call, options.largest_term,
                               std::is_same_v<value, float> ? sizeof(float) : sizeof(double));
+  call.watch.add_all_in(target);
+  call.watch.add_all_in(detail::on_host(kernel));
   if (iterations > 0) detail::scatter(call, bounds, target, detail::name_of(cells), kernel, scale);
 }
 

@@ -83,6 +83,7 @@ template <bool KeepRest, class From, class To, class Predicate>
 void select(const algorithm_call& call, const From& from, To& to, const Predicate& predicate,
             destination<index_t> count) {
   auto results = detail::output_sequence(call, to, "output", access::out);
+  call.watch.add_result(count.value);
   if constexpr (storage<From>) {
     auto values = detail::input_sequence(call, from, "input");
     values.keep_apart_from(results);

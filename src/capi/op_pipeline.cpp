@@ -62,6 +62,7 @@ class op_pipeline {
       values_.at(k) = tensors::item(tensors::copy_from(host, {.data = bytes.data, .dtype = type}));
     } else {
       arrays_.push_back(bytes);
+      arrays_.back().is_real = detail::row_of(type).family == detail::family::real;
     }
   }
 

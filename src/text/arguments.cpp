@@ -79,15 +79,19 @@ bool points_into(const erased_argument& value, const erased_argument& elements) 
 
 }  // namespace
 
-byte_range span_of(const erased_argument& given) {
-  auto* first = static_cast<std::byte*>(const_cast<void*>(given.data));
-  if (!given.has_gaps) return {first, first + given.bytes};
-  region elements{.data = first, .element_size = given.element_size, .rank = given.bounds.rank};
+region shaped_region_of(const erased_argument& given) {
+  region elements{
+      .data = const_cast<void*>(given.data), .element_size = given.element_size, .rank = given.bounds.rank};
   for (int d = 0; d < elements.rank; ++d) {
     elements.extents[d] = given.bounds.upper[d] - given.bounds.lower[d];
     elements.strides[d] = given.strides[d] * static_cast<index_t>(given.element_size);
   }
-  return detail::span_of(elements);
+  return elements;
+}
+
+byte_range span_of(const erased_argument& given) {
+  auto* first = static_cast<std::byte*>(const_cast<void*>(given.data));
+  return given.has_gaps ? detail::span_of(shaped_region_of(given)) : byte_range{first, first + given.bytes};
 }
 
 call::call(const kernel& called, const queue& q, argument_span arguments, source_location where)

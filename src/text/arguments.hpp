@@ -13,6 +13,12 @@
 
 namespace heddle::detail::texts {
 
+inline bool is_real(const type_facts& facts) {
+  return row_of(static_cast<tensors::dtype>(facts.dtype)).family == family::real;
+}
+
+/// For an array that has a shape.
+region shaped_region_of(const erased_argument& given);
 /// The bytes from the lowest element to the highest, of an argument whose size is known.
 byte_range span_of(const erased_argument& given);
 

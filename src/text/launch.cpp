@@ -5,6 +5,7 @@
 #include <new>
 
 #include "core/base/internals.hpp"
+#include "heddle/detail/inspection.hpp"
 #include "heddle/detail/task.hpp"
 #include "heddle/kernel/text/frames.hpp"
 #include "heddle/kernel/view_checks.hpp"
@@ -82,7 +83,8 @@ int start_on_gpu(const void* closure, const native_context& context) {
 class closure {
  public:
   /// Each address is that of element `first`.
-  closure(const launch& what, index_t n, index_t first = 0) : what_{what} {
+  closure(const launch& what, index_t n, index_t first = 0)
+      : what_{what}, watch_{what.q, what.text.name, what.where} {
     std::memset(bytes_ + sizeof(header) + what.code.arrays_end, 0,
                 what.code.values_end - what.code.arrays_end);  // Padding could hold an old pointer.
     head_ = new (bytes_) header;
@@ -100,6 +102,7 @@ class closure {
       std::memcpy(head_->argument(slot++), &zeroth, sizeof zeroth);
       if (what.wanted.each[k].rank > 0) put_shape(k, static_cast<index_t*>(head_->argument(slot++)));
       declare(k);
+      if (watch_.is_open()) inspect(k);
     }
   }
 
@@ -111,6 +114,11 @@ class closure {
 
   void declare_result(void* result) {
     uses_[use_count_++] = {static_cast<std::byte*>(result), nullptr, true, false, false};
+    if (!watch_.is_open()) return;
+    const type_facts& facts = what_.code.result;
+    watch_.add_result(
+        {.data = result, .element_size = facts.size, .rank = 1, .extents = {1}, .is_real = is_real(facts)},
+        false);
   }
 
   void submit_to_host(index_t count, index_t alignment, std::size_t scratch_bytes = 0) const {
@@ -156,6 +164,23 @@ class closure {
                            is_sized && !given.has_gaps, is_watched};
   }
 
+  void inspect(std::size_t k) const {
+    const erased_argument& given = what_.arguments[k];
+    if (given.bytes == erased_argument::unknown_size) return watch_.add_all_in(given.data);
+    const type_facts& parameter = what_.code.parameters[k];
+    const bool has_shape = given.bounds.rank > 0 && given.element_size == parameter.size;
+    const std::size_t size = std::max<std::size_t>(parameter.size, 1);
+    region elements{.data = const_cast<void*>(given.data),
+                    .element_size = size,
+                    .rank = 1,
+                    .extents = {static_cast<index_t>(given.bytes / size)},
+                    .strides = {static_cast<index_t>(size)}};
+    if (has_shape) elements = shaped_region_of(given);
+    elements.name = what_.text.parameters[k].name;
+    elements.is_real = is_real(parameter);
+    watch_.add(elements, parameter.is_const == 0, has_shape ? given.bounds.lower : nullptr);
+  }
+
   task_info info(std::size_t scratch_bytes) const {
     return {.closure = bytes_,
             .closure_size = sizeof(header) + what_.code.values_end,
@@ -168,6 +193,7 @@ class closure {
   }
 
   const launch& what_;
+  inspection watch_;
   header* head_;
   memory_use uses_[most_parameters + 1];
   std::size_t use_count_ = 0;

@@ -60,7 +60,8 @@ class plan {
             .rank = 1,
             .extents = {n_},
             .strides = {static_cast<index_t>(size)},
-            .name = loop_.parameters[k].name};
+            .name = loop_.parameters[k].name,
+            .is_real = is_real(code_.parameters[k])};
   }
 
   region checked_array(const call& made, std::size_t k) const {

@@ -29,9 +29,9 @@ struct scatter_shape {
 /// They reach private copies, a large team's scratch memory, and atomics.
 inline std::vector<scatter_shape> scatter_shapes(const hd::queue& q) {
   const int many = is_gpu(q) ? 3000000 : q.policy() == hd::policy::sim ? 3000 : 100000;
-  return {{1, 1, 1},         {1, 1000, 1},       {16, many, 1},    {16, many, 40},
-          {300, many, 1},    {300, many, 70},    {5000, many, 1},  {5000, many, 9},
-          {100000, many, 1}, {100000, many, 50}, {100000, 300, 1}, {7, 0, 1}};
+  return {{1, 1, 1},        {1, 1000, 1},      {16, many, 1},   {16, many, 40},    {300, many, 1},
+          {300, many, 70},  {5000, many, 1},   {5000, many, 9}, {100000, many, 1}, {100000, many, 50},
+          {100000, 300, 1}, {300000, many, 3}, {7, 0, 1}};
 }
 
 inline std::vector<int> places_for(const scatter_shape& shape, dice& random) {

@@ -5,6 +5,7 @@
 
 #include "heddle/array.hpp"
 #include "heddle/config.hpp"
+#include "heddle/detail/inspection.hpp"
 #include "heddle/detail/task.hpp"
 #include "heddle/error.hpp"
 #include "heddle/for_each.hpp"
@@ -20,6 +21,8 @@ struct algorithm_call {
   const queue& q;
   const char* name;
   source_location where;
+  /// Its steps differ among devices, so only its arguments are inspected.
+  inspection watch{q, name, where};
 
   template <class T>
   array<T> temporary(index_t size) const {

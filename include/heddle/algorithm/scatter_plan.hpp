@@ -10,15 +10,21 @@
 
 namespace heddle::detail {
 
+/// The iterations whose loads one thread of a GPU has in flight together.
+inline constexpr int scatter_batch = 4;
+
 struct scatter_plan {
   /// The copies of the cells: on a CPU one for each thread, and on a GPU those in each team's scratch memory.
   /// With none, all iterations add atomically into one set.
   int copies;
   index_t teams;
   int team_size;
+  bool fits_cache;  ///< One copy fits a CPU core's own cache.
 };
 
-HEDDLE_API scatter_plan plan_scatter(const queue& q, index_t iterations, index_t cells, std::size_t sum_size);
+/// A cell's sum takes `sum_size` bytes, or `scratch_size` in a team's scratch memory.
+HEDDLE_API scatter_plan plan_scatter(const queue& q, index_t iterations, index_t cells, std::size_t sum_size,
+                                     std::size_t scratch_size);
 
 /// Throws unless `largest_term` can scale terms of `term_size` bytes.
 HEDDLE_API fixed_scale scale_for(const algorithm_call& call, double largest_term, std::size_t term_size);

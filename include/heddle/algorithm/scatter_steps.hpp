@@ -15,10 +15,6 @@
 namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
 
-/// Whether the terms for cells of `T` are reals that are added in fixed point.
-template <class T>
-inline constexpr bool is_scaled = !std::is_integral_v<T> && std::is_same_v<running_sum<T>, wide>;
-
 /// The sums of a launch. On a CPU, thread `k` has row `k`.
 template <class Sum>
 struct scatter_sums {
@@ -33,24 +29,47 @@ struct scatter_sums {
 
 template <class T, int CellRank, int Rank, class Kernel>
 struct scatter_job {
+  using value = T;
   using sum = running_sum<T>;
+  using worker = scatter_worker<T>;
 
   scatter_cells<CellRank> cells;
   Kernel kernel;
   numbered_box<Rank> range;
   scatter_sums<sum> sums;
 
+  void run_on_cpu(worker own, index_t first, index_t last) const {
+    const scatter_view<T, CellRank> view{cells, own};
+    const auto each = [&](auto... index) { kernel(index..., view); };
+    if (first < last) host::run_loop(range, each, first, last);
+    for (unsigned k = 0; own.ring != nullptr && k < own.ring_size; ++k) own.put(own.ring[k]);
+    note_largest(own.has_excess ? ~std::uint64_t{0} : own.largest);
+  }
+
   /// Runs the positions from `first` up to `last`, `stride` apart.
-  HEDDLE_FUNCTION HEDDLE_INLINE void run(index_t first, index_t last, index_t stride, sum* into, int spacing,
-                                         bool is_shared) const {
-    std::uint64_t largest = 0;
-    const scatter_view<T, CellRank> view{cells, {into, spacing, is_shared, &largest}};
-    for (index_t position = first; position < last; position += stride)
-      call(range[position], view, dimensions_of<Rank>{});
-    if constexpr (is_scaled<T>) {
-      const atomic_ref so_far{*sums.largest};
-      if (largest > so_far.load()) so_far.fetch_max(largest);
+  HEDDLE_FUNCTION HEDDLE_INLINE void run_in_team(worker own, index_t first, index_t last,
+                                                 index_t stride) const {
+    const scatter_view<T, CellRank> view{cells, own};
+    for (; first + (scatter_batch - 1) * stride < last; first += scatter_batch * stride) {
+      typename worker::term held[scatter_batch];
+      HEDDLE_UNROLL
+      for (int k = 0; k < scatter_batch; ++k) {
+        own.held.position = -1;
+        own.can_hold = true;
+        call(range[first + k * stride], view, dimensions_of<Rank>{});
+        held[k] = own.held;
+      }
+      HEDDLE_UNROLL
+      for (const auto& each : held) own.put(each);
     }
+    own.can_hold = false;
+    HEDDLE_DETAIL_ROLLED
+    for (; first < last; first += stride) call(range[first], view, dimensions_of<Rank>{});
+    note_largest(own.largest);
+    if (!own.has_refused) return;
+    indices<CellRank> index;
+    for (int d = 0; d < CellRank; ++d) index[d] = own.refused[d];
+    cells.refuse(index);
   }
 
  private:
@@ -59,32 +78,49 @@ struct scatter_job {
                                           dimensions<Dim...> /*dimensions*/) const {
     kernel(index[Dim]..., view);
   }
+
+  HEDDLE_FUNCTION HEDDLE_INLINE void note_largest([[maybe_unused]] std::uint64_t largest) const {
+    if constexpr (is_scaled<T>) {
+      const atomic_ref so_far{*sums.largest};
+      if (largest > so_far.load()) so_far.fetch_max(largest);
+    }
+  }
 };
+
+/// A GPU gives a team fewer threads than were asked for, if its kernel needs many registers.
+HEDDLE_FUNCTION HEDDLE_INLINE int threads_in_team([[maybe_unused]] int asked) {
+#if defined(HEDDLE_DETAIL_GPU_COMPILER) && defined(HEDDLE_DETAIL_GPU_PASS)
+  return static_cast<int>(blockDim.x);
+#else
+  return asked;
+#endif
+}
 
 /// Each team adds into copies in its scratch memory, and then adds those to the launch's sums.
 template <class Job>
 struct scatter_through_scratch {
+  using scratch = scratch_sums<typename Job::value>;
+
   Job job;
-  scatter_plan plan;
+  index_t teams;
+  int team_size;
+  int copies;
 
   HEDDLE_FUNCTION void operator()(team& members) const {
-    using sum = Job::sum;
-    const Job own = job;
-    const int copies = plan.copies;
-    const index_t first = members.index() * plan.team_size;
-    const index_t stride = plan.teams * plan.team_size;
-    const index_t size = own.cells.bounds.size();
-    sum* const near = members.scratch<sum>(size * copies).data();
-    members.for_each(size * copies, [=](index_t k) { near[k] = sum{}; });
-    members.for_each(plan.team_size, [=](index_t item) {
-      own.run(first + item, own.range.bounds().size(), stride, near + (item & (copies - 1)), copies, true);
+    const scatter_through_scratch own = *this;
+    const index_t threads = threads_in_team(team_size);
+    const index_t first = members.index() * threads;
+    const auto size = static_cast<int>(job.cells.bounds.size());
+    const int words = size * copies * scratch::planes;
+    const scratch near{members.scratch<typename scratch::word>(words).data(), size * copies, copies};
+    members.for_each(words, [=](index_t k) { near.words[k] = {}; });
+    members.for_each(threads, [=](index_t item) {
+      own.job.run_in_team({scatter_route::scratch, own.job.sums.first_row, near, static_cast<int>(item)},
+                          first + item, own.job.range.bounds().size(), own.teams * threads);
     });
     members.for_each(size, [=](index_t cell) {
-      sum total{};
-      // Each thread starts at another copy, so that they read different banks.
-      for (int k = 0; k < copies; ++k)
-        total = detail::plus(total, near[cell * copies + ((cell + k) & (copies - 1))]);
-      if (!(total == sum{})) detail::add_atomically(own.sums.first_row[cell], total);
+      const auto total = near.total(static_cast<int>(cell));
+      if (!(total == typename Job::sum{})) detail::add_atomically(own.job.sums.first_row[cell], total);
     });
   }
 };
@@ -97,12 +133,12 @@ struct scatter_directly {
   int team_size;
 
   HEDDLE_FUNCTION void operator()(team& members) const {
-    const Job own = job;
+    const scatter_directly own = *this;
     const index_t first = members.index() * share;
-    const index_t last = lesser(first + share, own.range.bounds().size());
-    const index_t stride = team_size;
-    members.for_each(stride,
-                     [=](index_t item) { own.run(first + item, last, stride, own.sums.first_row, 1, true); });
+    const index_t last = lesser(first + share, job.range.bounds().size());
+    members.for_each(team_size, [=](index_t item) {
+      own.job.run_in_team({scatter_route::shared, own.job.sums.first_row}, first + item, last, own.team_size);
+    });
   }
 };
 
@@ -117,9 +153,11 @@ void add_terms(const algorithm_call& call, const Job& job, const scatter_plan& p
     return native::for_each_team<team>(
         call.q, box{plan.teams}, scatter_directly<Job>{job, share, plan.team_size}, options, call.where);
   }
-  options.scratch_bytes = heddle::scratch_size<typename Job::sum>(job.cells.bounds.size() * plan.copies);
-  native::for_each_team<team>(call.q, box{plan.teams}, scatter_through_scratch<Job>{job, plan}, options,
-                              call.where);
+  using kernel = scatter_through_scratch<Job>;
+  options.scratch_bytes = heddle::scratch_size<typename kernel::scratch::word>(
+      job.cells.bounds.size() * plan.copies * kernel::scratch::planes);
+  native::for_each_team<team>(call.q, box{plan.teams}, kernel{job, plan.teams, plan.team_size, plan.copies},
+                              options, call.where);
 }
 
 }  // namespace native
@@ -127,51 +165,54 @@ void add_terms(const algorithm_call& call, const Job& job, const scatter_plan& p
 
 namespace host {
 
+/// A unit of the task is a row if there are rows, and otherwise a position.
 template <class Job>
-struct scatter_in_rows {
+struct scatter_task {
   Job job;
+  bool has_rows;
   bool clears_first_row;
 
+  template <bool Prefetches>
   static void run(const void* closure, index_t first, index_t last, const host_context& /*context*/) {
-    const scatter_in_rows self = *static_cast<const scatter_in_rows*>(closure);
+    const scatter_task self = *static_cast<const scatter_task*>(closure);
     const Job& job = self.job;
+    const bool has_rows = !Prefetches || self.has_rows;
     // All of them first, since a bad index ends the loop.
-    for (index_t row = first; row < last; ++row) {
+    for (index_t row = first; has_rows && row < last; ++row) {
       if (row > 0 || self.clears_first_row)
         __builtin_memset(job.sums.row(row), 0, job.cells.bounds.size() * sizeof(typename Job::sum));
     }
     const index_t size = job.range.bounds().size();
-    const index_t share = divide_up(size, job.sums.rows);
-    for (index_t row = first; row < last; ++row)
-      job.run(row * share, lesser(size, (row + 1) * share), 1, job.sums.row(row), 1, false);
+    const index_t share = has_rows ? divide_up(size, job.sums.rows) : 1;
+    const index_t step = has_rows ? 1 : last - first;
+    for (index_t unit = first; unit < last; unit += step) {
+      typename Job::worker own{has_rows ? scatter_route::own : scatter_route::shared,
+                               job.sums.row(has_rows ? unit : 0)};
+      [[maybe_unused]] typename Job::worker::term ring[own.ring_size];
+      if constexpr (Prefetches) {
+        for (auto& each : ring) each = {-1, {}};
+        own.ring = ring;
+      }
+      job.run_on_cpu(own, unit * share, lesser(size, (unit + step) * share));
+    }
   }
 };
 
 template <class Job>
-void run_atomically(const void* closure, index_t first, index_t last, const host_context& /*context*/) {
-  const Job job = static_cast<const scatter_in_rows<Job>*>(closure)->job;
-  job.run(first, last, 1, job.sums.first_row, 1, true);
-}
-
-template <class Job>
 void add_terms(const algorithm_call& call, const Job& job, const scatter_plan& plan, bool clears_first_row) {
-  const scatter_in_rows<Job> body{job, clears_first_row};
+  using task = scatter_task<Job>;
+  const bool has_rows = plan.copies > 0;
+  const task body{job, has_rows, clears_first_row};
   // The cells' name comes first. It is host memory that only an error reads.
-  const task_info info{.closure = &body,
-                       .closure_size = sizeof body,
-                       .name = call.name,
-                       .where = call.where,
-                       .declared_bytes = sizeof job.cells};
-  if (plan.copies == 0) {
-    return submit(call.q, host_task{.info = info,
-                                    .run = vectorised<&run_atomically<Job>>::best(),
-                                    .count = job.range.bounds().size(),
-                                    .cost = &cost_of<Job>,
-                                    .checked = is_checked});
-  }
-  submit(call.q, host_task{.info = info,
-                           .run = vectorised<&scatter_in_rows<Job>::run>::best(),
-                           .count = plan.copies,
+  submit(call.q, host_task{.info = {.closure = &body,
+                                    .closure_size = sizeof body,
+                                    .name = call.name,
+                                    .where = call.where,
+                                    .declared_bytes = sizeof job.cells},
+                           .run = has_rows && plan.fits_cache ? vectorised<&task::template run<false>>::best()
+                                                              : vectorised<&task::template run<true>>::best(),
+                           .count = has_rows ? plan.copies : job.range.bounds().size(),
+                           .cost = has_rows ? nullptr : &cost_of<task>,
                            .checked = is_checked});
 }
 

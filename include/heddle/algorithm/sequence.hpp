@@ -59,6 +59,7 @@ class sequence {
 
   sequence(const algorithm_call& call, const View& elements, const char* role, std::string_view name)
       : call_{call}, elements_{elements}, described_{role, name, elements.size()} {
+    call.watch.add_all_in(elements);
     if constexpr (may_have_gaps) {
       if (elements.contiguous()) return;
       if constexpr (!std::is_const_v<element_type>)
@@ -103,7 +104,7 @@ class sequence {
                  repack<View, Back>{elements_, numbered_box<View::rank>{elements_.bounds()}, copy_.data()});
   }
 
-  algorithm_call call_;
+  const algorithm_call& call_;
   View elements_;
   operand described_;
   array<typename View::value_type> copy_;

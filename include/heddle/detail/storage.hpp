@@ -105,13 +105,18 @@ struct region {
   index_t extents[max_rank]{};
   index_t strides[max_rank]{};
   std::string_view name{};
+  bool is_real = false;  ///< The elements are floating-point numbers.
 };
 
 template <class T, int Rank>
 region region_of(const T* data, const box<Rank>& bounds, const indices<Rank>& strides,
                  std::string_view name) {
   static_assert(std::is_trivially_copyable_v<T>, "heddle: elements must be trivially copyable");
-  region result{.data = const_cast<T*>(data), .element_size = sizeof(T), .rank = Rank, .name = name};
+  region result{.data = const_cast<T*>(data),
+                .element_size = sizeof(T),
+                .rank = Rank,
+                .name = name,
+                .is_real = std::is_floating_point_v<T>};
   for (int d = 0; d < Rank; ++d) {
     result.extents[d] = bounds.extent(d);
     result.strides[d] = strides[d] * static_cast<index_t>(sizeof(T));

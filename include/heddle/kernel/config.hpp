@@ -76,8 +76,10 @@
 /// Asks for the loop that follows to be unrolled on a GPU. Host compilers decide for themselves.
 #ifdef HEDDLE_DETAIL_GPU_PASS
 #define HEDDLE_UNROLL _Pragma("unroll")
+#define HEDDLE_DETAIL_ROLLED _Pragma("unroll 1")
 #else
 #define HEDDLE_UNROLL
+#define HEDDLE_DETAIL_ROLLED
 #endif
 
 // Code whose meaning depends on how a file is compiled sits in an inline namespace named after those

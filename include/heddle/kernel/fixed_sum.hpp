@@ -22,12 +22,32 @@ struct wide {
   }
 
   HEDDLE_FUNCTION HEDDLE_INLINE friend wide operator+(wide a, wide b) {
+#if defined(HEDDLE_DETAIL_SYCL) || defined(HEDDLE_DETAIL_GPU_PASS)
     const uint64_t low = a.low + b.low;
     return {low, a.high + b.high + (low < b.low ? 1 : 0)};
+#else
+    // Only in this form does g++ add with the processor's carry.
+    const __uint128_t sum = (__uint128_t{a.high} << 64U | a.low) + (__uint128_t{b.high} << 64U | b.low);
+    return {static_cast<uint64_t>(sum), static_cast<uint64_t>(sum >> 64U)};
+#endif
   }
   HEDDLE_FUNCTION HEDDLE_INLINE wide operator-() const { return wide{~low, ~high} + wide{1, 0}; }
   HEDDLE_FUNCTION HEDDLE_INLINE friend bool operator==(wide a, wide b) {
     return a.low == b.low && a.high == b.high;
+  }
+
+  // These see it as four words of 32 bits, from the lowest.
+  HEDDLE_FUNCTION HEDDLE_INLINE static wide of_word(uint32_t value, int k) {
+    const uint64_t placed = uint64_t{value} << (k % 2 * 32);
+    return k < 2 ? wide{placed, 0} : wide{0, placed};
+  }
+  HEDDLE_FUNCTION HEDDLE_INLINE uint32_t word(int k) const {
+    return static_cast<uint32_t>((k < 2 ? low : high) >> (k % 2 * 32));
+  }
+  /// With zeros in the words below `k`.
+  HEDDLE_FUNCTION HEDDLE_INLINE wide from_word(int k) const {
+    const uint64_t kept = ~uint64_t{0} << (k % 2 * 32);
+    return k < 2 ? wide{low & kept, high} : wide{0, high & kept};
   }
 
   /// Whether it is within half the range, so that a sum of two such can't wrap.

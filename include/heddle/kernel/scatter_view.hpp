@@ -7,12 +7,9 @@
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/fixed_sum.hpp"
 #include "heddle/kernel/hint.hpp"
+#include "heddle/kernel/scatter_worker.hpp"
 #include "heddle/kernel/traits.hpp"
 #include "heddle/kernel/view_checks.hpp"
-
-#if defined(__CUDA_ARCH__)
-#include "heddle/kernel/gpu/runs.hpp"
-#endif
 
 namespace heddle {
 
@@ -30,7 +27,7 @@ struct fixed_scale {
   /// A term that is this many bits below the bound still loses nothing.
   static constexpr int spare_bits = 26;
 
-  double factor;   ///< Turns a float into units, and a double into 2^63 units.
+  double factor;   ///< Turns a float into units, and a double into 2^64 units.
   uint64_t limit;  ///< The bits of `largest_term`.
   int exponent;    ///< A unit is this power of 2.
 
@@ -43,7 +40,7 @@ struct fixed_scale {
       return wide::of(above);
     } else {
       const auto below = static_cast<int64_t>((scaled - static_cast<double>(above)) * 0x1p63);
-      return wide{static_cast<uint64_t>(above) << 63U, static_cast<uint64_t>(above >> 1U)} + wide::of(below);
+      return {static_cast<uint64_t>(below) << 1U, static_cast<uint64_t>(above + (below >> 63U))};
     }
   }
 };
@@ -54,63 +51,16 @@ struct scatter_cells {
   box<Rank> bounds;
   const char* name;
   fixed_scale scale;
-};
 
-inline namespace HEDDLE_DETAIL_BUILD {
-
-#ifdef HEDDLE_REPRODUCIBLE
-template <class T>
-using running_sum = wide;
-#else
-/// What the terms for a cell of `T` are added up in.
-template <class T>
-using running_sum = meta::conditional<meta::is_same<T, fixed_sum>, wide, T>;
+  HEDDLE_FUNCTION HEDDLE_INLINE void refuse(const indices<Rank>& index) const {
+    // A copy, so that this object can stay in registers.
+    detail::index_failed(name, index, box<Rank>{bounds}, source_location{});
+#ifndef HEDDLE_DETAIL_GPU_PASS
+    __builtin_unreachable();
 #endif
-
-/// Integers wrap.
-template <class Sum>
-HEDDLE_FUNCTION HEDDLE_INLINE Sum plus(Sum a, Sum b) {
-  if constexpr (meta::is_integral<Sum>) {
-    return static_cast<Sum>(to_bits(a) + to_bits(b));
-  } else {
-    return a + b;
-  }
-}
-
-template <class Sum>
-HEDDLE_FUNCTION HEDDLE_INLINE void add_atomically(Sum& sum, Sum amount) {
-  if constexpr (meta::is_same<Sum, wide>) {
-    // Whoever makes the low word wrap adds the carry.
-    if (atomic_ref{sum.low}.fetch_add(amount.low) + amount.low < amount.low) ++amount.high;
-    if (amount.high != 0) atomic_ref{sum.high}.fetch_add(amount.high);
-  } else {
-    atomic_ref<Sum>{sum}.fetch_add(amount);
-  }
-}
-
-/// Where one worker's terms go. Its frame makes it just before the loop, so the choices fold away.
-template <class Sum>
-struct scatter_sink {
-  Sum* sums;          ///< For each cell, in index order.
-  int spacing;        ///< From one cell's sum to the next.
-  bool is_shared;     ///< Other workers add into them too.
-  uint64_t* largest;  ///< The bits of the worker's largest real term so far.
-
-  HEDDLE_FUNCTION HEDDLE_INLINE void add(index_t position, Sum amount) const {
-    Sum& sum = sums[position * spacing];
-    if (!is_shared) {
-      sum = detail::plus(sum, amount);
-      return;
-    }
-#if defined(__CUDA_ARCH__)
-    if (spacing < 32 && !gpu::gather_runs(position, amount, [](Sum a, Sum b) { return detail::plus(a, b); }))
-      return;
-#endif
-    detail::add_atomically(sum, amount);
   }
 };
 
-}  // namespace HEDDLE_DETAIL_BUILD
 }  // namespace detail
 
 inline namespace HEDDLE_DETAIL_BUILD {
@@ -144,40 +94,54 @@ class scatter_view {
 
    private:
     friend scatter_view;
-    HEDDLE_FUNCTION HEDDLE_INLINE cell(const scatter_view& of, index_t position, bool exists)
-        : sink_{of.sink_}, scale_{of.cells_.scale}, position_{position}, exists_{exists} {}
+    HEDDLE_FUNCTION HEDDLE_INLINE cell(const scatter_view& of, index_t position)
+        : worker_{of.worker_}, scale_{of.cells_.scale}, position_{position} {}
 
     template <bool Negated, class Term>
     HEDDLE_FUNCTION HEDDLE_INLINE void add(Term term) const {
-      if (!exists_) return;
       if constexpr (detail::meta::is_integral<T>) {
         static_assert(detail::meta::is_integral<Term>, "heddle: integer cells take only integer terms");
         const detail::wide amount = Negated ? -detail::wide::of(term) : detail::wide::of(term);
         if constexpr (detail::meta::is_same<sum, T>) {
-          sink_.add(position_, static_cast<T>(amount.low));
+          worker_->take({position_, static_cast<T>(amount.low)});
         } else {
-          sink_.add(position_, amount);
+          worker_->take({position_, amount});
         }
-      } else if constexpr (detail::meta::is_same<sum, T>) {
-        sink_.add(position_, Negated ? -static_cast<T>(term) : static_cast<T>(term));
       } else {
         const real amount = Negated ? -static_cast<real>(term) : static_cast<real>(term);
-        // As bits, a NaN is larger than any number.
-        const uint64_t size = detail::to_bits(double{amount}) << 1U >> 1U;
-        if (size > *sink_.largest) *sink_.largest = size;
-        if (size <= scale_.limit) sink_.add(position_, scale_.units_of(amount));
+        if constexpr (detail::is_scaled<T>) {
+          add_scaled(amount);
+        } else {
+          worker_->take({position_, amount});
+        }
       }
     }
 
-    detail::scatter_sink<sum> sink_;
+    /// After a term that is too large, the launch's sums are thrown away.
+    HEDDLE_FUNCTION HEDDLE_INLINE void add_scaled(real amount) const {
+      // As bits, a NaN is larger than any number.
+      const uint64_t size = detail::to_bits(double{amount}) << 1U >> 1U;
+#ifdef HEDDLE_DETAIL_GPU_PASS
+      worker_->largest = size > worker_->largest ? size : worker_->largest;
+      amount = size > scale_.limit ? 0 : amount;
+#else
+      if (size > worker_->largest) [[unlikely]] {
+        worker_->has_excess |= size > scale_.limit;
+        if (size > scale_.limit) return;
+        worker_->largest = size;
+      }
+#endif
+      worker_->take({position_, scale_.units_of(amount)});
+    }
+
+    detail::scatter_worker<T>* worker_;
     detail::fixed_scale scale_;
     index_t position_;
-    bool exists_;
   };
 
   HEDDLE_FUNCTION HEDDLE_INLINE scatter_view(const detail::scatter_cells<Rank>& cells,
-                                             const detail::scatter_sink<sum>& sink)
-      : cells_{cells}, sink_{sink} {}
+                                             detail::scatter_worker<T>& worker)
+      : cells_{cells}, worker_{&worker} {}
 
   template <detail::meta::integral I>
     requires(Rank == 1)
@@ -193,10 +157,15 @@ class scatter_view {
     int d = 0;
     ((exists &= step(position, d++, static_cast<index_t>(i))), ...);
     if (!exists) [[unlikely]] {
-      // Copies, so that this object can stay in registers.
-      detail::index_failed(cells_.name, indices<Rank>{i...}, box<Rank>{cells_.bounds}, source_location{});
+#ifdef HEDDLE_DETAIL_GPU_PASS
+      d = 0;
+      ((worker_->refused[d++] = static_cast<index_t>(i)), ...);
+      worker_->has_refused = true;
+#else
+      cells_.refuse(indices<Rank>{i...});
+#endif
     }
-    return {*this, static_cast<index_t>(position), exists};
+    return {*this, exists ? static_cast<index_t>(position) : -1};
   }
 
   template <class Hint = detail::hint::give_one_index_for_each_dimension, detail::meta::integral... I>
@@ -215,7 +184,7 @@ class scatter_view {
   }
 
   detail::scatter_cells<Rank> cells_;
-  detail::scatter_sink<sum> sink_;
+  detail::scatter_worker<T>* worker_;
 };
 
 }  // namespace HEDDLE_DETAIL_BUILD

@@ -35,11 +35,13 @@ namespace view_mark {
 inline constexpr uint64_t signature = 0xc5ed'd1e5;  ///< The upper half.
 inline constexpr uint64_t rank_mask = 7;
 inline constexpr uint64_t read_only = 8;
-inline constexpr uint64_t checked = 16;   ///< The next word is the view's name.
-inline constexpr uint64_t watched = 32;   ///< The view tells `sim` of each access.
-inline constexpr uint64_t of_views = 64;  ///< Its elements are views.
-inline constexpr unsigned size_shift = 8;
-inline constexpr uint64_t size_mask = 0xff'ffff;
+inline constexpr uint64_t checked = 16;    ///< The next word is the view's name.
+inline constexpr uint64_t watched = 32;    ///< The view tells `sim` of each access.
+inline constexpr uint64_t of_views = 64;   ///< Its elements are views.
+inline constexpr uint64_t real = 128;      ///< They are floats or doubles.
+inline constexpr uint64_t compound = 256;  ///< They aren't plain numbers.
+inline constexpr unsigned size_shift = 9;
+inline constexpr uint64_t size_mask = 0x7f'ffff;
 
 template <class T>
 concept is_view = requires(const T& v) {
@@ -50,7 +52,8 @@ concept is_view = requires(const T& v) {
 template <class T, int Rank>
 inline constexpr uint64_t of =
     signature << 32U | (sizeof(T) & size_mask) << size_shift | (detail::meta::is_const<T> ? read_only : 0) |
-    (is_view<T> ? of_views : 0) | uint64_t{Rank};
+    (is_view<T> ? of_views : 0) | (meta::is_floating_point<T> ? real : 0) |
+    (meta::is_arithmetic<T> ? 0 : compound) | uint64_t{Rank};
 }  // namespace view_mark
 
 /// Tells `sim` that the program has checked views, so that it follows copies and fills too.

@@ -41,13 +41,16 @@ std::optional<found_view> view_at(std::span<const word> words) {
     const word mark = words[words_before_mark(rank)];
     if (!is_mark(mark) || (mark & view_mark::rank_mask) != rank) continue;
     const std::size_t size = mark >> view_mark::size_shift & view_mark::size_mask;
-    region elements{
-        .data = reinterpret_cast<void*>(words[0]), .element_size = size, .rank = static_cast<int>(rank)};
+    region elements{.data = reinterpret_cast<void*>(words[0]),
+                    .element_size = size,
+                    .rank = static_cast<int>(rank),
+                    .is_real = (mark & view_mark::real) != 0};
     for (std::size_t d = 0; d < rank; ++d) {
       elements.extents[d] = static_cast<index_t>(words[2 + rank + d] - words[2 + d]);
       elements.strides[d] = static_cast<index_t>(words[2 + 2 * rank + d] * size);
     }
-    return found_view{words_before_mark(rank) + ((mark & view_mark::checked) != 0 ? 2 : 1), elements, mark};
+    return found_view{words_before_mark(rank) + ((mark & view_mark::checked) != 0 ? 2 : 1), elements, mark,
+                      reinterpret_cast<const index_t*>(&words[2])};
   }
   return std::nullopt;
 }

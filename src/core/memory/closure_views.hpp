@@ -16,6 +16,7 @@ struct found_view {
   std::size_t words;
   region elements;
   word mark;
+  const index_t* lower;  ///< Among the words that it was found in.
 };
 
 /// The view that starts at the first of these words, if one does.

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <utility>
 
 #include "core/memory/pool.hpp"
+#include "core/memory/transfers.hpp"
 #include "core/queue/checks.hpp"
 #include "core/queue/graph_state.hpp"
 #include "core/queue/process.hpp"
+#include "heddle/detail/inspection.hpp"
 #include "os/process.hpp"
 #include "support/formatted.hpp"
 
@@ -81,7 +84,23 @@ inline block_hold queue_state::take_block(memory kind, const allocation_request&
   block_hold taken = pool_for(device, kind).allocate(request);
   if (recording() != nullptr) use(*taken, request.where);
   if (body_watch* watch = body_watch::current()) watch->note_allocation(taken->address);
+  if (is_inspecting) clear(*taken, kind, request);
   return taken;
+}
+
+void queue_state::clear(const block& taken, memory kind, const allocation_request& request) {
+  const attempt doing{"clear new memory", request.where};
+  const auto finish = [&] {
+    if (line_ != nullptr) device.call(doing, &backend_table::stream_wait, stream_);
+  };
+  if (line_ == nullptr || kind == memory::host) {
+    finish();
+    std::memset(taken.address, 0, request.bytes);
+  } else if (request.bytes > 0) {
+    const auto held = lock(request.where);
+    issue(&backend_table::fill, zeroing(taken.address, request.bytes), doing);
+    finish();
+  }
 }
 
 block_hold queue_state::allocate(memory kind, std::size_t bytes, std::string_view name,
@@ -128,6 +147,11 @@ void queue_state::enqueue(int (*backend_table::*entry)(int, void*, const transfe
   require_outside_bodies(doing.where);
   if (recording() != nullptr) recording()->note_words(&what, offsetof(transfer, extents));
   if (keeps_commands()) return keep([=](queue_state& q) { q.enqueue(entry, what, doing); });
+  issue(entry, what, doing);
+}
+
+void queue_state::issue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
+                        const attempt& doing) {
   const timed_scope measured{*this, what};
   if (device.table.assign_address == nullptr) {
     device.call(doing, entry, stream_, &what);
@@ -218,8 +242,9 @@ const monitor& queue_state::current_monitor() const {
 }
 
 bool queue_state::has_native_graphs() const {
-  // The profiler can time the kernels of a replay, but not those inside a vendor's graph.
-  static const bool wanted = profiler == nullptr && os::environment("HEDDLE_NATIVE_GRAPHS") != "0";
+  // The kernels of a replay can be timed and inspected, but not those inside a vendor's graph.
+  static const bool wanted =
+      profiler == nullptr && !is_inspecting && os::environment("HEDDLE_NATIVE_GRAPHS") != "0";
   return wanted && device.table.capture_begin != nullptr && !device.properties.lacks_native_graphs;
 }
 

@@ -157,7 +157,12 @@ class queue_state {
   [[noreturn, gnu::cold]] void refuse_work_in_body(source_location where) const;
   void enqueue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
                const attempt& doing);
+  /// Gives it to the stream, even while a graph is being recorded.
+  void issue(int (*backend_table::*entry)(int, void*, const transfer*), const transfer& what,
+             const attempt& doing);
   block_hold take_block(memory kind, const allocation_request& request);
+  /// Has finished when it returns, since the host may write to the block next.
+  [[gnu::cold]] void clear(const block& taken, memory kind, const allocation_request& request);
   void scan_and_use(const void* object, std::size_t size, source_location where);
   void collect_failures();
 

@@ -12,49 +12,47 @@
 namespace heddle::detail {
 namespace {
 
-/// A CPU's atomic step costs as much as clearing and adding up some tens of cells, even when nothing
-/// contends.
-scatter_plan plan_on_cpu(const queue& q, index_t iterations, index_t cells, index_t bytes) {
+/// A CPU's atomic step costs as much as clearing and adding up about 24 bytes, even when nothing contends.
+scatter_plan plan_on_cpu(const queue& q, index_t iterations, index_t bytes) {
   constexpr index_t most_bytes = index_t{1} << 32;
+  constexpr index_t cache_bytes = index_t{1} << 20;
   const index_t threads = host_parts(q, iterations, 64);
-  const bool pays = cells / 16 * (threads - 1) <= iterations && bytes <= most_bytes / threads;
-  return {.copies = threads == 1 || pays ? static_cast<int>(threads) : 0, .teams = 0, .team_size = 0};
+  const bool pays = bytes <= most_bytes / threads && bytes * (threads - 1) / 24 <= iterations;
+  return {threads == 1 || pays ? static_cast<int>(threads) : 0, 0, 0, bytes <= cache_bytes};
 }
 
 scatter_plan plan_in_teams(const device_properties& device, index_t iterations, index_t cells,
                            index_t bytes) {
   constexpr index_t usual_size = 256;
-  constexpr index_t threads_per_multiprocessor = 2048;
+  // A multiprocessor runs 2048 threads at most.
+  const index_t fills_card = index_t{device.multiprocessors} * 2048;
+  const index_t size = std::min<index_t>(iterations < fills_card ? usual_size : 1024, device.max_block_size);
   // A kernel and its driver keep some shared memory for themselves.
-  const index_t room = static_cast<index_t>(device.max_shared_memory_per_block) - 2048;
-  const index_t resident = std::min(room / (bytes + 2048), threads_per_multiprocessor / usual_size);
-  if (resident > 0) {
-    const index_t size = std::min<index_t>(threads_per_multiprocessor / std::bit_floor<std::size_t>(resident),
-                                           std::min(device.max_block_size, 1024));
+  const index_t room = static_cast<index_t>(device.max_shared_memory_per_block) - 4096;
+  if (bytes <= room) {
     const index_t teams =
-        std::min(divide_up(iterations, size),
-                 device.multiprocessors * std::min(resident, threads_per_multiprocessor / size));
+        std::min(divide_up(iterations, size), fills_card / size / (bytes > room / 2 ? 2 : 1));
     // Neighbouring threads get copies of their own, as far as there are terms to pay for them.
     const index_t affordable = iterations / teams / (2 * cells);
-    const index_t copies = std::min({affordable, index_t{32}, std::max<index_t>(room / 10 / bytes, 1)});
+    const index_t copies = std::min({affordable, index_t{32}, std::max<index_t>(room / 2 / bytes, 1)});
     if (copies > 0)
-      return {static_cast<int>(std::bit_floor<std::size_t>(copies)), teams, static_cast<int>(size)};
+      return {static_cast<int>(std::bit_floor<std::size_t>(copies)), teams, static_cast<int>(size), false};
   }
-  const index_t each =
-      std::clamp<index_t>(iterations / (4 * device.multiprocessors * threads_per_multiprocessor), 1, 8);
-  return {0, divide_up(iterations, each * usual_size), usual_size};
+  const index_t each = iterations < 2 * scatter_batch * fills_card ? 1 : 2 * scatter_batch;
+  return {0, divide_up(iterations, each * usual_size), usual_size, false};
 }
 
 }  // namespace
 
-scatter_plan plan_scatter(const queue& q, index_t iterations, index_t cells, std::size_t sum_size) {
+scatter_plan plan_scatter(const queue& q, index_t iterations, index_t cells, std::size_t sum_size,
+                          std::size_t scratch_size) {
   // `sim` runs the iterations as a loop, so that it shuffles them and sees their races.
   if (q.policy() == policy::sim) return {};
   const device_state& device = state_of(q).device;
   cells = std::max<index_t>(cells, 1);
-  const index_t bytes = cells * static_cast<index_t>(sum_size);
-  return device.runs_host_code() ? plan_on_cpu(q, iterations, cells, bytes)
-                                 : plan_in_teams(device.properties, iterations, cells, bytes);
+  return device.runs_host_code() ? plan_on_cpu(q, iterations, cells * static_cast<index_t>(sum_size))
+                                 : plan_in_teams(device.properties, iterations, cells,
+                                                 cells * static_cast<index_t>(scratch_size));
 }
 
 fixed_scale scale_for(const algorithm_call& call, double largest_term, std::size_t term_size) {
@@ -74,7 +72,7 @@ fixed_scale scale_for(const algorithm_call& call, double largest_term, std::size
   // A term that was within the bound until it was rounded to a float still is.
   const double limit =
       is_float ? std::max<double>(largest_term, static_cast<float>(largest_term)) : largest_term;
-  return {std::ldexp(1.0, -exponent - (is_float ? 0 : 63)), to_bits(std::min(limit, 2 * largest_term)),
+  return {std::ldexp(1.0, -exponent - (is_float ? 0 : 64)), to_bits(std::min(limit, 2 * largest_term)),
           exponent};
 }
 

@@ -10,6 +10,7 @@
 #include "core/queue/checks.hpp"
 #include "core/queue/queue_state.hpp"
 #include "core/queue/stored_task.hpp"
+#include "heddle/detail/inspection.hpp"
 #include "heddle/detail/task.hpp"
 #include "support/formatted.hpp"
 
@@ -142,6 +143,25 @@ void keep(queue_state& q, const Task& task, const site& kernel) {
   return kernel;
 }
 
+[[gnu::always_inline]] inline void add(queue_state& q, const host_task& task) {
+  const auto held = q.lock(task.info.where);
+  const site& kernel = admit(q, task.info);
+  if (!q.device.runs_host_code()) refuse_host_code(q.device, kernel);
+  if (task.count > 0 || task.finish != nullptr) run(q, task, kernel);
+}
+
+[[gnu::always_inline]] inline void add(queue_state& q, const native_task& task) {
+  const auto held = q.lock();
+  run(q, task, admit(q, task.info));
+}
+
+template <class Task>
+[[gnu::noinline, gnu::cold]] void inspect_and_add(const queue& q, const Task& task) {
+  const inspection watch{q, task.info.name, task.info.where};
+  if (watch.is_open()) watch.add_all_in(task.info.closure, task.info.closure_size);
+  add(state_of(q), task);
+}
+
 /// The user's own calls to the vendor, as a task.
 struct native_call {
   void* closure;
@@ -207,17 +227,11 @@ void with_device_current(const queue& q, void (*call)(const void*), const void* 
 }
 
 void submit(const queue& q, const host_task& task) {
-  queue_state& state = state_of(q);
-  const auto held = state.lock(task.info.where);
-  const site& kernel = admit(state, task.info);
-  if (!state.device.runs_host_code()) refuse_host_code(state.device, kernel);
-  if (task.count > 0 || task.finish != nullptr) run(state, task, kernel);
+  is_inspecting ? inspect_and_add(q, task) : add(state_of(q), task);
 }
 
 void submit(const queue& q, const native_task& task) {
-  queue_state& state = state_of(q);
-  const auto held = state.lock();
-  run(state, task, admit(state, task.info));
+  is_inspecting ? inspect_and_add(q, task) : add(state_of(q), task);
 }
 
 }  // namespace heddle::detail

@@ -10,6 +10,7 @@
 #include "core/queue/queue_state.hpp"
 #include "core/transfer/host_copy.hpp"
 #include "heddle/detail/buffer.hpp"
+#include "heddle/detail/inspection.hpp"
 #include "support/formatted.hpp"
 
 namespace heddle::detail {
@@ -149,6 +150,8 @@ void run_pipeline(const queue& q, std::span<const region> arrays, std::size_t in
   const index_t count = count_of(arrays.front());
   q.wait(where);
   if (count == 0) return;
+  const inspection watch{q, "pipeline", where};
+  for (std::size_t k = 0; watch.is_open() && k < arrays.size(); ++k) watch.add(arrays[k], k >= inputs);
   if (state_of(q).device.synchronous()) {
     std::vector<void*> in_place;
     for (const region& each : arrays) in_place.push_back(each.data);

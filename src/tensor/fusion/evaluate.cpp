@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <string>
 #include <utility>
 
 #include "core/base/internals.hpp"
@@ -10,6 +11,7 @@
 #include "core/queue/queue_state.hpp"
 #include "heddle/kernel/reduction_plan.hpp"
 #include "support/formatted.hpp"
+#include "tensor/fusion/inspection.hpp"
 #include "tensor/fusion/lowering.hpp"
 #include "tensor/fusion/waiting.hpp"
 
@@ -73,6 +75,10 @@ void require_writable(const node& target) {
               "Write to a copy of it."};
 }
 
+std::string name_for(const node& value) {
+  return std::string{"tensor "}.append(value.does == action::compute ? to_string(value.operation) : "copy");
+}
+
 /// For a value of the target's type that doesn't collide with it.
 void store(node& target, node& value) {
   const node& source =
@@ -87,6 +93,9 @@ void store(node& target, node& value) {
     state.use_all_in(&ends, sizeof ends, {});
     return state.copy(whole, {});
   }
+  const inspection watch{target.owner, is_inspecting ? name_for(source) : std::string{}, {}};
+  add_inputs(watch, value);
+  add_output(watch, target);
   lowering kernel{target.shape, memory_of(target), target.strides};
   kernel.run(target.owner, kernel.add(value));
 }
@@ -233,6 +242,8 @@ void scatter(const node_ptr& target, const node_ptr& offsets, const node_ptr& va
   const std::array roots{set_apart(as_type(value, target->type), *target, false),
                          set_apart(offsets, *target, false)};
   make_room(roots, {});
+  const inspection watch{target->owner, "tensor scatter", {}};
+  add_output(watch, *target);
   lowering kernel{offsets->shape, memory_of(*target), repeated(0, offsets->shape.size())};
   const int stored = kernel.add(*roots[0]);
   kernel.run(target->owner, stored, kernel.add(*roots[1]));
@@ -248,7 +259,11 @@ node_ptr reduce(const node_ptr& x, unsigned axes, op combine, const number& iden
   reduction_order order = order_for(x->shape, axes);
   order.combine = combine;
   order.identity = bits_of(identity, x->type);
-  return reduce_in_order(x, axes, order, shape);
+  const inspection watch{x->owner, "tensor reduce", {}};
+  add_inputs(watch, *x);
+  node_ptr result = reduce_in_order(x, axes, order, shape);
+  add_result(watch, *result);
+  return result;
 }
 
 }  // namespace heddle::detail::fusion

@@ -8,6 +8,7 @@
 #include "os/process.hpp"
 #include "support/formatted.hpp"
 #include "tensor/fusion/evaluate.hpp"
+#include "tensor/fusion/inspection.hpp"
 #include "tensor/kernels/table.hpp"
 #include "tensor/ops/elementwise.hpp"
 
@@ -55,6 +56,8 @@ node_ptr draw(const queue& q, const dims& shape, std::optional<std::uint64_t> se
     request.running_seed = new (running.data()) std::uint64_t{request.seed};
     request.seed_copy = static_cast<std::uint64_t*>(copy.data());
   }
+  const detail::inspection watch{q, "tensor random", {}};
+  add_output(watch, *drawn);
   kernels_for(q.device()).draw(q, request);
   return drawn;
 }

@@ -10,6 +10,7 @@
 #include "heddle/tensor/compute.hpp"
 #include "os/process.hpp"
 #include "support/formatted.hpp"
+#include "tensor/fusion/inspection.hpp"
 #include "tensor/fusion/node.hpp"
 #include "tensor/kernels/blas.hpp"
 #include "tensor/kernels/table.hpp"
@@ -120,6 +121,8 @@ tensor multiply_with(fusion::product_function multiply, const tensor& a, const t
     p.c.batch_stride = longest->c;
     outer.erase(longest);
   }
+  const detail::inspection watch{a.queue(), "tensor matmul", {}};
+  fusion::add_output(watch, *fusion::node_of(c));
   multiply_along(outer, a.queue(), p, multiply);
   return c;
 }

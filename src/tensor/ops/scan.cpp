@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "heddle/tensor/compute.hpp"
+#include "tensor/fusion/inspection.hpp"
 #include "tensor/fusion/node.hpp"
 #include "tensor/kernels/table.hpp"
 #include "tensor/rules.hpp"
@@ -27,7 +28,10 @@ tensor running_sums(const tensor& terms, int axis) {
   const tensor values = fusion::packed(terms);
   const tensor sums = empty(terms.queue(), shape, terms.dtype());
   const index_t outer = std::accumulate(shape.begin(), shape.begin() + axis, index_t{1}, std::multiplies{});
-  kernels.scan(terms.queue(), {.from = fusion::elements_of(values).data,
+  const layout given = fusion::elements_of(values);
+  const detail::inspection watch{terms.queue(), "tensor cumulative_sum", {}};
+  fusion::add_output(watch, *fusion::node_of(sums));
+  kernels.scan(terms.queue(), {.from = given.data,
                                .to = fusion::elements_of(sums).data,
                                .type = terms.dtype(),
                                .outer = outer,

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "heddle/tensor/compute.hpp"
+#include "tensor/fusion/inspection.hpp"
 #include "tensor/fusion/node.hpp"
 #include "tensor/kernels/table.hpp"
 #include "tensor/rules.hpp"
@@ -27,13 +28,18 @@ tensor sorted(const tensor& x, index_t axis, bool descending, bool wants_positio
   const fusion::kernel_table& kernels = fusion::kernels_for(x.device());
   const tensor rows = swapped(x, along);
   const tensor result = empty(x.queue(), rows.shape(), type);
-  kernels.sort(x.queue(), {.from = fusion::elements_of(rows).data,
-                           .to = fusion::elements_of(result).data,
-                           .type = x.dtype(),
-                           .rows = x.size() / x.shape()[along],
-                           .length = x.shape()[along],
-                           .descending = descending,
-                           .wants_positions = wants_positions});
+  const layout unsorted = fusion::elements_of(rows);
+  {
+    const detail::inspection watch{x.queue(), "tensor sort", {}};
+    fusion::add_output(watch, *fusion::node_of(result));
+    kernels.sort(x.queue(), {.from = unsorted.data,
+                             .to = fusion::elements_of(result).data,
+                             .type = x.dtype(),
+                             .rows = x.size() / x.shape()[along],
+                             .length = x.shape()[along],
+                             .descending = descending,
+                             .wants_positions = wants_positions});
+  }
   return swapped(result, along);
 }
 

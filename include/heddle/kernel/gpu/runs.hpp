@@ -8,8 +8,8 @@ namespace heddle::detail::gpu {
 
 /// May combine the amounts of a run of threads with one `key` into the first one's. Returns whether this
 /// thread still has an amount to hand in.
-template <class T, class Op>
-__device__ HEDDLE_INLINE bool gather_runs(index_t key, T& amount, const Op& op) {
+template <class Key, class T, class Op>
+__device__ HEDDLE_INLINE bool gather_runs(Key key, T& amount, const Op& op) {
   constexpr unsigned whole_warp = 0xffffffffU;
   if (__activemask() != whole_warp) return true;
   const unsigned lane = threadIdx.x % 32;

@@ -33,7 +33,7 @@ HEDDLE_DETAIL_MATH angle<T> reduce_moderate(T a) {
 /// Payne and Hanek's method, for a finite `a` of 1 or more: only 192 bits of `2 / pi` matter, since those
 /// before them give whole turns.
 template <class T>
-HEDDLE_FUNCTION __attribute__((noinline)) angle<T> reduce_huge(T a) {
+HEDDLE_DETAIL_MATH angle<T> reduce_huge(T a) {
   constexpr uint64_t hidden_bit = uint64_t{1} << fraction_bits<T>;
   const uint64_t digits = (to_bits(a) & (hidden_bit - 1)) | hidden_bit;
   const auto first = static_cast<unsigned>((to_bits(a) >> fraction_bits<T>)-bias<T> - fraction_bits<T> + 62);
@@ -80,7 +80,15 @@ HEDDLE_DETAIL_MATH T of_angle(const angle<T>& given, T x) {
     const T miss = fma(inverse, (r - t) + tail, fma(inverse, t, T{1}));
     return times_sign(select(is_odd, fma(inverse, miss, inverse), t), x);
   } else {
-    const T y = select(is_odd, fma(z, cos_tail(z), T{1}), r + fma(r * z, sin_tail(z), given.rest.low));
+    T for_cos = 0;
+    T for_sin = 0;
+    if constexpr (has_cheap_branches && !is_float<T>) {
+      for_cos = for_sin = cos_or_sin_tail(is_odd, z);
+    } else {
+      for_cos = cos_tail(z);
+      for_sin = sin_tail(z);
+    }
+    const T y = select(is_odd, fma(z, for_cos, T{1}), r + fma(r * z, for_sin, given.rest.low));
     const T turned = times_sign(y, from_bits<T>(quarters << (sign_place<T> - 1)));
     return Which == circular::sin ? times_sign(turned, x) : turned;
   }
@@ -94,7 +102,7 @@ HEDDLE_DETAIL_MATH T of_moderate_angle(T x) {
 
 /// For any other.
 template <class T>
-HEDDLE_FUNCTION T of_huge_angle(circular which, T x) {
+HEDDLE_FUNCTION __attribute__((noinline)) T of_huge_angle(circular which, T x) {
   if (!(fabs(x) < infinity<T>())) return quiet_nan<T>();
   const angle<T> reduced = reduce_huge(fabs(x));
   if (which == circular::tan) return of_angle<circular::tan>(reduced, x);

@@ -126,6 +126,24 @@ HEDDLE_DETAIL_MATH T root(T a) {
 
 #undef HEDDLE_DETAIL_ROUNDED
 
+/// `quotient`, where `b` is between 2^-60 and 2^60, and so is `a` unless the division is exact. These are the
+/// steps of NVIDIA's own division, without its test for other operands.
+template <class T>
+HEDDLE_DETAIL_MATH T moderate_quotient(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (is_float<T>) {
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
+    inverse = fma(inverse, fma(-b, inverse, 1.0F), inverse);
+    const float guess = product(a, inverse);
+    return fma(inverse, fma(-b, guess, a), guess);
+  } else
+#endif
+  {
+    return quotient(a, b);
+  }
+}
+
 /// The polynomial with these coefficients, from the highest.
 template <class T, class... Lower>
 HEDDLE_DETAIL_MATH T horner(T x, T highest, Lower... lower) {

@@ -253,6 +253,19 @@ HEDDLE_DETAIL_MATH T erfc_tail(T x) {
   }
 }
 
+/// `cos_tail` or `sin_tail` of a double, to the bit. A GPU loads one row faster than it computes both.
+template <class T>
+HEDDLE_DETAIL_MATH T cos_or_sin_tail(bool is_cos, T x) {
+  alignas(64) static constexpr T rows[2][8] = {
+      {-0x1.5555555555547p-3, 0x1.111111110f5c9p-7, -0x1.a01a019bbe991p-13, 0x1.71de35316690dp-19,
+       -0x1.ae5e30038b4c1p-26, 0x1.5d83726946ca3p-33},
+      {-0x1p-1, 0x1.5555555555549p-5, -0x1.6c16c16c14c2fp-10, 0x1.a01a019c34c9ep-16, -0x1.27e4f7b3d69e4p-22,
+       0x1.1ee9b398f4015p-29, -0x1.8f9260120620ep-37},
+  };
+  const auto& c = rows[is_cos ? 1 : 0];
+  return horner(x, c[6], c[5], c[4], c[3], c[2], c[1], c[0]);
+}
+
 }  // namespace heddle::detail::portable
 // NOLINTEND(modernize-use-std-numbers)
 // clang-format on

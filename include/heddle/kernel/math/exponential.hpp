@@ -6,16 +6,19 @@
 
 namespace heddle::detail::portable {
 
+/// For a `k` of less than this size, the product below is a normal number.
+template <class T>
+inline constexpr T always_normal = bias<T> - 9;
+
 /// `y * 2^k`, rounded once, for `y` between 2^-8 and 2 and any `k`, even an infinity or a NaN.
 template <class T>
 HEDDLE_DETAIL_MATH T scaled(T y, whole<T> k) {
-  constexpr T always_normal = bias<T> - 9;
-  if (!may_be_unusual(fabs(k.value) < always_normal)) return k.doubled(y);
+  if (!may_be_unusual(fabs(k.value) < always_normal<T>)) return k.doubled(y);
   const whole<T> half{0, k.bits >> 1U};
   const whole<T> rest{0, k.bits - half.bits};
   const T near = product(half.doubled(y), rest.doubled(T{1}));
-  return select(k.value > 2 * always_normal, infinity<T>(),
-                select(k.value < -2 * always_normal, T{0}, nan_unless(is_number(k.value), near)));
+  return select(k.value > 2 * always_normal<T>, infinity<T>(),
+                select(k.value < -2 * always_normal<T>, T{0}, nan_unless(is_number(k.value), near)));
 }
 
 /// `x - k ln 2`, of which the high part is exact.

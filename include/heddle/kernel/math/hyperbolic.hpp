@@ -44,7 +44,7 @@ HEDDLE_DETAIL_MATH T tanh(T x) {
   const T z = r * r;
   const T t = fma(r * z, tanh_tail(z), r);
   const T power = k.doubled(T{1});
-  const T y = quotient(fma(power + 1, t, power - 1), fma(power - 1, t, power + 1));
+  const T y = moderate_quotient(fma(power + 1, t, power - 1), fma(power - 1, t, power + 1));
   return nan_unless(is_number(x), times_sign(y, x));
 }
 

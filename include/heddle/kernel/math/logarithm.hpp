@@ -50,6 +50,11 @@ HEDDLE_DETAIL_MATH T natural_log(T k, T f, T extra) {
 
 template <class T>
 HEDDLE_DETAIL_MATH T log(T x) {
+  if (!may_be_unusual(to_bits(x) - to_bits(least_normal<T>) <
+                      bits_of_infinity<T> - to_bits(least_normal<T>))) {
+    const factored<T> parts = factor_normal(x);
+    return natural_log(parts.exponent.value, parts.mantissa - 1, T{0});
+  }
   const factored<T> parts = factor(x);
   return with_log_edges(natural_log(parts.exponent.value, parts.mantissa - 1, T{0}), x);
 }
@@ -97,7 +102,7 @@ HEDDLE_DETAIL_MATH two_parts<T> long_log(T x) {
   const T k = parts.exponent.value;
   const T f = parts.mantissa - 1;
   // log(1 + f) = u + u^3 / 12 + ..., where u = f / (1 + f / 2). The first two terms need two parts each.
-  const T inverse = quotient(T{1}, fma(f, T{0.5}, T{1}));
+  const T inverse = moderate_quotient(T{1}, fma(f, T{0.5}, T{1}));
   const T u = product(f, inverse);
   const T u_low = fma(u, T{-0.5} * f, f - u) * inverse;
   const T square = product(u, u);

@@ -29,9 +29,11 @@ HEDDLE_DETAIL_MATH T pow(T x, T y) {
   const T high = product(y, logarithm.high);
   const T low = fma(y, logarithm.low, fma(y, logarithm.high, -high));
   const auto k = whole<T>::nearest(high, log2_e<T>);
-  const T magnitude = scaled(1 + small_expm1(without_doublings(two_parts<T>{high, low}, k.value)), k);
-  if (!may_be_unusual(is_positive_and_finite(x) & (fabs(y) < infinity<T>()))) return magnitude;
-  return with_pow_edges(magnitude, x, y);
+  const T mantissa = 1 + small_expm1(without_doublings(two_parts<T>{high, low}, k.value));
+  // A `y` that isn't finite gives a `k` that isn't.
+  if (!may_be_unusual(is_positive_and_finite(x) & (fabs(k.value) < always_normal<T>)))
+    return k.doubled(mantissa);
+  return with_pow_edges(scaled(mantissa, k), x, y);
 }
 
 /// Triples the digits of an estimate of x^(-1/3), with no division.

@@ -25,13 +25,10 @@ HEDDLE_DETAIL_MATH T of_any_angle(T x) {
 #ifdef HEDDLE_DETAIL_MENDS_ANGLES
   return mend_angle(of_moderate_angle<Which>(x), x, from_bits<T>(static_cast<bits_of<T>>(Which)));
 #else
-  const T a = fabs(x);
-  angle<T> reduced = reduce_moderate(a);
-  if (!(a < huge_angle<T>)) [[unlikely]] {
-    if (!(a < infinity<T>())) return quiet_nan<T>();
-    reduced = reduce_huge(a);
+  if (fabs(x) < huge_angle<T>) [[likely]] {
+    return of_moderate_angle<Which>(x);
   }
-  return of_angle<Which>(reduced, x);
+  return of_huge_angle(Which, x);
 #endif
 }
 
