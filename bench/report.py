@@ -105,11 +105,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chart", type=Path, help="where to write the SVG")
     arguments = parser.parse_args()
-    rows = [row for row in map(json.loads, sys.stdin) if "heddle" in row]
+    lines = [json.loads(line) for line in sys.stdin]
+    rows = [row for row in lines if "heddle" in row]
     arguments.chart.write_text(chart(against_libraries(rows)))
     growth = [row for row in rows if row["case"].startswith("growth/")]
     compared = sorted((row for row in rows if row not in growth), key=lambda row: not row["target"])
     print(table(compared), growth_table(growth), sep="\n\n")
+    for row in lines:
+        if "summary" in row:
+            print(f"`{row['case']}`: {row['summary']} {row['speed_ratio']:.3g}")
 
 
 if __name__ == "__main__":

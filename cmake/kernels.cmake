@@ -18,6 +18,10 @@ function(_heddle_kernel_options target reproducible checked fast_math)
     # At -O2 g++ won't vectorise a loop that needs a remainder, or a test that its views don't overlap.
     list(APPEND options
       -ftree-vectorize -fvect-cost-model=dynamic --param=vect-max-version-for-alias-checks=64)
+    # It won't inline a function that these have cloned, which then misses its loop's wider vectors.
+    list(APPEND options -fno-ipa-sra -fno-ipa-cp)
+    # Nor will it compute both sides of an `if` while floating-point flags count.
+    list(APPEND options -fno-trapping-math)
     # A short loop that happens to straddle two cache lines can take half as long again.
     list(APPEND options -falign-loops=64)
   endif()

@@ -103,8 +103,8 @@ DEVICE_TEST(random, draws_what_the_host_draws) {
     ASSERT_TRUE(found.unit == host.unit && found.narrow == host.narrow && found.between == host.between &&
                 found.die == host.die && found.word_sized == host.word_sized && found.wide == host.wide)
         << stream;
-    ASSERT_NEAR(found.normal, host.normal, 1e-13);
-    ASSERT_NEAR(found.scaled, host.scaled, 1e-5);
+    ASSERT_EQ(found.normal, host.normal);
+    ASSERT_EQ(found.scaled, host.scaled);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <heddle/mpi.hpp>
+#include <heddle/scatter.hpp>
 #include <numeric>
 #include <random>
 #include <string>
@@ -155,6 +156,21 @@ TEST_F(Ranks, SumExactly) {
   hd::array<double> terms = array_of(std::vector<double>(4100, rank == 0 ? 1 : 0x1.8p-54));
   mpi::all_reduce(q, comm, exactly, terms);
   EXPECT_EQ(hd::to_vector(q, terms), std::vector<double>(4100, size < 3 ? 1 : 1 + 0x1p-52));
+}
+
+struct deposit_cancelling {
+  HEDDLE_FUNCTION void operator()(index_t i, hd::scatter_view<hd::fixed_sum> cells) const {
+    cells[i % 2] += i / 2 % 3 == 0 ? 1.0 : i / 2 % 3 == 1 ? 0x1p-60 : -1.0;
+  }
+};
+
+TEST_F(Ranks, AddScatterSumsWithNoRounding) {
+  hd::array<hd::fixed_sum> cells{q, 3};
+  hd::fill(q, cells, hd::fixed_sum{});
+  hd::scatter_sum(q, mpi::decomposition<1>{comm, 600}.local(), cells, deposit_cancelling{}, {.largest_term = 1});
+  mpi::all_reduce(q, comm, hd::op::sum<hd::fixed_sum>{}, cells);
+  const std::vector<hd::fixed_sum> sums = hd::to_vector(q, cells);
+  EXPECT_EQ((std::array{sums[0].value(), sums[1].value(), sums[2].value()}), (std::array{100 * 0x1p-60, 100 * 0x1p-60, 0.0}));
 }
 
 TEST_F(Ranks, GatherAndBroadcast) {

@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 start_file() {
   advice=()
   only=()
-  printf '#include <heddle/%s.hpp>\n' for_each reduce scan tensor/compute >"$scratch/mistakes.cpp"
+  printf '#include <heddle/%s.hpp>\n' for_each math reduce scan scatter tensor/compute >"$scratch/mistakes.cpp"
   echo 'namespace hd = heddle; using hd::index_t;' >>"$scratch/mistakes.cpp"
 }
 
@@ -63,6 +63,9 @@ mistake compare_elements_with_equal_or_not_equal 'hd::tensors::tensor x' 'x == x
 mistake compare_elements_with_equal_or_not_equal 'hd::tensors::tensor x' '0 != x;'
 mistake test_item_of_any_or_all_or_call_valid 'hd::tensors::tensor x' 'if (x) return;'
 mistake give_the_axis_before_descending 'hd::tensors::tensor x' 'sort(x, true);'
+mistake takes_only_plus_equals 'hd::scatter_view<double> x' 'x[0] = 1;'
+mistake takes_only_plus_equals 'hd::scatter_view<double> x' 'double y = x[0];'
+mistake and_then_the_cells 'hd::array<int>& x' 'hd::scatter_sum(q, 3, x, HEDDLE_KERNEL((index_t) {}));'
 mistake implicit 'int n' 'HEDDLE_KERNEL(() { return member + n; });'
 check_file
 
@@ -72,6 +75,7 @@ mistake 'not the container' 'std::vector<int> x' 'hd::for_each(q, 3, HEDDLE_KERN
 mistake 'must return the value' 'int n' 'hd::reduce(q, n, hd::op::sum<int>{}, HEDDLE_KERNEL((index_t) {})).get();'
 mistake 'would truncate' 'int n' 'hd::reduce(q, n, hd::op::sum<int>{}, HEDDLE_KERNEL((index_t) { return 0.5; })).get();'
 mistake 'would truncate' 'int n' 'hd::reduce(q, n, hd::op::argmax<long>{}, HEDDLE_KERNEL((index_t) { return 0.5F; })).get();'
+mistake 'only integer terms' 'hd::scatter_view<int> x' 'x[0] += 0.5;'
 mistake 'is narrower' 'int n' 'hd::reduce(q, n, hd::op::max<int>{}, HEDDLE_KERNEL((index_t i) { return i; })).get();'
 mistake 'Write HEDDLE_KERNEL' 'int n' 'hd::for_each(q, n, [=](index_t) {});' nvcc
 mistake 'Write HEDDLE_KERNEL' 'int n' 'hd::for_each(q, n, [=] HEDDLE_FUNCTION(index_t) {});' nvcc

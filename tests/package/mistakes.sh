@@ -18,6 +18,7 @@ EOF
 }
 
 refused 'unknown argument "REPRODUCABLE"' 'heddle_kernels(app REPRODUCABLE)'
+refused 'FAST_MATH excludes REPRODUCIBLE' 'heddle_kernels(app REPRODUCIBLE FAST_MATH)'
 refused 'no such target' 'heddle_kernels(ap)'
 refused 'called twice' $'heddle_kernels(app)\nheddle_kernels(app CHECKED)'
 if [[ $CUDACXX ]]; then

@@ -50,7 +50,10 @@ struct scatter_job {
   HEDDLE_FUNCTION HEDDLE_INLINE void run_in_team(worker own, index_t first, index_t last,
                                                  index_t stride) const {
     const scatter_view<T, CellRank> view{cells, own};
-    for (; first + (scatter_batch - 1) * stride < last; first += scatter_batch * stride) {
+    // Threads that have copies of their own don't contend. Others look for runs again now and then.
+    const bool contends = own.near.copies < 8;
+    for (unsigned batch = 0; first + (scatter_batch - 1) * stride < last; first += scatter_batch * stride) {
+      own.seeks_runs |= contends && batch++ % 8 == 0;
       typename worker::term held[scatter_batch];
       HEDDLE_UNROLL
       for (int k = 0; k < scatter_batch; ++k) {
@@ -63,6 +66,7 @@ struct scatter_job {
       for (const auto& each : held) own.put(each);
     }
     own.can_hold = false;
+    own.seeks_runs = contends;
     HEDDLE_DETAIL_ROLLED
     for (; first < last; first += stride) call(range[first], view, dimensions_of<Rank>{});
     note_largest(own.largest);

@@ -130,6 +130,7 @@ struct scatter_worker {
   /// together.
   term held{-1, {}};
   bool can_hold = false;
+  bool seeks_runs = false;
   /// On a CPU, null or a place where terms wait while their cells are fetched into the cache.
   term* ring = nullptr;
   unsigned taken = 0;
@@ -162,12 +163,12 @@ struct scatter_worker {
     put(given);
   }
 
-  HEDDLE_FUNCTION HEDDLE_INLINE void put(term given) const {
+  HEDDLE_FUNCTION HEDDLE_INLINE void put(term given) {
 #ifdef __CUDA_ARCH__
     const auto add = [](sum a, sum b) { return detail::plus(a, b); };
     if (route == scatter_route::scratch
-            ? near.copies < 8 && !gpu::gather_runs(static_cast<int>(given.position), given.amount, add)
-            : !gpu::gather_runs(given.position, given.amount, add))
+            ? !gpu::gather_runs(static_cast<int>(given.position), given.amount, add, seeks_runs)
+            : !gpu::gather_runs(given.position, given.amount, add, seeks_runs))
       return;
 #endif
     if (given.position < 0) return;

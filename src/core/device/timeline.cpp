@@ -68,18 +68,20 @@ void timeline::expose() noexcept {
   exposed_ = true;
 }
 
-void timeline::add_table() noexcept {
+void timeline::add_table(bool by_main_pool) noexcept {
   list_as_exposed();
+  if (by_main_pool) return main_tables_.store(main_tables_ + 1, std::memory_order_release);
   ++tables_;
 }
 
-void timeline::drop_table() noexcept {
+void timeline::drop_table(bool by_main_pool) noexcept {
   raise_to(tables_until_, submitted_);
+  if (by_main_pool) return main_tables_.store(main_tables_ - 1, std::memory_order_release);
   --tables_;
 }
 
 fence timeline::unseen_work() noexcept {
-  return exposed() || tables_ > 0 ? now() : fence{this, tables_until_};
+  return exposed() || main_tables_ > 0 || tables_ > 0 ? now() : fence{this, tables_until_};
 }
 
 void timeline::follow_reuse(source_location where) {

@@ -51,10 +51,11 @@ class timeline {
   bool exposed() const noexcept { return exposed_.load(std::memory_order_relaxed); }
 
   // A kernel that uses a table of addresses may reach memory that its closure doesn't name.
-  void add_table() noexcept;
+  // `by_main_pool` says that the caller holds the lock of this device's pool of device memory.
+  void add_table(bool by_main_pool) noexcept;
   /// The work so far may still be reading it.
-  void drop_table() noexcept;
-  bool has_tables() const noexcept { return tables_.load(std::memory_order_relaxed) > 0; }
+  void drop_table(bool by_main_pool) noexcept;
+  bool has_tables() const noexcept { return main_tables_.load(std::memory_order_relaxed) > 0 || tables_.load(std::memory_order_relaxed) > 0; }
   /// The fence behind all work that may touch a block of which this timeline isn't a known user.
   fence unseen_work() noexcept;
 
@@ -101,6 +102,8 @@ class timeline {
   std::atomic<std::uint64_t> submitted_{0};
   std::atomic<std::uint64_t> completed_{0};
   std::atomic<bool> exposed_{false};
+  /// One lock guards all changes to the first, which spares most allocations two atomic steps.
+  std::atomic<int> main_tables_{0};
   std::atomic<int> tables_{0};
   std::atomic<std::uint64_t> tables_until_{0};
   std::atomic<std::uint64_t> reused_until_{0};

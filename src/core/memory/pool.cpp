@@ -39,6 +39,8 @@ bool reusable(const block& freed, const timeline* ordered) {
                              [&](const fence& f) { return f.line == ordered || f.line->reached(f.step); });
 }
 
+bool is_main_pool(const pool& own, const timeline& of) { return own.kind == memory::device && &own.device == &of.device(); }
+
 void fence_users(block& freed) {
   freed.fences.clear();
   const auto add = [&](const fence& last) {
@@ -46,7 +48,7 @@ void fence_users(block& freed) {
   };
   for (timeline* line : freed.users) {
     add(line->now());
-    if (freed.is_table.load(std::memory_order_relaxed)) line->drop_table();
+    if (freed.is_table.load(std::memory_order_relaxed)) line->drop_table(is_main_pool(freed.owner, *line));
   }
   const std::size_t of_users = freed.fences.size();
   const policy family = freed.owner.device.policy;
@@ -74,7 +76,7 @@ block_hold pool::allocate(const allocation_request& request) {
     taken = &take_free(lock, size, ordered, request);
     if (!assigns_addresses_) block_index::insert(*taken, taken->address);
   }
-  taken->name.assign(request.name);
+  if (taken->name != request.name) taken->name = request.name;
   taken->requested = request.bytes;
   taken->users.clear();
   if (request.line != nullptr) taken->users.push_back(request.line);
@@ -82,7 +84,7 @@ block_hold pool::allocate(const allocation_request& request) {
   taken->used_by_all = request.for_any_queue;
   const bool is_table = request.is_table && request.line != nullptr;
   taken->is_table.store(is_table, std::memory_order_relaxed);
-  if (is_table) request.line->add_table();
+  if (is_table) request.line->add_table(is_main_pool(*this, *request.line));
   for (const fence& inherited : taken->fences) inherited.line->note_reuse(inherited.step);
   taken->holders.store(1, std::memory_order_relaxed);
   mark_valid(*taken, request.bytes);
@@ -215,7 +217,7 @@ void pool::add_user(block& used, timeline& line, source_location where) {
   const auto place = std::ranges::lower_bound(used.users, &line);
   if (place == used.users.end() || *place != &line) {
     used.users.insert(place, &line);
-    if (used.is_table) line.add_table();
+    if (used.is_table) line.add_table(is_main_pool(*this, line));
   }
   drop_reached(used.fences);
   const std::vector<fence> inherited = used.fences;
@@ -227,7 +229,7 @@ void pool::mark_as_table(block& marked) {
   if (marked.is_table) return;
   const lock_type lock{mutex_};
   if (marked.holders == 0 || marked.is_table.exchange(true)) return;
-  for (timeline* line : marked.users) line->add_table();
+  for (timeline* line : marked.users) line->add_table(is_main_pool(*this, *line));
 }
 
 std::string pool::name_of(const block& named) {

@@ -23,11 +23,10 @@ template <class T>
 HEDDLE_DETAIL_MATH angle<T> reduce_moderate(T a) {
   const auto k = whole<T>::nearest(a, two_over_pi<T>);
   const T exact = fma(k.value, -half_pi<T>, a);
-  const T second = product(k.value, half_pi_low<T>);
-  const T high = exact - second;
-  return {k.bits,
-          {high, fma(k.value, -half_pi_lowest<T>,
-                     fma(k.value, -half_pi_low<T>, second) + ((exact - high) - second))}};
+  const T high = exact - product(k.value, half_pi_low<T>);
+  // The difference is exact, so this recovers what both the product and the subtraction lost.
+  const T low = fma(k.value, -half_pi_low<T>, exact - high);
+  return {k.bits, {high, fma(k.value, -half_pi_lowest<T>, low)}};
 }
 
 /// Payne and Hanek's method, for a finite `a` of 1 or more: only 192 bits of `2 / pi` matter, since those
