@@ -167,10 +167,12 @@ struct deposit_cancelling {
 TEST_F(Ranks, AddScatterSumsWithNoRounding) {
   hd::array<hd::fixed_sum> cells{q, 3};
   hd::fill(q, cells, hd::fixed_sum{});
-  hd::scatter_sum(q, mpi::decomposition<1>{comm, 600}.local(), cells, deposit_cancelling{}, {.largest_term = 1});
+  hd::scatter_sum(q, mpi::decomposition<1>{comm, 600}.local(), cells, deposit_cancelling{},
+                  {.largest_term = 1});
   mpi::all_reduce(q, comm, hd::op::sum<hd::fixed_sum>{}, cells);
   const std::vector<hd::fixed_sum> sums = hd::to_vector(q, cells);
-  EXPECT_EQ((std::array{sums[0].value(), sums[1].value(), sums[2].value()}), (std::array{100 * 0x1p-60, 100 * 0x1p-60, 0.0}));
+  EXPECT_EQ((std::array{sums[0].value(), sums[1].value(), sums[2].value()}),
+            (std::array{100 * 0x1p-60, 100 * 0x1p-60, 0.0}));
 }
 
 TEST_F(Ranks, GatherAndBroadcast) {

@@ -30,7 +30,8 @@ if(kernel_vendor STREQUAL "hip" AND HEDDLE_HIP_PLATFORM STREQUAL "amd" AND NOT E
   return()
 endif()
 
-add_runtime_kernel_program(runtime_kernel_tests loop_test.cpp argument_test.cpp subscript_test.cpp view_test.cpp)
+add_runtime_kernel_program(runtime_kernel_tests
+  loop_test.cpp argument_test.cpp math_test.cpp subscript_test.cpp view_test.cpp)
 add_library(runtime_kernel_twins OBJECT twin_test.cpp)
 heddle_kernels(runtime_kernel_twins REPRODUCIBLE)
 target_include_directories(runtime_kernel_twins PRIVATE ../conformance "${PROJECT_SOURCE_DIR}/bench")

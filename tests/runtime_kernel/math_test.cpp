@@ -11,11 +11,13 @@ template <class T>
 void expect_scalar_results(const hd::queue& q, const std::string& name, const char* body) {
   const math_arguments<T> given = arguments_for<T>(name, 2000, 3);
   std::vector<T> expected;
-  for (std::size_t k = 0; k < given.x.size(); ++k) expected.push_back(scalar_result(name, given.x[k], given.y[k]));
+  for (std::size_t k = 0; k < given.x.size(); ++k)
+    expected.push_back(scalar_result(name, given.x[k], given.y[k]));
   const auto x = array_of(q, given.x);
   const auto y = array_of(q, given.y);
   hd::array<T> found{q, x.size()};
-  hd::runtime_kernel{"maths", "const auto* x, const auto* y, auto* to", body}.launch(q, x.size(), {x, y, found});
+  hd::runtime_kernel{"maths", "const auto* x, const auto* y, auto* to", body}.launch(q, x.size(),
+                                                                                     {x, y, found});
   EXPECT_TRUE(identical(hd::to_vector(q, found), expected)) << body;
 }
 

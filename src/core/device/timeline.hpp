@@ -55,7 +55,9 @@ class timeline {
   void add_table(bool by_main_pool) noexcept;
   /// The work so far may still be reading it.
   void drop_table(bool by_main_pool) noexcept;
-  bool has_tables() const noexcept { return main_tables_.load(std::memory_order_relaxed) > 0 || tables_.load(std::memory_order_relaxed) > 0; }
+  bool has_tables() const noexcept {
+    return main_tables_.load(std::memory_order_relaxed) > 0 || tables_.load(std::memory_order_relaxed) > 0;
+  }
   /// The fence behind all work that may touch a block of which this timeline isn't a known user.
   fence unseen_work() noexcept;
 

@@ -39,7 +39,9 @@ bool reusable(const block& freed, const timeline* ordered) {
                              [&](const fence& f) { return f.line == ordered || f.line->reached(f.step); });
 }
 
-bool is_main_pool(const pool& own, const timeline& of) { return own.kind == memory::device && &own.device == &of.device(); }
+bool is_main_pool(const pool& own, const timeline& of) {
+  return own.kind == memory::device && &own.device == &of.device();
+}
 
 void fence_users(block& freed) {
   freed.fences.clear();

@@ -34,7 +34,8 @@ scatter_plan plan_in_teams(const device_properties& device, index_t iterations, 
         std::min(divide_up(iterations, size), fills_card / size / (bytes > room / 2 ? 2 : 1));
     // Neighbouring threads get copies of their own, as far as there are terms to pay for them.
     const index_t affordable = iterations / teams / (2 * cells);
-    const index_t copies = std::min({affordable, std::clamp<index_t>(2048 / cells, 32, 128), size, std::max<index_t>(room / 2 / bytes, 1)});
+    const index_t copies = std::min({affordable, std::clamp<index_t>(2048 / cells, 32, 128), size,
+                                     std::max<index_t>(room / 2 / bytes, 1)});
     if (copies > 0)
       return {static_cast<int>(std::bit_floor<std::size_t>(copies)), teams, static_cast<int>(size), false};
   }
