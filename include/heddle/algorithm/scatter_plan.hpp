@@ -6,7 +6,7 @@
 #include "heddle/algorithm/algorithm_call.hpp"
 #include "heddle/config.hpp"
 #include "heddle/detail/storage.hpp"
-#include "heddle/kernel/scatter_view.hpp"
+#include "heddle/kernel/scatter_sums.hpp"
 
 namespace heddle::detail {
 
@@ -19,6 +19,7 @@ struct scatter_plan {
   int copies;
   index_t teams;
   int team_size;
+  int batch;        ///< 1 where there are too few iterations to give each thread several.
   bool fits_cache;  ///< One copy fits a CPU core's own cache.
 };
 

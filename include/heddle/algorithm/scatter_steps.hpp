@@ -31,56 +31,71 @@ template <class T, int CellRank, int Rank, class Kernel>
 struct scatter_job {
   using value = T;
   using sum = running_sum<T>;
-  using worker = scatter_worker<T>;
+  using worker = scatter_worker<T, CellRank>;
 
   scatter_cells<CellRank> cells;
   Kernel kernel;
   numbered_box<Rank> range;
   scatter_sums<sum> sums;
 
-  void run_on_cpu(worker own, index_t first, index_t last) const {
-    const scatter_view<T, CellRank> view{cells, own};
-    const auto each = [&](auto... index) { kernel(index..., view); };
+  HEDDLE_INLINE void run_on_cpu(worker& own, index_t first, index_t last) const {
+    const auto each = [&](auto... index) __attribute__((always_inline)) {
+      kernel(index..., scatter_view<T, CellRank>{own});
+    };
     if (first < last) host::run_loop(range, each, first, last);
     for (unsigned k = 0; own.ring != nullptr && k < own.ring_size; ++k) own.put(own.ring[k]);
     note_largest(own.has_excess ? ~std::uint64_t{0} : own.largest);
   }
 
-  /// Runs the positions from `first` up to `last`, `stride` apart.
-  HEDDLE_FUNCTION HEDDLE_INLINE void run_in_team(worker own, index_t first, index_t last,
+  /// Runs item `own.item`'s positions below `last`. A team's items take `batch` each from `first`, and then
+  /// again every `stride`. `batch` is 1 or `scatter_batch`.
+  HEDDLE_FUNCTION HEDDLE_INLINE void run_in_team(worker own, int batch, index_t first, index_t last,
                                                  index_t stride) const {
-    const scatter_view<T, CellRank> view{cells, own};
-    // Threads that have copies of their own don't contend. Others look for runs again now and then.
+    // An item's positions are a fixed step apart, which costs no registers.
+    first += own.item / shuffle_group * shuffle_group * batch + own.item % shuffle_group;
+    // Items that have copies of their own don't contend. Others look for runs again now and then.
     const bool contends = own.near.copies < 8;
-    for (unsigned batch = 0; first + (scatter_batch - 1) * stride < last; first += scatter_batch * stride) {
-      own.seeks_runs |= contends && batch++ % 8 == 0;
-      typename worker::term held[scatter_batch];
-      HEDDLE_UNROLL
-      for (int k = 0; k < scatter_batch; ++k) {
-        own.held.position = -1;
-        own.can_hold = true;
-        call(range[first + k * stride], view, dimensions_of<Rank>{});
-        held[k] = own.held;
-      }
-      HEDDLE_UNROLL
-      for (const auto& each : held) own.put(each);
+    for (unsigned round = 0; batch > 1 && first + (scatter_batch - 1) * shuffle_group < last;
+         first += stride) {
+      own.seeks_runs |= contends && round++ % 8 == 0;
+      run_batch(own, first);
     }
     own.can_hold = false;
     own.seeks_runs = contends;
     HEDDLE_DETAIL_ROLLED
-    for (; first < last; first += stride) call(range[first], view, dimensions_of<Rank>{});
+    for (; first < last; first += batch > 1 ? shuffle_group : stride)
+      call(range[first], own, dimensions_of<Rank>{});
     note_largest(own.largest);
-    if (!own.has_refused) return;
-    indices<CellRank> index;
-    for (int d = 0; d < CellRank; ++d) index[d] = own.refused[d];
-    cells.refuse(index);
+    if (own.has_refused) own.refuse(own.refused);
   }
 
  private:
+  HEDDLE_FUNCTION HEDDLE_INLINE void run_batch(worker& own, index_t first) const {
+    typename worker::request held[scatter_batch];
+    bool is_held[scatter_batch];
+    HEDDLE_UNROLL
+    for (int k = 0; k < scatter_batch; ++k) {
+      own.can_hold = true;
+      call(range[first + k * shuffle_group], own, dimensions_of<Rank>{});
+      held[k] = own.held;
+      is_held[k] = !own.can_hold;
+    }
+    typename worker::term terms[scatter_batch];
+    HEDDLE_UNROLL
+    for (int k = 0; k < scatter_batch; ++k)
+      terms[k] = is_held[k] ? own.checked(held[k]) : typename worker::term{-1, {}};
+    if (own.seeks_runs) {
+      HEDDLE_UNROLL
+      for (auto& each : terms) own.gather(each);
+    }
+    HEDDLE_UNROLL
+    for (const auto& each : terms) own.put(each);
+  }
+
   template <int... Dim>
-  HEDDLE_FUNCTION HEDDLE_INLINE void call(const indices<Rank>& index, const scatter_view<T, CellRank>& view,
+  HEDDLE_FUNCTION HEDDLE_INLINE void call(const indices<Rank>& index, worker& own,
                                           dimensions<Dim...> /*dimensions*/) const {
-    kernel(index[Dim]..., view);
+    kernel(index[Dim]..., scatter_view<T, CellRank>{own});
   }
 
   HEDDLE_FUNCTION HEDDLE_INLINE void note_largest([[maybe_unused]] std::uint64_t largest) const {
@@ -106,21 +121,21 @@ struct scatter_through_scratch {
   using scratch = scratch_sums<typename Job::value>;
 
   Job job;
-  index_t teams;
-  int team_size;
-  int copies;
+  scatter_plan plan;
 
   HEDDLE_FUNCTION void operator()(team& members) const {
     const scatter_through_scratch own = *this;
-    const index_t threads = threads_in_team(team_size);
-    const index_t first = members.index() * threads;
+    const int copies = plan.copies;
+    const index_t threads = threads_in_team(plan.team_size);
+    const index_t first = members.index() * threads * plan.batch;
     const auto size = static_cast<int>(job.cells.bounds.size());
     const int words = size * copies * scratch::planes;
     const scratch near{members.scratch<typename scratch::word>(words).data(), size * copies, copies};
     members.for_each(words, [=](index_t k) { near.words[k] = {}; });
     members.for_each(threads, [=](index_t item) {
-      own.job.run_in_team({scatter_route::scratch, own.job.sums.first_row, near, static_cast<int>(item)},
-                          first + item, own.job.range.bounds().size(), own.teams * threads);
+      own.job.run_in_team(
+          {own.job.cells, scatter_route::scratch, own.job.sums.first_row, near, static_cast<int>(item)},
+          own.plan.batch, first, own.job.range.bounds().size(), own.plan.teams * threads * own.plan.batch);
     });
     members.for_each(size, [=](index_t cell) {
       const auto total = near.total(static_cast<int>(cell));
@@ -133,15 +148,17 @@ struct scatter_through_scratch {
 template <class Job>
 struct scatter_directly {
   Job job;
+  scatter_plan plan;
   index_t share;
-  int team_size;
 
   HEDDLE_FUNCTION void operator()(team& members) const {
     const scatter_directly own = *this;
     const index_t first = members.index() * share;
     const index_t last = lesser(first + share, job.range.bounds().size());
-    members.for_each(team_size, [=](index_t item) {
-      own.job.run_in_team({scatter_route::shared, own.job.sums.first_row}, first + item, last, own.team_size);
+    members.for_each(plan.team_size, [=](index_t item) {
+      own.job.run_in_team(
+          {own.job.cells, scatter_route::shared, own.job.sums.first_row, {}, static_cast<int>(item)},
+          own.plan.batch, first, last, own.plan.team_size * own.plan.batch);
     });
   }
 };
@@ -153,15 +170,15 @@ template <class Job>
 void add_terms(const algorithm_call& call, const Job& job, const scatter_plan& plan) {
   team_options options{.name = call.name, .block_size = plan.team_size};
   if (plan.copies == 0) {
-    const index_t share = divide_up(job.range.bounds().size(), plan.teams * plan.team_size) * plan.team_size;
-    return native::for_each_team<team>(
-        call.q, box{plan.teams}, scatter_directly<Job>{job, share, plan.team_size}, options, call.where);
+    const index_t round = index_t{plan.team_size} * plan.batch;
+    const index_t share = divide_up(job.range.bounds().size(), plan.teams * round) * round;
+    return native::for_each_team<team>(call.q, box{plan.teams}, scatter_directly<Job>{job, plan, share},
+                                       options, call.where);
   }
   using kernel = scatter_through_scratch<Job>;
   options.scratch_bytes = heddle::scratch_size<typename kernel::scratch::word>(
       job.cells.bounds.size() * plan.copies * kernel::scratch::planes);
-  native::for_each_team<team>(call.q, box{plan.teams}, kernel{job, plan.teams, plan.team_size, plan.copies},
-                              options, call.where);
+  native::for_each_team<team>(call.q, box{plan.teams}, kernel{job, plan}, options, call.where);
 }
 
 }  // namespace native
@@ -190,7 +207,7 @@ struct scatter_task {
     const index_t share = has_rows ? divide_up(size, job.sums.rows) : 1;
     const index_t step = has_rows ? 1 : last - first;
     for (index_t unit = first; unit < last; unit += step) {
-      typename Job::worker own{has_rows ? scatter_route::own : scatter_route::shared,
+      typename Job::worker own{job.cells, has_rows ? scatter_route::own : scatter_route::shared,
                                job.sums.row(has_rows ? unit : 0)};
       [[maybe_unused]] typename Job::worker::term ring[own.ring_size];
       if constexpr (Prefetches) {

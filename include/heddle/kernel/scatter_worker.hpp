@@ -1,105 +1,25 @@
 // How one thread of a scatter sum gets its terms into the sums.
 #pragma once
 
-#include "heddle/kernel/atomic.hpp"
 #include "heddle/kernel/bits.hpp"
+#include "heddle/kernel/box.hpp"
 #include "heddle/kernel/config.hpp"
-#include "heddle/kernel/fixed_sum.hpp"
+#include "heddle/kernel/scatter_sums.hpp"
 #include "heddle/kernel/traits.hpp"
+#include "heddle/kernel/view_checks.hpp"
 
 #ifdef __CUDA_ARCH__
 #include "heddle/kernel/gpu/runs.hpp"
 #endif
 
 namespace heddle::detail {
-inline namespace HEDDLE_DETAIL_BUILD {
 
-#ifdef HEDDLE_REPRODUCIBLE
-inline constexpr bool is_reproducible = true;
-#else
-inline constexpr bool is_reproducible = false;
-#endif
-
-/// What the terms for a cell of `T` are added up in.
-template <class T>
-using running_sum = meta::conditional<is_reproducible || meta::is_same<T, fixed_sum>, wide, T>;
-
-/// Whether the terms for cells of `T` are reals that are added in fixed point.
-template <class T>
-inline constexpr bool is_scaled = !meta::is_integral<T> && meta::is_same<running_sum<T>, wide>;
-
-/// Integers wrap.
-template <class Sum>
-HEDDLE_FUNCTION HEDDLE_INLINE Sum plus(Sum a, Sum b) {
-  if constexpr (meta::is_integral<Sum>) {
-    return static_cast<Sum>(to_bits(a) + to_bits(b));
-  } else {
-    return a + b;
-  }
-}
-
-template <class Sum>
-HEDDLE_FUNCTION HEDDLE_INLINE void add_atomically(Sum& sum, Sum amount) {
-  if constexpr (meta::is_same<Sum, wide>) {
-    // Whoever makes the low word wrap adds the carry.
-    if (amount.low != 0 && atomic_ref{sum.low}.fetch_add(amount.low) + amount.low < amount.low) ++amount.high;
-    if (amount.high != 0) atomic_ref{sum.high}.fetch_add(amount.high);
-  } else {
-    atomic_ref<Sum>{sum}.fetch_add(amount);
-  }
-}
-
-/// Copies of the cells in a team's scratch memory. Only atomics of 32 bits are single instructions there, so
-/// a sum in fixed point has its low words in planes of their own, and the rare carry from them goes to the
-/// launch's sums.
-template <class T>
-struct scratch_sums {
-  using sum = running_sum<T>;
-  static constexpr bool has_planes = meta::is_same<sum, wide>;
-  using word = meta::conditional<has_planes, uint32_t, sum>;
-  static constexpr int planes = !has_planes               ? 1
-                                : meta::is_integral<T>    ? static_cast<int>(sizeof(T) / sizeof(uint32_t))
-                                : meta::is_same<T, float> ? 2
-                                                          : 3;
-
-  word* words;
-  int plane_size;
-  int copies;  ///< A power of two.
-
-  /// Adds to copy `k % copies`. `beyond` is the launch's sum for the cell.
-  HEDDLE_FUNCTION HEDDLE_INLINE void add(int cell, int k, sum amount, sum& beyond) const {
-    word* const first = words + (cell * copies + (k & (copies - 1)));
-    if constexpr (has_planes) {
-      uint32_t carry = 0;
-      HEDDLE_UNROLL
-      for (int p = 0; p < planes; ++p) {
-        const uint32_t part = amount.word(p) + carry;
-        carry = part < carry ? 1 : 0;
-        if (part != 0 && atomic_ref{first[p * plane_size]}.fetch_add(part) + part < part) carry = 1;
-      }
-      const wide rest = amount.from_word(planes) + wide::of_word(carry, planes);
-      if (!(rest == wide{})) [[unlikely]] {
-        detail::add_atomically(beyond, rest);
-      }
-    } else {
-      detail::add_atomically(*first, amount);
-    }
-  }
-
-  HEDDLE_FUNCTION sum total(int cell) const {
-    sum found{};
-    for (int k = 0; k < copies; ++k) {
-      // Each thread starts at another copy, so that they read different banks.
-      const word* const first = words + (cell * copies + ((cell + k) & (copies - 1)));
-      if constexpr (has_planes) {
-        HEDDLE_UNROLL
-        for (int p = 0; p < planes; ++p) found = found + wide::of_word(first[p * plane_size], p);
-      } else {
-        found = detail::plus(found, *first);
-      }
-    }
-    return found;
-  }
+/// The cells as the user numbers them.
+template <int Rank>
+struct scatter_cells {
+  box<Rank> bounds;
+  const char* name;
+  fixed_scale scale;
 };
 
 enum class scatter_route : uint8_t {
@@ -108,70 +28,143 @@ enum class scatter_route : uint8_t {
   scratch,  ///< Atomically, into the team's copies.
 };
 
-template <class Sum>
-struct scatter_term {
-  index_t position;  ///< Negative for no term.
-  Sum amount;
-};
+inline namespace HEDDLE_DETAIL_BUILD {
 
 /// Its frame makes it just before the loop, so the choices here fold away and it stays in registers.
-template <class T>
+template <class T, int Rank>
 struct scatter_worker {
   using sum = running_sum<T>;
-  using term = scatter_term<sum>;
+  using amount_type =
+      meta::conditional<is_scaled<T>, meta::conditional<meta::is_same<T, float>, float, double>, sum>;
   static constexpr unsigned ring_size = 16;
 
+  /// As the kernel gave it.
+  struct request {
+    indices<Rank> index;
+    amount_type amount;
+  };
+  /// Once it has been checked.
+  struct term {
+    index_t position;  ///< Negative for no term.
+    sum amount;
+  };
+
+  scatter_cells<Rank> cells;
   scatter_route route;
   sum* sums;  ///< For each cell, in index order.
   scratch_sums<T> near{};
   int item = 0;  ///< Its number in its team.
 
-  /// On a GPU an iteration's first term waits here, so that the loads of several iterations are in flight
+  /// On a GPU an iteration's first request waits here, so that the loads of several iterations are in flight
   /// together.
-  term held{-1, {}};
+  request held{};
   bool can_hold = false;
   bool seeks_runs = false;
   /// On a CPU, null or a place where terms wait while their cells are fetched into the cache.
   term* ring = nullptr;
   unsigned taken = 0;
 
-  /// The bits of the largest real term so far.
+  /// The bits of the largest real term so far. After one that is too large, the launch's sums are thrown
+  /// away.
   uint64_t largest = 0;
   /// On a CPU, a term that is too large sets this instead.
   bool has_excess = false;
   /// A GPU reports a bad index after its loop, where a call costs no registers.
-  index_t refused[max_rank]{};
+  indices<Rank> refused{};
   bool has_refused = false;
 
-  HEDDLE_FUNCTION HEDDLE_INLINE void take(term given) {
+  HEDDLE_FUNCTION HEDDLE_INLINE void take(const request& given) {
 #ifdef HEDDLE_DETAIL_GPU_PASS
     if (can_hold) {
       held = given;
       can_hold = false;
       return;
     }
+    term next = checked(given);
+    gather(next);
+    put(next);
 #else
-    if (ring != nullptr) {
-      __builtin_prefetch(sums + given.position, 1);
-      term& oldest = ring[taken++ % ring_size];
-      put(oldest);
-      oldest = given;
-      return;
-    }
-    if (given.position < 0) __builtin_unreachable();
+    const term next = checked(given);
+    if (ring == nullptr) return add(next);
+    __builtin_prefetch(sums + next.position, 1);
+    term& oldest = ring[taken++ % ring_size];
+    put(oldest);
+    oldest = next;
 #endif
-    put(given);
   }
 
-  HEDDLE_FUNCTION HEDDLE_INLINE void put(term given) {
-#ifdef __CUDA_ARCH__
-    const auto add = [](sum a, sum b) { return detail::plus(a, b); };
-    if (route == scatter_route::scratch
-            ? !gpu::gather_runs(static_cast<int>(given.position), given.amount, add, seeks_runs)
-            : !gpu::gather_runs(given.position, given.amount, add, seeks_runs))
-      return;
+  HEDDLE_FUNCTION HEDDLE_INLINE term checked(const request& given) {
+    uint64_t position = 0;
+    if (!locate(given.index, position)) [[unlikely]] {
+#ifdef HEDDLE_DETAIL_GPU_PASS
+      refused = given.index;
+      has_refused = true;
+      position = ~uint64_t{0};
+#else
+      refuse(given.index);
+      __builtin_unreachable();
 #endif
-    if (given.position < 0) return;
+    }
+    if constexpr (is_scaled<T>) {
+      return {static_cast<index_t>(position), cells.scale.units_of(within_limit(given.amount))};
+    } else {
+      return {static_cast<index_t>(position), given.amount};
+    }
+  }
+
+  /// May hand the term to a neighbouring thread that aims at the same cell, or take such threads' terms.
+  HEDDLE_FUNCTION HEDDLE_INLINE void gather([[maybe_unused]] term& given) {
+#ifdef __CUDA_ARCH__
+    const auto join = [](sum a, sum b) { return detail::plus(a, b); };
+    const bool is_kept =
+        route == scatter_route::scratch
+            ? gpu::gather_runs(static_cast<int>(given.position), given.amount, join, seeks_runs)
+            : gpu::gather_runs(given.position, given.amount, join, seeks_runs);
+    if (!is_kept) given.position = -1;
+#endif
+  }
+
+  HEDDLE_FUNCTION HEDDLE_INLINE void put(term given) const {
+    if (route == scatter_route::scratch ? static_cast<int>(given.position) >= 0 : given.position >= 0)
+      add(given);
+  }
+
+  /// It passes on copies, so that no address of this object escapes.
+  HEDDLE_FUNCTION HEDDLE_INLINE void refuse(const indices<Rank>& index) const {
+    detail::index_failed(cells.name, indices<Rank>{index}, box<Rank>{cells.bounds}, source_location{});
+  }
+
+ private:
+  template <int Dim = 0>
+  HEDDLE_FUNCTION HEDDLE_INLINE bool locate(const indices<Rank>& index, uint64_t& position) const {
+    const auto extent = static_cast<uint64_t>(cells.bounds.extent(Dim));
+    const uint64_t offset =
+        static_cast<uint64_t>(index[Dim]) - static_cast<uint64_t>(cells.bounds.lower(Dim));
+    position = position * extent + offset;
+    bool exists = offset < extent;
+    if constexpr (Dim + 1 < Rank) exists &= locate<Dim + 1>(index, position);
+    return exists;
+  }
+
+  /// Zero for a term that is too large.
+  template <class Real>
+  HEDDLE_FUNCTION HEDDLE_INLINE Real within_limit(Real amount) {
+    // As bits, a NaN is larger than any number.
+    const uint64_t size = to_bits(double{amount}) << 1U >> 1U;
+#ifdef HEDDLE_DETAIL_GPU_PASS
+    largest = size > largest ? size : largest;
+    return size > cells.scale.limit ? 0 : amount;
+#else
+    if (size > largest) [[unlikely]] {
+      has_excess |= size > cells.scale.limit;
+      if (size > cells.scale.limit) return 0;
+      largest = size;
+    }
+    return amount;
+#endif
+  }
+
+  HEDDLE_FUNCTION HEDDLE_INLINE void add(term given) const {
     sum& far = sums[given.position];
     if (route == scatter_route::own) {
       far = detail::plus(far, given.amount);

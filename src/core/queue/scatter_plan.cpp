@@ -18,7 +18,7 @@ scatter_plan plan_on_cpu(const queue& q, index_t iterations, index_t bytes) {
   constexpr index_t cache_bytes = index_t{1} << 20;
   const index_t threads = host_parts(q, iterations, 64);
   const bool pays = bytes <= most_bytes / threads && bytes * (threads - 1) / 24 <= iterations;
-  return {threads == 1 || pays ? static_cast<int>(threads) : 0, 0, 0, bytes <= cache_bytes};
+  return {threads == 1 || pays ? static_cast<int>(threads) : 0, 0, 0, 0, bytes <= cache_bytes};
 }
 
 scatter_plan plan_in_teams(const device_properties& device, index_t iterations, index_t cells,
@@ -27,6 +27,7 @@ scatter_plan plan_in_teams(const device_properties& device, index_t iterations, 
   // A multiprocessor runs 2048 threads at most.
   const index_t fills_card = index_t{device.multiprocessors} * 2048;
   const index_t size = std::min<index_t>(iterations < fills_card ? usual_size : 1024, device.max_block_size);
+  const int batch = iterations < scatter_batch * fills_card ? 1 : scatter_batch;
   // A kernel and its driver keep some shared memory for themselves.
   const index_t room = static_cast<index_t>(device.max_shared_memory_per_block) - 4096;
   if (bytes <= room) {
@@ -37,10 +38,10 @@ scatter_plan plan_in_teams(const device_properties& device, index_t iterations, 
     const index_t copies = std::min({affordable, std::clamp<index_t>(2048 / cells, 32, 128), size,
                                      std::max<index_t>(room / 2 / bytes, 1)});
     if (copies > 0)
-      return {static_cast<int>(std::bit_floor<std::size_t>(copies)), teams, static_cast<int>(size), false};
+      return {static_cast<int>(std::bit_floor<std::size_t>(copies)), teams, static_cast<int>(size), batch,
+              false};
   }
-  const index_t each = iterations < 2 * scatter_batch * fills_card ? 1 : 2 * scatter_batch;
-  return {0, divide_up(iterations, each * usual_size), usual_size, false};
+  return {0, divide_up(iterations, (batch > 1 ? 2 * batch : 1) * usual_size), usual_size, batch, false};
 }
 
 }  // namespace
