@@ -31,6 +31,7 @@ struct launch {
   std::string place;
   std::string device;
   std::vector<array_digest> arrays;
+  bool has_failed;
 
   /// A named kernel is still the same one when an edit has moved it.
   const std::string& identity() const { return kernel.empty() ? place : kernel; }
@@ -44,6 +45,7 @@ struct launch {
 struct run {
   std::string path;
   std::vector<launch> launches{};
+  bool is_cut_short = false;
   /// Each kernel's launches are compared in their own order, so threads may interleave theirs in any way.
   std::map<std::string, std::vector<std::size_t>> by_kernel{};
 
@@ -54,7 +56,7 @@ struct run {
 };
 
 launch parse_launch(const json& line) {
-  launch parsed{line.at("kernel"), line.at("place"), line.at("device"), {}};
+  launch parsed{line.at("kernel"), line.at("place"), line.at("device"), {}, line.value("failed", false)};
   for (const json& each : line.at("arrays"))
     parsed.arrays.push_back(
         {each.at("name"), each.at("shape"), each.value("before", ""), each.value("after", "")});
@@ -77,7 +79,8 @@ run read_run(const std::string& path) {
     try {
       found.launches.push_back(parse_launch(json::parse(text)));
     } catch (const json::exception&) {
-      if (file.eof()) break;  // The program was stopped as it wrote this line.
+      found.is_cut_short = file.eof();
+      if (found.is_cut_short) break;
       throw input_error{path, number, "this line doesn't describe a launch"};
     }
     found.by_kernel[found.launches.back().identity()].push_back(found.launches.size() - 1);
@@ -112,8 +115,7 @@ const array_digest* unmatched(const launch& own, const launch& other, hash_field
 std::optional<std::string> differing_array(const launch& a, const launch& b, hash_field hash) {
   const array_digest* in_a = unmatched(a, b, hash);
   const array_digest* in_b = unmatched(b, a, hash);
-  // A mirror has its name only on a device that needs a copy.
-  const array_digest* found = in_a != nullptr && (in_b == nullptr || !in_a->name.empty()) ? in_a : in_b;
+  const array_digest* found = in_a != nullptr ? in_a : in_b;
   if (found == nullptr) return std::nullopt;
   if (found->shape == "result")
     return found->name.empty() ? "its result" : formatted("its result \"{}\"", found->name);
@@ -121,6 +123,16 @@ std::optional<std::string> differing_array(const launch& a, const launch& b, has
   if (in_a != nullptr && in_b != nullptr && in_a->name == in_b->name && in_a->shape != in_b->shape)
     return formatted("{} ({} elements in one run, and {} in the other)", array, in_a->shape, in_b->shape);
   return found->shape.empty() ? array : formatted("{} ({} elements)", array, found->shape);
+}
+
+std::string likely_cause(const launch& a, const launch& b) {
+  if (const auto given = differing_array(a, b, &array_digest::before)) {
+    return formatted("Before it, {} differed already. Look for host code, a copy or a library that set it, or for host "
+                     "threads that launch this kernel in another order.", *given);
+  }
+  if (a.has_failed || b.has_failed) return "A check or an index had failed by then, which leaves arrays half done. Mend that first.";
+  return "Its arrays were the same before it. Look for a function that isn't hd::math's, a race, an atomic sum of floats, "
+         "a build without REPRODUCIBLE, or a captured value that differs.";
 }
 
 /// Prints the first launch of `a` that wrote something else in `b`, if there is one.
@@ -136,14 +148,7 @@ bool report_different_values(const run& a, const run& b) {
     print_line(formatted("The runs part at launch {}: call {} of {}.", at + 1, call + 1, own.description()));
     print_line(formatted("After it, {} differs between {} in {} and {} in {}.", *written, own.device, a.path,
                          other.device, b.path));
-    const auto given = differing_array(own, other, &array_digest::before);
-    print_line(
-        given
-            ? formatted("Before it, {} differed already. Look at the host code, copy or library that set it.",
-                        *given)
-            : "Its arrays were the same before it. Look for a function that isn't hd::math's, a race, an "
-              "atomic "
-              "sum of floats, a build without REPRODUCIBLE, or a captured value that differs.");
+    print_line(likely_cause(own, other));
     return true;
   }
   return false;
@@ -157,6 +162,7 @@ bool report_extra_launch(const run& a, const run& b) {
     if (calls[own.identity()]++ < b.count_of(own)) continue;
     print_line(formatted("The runs part at launch {} of {}: {} has {} calls there, and {} in {}.", at + 1,
                          a.path, own.description(), a.count_of(own), b.count_of(own), b.path));
+    if (b.is_cut_short) print_line(formatted("{} ends in the middle of a line: its program may have been stopped.", b.path));
     return true;
   }
   return false;

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <optional>
 
 #include "heddle/access.hpp"
 #include "heddle/algorithm/algorithm_call.hpp"
@@ -23,7 +24,7 @@ struct scatter_options {
   std::string_view name{};  ///< Shown in errors.
   /// No term is larger than this, whatever its sign. Real terms need it under REPRODUCIBLE, and so do cells
   /// of `fixed_sum`. Otherwise it is ignored.
-  double largest_term = 0;
+  std::optional<double> largest_term{};
 };
 
 namespace detail {
@@ -113,17 +114,18 @@ void scatter_sum(const queue& q, const R& range, Cells&& cells, const Kernel& ke
   const index_t iterations = detail::checked_size(bounds, where);
   const auto target = detail::view_storage<value>(q, cells, access::inout, where);
   detail::require_distinct_elements(call, target, {"cells", detail::name_of(cells), target.size()});
+  if (iterations == 0) return;
   detail::fixed_scale scale{};
   if constexpr (detail::is_scaled<value>)
     scale = detail::scale_for(call, options.largest_term,
                               std::is_same_v<value, float> ? sizeof(float) : sizeof(double));
   call.watch.add_all_in(target);
   call.watch.add_all_in(detail::on_host(kernel));
-  if (iterations > 0) detail::scatter(call, bounds, target, detail::name_of(cells), kernel, scale);
+  detail::scatter(call, bounds, target, detail::name_of(cells), kernel, scale);
 }
 
 template <index_range R, detail::scatter_target Cells, class Kernel,
-          class Hint = detail::hint::the_kernel_must_take_one_index_for_each_dimension_and_then_the_cells>
+          class Hint = detail::hint::the_kernel_takes_the_indices_then_by_value_a_scatter_view_of_the_cells_type_and_rank>
   requires(!detail::scatter_kernel<Kernel, R, Cells>)
 void scatter_sum(const queue&, const R&, Cells&&, const Kernel&, const scatter_options& = {}) = delete;
 

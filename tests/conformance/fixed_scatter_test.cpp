@@ -97,8 +97,11 @@ DEVICE_TEST(FixedScatter, RefusesWhatItCannotHoldAndLeavesTheCells) {
     EXPECT_TRUE(mentions(thrown, "largest_term"));
     EXPECT_EQ(hd::to_vector(q, cells)[0], 7);
   }
-  for (const double bound : {0.0, -1.0, infinity, std::nan("")})
+  for (const double bound : {-1.0, infinity, std::nan("")})
     EXPECT_ERROR(invalid_argument, scattered(q, std::vector{0.0}, {0}, std::vector{1.0}, bound));
+  EXPECT_ERROR(invalid_argument, scattered(q, std::vector{0.0}, {0}, std::vector{1.0}));
+  EXPECT_ERROR(check_failed, scattered(q, std::vector{0.0}, {0}, std::vector{1.0}, 0));
+  EXPECT_EQ(scattered(q, std::vector{7.0}, {0}, std::vector{0.0}, 0)[0], 7);
 }
 
 DEVICE_TEST(FixedScatter, RefusesASumThatItsCellCannotHold) {

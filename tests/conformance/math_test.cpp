@@ -102,7 +102,7 @@ DEVICE_TEST(Math, MixedArgumentsArePromotedAsInTheStandard) {
   hd::single(q, HEDDLE_KERNEL(() {
                to[0] = hd::math::pow(2.0F, three);
                to[1] = hd::math::hypot(three, 4);
-               to[2] = hd::math::sqrt(three * three) + hd::math::floor(-0.5F);
+               to[2] = hd::math::sqrt(three * three) + hd::math::floor(-0.5F) + hd::math::abs(-three) - hd::math::abs(-3.0);
              }));
   EXPECT_EQ(hd::to_vector(q, found), (std::vector<double>{8, 5, 2}));
 }

@@ -44,7 +44,7 @@ inline std::vector<int> places_for(const scatter_shape& shape, dice& random) {
 
 template <class T, class Term>
 std::vector<T> scattered(const hd::queue& q, const std::vector<T>& start, const std::vector<int>& places,
-                         const std::vector<Term>& terms, double largest_term = 0) {
+                         const std::vector<Term>& terms, std::optional<double> largest_term = {}) {
   auto cells = array_of(q, start, {.name = "cells"});
   const auto at = array_of(q, places);
   const auto amounts = array_of(q, terms);

@@ -10,7 +10,7 @@ set -euo pipefail
     watched = name ~ pattern && name ~ />::avx(2|512)\(/ && name !~ /\[clone/
     if (watched) vectorised[name] = 0
   }
-  watched && /v(fn?m(add|sub)[0-9]+|div)p[sd] .*%[yz]mm/ { vectorised[name] = 1 }
+  watched && /v(fn?m(add|sub)[0-9]+|mul|div)p[sd] .*%[yz]mm/ { vectorised[name] = 1 }
   END {
     for (name in vectorised) {
       ++count

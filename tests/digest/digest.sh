@@ -52,7 +52,7 @@ case $part in
       env PLANTED=n HEDDLE_TRAP_NAN=1 HEDDLE_DEVICE="$device" "$program"
     ;;
   every_launch)
-    kinds=(loop pointer struct sum several scan sort partition histogram scatter team graph pipeline tensor total)
+    kinds=(loop pointer mirror struct awkward sum several scan sort partition histogram scatter team graph pipeline tensor total)
     [[ $device == sycl ]] || kinds+=(text)
     record clean threads "${kinds[@]}"
     HEDDLE_TRAP_NAN=1 record again "$device" "${kinds[@]}"
@@ -62,7 +62,7 @@ case $part in
       ODD=0.625 record odd "$device" "$kind"
       expect 1 "call [0-9]+ of kernel \"[a-z_ ]*$kind" "$heddle" diff clean odd
     done
-    for kind in loop struct sum several team graph pipeline tensor; do
+    for kind in loop struct awkward sum several team graph pipeline tensor; do
       expect 1 'wrote a NaN' env ODD=nan HEDDLE_TRAP_NAN=1 HEDDLE_DEVICE="$device" "$program" "$kind"
     done
     expect 1 'to element \(3, -1\) of "grid"' env ODD=nan HEDDLE_TRAP_NAN=1 HEDDLE_DEVICE="$device" "$program" loop
@@ -73,7 +73,7 @@ case $part in
   files)
     record whole threads
     head -c -40 whole >cut_short
-    expect 1 'launch 121 of whole: kernel "push".* has 20 calls there, and 19 in cut_short' "$heddle" diff cut_short whole
+    expect 1 'launch 121 of whole: kernel "push".* has 20 calls there, and 19 in cut_short.*cut_short ends in the middle' "$heddle" diff cut_short whole
     { printf '\xef\xbb\xbf'; sed 's/$/\r/' whole; echo; } >'as saved'
     expect 0 'agree in all 121' env HEDDLE_DIGEST=whole "$heddle" diff whole 'as saved'
     sed '5s/.*/{"kernel": 3}/' whole >damaged

@@ -42,6 +42,13 @@ void pointer(const hd::queue& q, double odd) {
   hd::for_each(q, 10, HEDDLE_KERNEL((index_t i) { data[i] = odd; }), {.name = "pointer"});
 }
 
+void mirror(const hd::queue& q, double odd) {
+  std::vector<double> host(10);
+  hd::mirror lent{q, host, hd::access::inout, "lent"};
+  double* const data = lent.data();
+  hd::for_each(q, 10, HEDDLE_KERNEL((index_t i) { data[i] = odd; }), {.name = "mirror"});
+}
+
 struct record {
   char tag;
   struct {
@@ -67,6 +74,34 @@ void structs(const hd::queue& q, double odd) {
                  each[i].value = 2;
                }),
                {.name = "struct"});
+}
+
+struct point {
+  HEDDLE_FUNCTION point(double at) : x{at} {}  // NOLINT(google-explicit-constructor)
+  double x;
+};
+struct tag {};
+
+/// None of these may hide the fields after it.
+struct awkward : tag {
+  int id = 0;
+  point place{0};
+  tag kind;
+  union {
+    float real;
+    int whole;
+  } either{};
+  double value = 0;
+};
+
+void awkward_structs(const hd::queue& q, double odd) {
+  hd::array<awkward> records{q, 4};
+  const auto each = hd::out(q, records);
+  hd::for_each(q, 4, HEDDLE_KERNEL((index_t i) {
+                 each[i].either.whole = -1;  // As a float, it would be a NaN.
+                 each[i].value = odd;
+               }),
+               {.name = "awkward"});
 }
 
 void sum(const hd::queue& q, double odd) {
@@ -158,7 +193,7 @@ void text(const hd::queue& q, double odd) {
 
 int main(int argc, char** argv) try {
   const std::map<std::string, void (*)(const hd::queue&, double)> kinds{
-      {"loop", loop},           {"pointer", pointer}, {"struct", structs}, {"sum", sum},
+      {"loop", loop},           {"pointer", pointer}, {"mirror", mirror}, {"struct", structs}, {"awkward", awkward_structs}, {"sum", sum},
       {"several", several},     {"scan", scan},       {"sort", sort},      {"partition", partition},
       {"histogram", histogram}, {"scatter", scatter}, {"team", team},      {"graph", graph},
       {"pipeline", pipeline},   {"tensor", tensor},   {"total", total},    {"text", text}};

@@ -30,6 +30,9 @@ int mpfr_rsqrt(mpfr_ptr to, mpfr_srcptr x, mpfr_rnd_t rounding) {
   return mpfr_zero_p(x) ? mpfr_ui_div(to, 1, x, rounding) : mpfr_rec_sqrt(to, x, rounding);
 }
 
+constexpr auto mpfr_fmin = mpfr_min;
+constexpr auto mpfr_fmax = mpfr_max;
+
 using true_function = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr);
 
 true_function true_function_named(std::string_view name) {

@@ -65,7 +65,7 @@ mistake test_item_of_any_or_all_or_call_valid 'hd::tensors::tensor x' 'if (x) re
 mistake give_the_axis_before_descending 'hd::tensors::tensor x' 'sort(x, true);'
 mistake takes_only_plus_equals 'hd::scatter_view<double> x' 'x[0] = 1;'
 mistake takes_only_plus_equals 'hd::scatter_view<double> x' 'double y = x[0];'
-mistake and_then_the_cells 'hd::array<int>& x' 'hd::scatter_sum(q, 3, x, HEDDLE_KERNEL((index_t) {}));'
+mistake a_scatter_view_of_the_cells_type 'hd::array<int>& x' 'hd::scatter_sum(q, 3, x, HEDDLE_KERNEL((index_t) {}));'
 mistake implicit 'int n' 'HEDDLE_KERNEL(() { return member + n; });'
 check_file
 

@@ -18,7 +18,7 @@ expect NODELETE "$(readelf --dynamic "$core")"
 symbols=$(nm --just-symbols "$core")
 if grep -E '^_*(cu|cuda|hip)[A-Z]' <<<"$symbols"; then fail "the core holds the vendor symbols above"; fi
 exported=$(nm --dynamic --defined-only --just-symbols --demangle "$core")
-if grep -vE '^(heddle_\w+|(((typeinfo|typeinfo name|vtable) for )?heddle::.*@@)?HEDDLE_CXX_[0-9.]+)$' <<<"$exported"; then
+if grep -vE '^(heddle_\w+|((((typeinfo|typeinfo name|vtable) for )?heddle::|_ZGV\w+_ZN6heddle).*@@)?HEDDLE_CXX_[0-9.]+)$' <<<"$exported"; then
   fail "the core exports the symbols above"
 fi
 

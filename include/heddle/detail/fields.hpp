@@ -16,20 +16,24 @@ struct float16;
 namespace detail {
 
 /// What `mark_fields` puts in each byte. A floating-point number's bytes get its size instead.
-inline constexpr unsigned char ignored_byte = 0;
+inline constexpr unsigned char padding_byte = 0;
+inline constexpr unsigned char address_byte = 0x10;
 inline constexpr unsigned char plain_byte = 0xff;
 
-/// Marks the bytes of a `T`, which start as `ignored_byte`.
+/// Marks the bytes of a `T`, which start as `padding_byte`.
 template <class T>
 void mark_fields(unsigned char* bytes);
+
+template <class T>
+concept struct_with_fields = std::is_class_v<T> && std::is_aggregate_v<T> && !std::is_empty_v<T>;
 
 /// Initialises the next field of an aggregate, however deeply that is nested, with that field's marks.
 struct field_marker {
   template <class Field>
-    requires(!std::is_aggregate_v<Field> && std::is_trivially_copyable_v<Field>)
+    requires(!struct_with_fields<Field> && !std::is_array_v<Field> && std::is_trivially_copyable_v<Field>)
   operator Field() const {  // NOLINT(google-explicit-constructor)
-    if constexpr (std::is_same_v<Field, bool> || std::is_enum_v<Field>) {
-      return static_cast<Field>(1);
+    if constexpr (std::is_same_v<Field, bool>) {
+      return true;
     } else {
       alignas(Field) unsigned char bytes[sizeof(Field)]{};
       detail::mark_fields<Field>(bytes);
@@ -45,20 +49,28 @@ struct field_marker {
 template <class T, class... Markers>
 concept starts_with_fields = requires { T{Markers{}...}; };
 template <class T, class... Markers>
-concept has_more_fields = requires { T{Markers{}..., {}}; };
+concept has_more_fields = starts_with_fields<T, Markers..., field_marker> || requires { T{Markers{}..., {}}; };
 
-/// Tries ever more markers, until they fill every field.
+/// Tries ever more markers, until they fill every field. Returns whether they did.
 template <class T, class... Markers>
-void mark_aggregate(unsigned char* bytes) {
+bool mark_aggregate([[maybe_unused]] unsigned char* bytes) {
   if constexpr (starts_with_fields<T, Markers...> && !has_more_fields<T, Markers...>) {
     ::new (static_cast<void*>(bytes)) T{Markers{}...};
+    // A gap that is too long for padding is a field that took no marker.
+    std::size_t gap = 0;
+    for (std::size_t k = 0; k < sizeof(T) && gap < alignof(T); ++k) gap = bytes[k] == padding_byte ? gap + 1 : 0;
+    return gap < alignof(T);
   } else if constexpr (sizeof...(Markers) < 48) {
-    detail::mark_aggregate<T, field_marker, Markers...>(bytes);
+    return detail::mark_aggregate<T, field_marker, Markers...>(bytes);
   } else {
-    std::memset(bytes, plain_byte, sizeof(T));
+    return false;
   }
 }
 #pragma GCC diagnostic pop
+
+template <class T>
+concept complex_number = std::is_floating_point_v<typename T::value_type> &&
+                         sizeof(T) == 2 * sizeof(typename T::value_type) && requires(const T& z) { z.imag(); };
 
 template <class T, std::size_t... I>
 void mark_members(unsigned char* bytes, std::index_sequence<I...> /*members*/) {
@@ -72,10 +84,12 @@ template <class T>
 void mark_fields(unsigned char* bytes) {
   if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, float16>) {
     std::memset(bytes, sizeof(T), sizeof(T));
-  } else if constexpr (std::is_pointer_v<T> || view_mark::is_view<T>) {
-    std::memset(bytes, ignored_byte, sizeof(T));
-  } else if constexpr (std::is_class_v<T> && std::is_aggregate_v<T>) {
-    detail::mark_aggregate<T, field_marker>(bytes);
+  } else if constexpr (complex_number<T>) {
+    std::memset(bytes, sizeof(T) / 2, sizeof(T));
+  } else if constexpr (std::is_pointer_v<T> || view_mark::is_view<T> || std::is_empty_v<T>) {
+    std::memset(bytes, address_byte, sizeof(T));
+  } else if constexpr (struct_with_fields<T>) {
+    if (!detail::mark_aggregate<T, field_marker>(bytes)) std::memset(bytes, plain_byte, sizeof(T));
   } else if constexpr (requires(const T& all) {
                          T::member_count;
                          all.template get<0>();

@@ -11,6 +11,7 @@
 #include "heddle/kernel/math/names.hpp"
 #include "heddle/kernel/math/power.hpp"
 #include "heddle/kernel/math/trigonometric.hpp"
+#include "heddle/kernel/math/extremes.hpp"
 
 namespace heddle::math {
 inline namespace HEDDLE_DETAIL_ROUNDING {
@@ -43,6 +44,16 @@ inline namespace HEDDLE_DETAIL_ROUNDING {
 #define HEDDLE_DETAIL_DEFINE_EXACT(name, count) HEDDLE_DETAIL_DEFINE(libm, name, count)
 HEDDLE_DETAIL_PORTABLE_FUNCTIONS(HEDDLE_DETAIL_DEFINE_PORTABLE)
 HEDDLE_DETAIL_EXACT_FUNCTIONS(HEDDLE_DETAIL_DEFINE_EXACT)
+
+/// Of an integer, it is an integer.
+template <detail::number_argument A>
+HEDDLE_DETAIL_MATH auto abs(A a) {
+  if constexpr (detail::meta::is_integral<A>) {
+    return a > 0 ? +a : -a;
+  } else {
+    return fabs(a);
+  }
+}
 
 }  // namespace HEDDLE_DETAIL_ROUNDING
 }  // namespace heddle::math

@@ -18,8 +18,8 @@ concept scatter_value = atomic_value<T> || detail::meta::same_as<T, fixed_sum>;
 
 inline namespace HEDDLE_DETAIL_BUILD {
 
-/// The last parameter of a `scatter_sum`'s kernel. It is indexed as a view is, and its cells take only `+=`
-/// and `-=`. Every index is checked.
+/// The last parameter of a `scatter_sum`'s kernel. It is indexed as a view is, and its cells take only `+=`,
+/// `-=` and `++`. Every index is checked.
 template <scatter_value T, int Rank = 1>
 class scatter_view {
   using worker = detail::scatter_worker<T, Rank>;
@@ -36,6 +36,9 @@ class scatter_view {
     HEDDLE_FUNCTION HEDDLE_INLINE void operator-=(Term term) const {
       worker_->take({index_, amount_of<true>(term)});
     }
+
+    HEDDLE_FUNCTION HEDDLE_INLINE void operator++() const { *this += 1; }
+    HEDDLE_FUNCTION HEDDLE_INLINE void operator++(int) const { *this += 1; }
 
     template <class Any, class Hint = detail::hint::a_scatter_cell_takes_only_plus_equals_and_minus_equals>
     void operator=(Any) const = delete;

@@ -73,7 +73,7 @@ field_marks marks_of(const region& elements, bool is_compound) {
       const noted_elements& noted = std::prev(next)->second;
       if (address < noted.end && noted.element_size == size) {
         // Room to align an element of any type.
-        field_marks room(size + buffer_alignment, ignored_byte);
+        field_marks room(size + buffer_alignment, padding_byte);
         unsigned char* const start =
             room.data() + -reinterpret_cast<std::uintptr_t>(room.data()) % buffer_alignment;
         noted.mark(start);
@@ -91,7 +91,7 @@ snapshot::snapshot(const region& elements, const field_marks& marks)
   std::vector<std::size_t> ignored;
   for (std::size_t at = 0; at < marks.size(); ++at) {
     const std::size_t size = marks[at];
-    if (size == ignored_byte) ignored.push_back(at);
+    if (size == padding_byte || size == address_byte) ignored.push_back(at);
     if ((size != 2 && size != 4 && size != 8) || at + size > marks.size()) continue;
     if (std::count(&marks[at], &marks[at] + size, marks[at]) != marks[at]) continue;
     reals_.push_back({at, size});

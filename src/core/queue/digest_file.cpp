@@ -60,11 +60,12 @@ bool wants_digest() {
   return wanted && !in_child;
 }
 
-void log_launch(const site& kernel, std::string_view device, std::span<const array_digest> arrays) {
+void log_launch(const site& kernel, std::string_view device, bool has_failed, std::span<const array_digest> arrays) {
   json line{{"kernel", kernel.name},
             {"place", kernel.where.line() > 0 ? location_text(kernel.where) : ""},
             {"device", device},
             {"arrays", json::array()}};
+  if (has_failed) line["failed"] = true;
   for (const array_digest& each : arrays) {
     json entry{{"name", each.name}, {"shape", each.shape}};
     if (each.before) entry["before"] = formatted("{:016x}", *each.before);

@@ -20,6 +20,7 @@
 #include "core/queue/queue_state.hpp"
 #include "os/process.hpp"
 #include "support/formatted.hpp"
+#include "core/memory/mirror_index.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -46,6 +47,24 @@ struct inspected_launch {
   const site& kernel;
   std::vector<inspected_array> arrays{};
 };
+
+/// On a CPU, a mirror is the caller's own memory, which no block holds.
+std::shared_ptr<const mirrored_bytes> mirror_at(const void* address) {
+  mirror_set found;
+  find_mirrors(static_cast<const void*>(&address), sizeof address, found);
+  return found.empty() ? nullptr : *found.begin();
+}
+
+/// The array or mirror that a word of a kernel points into. It has no elements if there is none.
+region pointed_at(const void* address) {
+  byte_range bytes{};
+  if (const block* held = block_index::find(address)) {
+    if (!held->is_table) bytes = {held->address, held->address + held->requested};
+  } else if (const auto mirror = mirror_at(address)) {
+    bytes = mirror->bytes;
+  }
+  return {.data = bytes.begin, .element_size = 1, .rank = 1, .extents = {static_cast<index_t>(bytes.size())}, .strides = {1}};
+}
 
 snapshot look_at(queue_state& q, const inspected_array& array, source_location where) {
   q.drain(where);
@@ -103,7 +122,7 @@ void look_after(queue_state& q, inspected_launch& launch) {
     if (!traps_nan || nan) continue;
     if (const auto position = found.first_new_nan(before ? &*before : nullptr)) nan = {&array, *position};
   }
-  if (wants_digest()) log_launch(launch.kernel, q.device.name, digests);
+  if (wants_digest()) log_launch(launch.kernel, q.device.name, q.has_failed(), digests);
   // A kernel that was cut short has a better error on its way.
   if (nan && !q.has_failed()) report_nan(q, launch.kernel, *nan->first, nan->second);
 }
@@ -132,6 +151,7 @@ struct inspection::state {
                           marks_of(elements, is_compound),
                           kind,
                           locate(elements.data, &q.device).name(elements.name)};
+    if (const auto mirror = mirror_at(elements.data); mirror && array.name.empty()) array.name = mirror->name;
     for (int d = 0; lower != nullptr && d < elements.rank; ++d) array.lower[d] = lower[d];
     const std::size_t number = launch->arrays.size();
     launch->arrays.push_back(std::move(array));
@@ -172,14 +192,8 @@ void inspection::add_all_in(const void* kernel, std::size_t size) const {
     if (view) {
       open_->add(view->elements, view->lower, (view->mark & view_mark::compound) != 0,
                  (view->mark & view_mark::read_only) != 0 ? role::input : role::output);
-    } else if (const block* held = block_index::find(reinterpret_cast<const void*>(words[0]));
-               held != nullptr && !held->is_table) {
-      const region whole{.data = held->address,
-                         .element_size = 1,
-                         .rank = 1,
-                         .extents = {static_cast<index_t>(held->requested)},
-                         .strides = {1}};
-      open_->add(whole, nullptr, false, role::pointed_at);
+    } else {
+      open_->add(pointed_at(reinterpret_cast<const void*>(words[0])), nullptr, false, role::pointed_at);
     }
     words = words.subspan(view ? std::min(view->words, words.size()) : 1);
   }

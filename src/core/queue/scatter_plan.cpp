@@ -57,12 +57,14 @@ scatter_plan plan_scatter(const queue& q, index_t iterations, index_t cells, std
                                                  cells * static_cast<index_t>(scratch_size));
 }
 
-fixed_scale scale_for(const algorithm_call& call, double largest_term, std::size_t term_size) {
+fixed_scale scale_for(const algorithm_call& call, std::optional<double> bound, std::size_t term_size) {
+  if (bound == 0) return {};
+  const double largest_term = bound.value_or(0);
   if (!(largest_term >= 0x1p-900 && largest_term <= 0x1p900)) {
     const std::string kernel = kernel_text({call.name, call.where});
     throw error{
         errc::invalid_argument,
-        largest_term == 0
+        !bound
             ? formatted("{} adds real terms in fixed point, so it needs a bound on their size", kernel)
             : formatted("{} can't have a largest_term of {}", kernel, largest_term),
         "Give the option {.largest_term = x}, where x is from 2^-900 to 2^900 and no term is larger.",

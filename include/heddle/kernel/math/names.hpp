@@ -16,7 +16,8 @@
   X(atan2, 2, inverse_trigonometric) \
   X(sinh, 1, hyperbolic) X(cosh, 1, hyperbolic) X(tanh, 1, hyperbolic) \
   X(asinh, 1, hyperbolic) X(acosh, 1, hyperbolic) X(atanh, 1, hyperbolic) \
-  X(erf, 1, error_function) X(erfc, 1, error_function)
+  X(erf, 1, error_function) X(erfc, 1, error_function) \
+  X(fmin, 2, extremes) X(fmax, 2, extremes)
 
 /// X(name, arguments), for those whose results IEEE 754 fixes, so that every device's own are the same.
 #define HEDDLE_DETAIL_EXACT_FUNCTIONS(X) \
