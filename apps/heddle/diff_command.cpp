@@ -127,11 +127,15 @@ std::optional<std::string> differing_array(const launch& a, const launch& b, has
 
 std::string likely_cause(const launch& a, const launch& b) {
   if (const auto given = differing_array(a, b, &array_digest::before)) {
-    return formatted("Before it, {} differed already. Look for host code, a copy or a library that set it, or for host "
-                     "threads that launch this kernel in another order.", *given);
+    return formatted(
+        "Before it, {} differed already. Look for host code, a copy or a library that set it, or for host "
+        "threads that launch this kernel in another order.",
+        *given);
   }
-  if (a.has_failed || b.has_failed) return "A check or an index had failed by then, which leaves arrays half done. Mend that first.";
-  return "Its arrays were the same before it. Look for a function that isn't hd::math's, a race, an atomic sum of floats, "
+  if (a.has_failed || b.has_failed)
+    return "A check or an index had failed by then, which leaves arrays half done. Mend that first.";
+  return "Its arrays were the same before it. Look for a function that isn't hd::math's, a race, an atomic "
+         "sum of floats, "
          "a build without REPRODUCIBLE, or a captured value that differs.";
 }
 
@@ -162,7 +166,8 @@ bool report_extra_launch(const run& a, const run& b) {
     if (calls[own.identity()]++ < b.count_of(own)) continue;
     print_line(formatted("The runs part at launch {} of {}: {} has {} calls there, and {} in {}.", at + 1,
                          a.path, own.description(), a.count_of(own), b.count_of(own), b.path));
-    if (b.is_cut_short) print_line(formatted("{} ends in the middle of a line: its program may have been stopped.", b.path));
+    if (b.is_cut_short)
+      print_line(formatted("{} ends in the middle of a line: its program may have been stopped.", b.path));
     return true;
   }
   return false;

@@ -1,10 +1,10 @@
 // Loops whose iterations add into cells of their choice: deposition, assembly and weighted histograms.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <optional>
 
 #include "heddle/access.hpp"
 #include "heddle/algorithm/algorithm_call.hpp"
@@ -124,8 +124,10 @@ void scatter_sum(const queue& q, const R& range, Cells&& cells, const Kernel& ke
   detail::scatter(call, bounds, target, detail::name_of(cells), kernel, scale);
 }
 
-template <index_range R, detail::scatter_target Cells, class Kernel,
-          class Hint = detail::hint::the_kernel_takes_the_indices_then_by_value_a_scatter_view_of_the_cells_type_and_rank>
+template <
+    index_range R, detail::scatter_target Cells, class Kernel,
+    class Hint =
+        detail::hint::the_kernel_takes_the_indices_then_by_value_a_scatter_view_of_the_cells_type_and_rank>
   requires(!detail::scatter_kernel<Kernel, R, Cells>)
 void scatter_sum(const queue&, const R&, Cells&&, const Kernel&, const scatter_options& = {}) = delete;
 

@@ -76,7 +76,8 @@ DEVICE_TEST(Scatter, ReplaysInAGraph) {
   auto cells = array_of(q, std::vector<double>(4));
   const hd::graph step = hd::capture(q, [&] {
     hd::scatter_sum(q, 4000, cells,
-                    HEDDLE_KERNEL((hd::index_t i, auto to) { for (hd::index_t k = 0; k < i % 4; ++k) to[i % 4]++; }), {.largest_term = 3});
+                    HEDDLE_KERNEL((hd::index_t i, auto to) { for (hd::index_t k = 0; k < i % 4; ++k) to[i % 4]++; }),
+                    {.largest_term = 3});
   });
   for (int k = 0; k < 3; ++k) step.launch(q);
   EXPECT_EQ(hd::to_vector(q, cells), (std::vector<double>{0, 3000, 6000, 9000}));

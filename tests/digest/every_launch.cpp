@@ -192,11 +192,24 @@ void text(const hd::queue& q, double odd) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::map<std::string, void (*)(const hd::queue&, double)> kinds{
-      {"loop", loop},           {"pointer", pointer}, {"mirror", mirror}, {"struct", structs}, {"awkward", awkward_structs}, {"sum", sum},
-      {"several", several},     {"scan", scan},       {"sort", sort},      {"partition", partition},
-      {"histogram", histogram}, {"scatter", scatter}, {"team", team},      {"graph", graph},
-      {"pipeline", pipeline},   {"tensor", tensor},   {"total", total},    {"text", text}};
+  const std::map<std::string, void (*)(const hd::queue&, double)> kinds{{"loop", loop},
+                                                                        {"pointer", pointer},
+                                                                        {"mirror", mirror},
+                                                                        {"struct", structs},
+                                                                        {"awkward", awkward_structs},
+                                                                        {"sum", sum},
+                                                                        {"several", several},
+                                                                        {"scan", scan},
+                                                                        {"sort", sort},
+                                                                        {"partition", partition},
+                                                                        {"histogram", histogram},
+                                                                        {"scatter", scatter},
+                                                                        {"team", team},
+                                                                        {"graph", graph},
+                                                                        {"pipeline", pipeline},
+                                                                        {"tensor", tensor},
+                                                                        {"total", total},
+                                                                        {"text", text}};
   const char* const odd = std::getenv("ODD");
   const hd::queue q{hd::device::select()};
   for (int k = 1; k < argc; ++k) kinds.at(argv[k])(q, odd != nullptr ? std::stod(odd) : 0.25);

@@ -29,7 +29,8 @@ HEDDLE_API scatter_plan plan_scatter(const queue& q, index_t iterations, index_t
                                      std::size_t scratch_size);
 
 /// Throws unless `bound` can scale terms of `term_size` bytes.
-HEDDLE_API fixed_scale scale_for(const algorithm_call& call, std::optional<double> bound, std::size_t term_size);
+HEDDLE_API fixed_scale scale_for(const algorithm_call& call, std::optional<double> bound,
+                                 std::size_t term_size);
 
 /// Whether a kernel's bytes hold a view or an address that may reach these elements.
 HEDDLE_API bool may_reach(const void* kernel, std::size_t size, const region& elements) noexcept;

@@ -49,7 +49,8 @@ struct field_marker {
 template <class T, class... Markers>
 concept starts_with_fields = requires { T{Markers{}...}; };
 template <class T, class... Markers>
-concept has_more_fields = starts_with_fields<T, Markers..., field_marker> || requires { T{Markers{}..., {}}; };
+concept has_more_fields =
+    starts_with_fields<T, Markers..., field_marker> || requires { T{Markers{}..., {}}; };
 
 /// Tries ever more markers, until they fill every field. Returns whether they did.
 template <class T, class... Markers>
@@ -58,7 +59,8 @@ bool mark_aggregate([[maybe_unused]] unsigned char* bytes) {
     ::new (static_cast<void*>(bytes)) T{Markers{}...};
     // A gap that is too long for padding is a field that took no marker.
     std::size_t gap = 0;
-    for (std::size_t k = 0; k < sizeof(T) && gap < alignof(T); ++k) gap = bytes[k] == padding_byte ? gap + 1 : 0;
+    for (std::size_t k = 0; k < sizeof(T) && gap < alignof(T); ++k)
+      gap = bytes[k] == padding_byte ? gap + 1 : 0;
     return gap < alignof(T);
   } else if constexpr (sizeof...(Markers) < 48) {
     return detail::mark_aggregate<T, field_marker, Markers...>(bytes);
@@ -69,8 +71,9 @@ bool mark_aggregate([[maybe_unused]] unsigned char* bytes) {
 #pragma GCC diagnostic pop
 
 template <class T>
-concept complex_number = std::is_floating_point_v<typename T::value_type> &&
-                         sizeof(T) == 2 * sizeof(typename T::value_type) && requires(const T& z) { z.imag(); };
+concept complex_number =
+    std::is_floating_point_v<typename T::value_type> && sizeof(T) == 2 * sizeof(typename T::value_type) &&
+    requires(const T& z) { z.imag(); };
 
 template <class T, std::size_t... I>
 void mark_members(unsigned char* bytes, std::index_sequence<I...> /*members*/) {

@@ -5,13 +5,13 @@
 #include "heddle/kernel/libm.hpp"
 #include "heddle/kernel/math/error_function.hpp"
 #include "heddle/kernel/math/exponential.hpp"
+#include "heddle/kernel/math/extremes.hpp"
 #include "heddle/kernel/math/hyperbolic.hpp"
 #include "heddle/kernel/math/inverse_trigonometric.hpp"
 #include "heddle/kernel/math/logarithm.hpp"
 #include "heddle/kernel/math/names.hpp"
 #include "heddle/kernel/math/power.hpp"
 #include "heddle/kernel/math/trigonometric.hpp"
-#include "heddle/kernel/math/extremes.hpp"
 
 namespace heddle::math {
 inline namespace HEDDLE_DETAIL_ROUNDING {

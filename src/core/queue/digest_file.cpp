@@ -60,7 +60,8 @@ bool wants_digest() {
   return wanted && !in_child;
 }
 
-void log_launch(const site& kernel, std::string_view device, bool has_failed, std::span<const array_digest> arrays) {
+void log_launch(const site& kernel, std::string_view device, bool has_failed,
+                std::span<const array_digest> arrays) {
   json line{{"kernel", kernel.name},
             {"place", kernel.where.line() > 0 ? location_text(kernel.where) : ""},
             {"device", device},

@@ -22,6 +22,7 @@ struct array_digest {
 bool wants_digest();
 
 /// Writes a line, which is in the file even if the program then crashes. Throws if it can't.
-void log_launch(const site& kernel, std::string_view device, bool has_failed, std::span<const array_digest> arrays);
+void log_launch(const site& kernel, std::string_view device, bool has_failed,
+                std::span<const array_digest> arrays);
 
 }  // namespace heddle::detail

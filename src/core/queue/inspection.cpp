@@ -13,6 +13,7 @@
 #include "core/base/internals.hpp"
 #include "core/base/text.hpp"
 #include "core/memory/closure_views.hpp"
+#include "core/memory/mirror_index.hpp"
 #include "core/memory/place.hpp"
 #include "core/memory/snapshot.hpp"
 #include "core/memory/transfers.hpp"
@@ -20,7 +21,6 @@
 #include "core/queue/queue_state.hpp"
 #include "os/process.hpp"
 #include "support/formatted.hpp"
-#include "core/memory/mirror_index.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -63,7 +63,11 @@ region pointed_at(const void* address) {
   } else if (const auto mirror = mirror_at(address)) {
     bytes = mirror->bytes;
   }
-  return {.data = bytes.begin, .element_size = 1, .rank = 1, .extents = {static_cast<index_t>(bytes.size())}, .strides = {1}};
+  return {.data = bytes.begin,
+          .element_size = 1,
+          .rank = 1,
+          .extents = {static_cast<index_t>(bytes.size())},
+          .strides = {1}};
 }
 
 snapshot look_at(queue_state& q, const inspected_array& array, source_location where) {

@@ -64,9 +64,8 @@ fixed_scale scale_for(const algorithm_call& call, std::optional<double> bound, s
     const std::string kernel = kernel_text({call.name, call.where});
     throw error{
         errc::invalid_argument,
-        !bound
-            ? formatted("{} adds real terms in fixed point, so it needs a bound on their size", kernel)
-            : formatted("{} can't have a largest_term of {}", kernel, largest_term),
+        !bound ? formatted("{} adds real terms in fixed point, so it needs a bound on their size", kernel)
+               : formatted("{} can't have a largest_term of {}", kernel, largest_term),
         "Give the option {.largest_term = x}, where x is from 2^-900 to 2^900 and no term is larger.",
         {.where = call.where, .kernel = call.name}};
   }

@@ -44,7 +44,12 @@ HEDDLE_DETAIL_MATH T tanh(T x) {
   const T z = r * r;
   const T t = fma(r * z, tanh_tail(z), r);
   const T power = k.doubled(T{1});
-  const T y = moderate_quotient(fma(power + 1, t, power - 1), fma(power - 1, t, power + 1));
+  const T denominator = fma(power - 1, t, power + 1);
+  // Near 1, the distance from 1 is more accurate. Every float has been seen to keep its bound without that.
+  const bool is_near_one = !is_float<T> && k.value > 1;
+  const T ratio =
+      moderate_quotient(select(is_near_one, fma(t, T{2}, T{-2}), fma(power + 1, t, power - 1)), denominator);
+  const T y = select(is_near_one, 1 + ratio, ratio);
   return nan_unless(is_number(x), times_sign(y, x));
 }
 
