@@ -1,9 +1,9 @@
 // Six kernels, each as a lambda and as a text. The tests compare their bits, and the benchmarks their speed.
 #pragma once
 
-#include <cmath>
 #include <heddle/atomic.hpp>
 #include <heddle/heddle.hpp>
+#include <heddle/math.hpp>
 #include <heddle/random.hpp>
 #include <heddle/runtime_kernel.hpp>
 #include <heddle/team.hpp>
@@ -88,7 +88,7 @@ inline void softmax(const hd::queue& q, const matrix& from, matrix& to) {
   hd::for_each_team(q, x.extent(0), HEDDLE_KERNEL((hd::team & team) {
     const index_t i = team.index();
     const float top = team.reduce(x.extent(1), hd::op::max<float>{}, [=](index_t c) { return x(i, c); });
-    const float sum = team.reduce(x.extent(1), hd::op::sum<float>{}, [=](index_t c) { return y(i, c) = std::exp(x(i, c) - top); });
+    const float sum = team.reduce(x.extent(1), hd::op::sum<float>{}, [=](index_t c) { return y(i, c) = hd::math::exp(x(i, c) - top); });
     team.for_each(x.extent(1), [=](index_t c) { y(i, c) /= sum; });
   }));
 }

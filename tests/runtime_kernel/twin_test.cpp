@@ -59,9 +59,7 @@ DEVICE_TEST(twins, softmax) {
   twins::matrix expected{q, bounds};
   twins::softmax_text().launch_teams(q, 7, {x, found});
   twins::softmax(q, x, expected);
-  // The two compilers' `exp` need not agree in the last bit.
-  const std::vector<float> wanted = hd::to_vector(q, expected);
-  for (std::size_t k = 0; const float each : hd::to_vector(q, found)) ASSERT_FLOAT_EQ(each, wanted[k++]);
+  EXPECT_TRUE(identical(hd::to_vector(q, found), hd::to_vector(q, expected)));
 }
 
 DEVICE_TEST(twins, philox) {

@@ -7,6 +7,13 @@
 
 namespace heddle::detail {
 
+/// A text is compiled for one device. Without the code for `sim`, its closures stay in registers.
+#if defined(HEDDLE_DETAIL_RUN_TIME) && !defined(HEDDLE_DETAIL_FOR_SIM)
+inline constexpr bool order_may_be_chosen = false;
+#else
+inline constexpr bool order_may_be_chosen = true;
+#endif
+
 struct host_context {
   using piece_function = void (*)(void* state, index_t first, index_t last);
 
@@ -17,13 +24,7 @@ struct host_context {
   void (*visit)(const host_context& self, index_t first, index_t last, index_t period, piece_function piece,
                 void* state) = nullptr;
 
-  bool chooses_order() const {
-#if defined(HEDDLE_DETAIL_RUN_TIME) && !defined(HEDDLE_DETAIL_FOR_SIM)
-    return false;
-#else
-    return visit != nullptr;
-#endif
-  }
+  bool chooses_order() const { return order_may_be_chosen && visit != nullptr; }
 };
 
 /// What `sim` needs to know of a view's elements.

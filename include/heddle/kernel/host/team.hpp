@@ -45,7 +45,7 @@ struct phases {
 
   template <int Rank, class F>
   static void for_each(const team_place& place, const box<Rank> range, const F f) {
-    if (place.visitor == nullptr) return nest<0>(range, {}, f);
+    if (!order_may_be_chosen || place.visitor == nullptr) return nest<0>(range, {}, f);
     // Under nvcc 12, g++ takes a lambda from an unnamed namespace for less visible than this one.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wattributes"
@@ -58,7 +58,7 @@ struct phases {
   template <class F>
   static auto single(const team_place& place, const F& f) {
     using result = decltype(call_phase(f));
-    if (place.visitor == nullptr) return call_phase(f);
+    if (!order_may_be_chosen || place.visitor == nullptr) return call_phase(f);
     if constexpr (detail::meta::is_void<result>) {
       host::watched(&f, sizeof f, [&] { call_phase(f); });
     } else {
@@ -82,7 +82,7 @@ struct phases {
     const auto add = [range, op, f, lanes](index_t first, index_t last) {
       add_to_lanes(range, op, f, lanes, first, last);
     };
-    if (place.visitor == nullptr) {
+    if (!order_may_be_chosen || place.visitor == nullptr) {
       add(0, range.size());
     } else {
       visit_pieces(*place.visitor, f, range.size(), reduction_lanes, add);
@@ -123,7 +123,7 @@ HEDDLE_INLINE void run_teams(const numbered_box<Rank>& teams, size_t scratch_byt
   void* scratch = HEDDLE_DETAIL_CORE(host_scratch)(scratch_bytes);
   for (; first < last; ++first) {
     Team team{team_place{teams[first], scratch, scratch_bytes, visitor}};
-    if (visitor == nullptr) {
+    if (!order_may_be_chosen || visitor == nullptr) {
       kernel(team);
     } else {
       __builtin_memset(scratch, poison, scratch_bytes);

@@ -81,6 +81,16 @@ HEDDLE_DETAIL_MATH T select(bool first, T a, T b) {
   }
 }
 
+// Unlike `&&` and `||`, these make no branch.
+template <class... Conditions>
+HEDDLE_DETAIL_MATH bool all_of(Conditions... each) {
+  return (each & ...);
+}
+template <class... Conditions>
+HEDDLE_DETAIL_MATH bool any_of(Conditions... each) {
+  return (each | ...);
+}
+
 // nvcc neither fuses nor approximates what these intrinsics do, whatever its options.
 #if defined(__CUDA_ARCH__)
 #define HEDDLE_DETAIL_ROUNDED(step, arguments, ...) \

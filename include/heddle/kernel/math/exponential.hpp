@@ -62,7 +62,7 @@ HEDDLE_DETAIL_MATH T expm1(T x) {
   const T power = k.doubled(T{0.5});
   const T y = product(fma(power, small, power - T{0.5}), T{2});
   const T edge = select(x < 0, T{-1}, nan_unless(is_number(x), infinity<T>()));
-  return select(fabs(x) < negligible<T>, x, select((x > -40) & (k.value <= T{bias<T> + 1}), y, edge));
+  return select(fabs(x) < negligible<T>, x, select(all_of(x > -40, k.value <= T{bias<T> + 1}), y, edge));
 }
 
 }  // namespace heddle::detail::portable

@@ -65,7 +65,7 @@ HEDDLE_DETAIL_MATH T atan2(T y, T x) {
   const T t = select(rise == run, select(rise == 0, T{0}, T{1}), slope);
   const T side = times_sign(T{1}, x);
   const T angle = turned_by_slope(select(is_steep, T{1}, 1 - side), select(is_steep, -side, side), t);
-  return nan_unless(is_number(x) & is_number(y), times_sign(angle, y));
+  return nan_unless(all_of(is_number(x), is_number(y)), times_sign(angle, y));
 }
 
 }  // namespace heddle::detail::portable

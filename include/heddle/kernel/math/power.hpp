@@ -12,15 +12,16 @@ namespace heddle::detail::portable {
 template <class T>
 HEDDLE_DETAIL_MATH T with_pow_edges(T magnitude, T x, T y) {
   const T a = fabs(x);
-  const bool is_extreme = (a == 0) | (a == infinity<T>());
+  const bool is_extreme = any_of(a == 0, a == infinity<T>());
   T result = select(is_extreme, select((a == 0) == (y < 0), infinity<T>(), T{0}), magnitude);
   result = select(a == 1, T{1}, result);
 
   const T half = T{0.5} * y;
   const bool is_whole = libm::rint(y) == y;
-  result = select(is_whole & (libm::rint(half) != half), times_sign(result, x), result);
-  result = nan_unless((is_whole | (x >= 0) | (x == -infinity<T>())) & is_number(x) & is_number(y), result);
-  return select((x == 1) | (y == 0), T{1}, result);
+  result = select(all_of(is_whole, libm::rint(half) != half), times_sign(result, x), result);
+  result =
+      nan_unless(all_of(any_of(is_whole, x >= 0, x == -infinity<T>()), is_number(x), is_number(y)), result);
+  return select(any_of(x == 1, y == 0), T{1}, result);
 }
 
 template <class T>
@@ -31,7 +32,7 @@ HEDDLE_DETAIL_MATH T pow(T x, T y) {
   const auto k = whole<T>::nearest(high, log2_e<T>);
   const T mantissa = 1 + small_expm1(without_doublings(two_parts<T>{high, low}, k.value));
   // A `y` that isn't finite gives a `k` that isn't.
-  if (!may_be_unusual(is_positive_and_finite(x) & (fabs(k.value) < always_normal<T>)))
+  if (!may_be_unusual(all_of(is_positive_and_finite(x), fabs(k.value) < always_normal<T>)))
     return k.doubled(mantissa);
   return with_pow_edges(scaled(mantissa, k), x, y);
 }
@@ -58,7 +59,7 @@ HEDDLE_DETAIL_MATH T cbrt(T x) {
   const T square = product(guess, guess);
   const T residual = fma(fma(guess, guess, -square), -guess, fma(square, -guess, w));
   const T y = third.doubled(fma(residual, inverse * inverse * (T{1} / 3), guess));
-  return select((a > 0) & (a < infinity<T>()), times_sign(y, x), nan_unless(is_number(x), x));
+  return select(all_of(a > 0, a < infinity<T>()), times_sign(y, x), nan_unless(is_number(x), x));
 }
 
 template <class T>
@@ -73,7 +74,7 @@ HEDDLE_DETAIL_MATH T hypot(T x, T y) {
   const T a = longer * scale;
   const T b = shorter * scale;
   const T result = product(root(fma(a, a, b * b)), from_bits<T>(2 * bits_of_one<T> - to_bits(scale)));
-  return select((longer == infinity<T>()) | (shorter == infinity<T>()), infinity<T>(),
+  return select(any_of(longer == infinity<T>(), shorter == infinity<T>()), infinity<T>(),
                 nan_unless(is_number(result), result));
 }
 

@@ -57,11 +57,11 @@ To bit_cast(From from) {
 // A source defines only the functions that its text mentions.
 #define HEDDLE_DETAIL_TEXT_FUNCTION(from, name)                           \
   template <detail::number_argument... A>                                 \
-  auto name(A... a) {                                                     \
+  HEDDLE_INLINE auto name(A... a) {                                       \
     return detail::from::name(static_cast<detail::real_for<A...>>(a)...); \
   }                                                                       \
   template <detail::number_argument... A>                                 \
-  float name##f(A... a) {                                                 \
+  HEDDLE_INLINE float name##f(A... a) {                                   \
     return detail::from::name(static_cast<float>(a)...);                  \
   }
 
