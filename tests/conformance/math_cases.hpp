@@ -44,6 +44,13 @@ struct math_arguments {
   std::vector<T> y;
 };
 
+template <class T>
+std::vector<T> scalar_results(std::string_view name, const math_arguments<T>& given) {
+  std::vector<T> results(given.x.size());
+  for (std::size_t k = 0; k < results.size(); ++k) results[k] = scalar_result(name, given.x[k], given.y[k]);
+  return results;
+}
+
 /// Every pair of some special values, and then `count` seeded pairs.
 template <class T>
 math_arguments<T> arguments_for(std::string_view name, int count, std::uint64_t seed) {

@@ -70,15 +70,13 @@ void expect_scalar_results(const hd::queue& q, std::string_view name,
   hd::copy(q, given.y, arrays.y);
   (arrays.*run)(q);
 
-  std::vector<T> plain;
   std::vector<T> in_formula;
   for (std::size_t k = 0; k < given.x.size(); ++k) {
     const T x = given.x[k];
     const T y = given.y[k];
-    plain.push_back(scalar_result(name, x, y));
     in_formula.push_back(one_nan(scalar_result(name, x * arrays.factor, y * y) + y));
   }
-  EXPECT_TRUE(identical(hd::to_vector(q, arrays.plain), plain));
+  EXPECT_TRUE(identical(hd::to_vector(q, arrays.plain), scalar_results(name, given)));
   std::vector<T> found = hd::to_vector(q, arrays.in_formula);
   std::ranges::transform(found, found.begin(), one_nan<T>);
   EXPECT_TRUE(identical(found, in_formula));
@@ -95,7 +93,7 @@ DEVICE_TEST(Math, DoublesHaveTheBitsOfScalarCode) {
 DEVICE_TEST(Math, MixedArgumentsArePromotedAsInTheStandard) {
   static_assert(std::is_same_v<decltype(hd::math::pow(2.0F, 3.0F)), float>);
   static_assert(std::is_same_v<decltype(hd::math::pow(2.0F, 3)), double>);
-  static_assert(std::is_same_v<decltype(hd::math::exp(1)), double>);
+  static_assert(std::is_same_v<decltype(hd::math::exp(3)), double>);
   hd::array<double> found{q, 3};
   const auto to = hd::out(q, found);
   const int three = 3;

@@ -41,10 +41,10 @@ TYPED_TEST(accuracy, WholePowersAndTheirInversesAreExact) {
   for (int base = -300; base <= 300; ++base) {
     const auto x = static_cast<real>(base);
     real power = 1;
-    for (int n = 0; n < 60 && std::fabs(power) < 1 / limits::epsilon(); ++n, power *= x) {
+    for (int n = 0; n < 60 && std::fabs(power) < 1 / limits::epsilon(); ++n) {
       ASSERT_EQ(math::pow(x, static_cast<real>(n)), power) << base << " to " << n;
-      if (base != 10) continue;
-      ASSERT_EQ(math::log10(power), n);
+      ASSERT_TRUE(base != 10 || math::log10(power) == static_cast<real>(n)) << n;
+      power *= x;
     }
     ASSERT_EQ(math::cbrt(x * x * x / 8), x / 2);
     ASSERT_EQ(math::pow(x * x, real{0.5}), std::fabs(x));

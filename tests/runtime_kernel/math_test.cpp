@@ -10,9 +10,7 @@ namespace {
 template <class T>
 void expect_scalar_results(const hd::queue& q, const std::string& name, const char* body) {
   const math_arguments<T> given = arguments_for<T>(name, 2000, 3);
-  std::vector<T> expected;
-  for (std::size_t k = 0; k < given.x.size(); ++k)
-    expected.push_back(scalar_result(name, given.x[k], given.y[k]));
+  const std::vector<T> expected = scalar_results(name, given);
   const auto x = array_of(q, given.x);
   const auto y = array_of(q, given.y);
   hd::array<T> found{q, x.size()};

@@ -11,9 +11,7 @@ namespace ts = hd::tensors;
 template <class T, class Function>
 void expect_scalar_results(const hd::queue& q, std::string_view name, const Function& function) {
   const math_arguments<T> given = arguments_for<T>(name, 1000, 4);
-  std::vector<T> expected;
-  for (std::size_t k = 0; k < given.x.size(); ++k)
-    expected.push_back(scalar_result(name, given.x[k], given.y[k]));
+  const std::vector<T> expected = scalar_results(name, given);
   EXPECT_TRUE(identical(download<T>(function(upload<T>(q, given.x), upload<T>(q, given.y))), expected))
       << name;
 }

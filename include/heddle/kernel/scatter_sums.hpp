@@ -81,7 +81,7 @@ struct scratch_sums {
   static constexpr bool has_planes = meta::is_same<sum, wide>;
   using word = meta::conditional<has_planes, uint32_t, sum>;
   static constexpr int planes = !has_planes               ? 1
-                                : meta::is_integral<T>    ? static_cast<int>(sizeof(T) / sizeof(uint32_t))
+                                : meta::is_integral<T>    ? static_cast<int>(sizeof(T)) / 4
                                 : meta::is_same<T, float> ? 2
                                                           : 3;
 

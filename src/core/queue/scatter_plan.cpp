@@ -60,7 +60,7 @@ scatter_plan plan_scatter(const queue& q, index_t iterations, index_t cells, std
 fixed_scale scale_for(const algorithm_call& call, std::optional<double> bound, std::size_t term_size) {
   if (bound == 0) return {};
   const double largest_term = bound.value_or(0);
-  if (!(largest_term >= 0x1p-900 && largest_term <= 0x1p900)) {
+  if (std::isnan(largest_term) || largest_term < 0x1p-900 || largest_term > 0x1p900) {
     const std::string kernel = kernel_text({call.name, call.where});
     throw error{
         errc::invalid_argument,

@@ -253,7 +253,7 @@ HEDDLE_DETAIL_MATH T erfc_tail(T x) {
   }
 }
 
-/// `cos_tail` or `sin_tail` of a double, to the bit. A GPU loads one row faster than it computes both.
+/// `cos_tail` or `sin_tail` of a double, to the bit. A GPU is quicker to load one row.
 template <class T>
 HEDDLE_DETAIL_MATH T cos_or_sin_tail(bool is_cos, T x) {
   alignas(64) static constexpr T rows[2][8] = {
