@@ -88,7 +88,7 @@ DEVICE_TEST(FixedScatter, RefusesWhatItCannotHoldAndLeavesTheCells) {
        {std::pair{2.5, 2.0}, {-2.5, 2}, {infinity, 2}, {std::nan(""), 2}, {1, 1e30}}) {
     auto cells = array_of(q, std::vector{7.0});
     const auto terms = array_of(q, std::vector{1.0, term, 1.0});
-    const hd::error thrown = error_from([&, bound = bound] {
+    const hd::error thrown = error_from([&] {
       hd::scatter_sum(q, 3, cells, deposit<double>{hd::in(q, places), hd::in(q, terms)},
                       {.largest_term = bound});
       q.wait();

@@ -23,8 +23,8 @@ struct wide {
 
   HEDDLE_FUNCTION HEDDLE_INLINE friend wide operator+(wide a, wide b) {
 #if defined(HEDDLE_DETAIL_SYCL) || defined(HEDDLE_DETAIL_GPU_PASS)
-    const uint64_t low = a.low + b.low;
-    return {low, a.high + b.high + (low < b.low ? 1 : 0)};
+    const uint64_t sum = a.low + b.low;
+    return {sum, a.high + b.high + (sum < b.low ? 1 : 0)};
 #else
     // Only in this form does g++ add with the processor's carry.
     const __uint128_t sum = (__uint128_t{a.high} << 64U | a.low) + (__uint128_t{b.high} << 64U | b.low);
