@@ -25,7 +25,9 @@ DEVICE_TEST(FastMath, GivesCloseResults) {
   const std::vector<float> found = hd::to_vector(q, y);
   for (int k = 0; k < 100; ++k) {
     const double at = values[k];
-    EXPECT_NEAR(found[k], std::exp(at) * std::sin(at) + 1 / std::sqrt(at) + std::log(at), 1e-4) << at;
+    // OpenCL lets its quick sine be off by 2^-11.
+    EXPECT_NEAR(found[k], std::exp(at) * std::sin(at) + 1 / std::sqrt(at) + std::log(at), 1e-3 * std::exp(at))
+        << at;
   }
 }
 
