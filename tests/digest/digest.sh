@@ -57,6 +57,7 @@ case $part in
     record clean threads "${kinds[@]}"
     HEDDLE_TRAP_NAN=1 record again "$device" "${kinds[@]}"
     expect 0 'agree' "$heddle" diff clean again
+    [[ $device != sycl ]] || exit 0 # Its driver compiles every kernel again in each process.
     for kind in "${kinds[@]}"; do
       record clean threads "$kind"
       ODD=0.625 record odd "$device" "$kind"

@@ -30,6 +30,7 @@ HEDDLE_DETAIL_MATH factored<T> factor(T x) {
   return {{parts.exponent.value - select(is_subnormal, T{fraction_bits<T>}, T{0}), 0}, parts.mantissa};
 }
 
+/// By its bits. icpx 2025.3 makes two comparisons into one test, which misjudges some subnormals.
 template <class T>
 HEDDLE_DETAIL_MATH bool is_positive_and_finite(T x) {
   return to_bits(x) - 1 < bits_of_infinity<T> - 1;

@@ -59,7 +59,7 @@ HEDDLE_DETAIL_MATH T cbrt(T x) {
   const T square = product(guess, guess);
   const T residual = fma(fma(guess, guess, -square), -guess, fma(square, -guess, w));
   const T y = third.doubled(fma(residual, inverse * inverse * (T{1} / 3), guess));
-  return select(all_of(a > 0, a < infinity<T>()), times_sign(y, x), nan_unless(is_number(x), x));
+  return select(is_positive_and_finite(a), times_sign(y, x), nan_unless(is_number(x), x));
 }
 
 template <class T>
