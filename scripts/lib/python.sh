@@ -33,6 +33,6 @@ install_python_package() {
 
 # test_python_package DEVICE...
 test_python_package() {
-  printf '%s\n' "$@" | OMP_WAIT_POLICY=passive xargs -P "$jobs" -I DEVICE \
-    env HEDDLE_DEVICE=DEVICE "$python_home/bin/pytest" --quiet "$root/bindings/python/tests"
+  printf '%s\n' "$@" | OMP_WAIT_POLICY=passive xargs -P "$jobs" -I {} \
+    env HEDDLE_DEVICE={} "$python_home/bin/pytest" --quiet "$root/bindings/python/tests"
 }

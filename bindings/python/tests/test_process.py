@@ -13,6 +13,7 @@ hd.Kernel("k", "double* x", "HEDDLE_CHECK(x[i] < 0);").launch(4, x)
 """
 
 
+@pytest.mark.skipif(DEVICE.policy == "sycl", reason="SYCL runs no kernels from text")
 @pytest.mark.parametrize("rest", ["", "repr(x)", "str(x)", "np.from_dlpack(x, device='cpu')"])
 def test_a_kernels_failure_fails_the_process(rest):
     done = subprocess.run([sys.executable, "-c", FAILING + rest], capture_output=True, text=True, check=False)
