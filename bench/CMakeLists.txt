@@ -9,8 +9,13 @@ target_link_libraries(bench_harness PUBLIC heddle::heddle PRIVATE fmt::fmt CLI11
 # A library of its own, so that none of its instructions reach Heddle's side through the linker.
 set(tuned -O3 -march=native -falign-loops=64)
 file(GLOB baselines CONFIGURE_DEPENDS *_baselines.cpp)
-add_library(bench_baselines SHARED ${baselines})
-set_source_files_properties(math_baselines.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
+file(GLOB kinds_baselines CONFIGURE_DEPENDS kinds/*_baselines.cpp)
+add_library(bench_baselines SHARED ${baselines} ${kinds_baselines})
+# Heddle's kernels get these two, without which g++ vectorises no square root and few choices.
+set_source_files_properties(${kinds_baselines} PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+set_source_files_properties(math_baselines.cpp kinds/libmvec_baselines.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
+target_compile_features(bench_baselines PRIVATE cxx_std_20)
+target_include_directories(bench_baselines PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_compile_options(bench_baselines PRIVATE ${tuned})
 target_link_libraries(bench_baselines PRIVATE OpenMP::OpenMP_CXX)
 
@@ -20,10 +25,15 @@ heddle_kernels(bench_plain_add)
 add_library(bench_reproducible OBJECT reproducible/scatter.cpp)
 heddle_kernels(bench_reproducible REPRODUCIBLE)
 
-file(GLOB cases CONFIGURE_DEPENDS *.cpp)
-list(FILTER cases EXCLUDE REGEX "/(harness|[a-z_]*_baselines|programs)\\.cpp$")
+# It launches no kernel, so it is spared the vendor's compiler.
+add_library(bench_kinds_suite OBJECT kinds/suite.cpp)
+target_link_libraries(bench_kinds_suite PRIVATE heddle::heddle)
+
+file(GLOB cases CONFIGURE_DEPENDS *.cpp kinds/*.cpp)
+list(FILTER cases EXCLUDE REGEX "/(harness|[a-z_]*_baselines|programs|suite)\\.cpp$")
 add_executable(heddle_bench ${cases})
-target_link_libraries(heddle_bench PRIVATE bench_harness bench_baselines bench_plain_add bench_reproducible fmt::fmt)
+target_link_libraries(heddle_bench PRIVATE
+  bench_harness bench_baselines bench_kinds_suite bench_plain_add bench_reproducible fmt::fmt)
 heddle_kernels(heddle_bench)
 
 enable_language(C)

@@ -9,6 +9,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+#include <utility>
 
 namespace bench {
 namespace {
@@ -17,10 +18,20 @@ struct skipped : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct known_case {
+  std::function<void(std::string_view part)> run;
+  bool has_parts = false;
+  bool runs_by_default = true;
+};
+
 struct session {
-  std::map<std::string, void (*)()> cases;
+  std::map<std::string, known_case> cases;
   bool json = false;
   int missed = 0;
+  bool failed = false;
+  /// What `compare` returned in each case that has ended, and in the present one.
+  std::map<std::string, std::vector<double>> finished;
+  std::vector<double> speeds;
   /// A case's lines, held back until its results have been checked.
   std::string lines;
 };
@@ -95,7 +106,7 @@ std::string as_text(const outcome& result) {
   const target goal = result.what.goal;
   const auto ratio = [&](double speed) { return goal.stated_as_time ? 1 / speed : speed; };
   std::string line =
-      fmt::format("{:<24} {:>11}  {:>11} {:<26} {} {:.3f} x", result.what.name,
+      fmt::format("{:<32} {:>11}  {:>11} {:<26} {} {:.3f} x", result.what.name,
                   figure(result.what, result.ours), figure(result.what, result.baseline),
                   result.baseline.of->name, goal.stated_as_time ? "time " : "speed", ratio(result.speed()));
   if (goal.speed > 0)
@@ -111,38 +122,39 @@ void note(const std::string& name, const char* what, const char* why) {
   if (current().json) {
     fmt::print("{}\n", nlohmann::ordered_json{{"case", name}, {what, why}}.dump());
   } else {
-    fmt::print("{:<24} {}: {}\n", name, what, why);
+    fmt::print("{:<32} {}: {}\n", name, what, why);
   }
 }
 
-/// Returns whether the case's results were right.
-bool run_case(const std::string& name) {
-  bool right = true;
-  try {
-    current().lines.clear();
-    current().cases.at(name)();
-    fmt::print("{}", current().lines);
-  } catch (const skipped& why) {
-    note(name, "skipped", why.what());
-  } catch (const std::exception& why) {
-    note(name, "failed", why.what());
-    right = false;
-  }
-  std::fflush(stdout);
-  for (const hd::device& each : hd::devices()) hd::trim(each);
-  return right;
+/// Splits `NAME/PART`.
+std::pair<std::string, std::string> name_and_part(const std::string& whole) {
+  const std::size_t slash = whole.find('/');
+  return {whole.substr(0, slash), slash == std::string::npos ? "" : whole.substr(slash + 1)};
+}
+
+/// Empty if the command line may name this.
+std::string objection_to(const std::string& whole) {
+  const auto [name, part] = name_and_part(whole);
+  const auto found = current().cases.find(name);
+  if (found != current().cases.end() && (part.empty() || found->second.has_parts)) return "";
+  std::string message = whole + " isn't a case. The cases are";
+  for (const auto& each : current().cases) message += ' ' + each.first;
+  return message;
+}
+
+std::vector<double> run_case(const std::string& whole) {
+  const auto named = name_and_part(whole);
+  return run_part(whole, [&] { current().cases.at(named.first).run(named.second); });
 }
 
 int run(int argc, char** argv) {
   std::vector<std::string> chosen;
   CLI::App app{
       "Times Heddle beside its baselines. Exits with 1 if a target is missed, and 2 if a result is wrong."};
-  app.add_option("CASE", chosen, "The cases to run (default: all)")->check(CLI::IsMember(current().cases));
+  app.add_option("CASE", chosen, "The cases to run, or parts of them as NAME/PART (default: all)")
+      ->check(objection_to);
   app.add_flag("--json", current().json, "Print one object a line");
   CLI11_PARSE(app, argc, argv);
-  if (chosen.empty()) {
-    for (const auto& [name, function] : current().cases) chosen.push_back(name);
-  }
   for (const hd::device& each : hd::devices()) {
     const hd::device_info info = each.info();
     if (each.policy() == hd::policy::sequential) continue;
@@ -151,10 +163,12 @@ int run(int argc, char** argv) {
                     each.policy() == hd::policy::threads ? "threads" : "multiprocessors");
     note(each.name(), "hardware", what.c_str());
   }
-  if (!current().json) fmt::print("{:<24} {:>11}  {:>11}\n", "case", "Heddle", "baseline");
-  bool right = true;
-  for (const std::string& name : chosen) right &= run_case(name);
-  if (!right) return 2;
+  if (!current().json) fmt::print("{:<32} {:>11}  {:>11}\n", "case", "Heddle", "baseline");
+  for (const std::string& name : chosen) run_case(name);
+  for (const auto& [name, each] : current().cases) {
+    if (chosen.empty() && each.runs_by_default) speeds_of_case(name);
+  }
+  if (current().failed) return 2;
   return current().missed > 0 ? 1 : 0;
 }
 
@@ -175,7 +189,35 @@ double compare(const comparison& what) {
                        std::span{all}.last(what.peers.size())};
   if (!result.met()) ++current().missed;
   current().lines += current().json ? as_json(result) : as_text(result);
+  current().speeds.push_back(result.speed());
   return result.speed();
+}
+
+std::vector<double> run_part(const std::string& name, const std::function<void()>& run) {
+  std::string outer_lines = std::exchange(current().lines, {});
+  std::vector<double> outer_speeds = std::exchange(current().speeds, {});
+  std::vector<double> speeds;
+  try {
+    run();
+    fmt::print("{}", current().lines);
+    speeds = current().speeds;
+  } catch (const skipped& why) {
+    note(name, "skipped", why.what());
+  } catch (const std::exception& why) {
+    note(name, "failed", why.what());
+    current().failed = true;
+  }
+  std::fflush(stdout);
+  for (const hd::device& each : hd::devices()) hd::trim(each);
+  current().lines = std::move(outer_lines);
+  current().speeds = std::move(outer_speeds);
+  current().finished[name] = speeds;
+  return speeds;
+}
+
+std::vector<double> speeds_of_case(const std::string& name) {
+  const auto found = current().finished.find(name);
+  return found != current().finished.end() ? found->second : run_case(name);
 }
 
 void summarise(const std::string& name, const std::vector<double>& speeds, target for_mean,
@@ -191,7 +233,7 @@ void summarise(const std::string& name, const std::vector<double>& speeds, targe
         goal.speed > 0 ? fmt::format(", target {:.3g}: {}", goal.speed, met ? "met" : "MISSED") : "";
     current().lines += current().json
                            ? row.dump() + '\n'
-                           : fmt::format("{:<24} {} speed {:.3f} x{}\n", name, what, speed, verdict);
+                           : fmt::format("{:<32} {} speed {:.3f} x{}\n", name, what, speed, verdict);
   };
   report("geometric mean", mean, for_mean);
   report("worst", std::ranges::min(speeds), for_least);
@@ -209,7 +251,13 @@ hd::queue gpu_queue() {
   return hd::queue{found.front()};
 }
 
-add_case::add_case(const char* name, void (*run)()) noexcept { current().cases[name] = run; }
+add_case::add_case(const char* name, void (*run)()) noexcept {
+  current().cases[name] = {[run](std::string_view /*part*/) { run(); }};
+}
+
+add_suite::add_suite(const char* name, void (*run)(std::string_view), bool runs_by_default) noexcept {
+  current().cases[name] = {run, true, runs_by_default};
+}
 
 }  // namespace bench
 

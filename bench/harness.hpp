@@ -82,6 +82,18 @@ struct add_case {
   add_case(const char* name, void (*run)()) noexcept;
 };
 
+/// Adds a case with parts. `NAME/PART` on the command line calls `run("PART")`, and `NAME` calls `run("")`.
+/// One that only repeats parts of another is left out of a run that names no case.
+struct add_suite {
+  add_suite(const char* name, void (*run)(std::string_view part), bool runs_by_default) noexcept;
+};
+
+/// Runs a part of a suite as a case of its own, so that its lines appear as it ends and its failure stops no
+/// other part. Gives what each `compare` in it returned, or nothing if it failed or was skipped.
+std::vector<double> run_part(const std::string& name, const std::function<void()>& run);
+/// The same for a case that `add_case` added. One that has already run isn't run again.
+std::vector<double> speeds_of_case(const std::string& name);
+
 /// Well-mixed bits for each index, the same on every device.
 HEDDLE_FUNCTION inline std::uint64_t random_bits(hd::index_t i, std::uint64_t seed) {
   std::uint64_t x = (static_cast<std::uint64_t>(i) + (seed << 48U) + 1) * 0x9e3779b97f4a7c15U;
