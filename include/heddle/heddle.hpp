@@ -23,5 +23,6 @@
 #include "heddle/reduce.hpp"
 #include "heddle/scalar.hpp"
 #include "heddle/sim.hpp"
+#include "heddle/sweep.hpp"
 #include "heddle/team.hpp"
 #include "heddle/view.hpp"
