@@ -1,10 +1,13 @@
 // Machines that the tests can't count on having: see plugin.cpp, and containers with a memory limit.
 #include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <heddle/heddle.hpp>
+#include <thread>
 
 #include "os/memory.hpp"
 
@@ -20,6 +23,33 @@ void launch_nothing(const hd::queue& q) {
   hd::detail::submit(
       q, hd::detail::native_task{.info = {},
                                  .launch = [](const void*, const hd::detail::native_context&) { return 0; }});
+}
+
+/// Forks while another thread is inside the driver's start. The child must find the devices known, and be
+/// refused them, as after any fork.
+int fork_during_discovery() {
+  int ends[2];
+  if (pipe(ends) != 0) return 2;
+  setenv("STAND_IN_STARTS_SLOWLY", std::to_string(ends[1]).c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+  const std::jthread finder{[] { stand_in(); }};
+  char started = 0;
+  if (read(ends[0], &started, 1) != 1) return 2;
+  if (const pid_t child = fork(); child != 0) {
+    int status = 0;
+    return waitpid(child, &status, 0) == child && status == 0 ? 0 : 1;
+  }
+  alarm(20);
+  try {
+    stand_in().wait();
+  } catch (const hd::error& failure) {
+    _exit(std::string_view{failure.what()}.find("fork") != std::string_view::npos ? 0 : 1);
+  }
+  _exit(1);
+}
+
+TEST(StandInDeathTest, AForkWaitsForADriverThatIsStarting) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A new process, which has found no device yet.
+  EXPECT_EXIT(_exit(fork_during_discovery()), testing::ExitedWithCode(0), "");
 }
 
 TEST(StandIn, AnyErrorOfAQueryEndsAWait) {

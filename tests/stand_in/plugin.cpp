@@ -1,8 +1,12 @@
 // A back end in host memory that acts as cards and drivers do which the tests can't count on having: it
 // shares the host's memory, reports none free, can't touch unified memory during a kernel, and has an old
 // driver.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <cstring>
+#include <string>
 
 #include "backends/table.hpp"
 #include "heddle/error.hpp"
@@ -71,6 +75,16 @@ const backend_table* heddle_backend_entry() {
       *text = {heddle::errc::vendor, "unheardOf", "no list has it"};
     };
     made.device_count = [](int* count) {
+      // As a driver may: it runs a helper program, and is slow to start.
+      if (const pid_t helper = fork(); helper == 0) {
+        _exit(0);
+      } else {
+        waitpid(helper, nullptr, 0);
+      }
+      // NOLINTNEXTLINE(concurrency-mt-unsafe)
+      if (const char* pipe = std::getenv("STAND_IN_STARTS_SLOWLY")) {
+        if (write(std::stoi(pipe), "!", 1) == 1) usleep(200'000);
+      }
       *count = 1;
       return 0;
     };

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <filesystem>
+#include <memory>
 #include <mutex>
 
 #include "core/device/device_state.hpp"
@@ -14,7 +16,6 @@ namespace {
 
 struct slot {
   const backend_table* built_in = nullptr;
-  std::once_flag once;
   std::atomic<const backend*> filled{nullptr};
 };
 
@@ -76,7 +77,47 @@ void find_devices(policy which, backend& found) {
   if (found.devices.empty()) found.reason = "it found no device";
 }
 
+constinit std::timed_mutex discovery;
+/// What the holder of that lock is loading.
+constinit std::atomic<policy> being_loaded{policy::none};
+/// A driver may fork as it starts, and mustn't wait for itself.
+constinit thread_local bool is_loading = false;
+
+/// Holds the lock while this thread loads a back end.
+class loading {
+ public:
+  explicit loading(policy which) {
+    being_loaded = which;
+    is_loading = true;
+  }
+  loading(const loading&) = delete;
+  loading& operator=(const loading&) = delete;
+  ~loading() {
+    is_loading = false;
+    being_loaded = policy::none;
+  }
+
+ private:
+  std::scoped_lock<std::timed_mutex> held_{discovery};
+};
+
 }  // namespace
+
+bool pause_discovery() {
+  // ThreadSanitizer doesn't know the wait that the steady clock would use.
+  return !is_loading && discovery.try_lock_until(std::chrono::system_clock::now() + std::chrono::seconds{10});
+}
+
+void resume_discovery(bool paused, bool in_child) {
+  if (paused) discovery.unlock();
+  if (paused || is_loading || !in_child) return;
+  std::construct_at(&discovery);
+  const policy which = being_loaded.exchange(policy::none);
+  if (loaded_backend(which) != nullptr) return;
+  auto* lost = new backend;
+  lost->reason = "it was being set up during a fork";
+  slot_of(which).filled = lost;
+}
 
 const char* backend::why_unavailable() const {
   if (devices.empty()) return reason.c_str();
@@ -91,14 +132,14 @@ void add_built_in_backend(policy which, const backend_table& table) { slot_of(wh
 const backend* loaded_backend(policy which) { return slot_of(which).filled.load(std::memory_order_acquire); }
 
 const backend& load_backend(policy which) {
-  slot& own = slot_of(which);
-  std::call_once(own.once, [&] {
-    auto* found = new backend;
-    found->table = find_table(which, found->reason);
-    if (found->table != nullptr) find_devices(which, *found);
-    own.filled.store(found, std::memory_order_release);
-  });
-  return *own.filled;
+  if (const backend* loaded = loaded_backend(which)) return *loaded;
+  const loading held{which};
+  if (const backend* loaded = loaded_backend(which)) return *loaded;
+  auto* found = new backend;
+  found->table = find_table(which, found->reason);
+  if (found->table != nullptr) find_devices(which, *found);
+  slot_of(which).filled.store(found, std::memory_order_release);
+  return *found;
 }
 
 }  // namespace heddle::detail

@@ -30,4 +30,9 @@ const backend& load_backend(policy which);
 /// Null unless something has loaded it. Asking never starts a driver.
 const backend* loaded_backend(policy which);
 
+/// Goes before a fork: waits for any other thread that is loading a back end, or the child would get a driver
+/// that is half started. Returns false if it gave up, since that driver may be waiting for the fork.
+bool pause_discovery();
+void resume_discovery(bool paused, bool in_child);
+
 }  // namespace heddle::detail

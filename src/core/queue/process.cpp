@@ -60,25 +60,29 @@ void resume(const std::vector<seen_queue>& queues) {
 
 constinit std::mutex one_fork_at_a_time;
 constinit std::vector<seen_queue>* during_fork = nullptr;
+constinit bool discovery_is_paused = false;
 constinit std::atomic<bool> must_fail{false};
 
 void before_fork() {
+  const bool paused = pause_discovery();  // First, since a driver that is starting may fork too.
   one_fork_at_a_time.lock();
+  discovery_is_paused = paused;
   during_fork = new std::vector{pause_queues(loaded_devices())};
   fork_safe_mutex::lock_all();
   block_index::mutex().lock();
 }
 
-std::unique_ptr<std::vector<seen_queue>> finish_fork() {
+std::unique_ptr<std::vector<seen_queue>> finish_fork(bool in_child) {
   fork_safe_mutex::unlock_all();
   std::unique_ptr<std::vector<seen_queue>> queues{std::exchange(during_fork, nullptr)};
+  resume_discovery(discovery_is_paused, in_child);
   one_fork_at_a_time.unlock();
   return queues;
 }
 
 void in_parent() {
   block_index::mutex().unlock();
-  resume(*finish_fork());
+  resume(*finish_fork(false));
 }
 
 void in_child() {
@@ -87,7 +91,7 @@ void in_child() {
   for (device_state* device : loaded_devices()) {
     if (!device->synchronous()) device->disown();
   }
-  const auto queues = finish_fork();
+  const auto queues = finish_fork(true);
   for (const auto& [queue, paused] : *queues) {
     queue->mutex().resume_in_child(paused);
     if (!paused) queue->device.disown();
