@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "heddle/detail/task.hpp"
 #include "heddle/device.hpp"
 #include "heddle/kernel/text/facts.hpp"
 #include "heddle/runtime_kernel.hpp"
@@ -28,7 +29,7 @@ struct compiled_kernel {
   std::size_t values_end = 0;
   const jit::gpu_function* on_gpu = nullptr;
   const compiled_functions* on_host = nullptr;
-  mutable float cost = 0;  ///< For `host_task::cost`.
+  mutable loop_cost cost;  ///< For `host_task::cost`.
 };
 
 /// Throws `errc::unsupported` unless the device can run this kind of kernel.

@@ -121,14 +121,17 @@ class closure {
         false);
   }
 
-  void submit_to_host(index_t count, index_t alignment, std::size_t scratch_bytes = 0) const {
+  void submit_to_host(index_t count, index_t alignment, std::size_t scratch_bytes = 0,
+                      index_t reduced_indices = 0) const {
     if (std::ranges::any_of(std::span{uses_, use_count_}, &memory_use::watched)) start_watching();
     submit(what_.q, host_task{.info = info(scratch_bytes),
                               .run = run_on_host,
                               .finish = scratch_bytes > 0 ? finish_on_host : nullptr,
                               .count = count,
                               .alignment = alignment,
-                              .cost = &what_.code.cost});
+                              .cost = &what_.code.cost,
+                              .reduced_indices = reduced_indices,
+                              .value_size = what_.code.result.size});
   }
 
   /// No `blocks` means the whole of `shape`, for a kernel of the user's own.
@@ -253,7 +256,7 @@ void launch::reduce(const any_box& range, void* result) const {
   });
   packed.declare_result(result);
   const std::size_t scratch_bytes = plan.chunks > 1 ? plan.chunks * code.result.size : 0;
-  code.on_host != nullptr ? packed.submit_to_host(plan.chunks, 1, scratch_bytes)
+  code.on_host != nullptr ? packed.submit_to_host(plan.chunks, 1, scratch_bytes, plan.size)
                           : packed.submit_to_gpu(plan.chunks, usual_block, scratch_bytes);
 }
 

@@ -40,6 +40,12 @@ struct task_info {
 /// Closures are copied to addresses that are multiples of this.
 inline constexpr std::size_t closure_alignment = 256;
 
+/// What `threads` has learnt from one kernel's launches.
+struct loop_cost {
+  float nanoseconds = 0;  ///< For one unit, or one index of a reduction. Zero until it has been measured.
+  int unevenness = 0;  ///< Rises with each launch whose shares took unequal times, and falls with the others.
+};
+
 /// Work for a device that runs host code: `count` independent units, and then `finish`.
 struct host_task {
   task_info info;
@@ -48,8 +54,11 @@ struct host_task {
   index_t count = 0;
   /// Threads split the units at multiples of this, where there are enough.
   index_t alignment = 1;
-  /// Nanoseconds that a unit took last time, kept for each kernel. Short loops then skip waking the threads.
-  float* cost = nullptr;
+  /// Kept for each kernel. With it, short loops skip waking the threads, and a thread may get several ranges.
+  loop_cost* cost = nullptr;
+  /// For a reduction, whose units are chunks: see `host_context::values`.
+  index_t reduced_indices = 0;
+  std::size_t value_size = 0;
   /// The task's views check their accesses.
   bool checked = false;
   /// False for host code that stands in for a vendor's library, and so may use host memory too.

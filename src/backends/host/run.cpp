@@ -4,23 +4,19 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
+#include "backends/host/balanced_shares.hpp"
+#include "backends/host/fixed_shares.hpp"
 #include "core/base/host_threads.hpp"
+#include "heddle/kernel/reduction_plan.hpp"
 
 namespace heddle::detail {
 namespace {
 
 constexpr auto relaxed = std::memory_order_relaxed;
 constexpr double time_slice = 1e6;
-
-double nanoseconds_now() {
-  return std::chrono::duration<double, std::nano>{std::chrono::steady_clock::now().time_since_epoch()}
-      .count();
-}
 
 /// What starting and joining the threads costs. When other programs have the cores, a loop can lose a whole
 /// time slice waiting for one thread, and for a while after that, shorter loops are better off alone.
@@ -41,7 +37,7 @@ class waking_cost {
     }
     const double stall = std::min(lost, 20 * time_slice);
     watch_until_.store(now + 30 * stall, relaxed);
-    // One stall is a hiccup, or a loop whose first share is its cheapest.
+    // One stall is a hiccup.
     const double previous = last_stall_.exchange(now, relaxed);
     if (now - previous > 30 * lost) return;
     stall_.store(stall, relaxed);
@@ -57,62 +53,6 @@ class waking_cost {
 
 waking_cost waking;
 
-/// One thread's part of a task.
-struct share {
-  decltype(host_task::run) run;
-  const void* closure;
-  host_context context;
-  running_kernel running;
-  std::atomic<bool>* interrupted;
-  /// If it is set, the first part leaves its time for one unit here.
-  double* unit_time;
-
-  void operator()(index_t first, index_t last) const {
-    const bool timed = first == 0 && unit_time != nullptr;
-    const double start = timed ? nanoseconds_now() : 0;
-    if (!run_as(running, [&] { run(closure, first, last, context); })) *interrupted = true;
-    // The clock and the first cache misses take about this long, whatever the share's length. Scaled up from
-    // a short share, they would keep a short loop on all threads for ever.
-    constexpr double overhead = 300;
-    if (timed) *unit_time = std::max(nanoseconds_now() - start - overhead, 1.0) / static_cast<double>(last);
-  }
-};
-
-constexpr std::size_t cache_line = 64;
-
-/// A task at an address that the threads already know. They fetch all of it at once, where on the caller's
-/// stack they would follow three pointers in turn, each to another core's cache.
-struct notice_board {
-  alignas(closure_alignment) std::byte closure[512];
-  share work;
-  index_t count;
-  index_t alignment;
-} board;
-alignas(cache_line) std::atomic_flag board_in_use;
-
-/// Leaves alone what the last task left the same, so that it stays in the threads' caches.
-void post(void* to, const void* from, std::size_t bytes) {
-  if (std::memcmp(to, from, bytes) != 0) std::memcpy(to, from, bytes);
-}
-
-void run_on_all_threads(const host_task& task, const share& work) {
-  const bool can_post = host_threads::size() > 1 && task.info.closure_size <= sizeof board.closure;
-  if (!can_post || board_in_use.test_and_set(std::memory_order_acquire))
-    return host_threads::split(task.count, task.alignment, work);
-  share posted = work;
-  posted.closure = board.closure;
-  post(board.closure, work.closure, task.info.closure_size);
-  post(&board.work, &posted, sizeof posted);
-  post(&board.count, &task.count, sizeof board.count);
-  post(&board.alignment, &task.alignment, sizeof board.alignment);
-  host_threads::on_each_thread([] {
-    for (std::size_t at = 0; at < sizeof board; at += cache_line)
-      __builtin_prefetch(reinterpret_cast<const std::byte*>(&board) + at);
-    host_threads::take_share(board.count, board.alignment, board.work);
-  });
-  board_in_use.clear(std::memory_order_release);
-}
-
 /// True one time in sixteen. The steps are the golden ratio, so no cycle of kernels leaves one of them out.
 bool draw_sample() {
   thread_local std::uint32_t position = 0;
@@ -120,41 +60,98 @@ bool draw_sample() {
   return position >> 28U == 0;
 }
 
-void run_adaptively(const host_task& task, share work) {
-  const std::atomic_ref cost{*task.cost};
-  const double known = cost.load(relaxed);
-  const auto count = static_cast<double>(task.count);
-  const double alone = known * count;
-  // Reading the clock takes a few percent of a loop that is just worth the threads.
-  const bool sampled = alone >= waking_cost::usual() && alone < time_slice && !waking.watchful();
-  if (sampled && !draw_sample()) return run_on_all_threads(task, work);
-  const double start = nanoseconds_now();
-  if (known > 0 && alone < waking.at(start)) {
-    work(0, task.count);
-    cost.store(static_cast<float>((nanoseconds_now() - start) / count), relaxed);
-    return;
+/// What a kernel's launches have shown, applied to this one.
+class forecast {
+ public:
+  explicit forecast(const host_task& task)
+      : cost_{task.cost->nanoseconds},
+        unevenness_{task.cost->unevenness},
+        size_{static_cast<double>(task.reduced_indices > 0 ? task.reduced_indices : task.count)},
+        alone_{cost_.load(relaxed) * size_} {}
+
+  /// The time on one thread, or zero before the first launch.
+  double alone() const { return alone_; }
+  evenness shares() const { return static_cast<evenness>(std::min(unevenness_.load(relaxed), 2)); }
+
+  void note_time(double busy) const { cost_.store(static_cast<float>(busy / size_), relaxed); }
+  void note_balance(bool uneven) const {
+    unevenness_.store(std::clamp(unevenness_.load(relaxed) + (uneven ? 1 : -1), 0, 3), relaxed);
   }
-  double measured = 0;
-  work.unit_time = &measured;
-  run_on_all_threads(task, work);
-  // The first share may be cheaper than the rest, so a lower figure is believed only slowly: 2% a launch.
-  const double estimate = std::max(measured, (sampled ? 0.72 : 0.98) * known);
-  cost.store(static_cast<float>(estimate), relaxed);
+
+ private:
+  std::atomic_ref<float> cost_;
+  std::atomic_ref<int> unevenness_;
+  double size_;
+  double alone_;
+};
+
+/// Whether a reduction is better shared out by indices than by chunks, which may leave threads idle.
+bool splits_chunks(const host_task& task, const forecast& expected) {
+  if (task.reduced_indices == 0 || task.reduced_indices > task.count * reduction_lanes) return false;
+  const index_t threads = host_threads::size();
+  if (threads == 1 || task.count >= 8 * threads) return false;
+  if (expected.alone() == 0) return true;
+  const auto indices = static_cast<double>(task.reduced_indices);
+  const double longest_share =
+      std::min(static_cast<double>(divide_up(task.count, threads) * reduction_lanes), indices);
+  const double by_chunks =
+      expected.alone() * longest_share / indices * (expected.shares() == evenness::uneven ? 2 : 1);
+  constexpr double to_collect_a_value = 2;
+  return expected.alone() / static_cast<double>(threads) + indices * to_collect_a_value < by_chunks;
+}
+
+/// Runs the units on all threads, and learns from the launch where that costs little.
+void share_out(const host_task& task, const range_runner& work, const forecast& expected) {
+  const double alone = expected.alone();
+  // Reading the clocks takes a few percent of a loop that is just worth the threads.
+  const bool sampled =
+      alone > 0 && alone < time_slice && expected.shares() == evenness::even && !waking.watchful();
+  if (sampled && !draw_sample()) return run_in_fixed_shares(task, work);
+  const double start = nanoseconds_now();
+  const balance found = run_balanced(task, work, alone, expected.shares());
   const double end = nanoseconds_now();
-  waking.note_loss(end - start - measured * count, end);
+  // A kernel's launches may be light and heavy in turn, so a lower figure is believed only slowly: 2% a
+  // launch.
+  expected.note_time(std::max(found.busy, (sampled ? 0.72 : 0.98) * alone));
+  expected.note_balance(found.is_uneven);
+  waking.note_loss(end - start - found.busy, end);
+}
+
+void share_out_indices(const host_task& task, range_runner work, const forecast& expected) {
+  host_task indices = task;
+  indices.count = task.reduced_indices;
+  indices.alignment = 64;
+  work.context.values = host_scratch(static_cast<std::size_t>(indices.count) * task.value_size);
+  share_out(indices, work, expected);
+  work.context.values_are_ready = true;
+  if (!*work.interrupted) work(0, task.count);
+}
+
+void run_adaptively(const host_task& task, const range_runner& work) {
+  const forecast expected{task};
+  const bool by_indices = splits_chunks(task, expected);
+  const bool can_share = by_indices || task.count > 1;
+  const bool is_worth_waking = expected.alone() >= waking_cost::usual() && !waking.watchful();
+  if (!can_share || !is_worth_waking) {
+    const double start = nanoseconds_now();
+    if (!can_share || (expected.alone() > 0 && expected.alone() < waking.at(start))) {
+      work(0, task.count);
+      return expected.note_time(nanoseconds_now() - start);
+    }
+  }
+  by_indices ? share_out_indices(task, work, expected) : share_out(task, work, expected);
 }
 
 /// Returns whether every share ran to its end. It is out of line for the sake of short loops on one thread.
 [[gnu::noinline]] bool run_in_shares(const host_job& job, const host_context& context) {
   const host_task& task = *job.task;
   std::atomic<bool> interrupted{false};
-  const share work{.run = task.run,
-                   .closure = task.info.closure,
-                   .context = context,
-                   .running = job.running,
-                   .interrupted = &interrupted,
-                   .unit_time = nullptr};
-  task.cost != nullptr ? run_adaptively(task, work) : run_on_all_threads(task, work);
+  const range_runner work{.run = task.run,
+                          .closure = task.info.closure,
+                          .context = context,
+                          .running = job.running,
+                          .interrupted = &interrupted};
+  task.cost != nullptr ? run_adaptively(task, work) : run_in_fixed_shares(task, work);
   return !interrupted;
 }
 
@@ -164,7 +161,7 @@ void run_on_host(const host_job& job, bool may_use_threads) {
   const host_task& task = *job.task;
   const host_context context{.scratch = job.scratch};
   bool finished = true;
-  if (may_use_threads && task.count > 1) {
+  if (may_use_threads && (task.count > 1 || task.reduced_indices > 1)) {
     finished = run_in_shares(job, context);
   } else if (task.count > 0) {
     finished = run_as(job.running, [&] { task.run(task.info.closure, 0, task.count, context); });

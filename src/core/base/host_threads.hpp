@@ -45,20 +45,32 @@ template <class Work>
 }
 #endif
 
-/// In a parallel region, calls `work(first, last)` with this thread's share of [0, count). The same count
-/// always gives a thread the same share, so data stays in its cache, and on the memory node where it was
-/// first touched.
+/// [0, count), cut into one share for each thread of a parallel region. The same count always gives a thread
+/// the same share, so data stays in its cache, and on the memory node where it was first touched.
+class shares {
+ public:
+  shares(index_t count, index_t alignment)
+      : count_{count}, grain_{count / threads_ >= 8 * alignment ? alignment : 1} {}
+
+  /// Where this thread's share starts, and the one before it ends.
+  index_t start(index_t thread) const {
+    if (thread == threads_) return count_;
+    return (thread * (grains_ / threads_) + lesser(thread, grains_ % threads_)) * grain_;
+  }
+
+ private:
+  index_t threads_ = omp_get_num_threads();
+  index_t count_;
+  index_t grain_;
+  index_t grains_ = divide_up(count_, grain_);
+};
+
+/// In a parallel region, calls `work(first, last)` with this thread's share.
 template <class Work>
 void take_share(index_t count, index_t alignment, const Work& work) {
-  const index_t threads = omp_get_num_threads();
-  const index_t grain = count / threads >= 8 * alignment ? alignment : 1;
-  const index_t grains = divide_up(count, grain);
-  const auto start = [&](index_t thread) {
-    return thread == threads ? count
-                             : (thread * (grains / threads) + lesser(thread, grains % threads)) * grain;
-  };
-  const index_t first = start(omp_get_thread_num());
-  const index_t last = start(omp_get_thread_num() + 1);
+  const shares all{count, alignment};
+  const index_t first = all.start(omp_get_thread_num());
+  const index_t last = all.start(omp_get_thread_num() + 1);
   if (first < last) work(first, last);
 }
 

@@ -23,6 +23,10 @@ struct host_context {
   /// further on.
   void (*visit)(const host_context& self, index_t first, index_t last, index_t period, piece_function piece,
                 void* state) = nullptr;
+  /// A value for each index of a reduction that has too few chunks for the threads. It then runs twice: on
+  /// ranges of indices, to store these, and once they are ready on its chunks, to combine them.
+  void* values = nullptr;
+  bool values_are_ready = false;
 
   bool chooses_order() const { return order_may_be_chosen && visit != nullptr; }
 };

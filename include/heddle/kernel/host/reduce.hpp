@@ -62,23 +62,35 @@ class lane_values {
   uninitialised<value_type, reduction_lanes> room_;
 };
 
-/// Reduces the chunks [first, last). `accumulate(lanes, begin, end)` is `add_rows` for the kernel.
+/// Runs the units [first, last): see `host_context::values`. `accumulate(lanes, begin, end)` is `add_rows`
+/// for the kernel.
 template <class Op, class Accumulate>
 void reduce_chunks(const reduction<Op>& job, index_t first, index_t last, const host_context& context,
                    const Accumulate& accumulate) {
   using value_type = typename Op::value_type;
-  for (index_t chunk = first; chunk < last; ++chunk) {
+  auto* values = static_cast<value_type*>(context.values);
+  const bool by_index = values != nullptr && !context.values_are_ready;
+  while (first < last) {
     lane_values<Op> lanes{job};
-    const index_t begin = chunk * job.plan.chunk_size();
-    const index_t end = begin + lesser(job.plan.chunk_size(), job.plan.size - begin);
-    if (context.chooses_order()) {
+    const index_t begin = by_index ? first : first * job.plan.chunk_size();
+    const index_t end = by_index ? lesser(last, (first | (reduction_lanes - 1)) + 1)
+                                 : begin + lesser(job.plan.chunk_size(), job.plan.size - begin);
+    const size_t bytes = static_cast<size_t>(end - begin) * sizeof(value_type);
+    if (context.values_are_ready) {
+      __builtin_memcpy(static_cast<void*>(lanes.data()), values + begin, bytes);
+    } else if (context.chooses_order()) {
       host::visit(context, begin, end, reduction_lanes,
                   [&](index_t from, index_t to) { accumulate(lanes.data(), from, to); });
     } else {
       accumulate(lanes.data(), begin, end);
     }
+    if (by_index) {
+      __builtin_memcpy(static_cast<void*>(values + begin), lanes.data() + begin % reduction_lanes, bytes);
+      first = end;
+      continue;
+    }
     if (job.plan.chunks == 1) return lanes.deliver();
-    ::new (in_place{static_cast<value_type*>(context.scratch) + chunk}) value_type(lanes.fold());
+    ::new (in_place{static_cast<value_type*>(context.scratch) + first++}) value_type(lanes.fold());
   }
 }
 

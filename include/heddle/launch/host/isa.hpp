@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "heddle/config.hpp"
+#include "heddle/detail/task.hpp"
 
 namespace heddle::detail {
 
@@ -48,7 +49,7 @@ struct vectorised<Function> {
 
 /// This kernel's slot for `host_task::cost`.
 template <class Closure>
-inline float cost_of = 0;
+inline loop_cost cost_of;
 
 }  // namespace host
 }  // namespace HEDDLE_DETAIL_BUILD

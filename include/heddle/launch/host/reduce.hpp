@@ -58,6 +58,8 @@ void reduce(const queue& q, const box<Rank>& range, const reduction<Op>& job, co
                    .finish = job.plan.chunks > 1 ? &tree<Op>::finish : nullptr,
                    .count = job.plan.chunks,
                    .cost = &cost_of<closure>,
+                   .reduced_indices = job.plan.size,
+                   .value_size = sizeof(typename Op::value_type),
                    .checked = is_checked});
 }
 
