@@ -82,6 +82,10 @@
 #define HEDDLE_DETAIL_ROLLED
 #endif
 
+/// To be removed, with its uses: `#pragma GCC ivdep` must never go around a user's kernel. g++ then gives all
+/// the lanes of a vector one copy of the kernel's local arrays, and with AVX-512 the results are wrong.
+#define HEDDLE_DETAIL_INDEPENDENT
+
 // Code whose meaning depends on how a file is compiled sits in an inline namespace named after those
 // settings. Otherwise the linker would keep one file's copy of a template and drop the other's.
 #ifdef HEDDLE_CHECKED
