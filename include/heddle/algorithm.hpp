@@ -3,5 +3,6 @@
 
 #include "heddle/histogram.hpp"
 #include "heddle/scan.hpp"
+#include "heddle/scan_segments.hpp"
 #include "heddle/select.hpp"
 #include "heddle/sort.hpp"

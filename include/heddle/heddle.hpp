@@ -21,6 +21,8 @@
 #include "heddle/queue.hpp"
 #include "heddle/random.hpp"
 #include "heddle/reduce.hpp"
+#include "heddle/reduce_along.hpp"
+#include "heddle/reduce_segments.hpp"
 #include "heddle/scalar.hpp"
 #include "heddle/sim.hpp"
 #include "heddle/sweep.hpp"

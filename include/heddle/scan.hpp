@@ -77,28 +77,35 @@ void scan_values(const algorithm_call& call, const Op& op, const T* from, T* to,
 
 /// Values that aren't yet of the operation's type are stored in `to` and scanned there. So a function is
 /// called once for each index, and the scan itself is compiled once for each operation.
-template <bool Exclusive, class From, class To, class Op>
-void scan(const algorithm_call& call, const From& from, To& to, const Op& op) {
+template <class From, class To, class Op, class ScanAll>
+void scan_with(const algorithm_call& call, const From& from, To& to, const Op& op, const ScanAll& scan_all) {
   auto results = detail::output_sequence(call, to, "output", access::out);
   if constexpr (!storage<From>) {
     detail::store_values(call, op, from, detail::bounds_of(to), results.data());
-    detail::scan_values<Exclusive>(call, op, results.data(), results.data(), results.size());
+    scan_all(results.data(), results.data(), results.size());
   } else {
     auto values = detail::input_sequence(call, from, "input");
     require_same_size(call, values.described(), results.described());
     if constexpr (same_elements<const From, To>) {
       if (values.data() != results.data()) values.keep_apart_from(results);
-      detail::scan_values<Exclusive>(call, op, values.data(), results.data(), results.size());
+      scan_all(values.data(), results.data(), results.size());
     } else {
       values.keep_apart_from(results);
       const index_t lower = rank_of<From> == 1 ? detail::bounds_of(from).lower(0) : 0;
       const auto bounds = box<1>::between(lower, lower + values.size());
       detail::store_values(call, op, view<const value_of<From>>{trusted{}, values.data(), bounds, 1}, bounds,
                            results.data());
-      detail::scan_values<Exclusive>(call, op, results.data(), results.data(), results.size());
+      scan_all(results.data(), results.data(), results.size());
     }
   }
   results.write_back();
+}
+
+template <bool Exclusive, class From, class To, class Op>
+void scan(const algorithm_call& call, const From& from, To& to, const Op& op) {
+  detail::scan_with(call, from, to, op, [&](const value_of<To>* values, value_of<To>* results, index_t size) {
+    detail::scan_values<Exclusive>(call, op, values, results, size);
+  });
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

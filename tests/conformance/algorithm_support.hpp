@@ -53,6 +53,27 @@ testing::AssertionResult holds(const hd::queue& q, const hd::array<T>& got, cons
   return same_bytes(hd::to_vector(q, got), wanted);
 }
 
+/// The manual's order, written from its words: a whole level at a time, with nothing shared with the library.
+inline std::vector<float> model_scan(const std::vector<float>& values, bool exclusive) {
+  std::vector<float> prefixes(values.size());
+  std::vector<float> totals;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    prefixes[i] = i % 16 == 0 ? values[i] : prefixes[i - 1] + values[i];
+    if (i % 16 == 15 || i + 1 == values.size()) totals.push_back(prefixes[i]);
+  }
+  const std::vector<float> carries = totals.size() > 1 ? model_scan(totals, true) : std::vector{0.0F};
+  std::vector<float> results(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const float carry = carries[i / 16];
+    if (exclusive) {
+      results[i] = i % 16 == 0 ? carry : carry + prefixes[i - 1];
+    } else {
+      results[i] = carry + prefixes[i];
+    }
+  }
+  return results;
+}
+
 /// For calling the generic versions, which no device here would choose for itself.
 inline hd::detail::algorithm_call generic_call(const hd::queue& q) {
   return {q, "generic", hd::source_location::current()};

@@ -38,27 +38,6 @@ void check_composition(const hd::queue& q) {
   }
 }
 
-/// The manual's order, written from its words: a whole level at a time, with nothing shared with the library.
-std::vector<float> model_scan(const std::vector<float>& values, bool exclusive) {
-  std::vector<float> prefixes(values.size());
-  std::vector<float> totals;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    prefixes[i] = i % 16 == 0 ? values[i] : prefixes[i - 1] + values[i];
-    if (i % 16 == 15 || i + 1 == values.size()) totals.push_back(prefixes[i]);
-  }
-  const std::vector<float> carries = totals.size() > 1 ? model_scan(totals, true) : std::vector{0.0F};
-  std::vector<float> results(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const float carry = carries[i / 16];
-    if (exclusive) {
-      results[i] = i % 16 == 0 ? carry : carry + prefixes[i - 1];
-    } else {
-      results[i] = carry + prefixes[i];
-    }
-  }
-  return results;
-}
-
 /// Values of many sizes, each of which is soon followed by its negative, so that what is left is rounding.
 std::vector<float> cancelling_values(hd::index_t n) {
   auto values = generate(n, 3, [](std::uint64_t bits) {

@@ -43,7 +43,6 @@ HEDDLE_INLINE void across(const numbered_box<Rank>& lines, index_t first, index_
     indices<Rank> index = lines[first + done];
     const index_t column = index[Rank - 1];
     const index_t run = lesser(count - done, lines.bounds().upper(Rank - 1) - column);
-    HEDDLE_DETAIL_INDEPENDENT
     for (index_t k = 0; k < run; ++k) {
       index[Rank - 1] = column + k;
       f(index, done + k);

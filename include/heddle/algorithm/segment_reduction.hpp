@@ -1,0 +1,194 @@
+// Reducing segments: how a GPU's team or a CPU's thread gets through a window.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "heddle/algorithm/algorithm_call.hpp"
+#include "heddle/algorithm/chunk_batch.hpp"
+#include "heddle/algorithm/lines.hpp"
+#include "heddle/algorithm/row_order.hpp"
+#include "heddle/algorithm/segment_windows.hpp"
+#include "heddle/atomic.hpp"
+#include "heddle/config.hpp"
+#include "heddle/team.hpp"
+
+namespace heddle::detail {
+
+HEDDLE_FUNCTION inline segment_part chunk_of(const segment_part& part, index_t number) {
+  return {part.segment, part.first + number * row_chunk, lesser(row_chunk, part.size - number * row_chunk)};
+}
+
+inline namespace HEDDLE_DETAIL_BUILD {
+
+/// The team takes its segments in batches. It reduces those of one chunk together, and then each longer one.
+template <class Job>
+struct reduce_window_in_team {
+  using value_type = typename Job::value_type;
+  using batch = chunk_batch<value_type, 64>;
+
+  /// What a team's items tell each other. The counts only grow, so no phase has to clear them.
+  struct notes {
+    index_t edges[2];
+    std::uint32_t round_with_lanes;
+    std::uint32_t long_count;
+    int long_ones[batch::capacity];
+  };
+
+  static constexpr int threads = 64;
+  static constexpr std::size_t scratch_bytes =
+      sizeof(notes) + batch::scratch_bytes + scratch_values<value_type>::bytes(pair_levels);
+
+  Job job;
+
+  HEDDLE_FUNCTION void operator()(team& members) const {
+    const index_t window = members.index();
+    const window_plan plan = job.plan();
+    notes* const shared = members.scratch<notes>(1).data();
+    const batch lanes{members};
+    value_type* const waiting = scratch_values<value_type>::take(members, pair_levels);
+    members.for_each(2, [&](index_t side) { shared->edges[side] = job.first_in(plan, window + side); });
+    const index_t first = shared->edges[0];
+    const index_t last = shared->edges[1];
+    members.single([&] {
+      job.note_split(plan, window, first, last);
+      shared->round_with_lanes = shared->long_count = 0;
+    });
+    if (window * plan.width >= plan.length) return;
+
+    std::uint32_t round = 0;
+    std::uint32_t long_done = 0;
+    for (index_t base = first > 0 ? first - 1 : 0; base < last; base += batch::capacity) {
+      const auto count = static_cast<int>(lesser(batch::capacity, last - base));
+      ++round;
+      members.for_each(count, [&](index_t g) {
+        const index_t size = job.whole(plan, base + g).size;
+        if (size > row_chunk) {
+          const std::uint32_t place = atomic_ref<std::uint32_t>{shared->long_count}.fetch_add(1);
+          shared->long_ones[place - long_done] = static_cast<int>(g);
+        } else if (size >= row_lanes) {
+          atomic_ref<std::uint32_t>{shared->round_with_lanes}.store(round);
+        }
+      });
+      const auto is_short = [&](const segment_part& all) {
+        return all.size <= row_chunk && all.segment >= first;
+      };
+      if (shared->round_with_lanes == round) {
+        lanes.template fill_lanes<false>(members, job, count, [&](int g) {
+          const segment_part all = job.whole(plan, base + g);
+          return is_short(all) ? all : segment_part{};
+        });
+      }
+      members.for_each(count, [&](index_t g) {
+        const segment_part all = job.whole(plan, base + g);
+        if (is_short(all)) job.to.results[all.segment] = lanes.total(job, g, all);
+      });
+      for (std::uint32_t k = 0; k < shared->long_count - long_done; ++k) {
+        const index_t segment = base + shared->long_ones[k];
+        const auto task = job.task_of(plan, window, job.whole(plan, segment), segment < first);
+        if (task.total != nullptr) reduce_long(members, lanes, waiting, task);
+      }
+      long_done = shared->long_count;
+    }
+  }
+
+  HEDDLE_FUNCTION void reduce_long(team& members, const batch& lanes, value_type* waiting,
+                                   const typename Job::task& task) const {
+    const index_t chunks = divide_up(task.part.size, row_chunk);
+    for (index_t done = 0; done < chunks; done += batch::capacity) {
+      const auto count = static_cast<int>(lesser(batch::capacity, chunks - done));
+      const auto chunk_at = [&](index_t g) { return chunk_of(task.part, done + g); };
+      lanes.template fill_lanes<false>(members, job, count, chunk_at);
+      members.for_each(count, [&](index_t g) { lanes.spare(g) = lanes.total(job, g, chunk_at(g)); });
+      members.single([&] {
+        value_type total = job.identity;
+        for (int g = 0; g < count; ++g)
+          total = detail::pair_next(job.op, waiting, done + g, chunks, lanes.spare(g));
+        if (done + count == chunks) *task.total = total;
+      });
+    }
+  }
+};
+
+namespace host {
+
+template <class Job>
+struct reduce_window {
+  Job job;
+
+  void operator()(index_t window) const {
+    const window_plan plan = job.plan();
+    const index_t first = job.first_in(plan, window);
+    const index_t last = job.first_in(plan, window + 1);
+    job.note_split(plan, window, first, last);
+    if (window * plan.width >= plan.length) return;
+    for (index_t segment = first > 0 ? first - 1 : 0; segment < last; ++segment) {
+      const segment_part all = job.whole(plan, segment);
+      if (all.size > row_chunk) [[unlikely]] {
+        const auto task = job.task_of(plan, window, all, segment < first);
+        if (task.total != nullptr) *task.total = reduce_long(task.part);
+      } else if (segment >= first) {
+        job.to.results[segment] = host::chunk_total(job, all);
+      }
+    }
+  }
+
+  auto reduce_long(const segment_part& part) const {
+    uninitialised<typename Job::value_type, pair_levels> room;
+    const index_t chunks = divide_up(part.size, row_chunk);
+    auto total = job.identity;
+    for (index_t k = 0; k < chunks; ++k)
+      total = detail::pair_next(job.op, room.data(), k, chunks, host::chunk_total(job, chunk_of(part, k)));
+    return total;
+  }
+};
+
+}  // namespace host
+
+/// There is a segment at least.
+template <class Offset, class Op, class Kernel>
+void reduce_each_segment(const algorithm_call& call, const segment_list<Offset>& segments,
+                         index_t first_index, const Op& op, typename Op::value_type* results,
+                         const Kernel& kernel, int block_size) {
+  using value_type = typename Op::value_type;
+  constexpr bool takes_segment = kernel_of_rank<Kernel, 2>;
+  using result =
+      std::remove_cvref_t<decltype(host::call(detail::on_host(kernel), indices<takes_segment ? 2 : 1>{}))>;
+  static_assert(!std::is_void_v<result>, "heddle: a reduction's kernel must return the value for its index");
+
+  // A large card holds about 4000 teams, and a window should give each thread of a team a few dozen values.
+  // With few and narrow windows, `sim` meets every case in a small input.
+  const bool on_cores = runs_on_cores(call.q);
+  const bool on_card = !on_cores && call.q.policy() != policy::sim;
+  const index_t threads = on_card ? 0 : host_parts(call.q, longest_row, 1);
+  const index_t windows = on_card ? 8192 : threads == 1 ? 1 : 8 * threads;
+  auto slots = call.temporary<value_type>(2 * windows);
+  auto splits = call.temporary<split_segment>(windows);
+  const segment_totals<Op> totals{results, slots.data(), splits.data()};
+  const auto job = detail::build_around<result>(kernel, [&]<class Side>(const Side& side) {
+    return segment_job<Offset, Op, Side, takes_segment>{op,
+                                                        static_cast<value_type>(op.identity()),
+                                                        side,
+                                                        segments,
+                                                        first_index,
+                                                        windows,
+                                                        on_card ? 4096 : 1,
+                                                        totals};
+  });
+  using host_job = host_half<decltype(job)>;
+  if (on_cores) {
+    host::for_each(call.q, box{windows}, host::reduce_window<host_job>{detail::on_host(job)},
+                   {call.name, block_size}, call.where);
+  } else {
+    using in_team = reduce_window_in_team<host_job>;
+    heddle::for_each_team(
+        call.q, windows, detail::for_gpu_or_sim<reduce_window_in_team>(job),
+        {call.name, block_size != 0 ? block_size : in_team::threads, in_team::scratch_bytes}, call.where);
+  }
+  if (windows > 1)
+    heddle::for_each_team(call.q, windows, pair_pieces<Op>{op, totals}, {call.name, 64}, call.where);
+}
+
+}  // namespace HEDDLE_DETAIL_BUILD
+}  // namespace heddle::detail
