@@ -22,14 +22,18 @@ inline form on_gpu(std::string name, std::function<void()> step) {
           }};
 }
 
+inline std::shared_ptr<void> device_memory(std::size_t bytes) {
+  void* memory = nullptr;
+  succeed(cudaMalloc(&memory, bytes));
+  return {memory, cudaFree};
+}
+
 /// `call(scratch, bytes)` is one of CUB's, and gets its scratch memory beforehand.
 template <class Call>
 form by_cub(std::string name, Call call) {
   std::size_t bytes = 0;
   succeed(call(nullptr, bytes));
-  void* memory = nullptr;
-  succeed(cudaMalloc(&memory, bytes));
-  const std::shared_ptr<void> scratch{memory, cudaFree};
+  const auto scratch = device_memory(bytes);
   return on_gpu(std::move(name), [=] {
     std::size_t size = bytes;
     succeed(call(scratch.get(), size));

@@ -14,9 +14,9 @@ void stencil_27(const trial& t) {
   hd::array<double, 3> to{t.q, cube};
   const auto u = hd::in(t.q, from);
   const auto v = hd::out(t.q, to);
-  t.time(smoothing{side, from.data(), to.data()}, t.answer_in<double>(to), 1e-14, [&] {
-    hd::for_each(t.q, cube.grow(-1), HEDDLE_KERNEL((index_t i, index_t j, index_t k) { v(i, j, k) = smoothed(u, i, j, k); }));
-  });
+  const auto kernel = HEDDLE_KERNEL((index_t i, index_t j, index_t k) { v(i, j, k) = smoothed(u, i, j, k); });
+  t.time(smoothing{side, from.data(), to.data()}, t.answer_in<double>(to), 1e-14,
+         [&] { hd::for_each(t.q, cube.grow(-1), kernel); });
 }
 
 void int_indices(const trial& t) {
@@ -28,8 +28,9 @@ void int_indices(const trial& t) {
   const auto u = hd::in(t.q, heat);
   const auto c = hd::in(t.q, conductivity);
   const auto v = hd::out(t.q, to);
+  const auto kernel = HEDDLE_KERNEL((int i, int j) { v(i, j) = diffused(u, c, i, j); });
   t.time(diffusion{side, heat.data(), conductivity.data(), to.data()}, t.answer_in<float>(to), 1e-5,
-         [&] { hd::for_each(t.q, square.grow(-1), HEDDLE_KERNEL((int i, int j) { v(i, j) = diffused(u, c, i, j); })); });
+         [&] { hd::for_each(t.q, square.grow(-1), kernel); });
 }
 
 void vectors(const trial& t) {
@@ -40,8 +41,9 @@ void vectors(const trial& t) {
   const auto v = hd::in(t.q, velocity);
   const auto b = hd::in(t.q, field);
   const auto next = hd::out(t.q, to);
+  const auto kernel = HEDDLE_KERNEL((index_t i) { next[i] = turned(v[i], b[i]); });
   t.time(turning{count, velocity.data(), field.data(), to.data()}, t.answer_in<float>(to), 1e-6,
-         [&] { hd::for_each(t.q, count, HEDDLE_KERNEL((index_t i) { next[i] = turned(v[i], b[i]); })); });
+         [&] { hd::for_each(t.q, count, kernel); });
 }
 
 void n_by_3(const trial& t) {
@@ -56,9 +58,8 @@ void n_by_3(const trial& t) {
   const auto w = hd::in(t.q, lightness);
   const auto next = hd::out(t.q, to);
   const kicking problem{count, velocity.data(), force.data(), lightness.data(), to.data()};
-  t.time(problem, t.answer_in<double>(to), 1e-15, [&] {
-    hd::for_each(t.q, rows, HEDDLE_KERNEL((index_t i, index_t c) { next(i, c) = kicked(v(i, c), f(i, c), w[i]); }));
-  });
+  const auto kernel = HEDDLE_KERNEL((index_t i, index_t c) { next(i, c) = kicked(v(i, c), f(i, c), w[i]); });
+  t.time(problem, t.answer_in<double>(to), 1e-15, [&] { hd::for_each(t.q, rows, kernel); });
 }
 
 struct heddle_maths {
@@ -75,9 +76,9 @@ void maths(const trial& t) {
   const auto s = hd::in(t.q, spot);
   const auto years = hd::in(t.q, term);
   const auto price = hd::out(t.q, to);
-  t.time(pricing{count, spot.data(), term.data(), to.data()}, t.answer_in<double>(to), 1e-13, [&] {
-    hd::for_each(t.q, count, HEDDLE_KERNEL((index_t i) { price[i] = call_price<heddle_maths>(s[i], years[i]); }));
-  });
+  const auto kernel = HEDDLE_KERNEL((index_t i) { price[i] = call_price<heddle_maths>(s[i], years[i]); });
+  t.time(pricing{count, spot.data(), term.data(), to.data()}, t.answer_in<double>(to), 1e-13,
+         [&] { hd::for_each(t.q, count, kernel); });
 }
 
 const add_kernel added[] = {{"grids/stencil-27", stencil_27},

@@ -15,12 +15,14 @@ struct smoothing {
   double* to;
 };
 
+BENCH_SHARED double weight(int offset) { return offset == 0 ? 0.5 : 0.25; }
+
 template <class Cube, class I>
 BENCH_SHARED double smoothed(const Cube& u, I i, I j, I k) {
   double sum = 0;
   for (int a = -1; a <= 1; ++a) {
     for (int b = -1; b <= 1; ++b) {
-      for (int c = -1; c <= 1; ++c) sum += u(i + a, j + b, k + c) / (8 << (a * a + b * b + c * c));
+      for (int c = -1; c <= 1; ++c) sum += weight(a) * weight(b) * weight(c) * u(i + a, j + b, k + c);
     }
   }
   return sum;

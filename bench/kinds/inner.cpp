@@ -13,14 +13,11 @@ void sweep_first(const trial& t) {
   hd::array<double, 2> light{t.q, air};
   const auto c = hd::in(t.q, clearness);
   const auto g = hd::in(t.q, glow);
-  const auto to = hd::out(t.q, light);
-  t.time(shining{80, columns, clearness.data(), glow.data(), light.data()}, t.answer_in<double>(light), 1e-13,
-         [&] {
-           hd::for_each(t.q, columns, HEDDLE_KERNEL((index_t j) {
-      double above = 0;
-      for (index_t k = 0; k < to.extent(0); ++k) to(k, j) = above = light_below(above, c(k, j), g(k, j));
-    }));
-         });
+  const auto to = hd::inout(t.q, light);
+  const shining problem{80, columns, clearness.data(), glow.data(), light.data()};
+  const auto kernel = HEDDLE_KERNEL(
+      (index_t k, index_t j) { to(k, j) = light_below(k > 0 ? to(k - 1, j) : 0, c(k, j), g(k, j)); });
+  t.time(problem, t.answer_in<double>(light), 1e-13, [&] { hd::sweep<0>(t.q, air, kernel); });
 }
 
 void tridiagonal(const trial& t) {
@@ -33,20 +30,20 @@ void tridiagonal(const trial& t) {
   hd::array<double, 2> solution{t.q, systems};
   const auto d = hd::in(t.q, diagonal);
   const auto r = hd::in(t.q, right);
-  const auto f = hd::out(t.q, factors);
-  const auto x = hd::out(t.q, solution);
+  const auto f = hd::inout(t.q, factors);
+  const auto x = hd::inout(t.q, solution);
   const solving problem{rows, width, diagonal.data(), right.data(), factors.data(), solution.data()};
+  const auto forward = HEDDLE_KERNEL((index_t i, index_t j) {
+    const elimination before = j > 0 ? elimination{f(i, j - 1), x(i, j - 1)} : elimination{};
+    const elimination step = eliminated(before, d(i, j), r(i, j));
+    f(i, j) = step.factor;
+    x(i, j) = step.value;
+  });
+  const auto backward =
+      HEDDLE_KERNEL((index_t i, index_t j) { x(i, j) = substituted(x(i, j + 1), f(i, j), x(i, j)); });
   t.time(problem, t.answer_in<double>(solution), 1e-13, [&] {
-    hd::for_each(t.q, rows, HEDDLE_KERNEL((index_t i) {
-      elimination step;
-      for (index_t j = 0; j < x.extent(1); ++j) {
-        step = eliminated(step, d(i, j), r(i, j));
-        f(i, j) = step.factor;
-        x(i, j) = step.value;
-      }
-      double after = 0;
-      for (index_t j = x.extent(1) - 1; j >= 0; --j) x(i, j) = after = substituted(after, f(i, j), x(i, j));
-    }));
+    hd::sweep<1>(t.q, systems, forward);
+    hd::sweep<1, hd::direction::backward>(t.q, hd::box{rows, width - 1}, backward);
   });
 }
 
@@ -59,13 +56,13 @@ void filter(const trial& t) {
   const auto s = hd::in(t.q, signal);
   const auto w = hd::in(t.q, weights);
   const auto y = hd::out(t.q, to);
-  t.time(filtering{count, taps, signal.data(), weights.data(), to.data()}, t.answer_in<float>(to), 1e-5, [&] {
-    hd::for_each(t.q, count, HEDDLE_KERNEL((index_t i) {
-      float sum = 0;
-      for (index_t k = 0; k < w.size(); ++k) sum += w[k] * s[i + k];
-      y[i] = sum;
-    }));
+  const auto kernel = HEDDLE_KERNEL((index_t i) {
+    float sum = 0;
+    for (index_t k = 0; k < w.size(); ++k) sum += w[k] * s[i + k];
+    y[i] = sum;
   });
+  t.time(filtering{count, taps, signal.data(), weights.data(), to.data()}, t.answer_in<float>(to), 1e-5,
+         [&] { hd::for_each(t.q, count, kernel); });
 }
 
 void all_pairs(const trial& t) {

@@ -50,7 +50,7 @@ forms by_openmp(const shining& p) {
   });
 }
 
-forms by_openmp(const solving& p) { return with_rows_together<1>(p) + with_rows_together<4>(p); }
+forms by_openmp(const solving& p) { return with_rows_together<4>(p) + with_rows_together<8>(p); }
 
 forms by_openmp(const filtering& p) {
   return in_parallel("OpenMP simd, taps outside", [p] {

@@ -1,5 +1,7 @@
 #include "matrices.hpp"
 
+#include <heddle/reduce_along.hpp>
+
 #include "suite.hpp"
 
 namespace bench::kinds {
@@ -72,14 +74,9 @@ void by_columns(const trial& t) {
   hd::array<float> to{t.q, side};
   const auto a = hd::in(t.q, matrix);
   const auto x = hd::in(t.q, weights);
-  const auto y = hd::out(t.q, to);
-  t.time(weighing_columns{side, matrix.data(), weights.data(), to.data()}, t.answer_in<float>(to), 1e-4, [&] {
-    hd::for_each(t.q, side, HEDDLE_KERNEL((index_t j) {
-      float sum = 0;
-      for (index_t i = 0; i < side; ++i) sum += x[i] * a(i, j);
-      y[j] = sum;
-    }));
-  });
+  const auto term = HEDDLE_KERNEL((index_t i, index_t j) { return x[i] * a(i, j); });
+  t.time(weighing_columns{side, matrix.data(), weights.data(), to.data()}, t.answer_in<float>(to), 1e-4,
+         [&] { hd::reduce_along<0>(t.q, matrix.bounds(), hd::op::sum<float>{}, to, term); });
 }
 
 void transpose(const trial& t) {

@@ -1,14 +1,19 @@
 #include "rows.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <heddle/math.hpp>
+#include <heddle/reduce_along.hpp>
+#include <heddle/reduce_segments.hpp>
 
 #include "suite.hpp"
 
 namespace bench::kinds {
 namespace {
 
-void sums_by_teams(const trial& t, int rows, int width) {
+void team_sums(const trial& t) {
+  const int rows = t.size(100'000, 1'000'000);
+  constexpr int width = 48;
   const auto from = t.random<float>(hd::box{rows, width}, 1);
   hd::array<float> to{t.q, rows};
   const auto m = hd::in(t.q, from);
@@ -16,15 +21,23 @@ void sums_by_teams(const trial& t, int rows, int width) {
   t.time(row_sums{rows, width, from.data(), to.data()}, t.answer_in<float>(to), 1e-4, [&] {
     hd::for_each_team(t.q, rows, HEDDLE_KERNEL((hd::team& team) {
       const index_t row = team.index();
-      const float sum = team.reduce(width, hd::op::sum<float>{}, [=](index_t j) { return m(row, j); });
+      const float sum = team.reduce(m.extent(1), hd::op::sum<float>{}, [=](index_t j) { return m(row, j); });
       team.single([=] { sums[row] = sum; });
     }));
   });
 }
 
-void team_sums(const trial& t) { sums_by_teams(t, t.size(100'000, 1'000'000), 48); }
-void few_long(const trial& t) { sums_by_teams(t, 8, t.size(1'000'000, 8'000'000)); }
-void many_short(const trial& t) { sums_by_teams(t, t.size(1'000'000, 8'000'000), 8); }
+void sums_along_rows(const trial& t, int rows, int width) {
+  const auto from = t.random<float>(hd::box{rows, width}, 1);
+  hd::array<float> to{t.q, rows};
+  const auto m = hd::in(t.q, from);
+  const auto element = HEDDLE_KERNEL((index_t i, index_t j) { return m(i, j); });
+  t.time(row_sums{rows, width, from.data(), to.data()}, t.answer_in<float>(to), 1e-4,
+         [&] { hd::reduce_along<1>(t.q, from.bounds(), hd::op::sum<float>{}, to, element); });
+}
+
+void few_long(const trial& t) { sums_along_rows(t, 8, t.size(1'000'000, 8'000'000)); }
+void many_short(const trial& t) { sums_along_rows(t, t.size(1'000'000, 8'000'000), 8); }
 
 void team_softmax(const trial& t) {
   const int rows = t.size(40'000, 500'000);
@@ -37,8 +50,8 @@ void team_softmax(const trial& t) {
       const index_t row = team.index();
       const index_t width = x.extent(1);
       const float largest = team.reduce(width, hd::op::max<float>{}, [=](index_t j) { return x(row, j); });
-      const float scale = 1 / team.reduce(width, hd::op::sum<float>{},
-                                          [=](index_t j) { return y(row, j) = hd::math::exp(x(row, j) - largest); });
+      const auto raise = [=](index_t j) { return y(row, j) = hd::math::exp(x(row, j) - largest); };
+      const float scale = 1 / team.reduce(width, hd::op::sum<float>{}, raise);
       team.for_each(width, [=](index_t j) { y(row, j) *= scale; });
     }));
   });
@@ -104,14 +117,15 @@ void team_csr(const trial& t) {
     hd::for_each_team(t.q, s.rows, HEDDLE_KERNEL((hd::team& team) {
       const index_t row = team.index();
       const index_t first = offsets[row];
-      const double sum =
-          team.reduce(offsets[row + 1] - first, hd::op::sum<double>{}, [=](index_t k) { return term(first + k); });
+      const index_t length = offsets[row + 1] - first;
+      const auto sum = team.reduce(length, hd::op::sum<double>{}, [=](index_t k) { return term(first + k); });
       team.single([=] { y[row] = sum; });
     }));
   });
 }
 
-void by_row_loops(const trial& t, sparse_system& s) {
+void csr(const trial& t) {
+  sparse_system s{t, t.size(200'000, 2'000'000), [](int row) { return between(5, 27, row); }};
   const entry_product term{t.q, s};
   const auto offsets = hd::in(t.q, s.offsets);
   const auto y = hd::out(t.q, s.y);
@@ -124,11 +138,6 @@ void by_row_loops(const trial& t, sparse_system& s) {
   });
 }
 
-void csr(const trial& t) {
-  sparse_system s{t, t.size(200'000, 2'000'000), [](int row) { return between(5, 27, row); }};
-  by_row_loops(t, s);
-}
-
 void power_law(const trial& t) {
   const int rows = t.size(200'000, 2'000'000);
   // Each row's length follows a Pareto law, and early rows are longer, as a growing graph's oldest nodes are.
@@ -137,7 +146,8 @@ void power_law(const trial& t) {
                     const double age = std::sqrt(rows / (row + 1.0));
                     return static_cast<int>(std::min(2.5 * age * std::pow(chance, -0.7), 50'000.0));
                   }};
-  by_row_loops(t, s);
+  const entry_product term{t.q, s};
+  s.time(t, [&] { hd::reduce_segments(t.q, s.offsets, hd::op::sum<double>{}, s.y, term); });
 }
 
 const add_kernel added[] = {{"rows/team-sums", team_sums},   {"rows/team-softmax", team_softmax},

@@ -65,6 +65,50 @@ __global__ void multiply_rows(int rows, const int* __restrict__ offsets, const i
   if (row < rows && lane == 0) y[row] = sum;
 }
 
+constexpr int long_row = 256;
+
+/// The first blocks take one of `long_rows` each. The others share out the rest, eight threads to a row.
+__global__ void multiply_by_length(int long_count, const int* __restrict__ long_rows, int rows,
+                                   const int* __restrict__ offsets, const int* __restrict__ columns,
+                                   const double* __restrict__ values, const double* __restrict__ x,
+                                   double* __restrict__ y) {
+  const int after_long = thread_x() - long_count * block;
+  double sum = 0;
+  if (after_long < 0) {
+    const int row = long_rows[blockIdx.x];
+    for (int k = offsets[row] + thread_x() % block, end = offsets[row + 1]; k < end; k += block)
+      sum += values[k] * x[columns[k]];
+    if (threadIdx.x == 0) y[row] = 0;
+    add_block(sum, y + row);
+    return;
+  }
+  const int row = after_long / 8;
+  const bool is_short = row < rows && offsets[row + 1] - offsets[row] < long_row;
+  if (is_short) {
+    for (int k = offsets[row] + after_long % 8, end = offsets[row + 1]; k < end; k += 8)
+      sum += values[k] * x[columns[k]];
+  }
+  sum = lane_sum<8>(sum);
+  if (is_short && after_long % 8 == 0) y[row] = sum;
+}
+
+/// The long rows are listed beforehand, as a sparse library's analysis would list them.
+forms by_length(const sparse_product& p) {
+  std::vector<int> offsets(p.rows + 1);
+  succeed(cudaMemcpy(offsets.data(), p.offsets, offsets.size() * sizeof(int), cudaMemcpyDefault));
+  std::vector<int> found;
+  for (int row = 0; row < p.rows; ++row) {
+    if (offsets[row + 1] - offsets[row] >= long_row) found.push_back(row);
+  }
+  if (found.empty()) return {};
+  const auto list = device_memory(found.size() * sizeof(int));
+  succeed(cudaMemcpy(list.get(), found.data(), found.size() * sizeof(int), cudaMemcpyDefault));
+  return {on_gpu("CUDA, rows by length", [p, list, count = static_cast<int>(found.size())] {
+    multiply_by_length<<<count + blocks(p.rows, block / 8), block>>>(
+        count, static_cast<const int*>(list.get()), p.rows, p.offsets, p.columns, p.values, p.x, p.y);
+  })};
+}
+
 std::string lanes_name(int lanes) { return "CUDA, " + std::to_string(lanes) + " to a row"; }
 
 template <int... Lanes>
@@ -103,7 +147,7 @@ forms by_cuda(const softmax& p) {
   })};
 }
 
-forms by_cuda(const sparse_product& p) { return with_lanes<1, 8, 32>(p); }
+forms by_cuda(const sparse_product& p) { return with_lanes<1, 8, 32>(p) + by_length(p); }
 
 }  // namespace bench::kinds
 #endif

@@ -14,9 +14,9 @@ void short_heavy(const trial& t) {
   const auto speeds = t.random<double>({count}, 1);
   hd::scalar<double> total{t.q};
   const auto v = hd::in(t.q, speeds);
-  t.time(flights{count, speeds.data(), total.data()}, t.answer_in<double>(total), 1e-9, [&] {
-    hd::reduce_into(t.q, count, hd::op::sum<double>{}, total, HEDDLE_KERNEL((index_t i) { return flight_time(v[i]); }));
-  });
+  const auto kernel = HEDDLE_KERNEL((index_t i) { return flight_time(v[i]); });
+  t.time(flights{count, speeds.data(), total.data()}, t.answer_in<double>(total), 1e-9,
+         [&] { hd::reduce_into(t.q, count, hd::op::sum<double>{}, total, kernel); });
 }
 
 void over_box(const trial& t) {
@@ -27,10 +27,9 @@ void over_box(const trial& t) {
   hd::scalar<double> total{t.q};
   const auto rho = hd::in(t.q, density);
   const auto v = hd::in(t.q, speed);
-  t.time(energy{side, density.data(), speed.data(), total.data()}, t.answer_in<double>(total), 1e-10, [&] {
-    hd::reduce_into(t.q, cube.grow(-1), hd::op::sum<double>{}, total,
-                    HEDDLE_KERNEL((index_t i, index_t j, index_t k) { return energy_at(rho, v, i, j, k); }));
-  });
+  const auto kernel = HEDDLE_KERNEL((index_t i, index_t j, index_t k) { return energy_at(rho, v, i, j, k); });
+  t.time(energy{side, density.data(), speed.data(), total.data()}, t.answer_in<double>(total), 1e-10,
+         [&] { hd::reduce_into(t.q, cube.grow(-1), hd::op::sum<double>{}, total, kernel); });
 }
 
 void three_values(const trial& t) {
@@ -39,10 +38,10 @@ void three_values(const trial& t) {
   hd::scalar<hd::values<double, double, double>> found{t.q};
   const auto x = hd::in(t.q, samples);
   const statistics problem{count, samples.data(), reinterpret_cast<double*>(found.data())};
+  const auto kernel = HEDDLE_KERNEL((index_t i) { return x[i]; });
   t.time(problem, t.answer_in<double>(found), 1e-10, [&] {
     hd::reduce_into(t.q, count, hd::ops{hd::op::sum<double>{}, hd::op::min<double>{}, hd::op::max<double>{}},
-                    found,
-                    HEDDLE_KERNEL((index_t i) { return x[i]; }));
+                    found, kernel);
   });
 }
 

@@ -7,7 +7,9 @@ namespace {
 
 void find_escape_times(const hd::queue& q, hd::view<int, 2> times, int limit) {
   const auto side = static_cast<int>(times.extent(0));
-  hd::for_each(q, times.bounds(), HEDDLE_KERNEL((index_t i, index_t j) { times(i, j) = escape_time(i, j, side, limit); }));
+  hd::for_each(q, times.bounds(), HEDDLE_KERNEL((index_t i, index_t j) {
+    times(i, j) = escape_time(i, j, side, limit);
+  }));
 }
 
 void escape_times(const trial& t) {
@@ -24,13 +26,13 @@ void triangle(const trial& t) {
   hd::array<int> to{t.q, count};
   const auto x = hd::in(t.q, places);
   const auto neighbours = hd::out(t.q, to);
-  t.time(pairing{count, places.data(), to.data()}, t.answer_in<int>(to), 0, [&] {
-    hd::for_each(t.q, count, HEDDLE_KERNEL((index_t i) {
-      int found = 0;
-      for (index_t j = 0; j < i; ++j) found += is_near(x[i], x[j]);
-      neighbours[i] = found;
-    }));
+  const auto kernel = HEDDLE_KERNEL((index_t i) {
+    int found = 0;
+    for (index_t j = 0; j < i; ++j) found += is_near(x[i], x[j]);
+    neighbours[i] = found;
   });
+  t.time(pairing{count, places.data(), to.data()}, t.answer_in<int>(to), 0,
+         [&] { hd::for_each(t.q, count, kernel); });
 }
 
 void beside_even(const trial& t) {
@@ -44,8 +46,10 @@ void beside_even(const trial& t) {
     find_escape_times(t.q, hd::out(t.q, times), limit);
     const auto counts = hd::in(t.q, times).flat();
     const auto level = hd::inout(t.q, levels);
-    for (int round = 0; round < rounds; ++round)
-      hd::for_each(t.q, level.size(), HEDDLE_KERNEL((index_t i) { level[i] = settled(level[i], counts[i], round); }));
+    for (int round = 0; round < rounds; ++round) {
+      const auto settle = HEDDLE_KERNEL((index_t i) { level[i] = settled(level[i], counts[i], round); });
+      hd::for_each(t.q, level.size(), settle);
+    }
   });
 }
 
