@@ -17,7 +17,7 @@ function(_heddle_kernel_options target reproducible checked fast_math)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # At -O2 g++ won't vectorise a loop that needs a remainder, or a test that its views don't overlap.
     list(APPEND options
-      -ftree-vectorize -fvect-cost-model=dynamic --param=vect-max-version-for-alias-checks=64)
+      -ftree-vectorize -fvect-cost-model=dynamic --param=vect-max-version-for-alias-checks=1024)
     # It won't inline a function that these have cloned, which then misses its loop's wider vectors.
     list(APPEND options -fno-ipa-sra -fno-ipa-cp)
     # Nor will it compute both sides of an `if` while floating-point flags count.

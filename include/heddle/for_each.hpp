@@ -31,7 +31,7 @@ template <index_range R, kernel_of_rank<detail::box_for<R>::rank> Kernel>
 void for_each(const queue& q, const R& range, const Kernel& kernel, const launch_options& options = {},
               source_location where = source_location::current()) {
   const detail::box_for<R> bounds{range};
-  detail::checked_size(bounds, where);
+  detail::checked_size_for<detail::host_half<Kernel>>(bounds, where);
   // The vendor's path gets copies. If it took these addresses, the host's path would store each twice.
   HEDDLE_DETAIL_IF_NATIVE(
       q, detail::native::for_each(q, detail::copy_of(bounds), detail::copy_of(detail::on_device(kernel)),

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "heddle/config.hpp"
+#include "heddle/kernel/lane_array.hpp"
 #include "heddle/op.hpp"
 
 namespace heddle {
@@ -102,6 +103,31 @@ class ops {
   values<Op...> each_;
 };
 
+namespace detail {
+
+template <class T, int Count, std::size_t Position>
+struct member_lanes : lane_array<T, Count> {};
+
+template <int Count, class Positions, class... T>
+struct lanes_by_member;
+
+template <int Count, std::size_t... I, class... T>
+struct lanes_by_member<Count, std::index_sequence<I...>, T...> {
+  HEDDLE_FUNCTION HEDDLE_INLINE values<T...> get(index_t lane) const {
+    return {static_cast<const member_lanes<T, Count, I>&>(members).get(lane)...};
+  }
+  HEDDLE_FUNCTION HEDDLE_INLINE void set(index_t lane, const values<T...>& all) {
+    (static_cast<member_lanes<T, Count, I>&>(members).set(lane, all.template get<I>()), ...);
+  }
+
+  struct all_members : member_lanes<T, Count, I>... {
+  } members;
+};
+
+template <class... T, int Count>
+struct lane_array<values<T...>, Count> : lanes_by_member<Count, std::index_sequence_for<T...>, T...> {};
+
+}  // namespace detail
 }  // namespace heddle
 
 template <class... T>

@@ -12,6 +12,7 @@
 #include "heddle/future.hpp"
 #include "heddle/kernel.hpp"
 #include "heddle/kernel/hint.hpp"
+#include "heddle/kernel/inner_reduce.hpp"
 #include "heddle/kernel/reduction_plan.hpp"
 #include "heddle/launch/dispatch.hpp"
 #include "heddle/launch/host/reduce.hpp"
@@ -46,8 +47,7 @@ struct reduction_method {
   template <int Rank, class Kernel>
   static void run(const queue& q, const box<Rank>& range, const Op& op, destination<value_type> result,
                   const Kernel& kernel, const launch_options& options, source_location where) {
-    const reduction<Op> job{reduction_plan{checked_size(range, where)}, op,
-                            static_cast<value_type>(op.identity()), result};
+    const reduction<Op> job{reduction_plan{range.size()}, op, static_cast<value_type>(op.identity()), result};
     HEDDLE_DETAIL_IF_NATIVE(q, native::reduce(q, range, job, detail::on_device(kernel), options, where));
     host::reduce(q, range, job, detail::on_host(kernel), options, where);
   }
@@ -60,6 +60,7 @@ void reduce_to(const queue& q, const box<Rank>& range, const Op& op,
   if constexpr (returns_nothing<host_half<Kernel>, Rank>()) {
     static_assert(sizeof(Kernel) == 0, "heddle: a reduction's kernel must return the value for its index");
   } else {
+    detail::checked_size_for<host_half<Kernel>>(range, where);
     const inspection watch{q, options.name, where};
     watch.add_all_in(detail::on_host(kernel));
     watch.add_result(result.value);

@@ -111,7 +111,7 @@ void scatter_sum(const queue& q, const R& range, Cells&& cells, const Kernel& ke
   const std::string name{options.name.empty() ? "scatter_sum" : options.name};
   const detail::algorithm_call call{q, name.c_str(), where};
   const detail::box_for<R> bounds{range};
-  const index_t iterations = detail::checked_size(bounds, where);
+  const index_t iterations = detail::checked_size_for<detail::host_half<Kernel>>(bounds, where);
   const auto target = detail::view_storage<value>(q, cells, access::inout, where);
   detail::require_distinct_elements(call, target, {"cells", detail::name_of(cells), target.size()});
   if (iterations == 0) return;

@@ -53,7 +53,7 @@ std::string_view host_step(frame which) {
     return "host::run_teams<team>(frame.teams, frame.scratch_bytes, kernel, first, last, "
            "context.chooses_order() ? &context : nullptr);";
   if (which != frame::reduction) return "host::run_loop(frame, kernel, first, last);";
-  return "host::reduce_chunks(frame.job<chosen_op>(), first, last, context, [&](heddle_result* lanes, "
+  return "host::reduce_chunks(frame.job<chosen_op>(), first, last, context, [&](auto* lanes, "
          "index_t from, index_t to) {\n"
          "    host::add_rows(chosen_op{}, kernel, frame.range, lanes, from, to);\n  });";
 }

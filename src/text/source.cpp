@@ -87,6 +87,7 @@ std::string library_for(const vocabulary& words, const form& wanted,
   if (has_shapes || words.has("view") || words.has("strided_view")) text += included("view");
   if (wanted.frame == frame::teams || words.has("team")) text += included("team");
   if (words.has_start("atomic")) text += included("text/cuda_atomics");
+  if (words.has("inner_reduce")) text += included("inner_reduce");
   if (words.has("philox")) text += included("philox");
   return text + maths_for(words, on);
 }

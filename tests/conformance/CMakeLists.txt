@@ -45,8 +45,10 @@ if(tested_vendor STREQUAL "cuda" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CM
     AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|-march")
   add_test(NAME conformance.math.vectors COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/vectors.sh"
     "${CMAKE_OBJDUMP}" $<TARGET_OBJECTS:conformance_math_objects> evaluate)
+  add_test(NAME conformance.shapes.vectors COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/vectors.sh"
+    "${CMAKE_OBJDUMP}" $<TARGET_OBJECTS:conformance_shapes_objects> must_vectorise)
   foreach(isa IN ITEMS baseline avx2)
-    add_test(NAME conformance.math.${isa} COMMAND conformance --gtest_brief=1 --gtest_filter=Math.*)
+    add_test(NAME conformance.math.${isa} COMMAND conformance --gtest_brief=1 --gtest_filter=Math.*:Shapes.*)
     set_tests_properties(conformance.math.${isa} PROPERTIES ENVIRONMENT "HEDDLE_DEVICE=threads;HEDDLE_CPU_ISA=${isa}")
   endforeach()
 endif()

@@ -231,4 +231,46 @@ DEVICE_TEST(team, finds_a_bad_scratch_index_when_checked) {
 #endif
 }
 
+/// x -> scale x + shift, modulo 2^32. Composing these is associative, and shows any change of order.
+struct affine {
+  std::uint32_t scale;
+  std::uint32_t shift;
+
+  friend bool operator==(const affine&, const affine&) = default;
+};
+
+struct compose {
+  using value_type = affine;
+  HEDDLE_FUNCTION static affine identity() { return {1, 0}; }
+  HEDDLE_FUNCTION affine operator()(affine a, affine b) const {
+    return {a.scale * b.scale, a.shift * b.scale + b.shift};
+  }
+};
+
+DEVICE_TEST(team, scans_in_index_order) {
+  std::mt19937 random{3};  // NOLINT(*-random-generator-seed)
+  for (const index_t n : {0, 1, 16, 17, 18, 34, 288, 289, 290, 306, 5000}) {
+    std::vector<affine> steps(n);
+    for (affine& step : steps)
+      step = {static_cast<std::uint32_t>(random()) | 1U, static_cast<std::uint32_t>(random())};
+    hd::array<affine> x{q, hd::box<1>::between({-5}, {n - 5})};
+    hd::array<affine> total{q, 1};
+    hd::copy(q, steps, x);
+    const auto xs = hd::inout(q, x);
+    const auto ts = hd::out(q, total);
+    hd::for_each_team(q, 1, HEDDLE_KERNEL((hd::team& team) {
+                        const affine last = team.scan(xs, compose{});
+                        team.single([=] { ts[0] = last; });
+                      }));
+    std::partial_sum(steps.begin(), steps.end(), steps.begin(), compose{});
+    EXPECT_TRUE(hd::to_vector(q, x) == steps) << n;
+    EXPECT_TRUE(hd::to_vector(q, total)[0] == (n > 0 ? steps.back() : compose::identity())) << n;
+  }
+}
+
+DEVICE_TEST(team, refuses_indices_that_a_phase_cant_hold) {
+  hd::for_each_team(q, 1, HEDDLE_KERNEL((hd::team& team) { team.for_each(300, [](std::uint8_t) {}); }));
+  EXPECT_TRUE(mentions(error_from([&] { q.wait(); }), "wide enough"));
+}
+
 }  // namespace

@@ -42,7 +42,7 @@ struct scatter_job {
     const auto each = [&](auto... index) __attribute__((always_inline)) {
       kernel(index..., scatter_view<T, CellRank>{own});
     };
-    if (first < last) host::run_loop(range, each, first, last);
+    if (first < last) host::run_loop<Kernel>(range, each, first, last);
     for (unsigned k = 0; own.ring != nullptr && k < own.ring_size; ++k) own.put(own.ring[k]);
     note_largest(own.has_excess ? ~std::uint64_t{0} : own.largest);
   }

@@ -3,6 +3,7 @@
 
 #include "heddle/kernel/box.hpp"
 #include "heddle/kernel/config.hpp"
+#include "heddle/kernel/index_types.hpp"
 
 #ifdef HEDDLE_DETAIL_SYCL
 #include "heddle/launch/sycl/intrinsics.hpp"
@@ -82,6 +83,9 @@ class numbered_box {
     return index;
   }
 
+  /// How many whole rows that many positions make.
+  HEDDLE_FUNCTION index_t rows_in(index_t positions) const { return dividers_[Rank - 1].divide(positions); }
+
   /// How far the index at `position` is from the first, in each dimension.
   indices<Rank> offset_of(index_t position) const {
     indices<Rank> offset = (*this)[position];
@@ -118,16 +122,17 @@ HEDDLE_FUNCTION constexpr bool takes_indices() {
 
 /// Defines `call(kernel, index)`. A GPU compiler needs a copy for each side: a function for both would be
 /// allowed to call a kernel that exists on only one.
-#define HEDDLE_DETAIL_DEFINE_CALL(side)                                                  \
-  template <class Kernel, int Rank>                                                      \
-  side HEDDLE_INLINE decltype(auto) call(const Kernel& kernel, const indices<Rank>& i) { \
-    if constexpr (Rank == 1) {                                                           \
-      return kernel(i[0]);                                                               \
-    } else if constexpr (Rank == 2) {                                                    \
-      return kernel(i[0], i[1]);                                                         \
-    } else if constexpr (Rank == 3) {                                                    \
-      return kernel(i[0], i[1], i[2]);                                                   \
-    } else {                                                                             \
-      return kernel(i[0], i[1], i[2], i[3]);                                             \
-    }                                                                                    \
+#define HEDDLE_DETAIL_DEFINE_CALL(side)                                                               \
+  template <class Kernel, int Rank>                                                                   \
+  side HEDDLE_INLINE decltype(auto) call(const Kernel& kernel, const indices<Rank>& i) {              \
+    if constexpr (Rank == 1) {                                                                        \
+      return kernel(index_given<Kernel, 0>(i));                                                       \
+    } else if constexpr (Rank == 2) {                                                                 \
+      return kernel(index_given<Kernel, 0>(i), index_given<Kernel, 1>(i));                            \
+    } else if constexpr (Rank == 3) {                                                                 \
+      return kernel(index_given<Kernel, 0>(i), index_given<Kernel, 1>(i), index_given<Kernel, 2>(i)); \
+    } else {                                                                                          \
+      return kernel(index_given<Kernel, 0>(i), index_given<Kernel, 1>(i), index_given<Kernel, 2>(i),  \
+                    index_given<Kernel, 3>(i));                                                       \
+    }                                                                                                 \
   }

@@ -125,8 +125,11 @@ struct indexed_extreme {
   }
 
   HEDDLE_FUNCTION constexpr value_type operator()(const value_type& a, const value_type& b) const {
-    if (wins(a.value, b.value)) return a;
-    return wins(b.value, a.value) || b.index < a.index ? b : a;
+    // With no branch, so that it vectorises.
+    const bool a_wins = wins(a.value, b.value);
+    const bool b_wins = wins(b.value, a.value);
+    const bool takes_b = (!a_wins) & (b_wins | (b.index < a.index));
+    return {takes_b ? b.value : a.value, takes_b ? b.index : a.index};
   }
 
   template <class U>
@@ -140,7 +143,10 @@ struct indexed_extreme {
 
  private:
   HEDDLE_FUNCTION static constexpr bool wins(T a, T b) {
-    return detail::beats<Greatest>(a, b) || (detail::is_nan(a) && !detail::is_nan(b));
+    const bool is_better = detail::beats<Greatest>(a, b);
+    const bool a_is_nan = detail::is_nan(a);
+    const bool b_is_nan = detail::is_nan(b);
+    return is_better | (a_is_nan & !b_is_nan);
   }
 };
 

@@ -5,6 +5,7 @@
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/op.hpp"
 #include "heddle/kernel/team_plan.hpp"
+#include "heddle/kernel/team_scan.hpp"
 #include "heddle/kernel/view.hpp"
 
 #ifdef HEDDLE_DETAIL_GPU_PASS
@@ -48,7 +49,11 @@ class team {
     used_ = start + capped_size(bounds) * sizeof(T);
     const bool fits =
         require(used_ <= place_.scratch_bytes, "team.scratch() fits in the launch's scratch_bytes", where);
-    T* first = reinterpret_cast<T*>(place_.scratch + (fits ? start : 0));
+    void* piece = place_.scratch + (fits ? start : 0);
+#ifndef HEDDLE_DETAIL_GPU_PASS
+    piece = detail::host::phases::fresh(piece);
+#endif
+    T* first = static_cast<T*>(piece);
     return view<T, detail::box_for<R>::rank>{detail::trusted{}, first, bounds,
                                              detail::packed_strides(bounds)};
   }
@@ -60,7 +65,7 @@ class team {
     // As a constraint, this would make nvcc lose the caller's line.
     static_assert(phase_of_rank<F, detail::range_rank<R>>,
                   "heddle: a phase takes an index for each dimension");
-    const auto bounds = between_phases(range, where);
+    auto bounds = items_for<F>(range, where);
     const phase running{place_.open_phases};
     HEDDLE_DETAIL_PHASES::for_each(place_, bounds, f);
   }
@@ -85,9 +90,19 @@ class team {
                   "heddle: a phase takes an index for each dimension");
     static_assert(sizeof(typename Op::value_type) <= 128,
                   "heddle: a team reduces values of 128 bytes at most");
-    const auto bounds = between_phases(range, where);
+    auto bounds = items_for<F>(range, where);
     const phase running{place_.open_phases};
     return HEDDLE_DETAIL_PHASES::reduce(place_, bounds, op, f);
+  }
+
+  /// Replaces each element with the combination of those up to and including it, in an order that depends on
+  /// their count alone. The whole team gets the last, or the identity if there are none.
+  template <class T, detail::last_stride Last, operation Op>
+  HEDDLE_FUNCTION T scan(const view<T, 1, Last>& elements, const Op& op,
+                         source_location where = source_location::current()) {
+    static_assert(detail::meta::is_same<T, typename Op::value_type>,
+                  "heddle: team.scan() takes a writable view of the operation's value_type");
+    return detail::scan_in_phases(*this, elements, op, where);
   }
 
  private:
@@ -116,6 +131,13 @@ class team {
     for (int d = 0; d < bounds.rank; ++d) {
       require(bounds.extent(d) >= 0, "a team's range has no negative extent", where);
     }
+    return bounds;
+  }
+
+  template <class F, class R>
+  HEDDLE_FUNCTION detail::box_for<R> items_for(const R& range, source_location where) const {
+    auto bounds = between_phases(range, where);
+    require(detail::can_take_all<F>(bounds), "a phase's parameters are wide enough for its indices", where);
     return bounds;
   }
 

@@ -49,14 +49,14 @@ HEDDLE_DETAIL_EITHER_SIDE
 template <class F, int Rank, int... Dim>
 HEDDLE_FUNCTION HEDDLE_INLINE auto call_phase(const F& f, [[maybe_unused]] const indices<Rank>& index,
                                               dimensions<Dim...> /*dimensions*/) {
-  return f(index[Dim]...);
+  return f(index_given<F, Dim>(index)...);
 }
 
 /// A struct keeps the compiler's check, so that a forgotten `HEDDLE_FUNCTION` is an error.
 template <plain_functor F, int Rank, int... Dim>
 HEDDLE_FUNCTION HEDDLE_INLINE auto call_phase(const F& f, [[maybe_unused]] const indices<Rank>& index,
                                               dimensions<Dim...> /*dimensions*/) {
-  return f(index[Dim]...);
+  return f(index_given<F, Dim>(index)...);
 }
 
 template <class F, int Rank>

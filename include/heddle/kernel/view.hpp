@@ -132,7 +132,7 @@ class view {
   HEDDLE_FUNCTION index_t size() const { return bounds_.size(); }
   HEDDLE_FUNCTION bool empty() const { return bounds_.empty(); }
   /// In elements.
-  HEDDLE_FUNCTION index_t stride(int dim) const {
+  HEDDLE_FUNCTION HEDDLE_INLINE index_t stride(int dim) const {
     return Last == detail::last_stride::unit && dim == Rank - 1 ? 1 : strides_[dim];
   }
 
@@ -191,11 +191,14 @@ class view {
   template <class, int, detail::last_stride>
   friend class view;
 
+  /// Not a loop, which would keep the view in memory until too late for g++ to vectorise a deep stencil.
+  template <int Dim = Rank - 1>
   HEDDLE_FUNCTION HEDDLE_INLINE index_t distance(const indices<Rank>& index) const {
-    index_t sum = 0;
-    HEDDLE_UNROLL
-    for (int d = 0; d < Rank; ++d) sum += index[d] * stride(d);
-    return sum;
+    if constexpr (Dim == 0) {
+      return index[0] * stride(0);
+    } else {
+      return distance<Dim - 1>(index) + index[Dim] * stride(Dim);
+    }
   }
 
   /// The address of an element, one dimension at a time from the last. A GPU's compiler then finds a

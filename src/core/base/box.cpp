@@ -31,4 +31,11 @@ index_t checked_size(int rank, const index_t* lower, const index_t* upper, sourc
   return size;
 }
 
+void refuse_narrow_indices(int rank, const index_t* lower, const index_t* upper, source_location where) {
+  throw error{errc::invalid_argument,
+              formatted("the kernel's parameters can't hold the indices of {}", box_text(rank, lower, upper)),
+              "Take each index as a heddle::index_t.",
+              {.where = where}};
+}
+
 }  // namespace heddle::detail

@@ -3,6 +3,7 @@
 
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/host/core.hpp"
+#include "heddle/kernel/host/lanes.hpp"
 #include "heddle/kernel/host/loop.hpp"
 #include "heddle/kernel/op.hpp"
 #include "heddle/kernel/team_plan.hpp"
@@ -27,24 +28,34 @@ void visit_pieces(const host_context& visitor, const F& phase, index_t size, ind
 /// Plain nested loops, which the compiler can unroll and vectorise when the extents are constants.
 template <int Dim, int Rank, class F>
 HEDDLE_INLINE void nest(const box<Rank>& range, indices<Rank> index, const F& f) {
-  for (index_t i = range.lower(Dim); i < range.upper(Dim); ++i) {
-    index[Dim] = i;
-    if constexpr (Dim + 1 < Rank) {
+  if constexpr (Dim + 1 < Rank) {
+    for (index[Dim] = range.lower(Dim); index[Dim] < range.upper(Dim); ++index[Dim])
       nest<Dim + 1>(range, index, f);
-    } else {
-      call_phase(f, index);
-    }
+  } else {
+    index[Dim] = range.lower(Dim);
+    cursor<Rank>{range, index}.template along_row<row_counter<F, Rank>>(
+        range.extent(Dim), [&](const indices<Rank>& each, index_t /*k*/)
+                               __attribute__((always_inline)) { call_phase(f, each); });
   }
 }
 
 struct phases {
+  /// Tells g++ that a piece of scratch memory overlaps nothing. It can then vectorise a phase across items
+  /// that have loops of their own, where it can't test for an overlap.
+#if defined(__GNUC__) && !defined(__clang__)
+  __attribute__((noipa, malloc))
+#endif
+  static void* fresh(void* piece) {
+    return piece;
+  }
+
   [[noreturn]] static void abandon(const char* why, source_location where) {
     HEDDLE_DETAIL_CORE(abandon_team)(why, where);
     __builtin_unreachable();
   }
 
   template <int Rank, class F>
-  static void for_each(const team_place& place, const box<Rank> range, const F f) {
+  static void for_each(const team_place& place, box<Rank> range, F f) {
     if (!order_may_be_chosen || place.visitor == nullptr) return nest<0>(range, {}, f);
     // Under nvcc 12, g++ takes a lambda from an unnamed namespace for less visible than this one.
 #pragma GCC diagnostic push
@@ -70,47 +81,38 @@ struct phases {
   }
 
   template <int Rank, class Op, class F>
-  static typename Op::value_type reduce(const team_place& place, const box<Rank> range, const Op op,
-                                        const F f) {
-    using value_type = typename Op::value_type;
-    int width = lanes_in_use(range.size());
+  static typename Op::value_type reduce(const team_place& place, box<Rank> range, Op op, F f) {
+    const int width = lanes_in_use(range.size());
     if (width == 0) return op.identity();
-    uninitialised<value_type, reduction_lanes> room;
-    value_type* lanes = room.data();
-    for (int l = 0; l < width; ++l) ::new (in_place{lanes + l}) value_type(op.identity());
-
-    const auto add = [range, op, f, lanes](index_t first, index_t last) {
-      add_to_lanes(range, op, f, lanes, first, last);
+    lane_array<typename Op::value_type> lanes;
+    typename Op::value_type identity = op.identity();
+    asm("" : "+m"(identity));  // g++ would store zeros with a string instruction, which is slow to start.
+    clear<reduction_lanes / 2>(identity, lanes, width);
+    const auto add = [](const box<Rank>& in, const Op& by, const F& phase, auto* to, index_t first,
+                        index_t last) {
+      host::add_to_lanes<row_counter<F, Rank>>(
+          by, to, cursor<Rank>{in, locate(in, first)}, first, last,
+          [&](const indices<Rank>& index)
+              __attribute__((always_inline)) { return detail::call_phase(phase, index); });
     };
     if (!order_may_be_chosen || place.visitor == nullptr) {
-      add(0, range.size());
+      add(range, op, f, &lanes, 0, range.size());
     } else {
-      visit_pieces(*place.visitor, f, range.size(), reduction_lanes, add);
+      visit_pieces(*place.visitor, f, range.size(), reduction_lanes,
+                   [=, to = &lanes](index_t first, index_t last) { add(range, op, f, to, first, last); });
     }
-
-    for (int half = reduction_lanes / 2; half > 0; half /= 2) {
-      for (int l = 0; l < width - half; ++l) lanes[l] = op(lanes[l], lanes[l + half]);
-      if (width > half) width = half;
-    }
-    return *lanes;
+    host::fold_lanes<reduction_lanes / 2>(op, lanes, width);
+    return lanes.get(0);
   }
 
  private:
-  template <int Rank, class Op, class F>
-  static void add_to_lanes(const box<Rank>& range, const Op& op, const F& f,
-                           typename Op::value_type* __restrict lanes, index_t first, index_t last) {
-    cursor<Rank> at{range, locate(range, first)};
-    while (first < last) {
-      const index_t lane = first & (reduction_lanes - 1);
-      const index_t steps = lesser(lesser(last - first, reduction_lanes - lane), at.left_in_row());
-      for (index_t k = 0; k < steps; ++k) {
-        const indices<Rank> index = at.ahead(k);
-        lanes[lane + k] = op(lanes[lane + k], detail::lift(op, detail::call_phase(f, index),
-                                                           reported_index(index, first + k)));
-      }
-      first += steps;
-      at.advance(steps);
+  /// Gives the identity to the lanes that `fold_lanes` reads.
+  template <int Half, class T>
+  HEDDLE_INLINE static void clear(T identity, lane_array<T>& lanes, int width) {
+    if (width > Half || Half == 8) {
+      for (int l = Half == 8 ? 0 : Half; l < 2 * Half; ++l) lanes.set(l, identity);
     }
+    if constexpr (Half > 8) clear<Half / 2>(identity, lanes, width);
   }
 };
 

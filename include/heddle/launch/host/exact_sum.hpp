@@ -95,8 +95,8 @@ struct exact_reducer {
   static void accumulate(void* state, index_t first, index_t last) {
     batch& open = *static_cast<batch*>(state);
     const exact_reducer& self = *static_cast<const exact_reducer*>(open.closure);
-    const Kernel kernel = self.kernel;  // A copy, which the kernel's stores can't change.
-    const box<Rank> bounds = self.range.bounds();
+    Kernel kernel = self.kernel;  // A copy, which the kernel's stores can't change.
+    box<Rank> bounds = self.range.bounds();
     cursor<Rank> at{bounds, self.range[first]};
     while (first < last) {
       const index_t steps = lesser(lesser(last - first, terms_in_batch - open.filled), at.left_in_row());
@@ -108,11 +108,11 @@ struct exact_reducer {
     }
   }
 
-  static void evaluate(const Kernel& kernel, const cursor<Rank> at, index_t steps, double* __restrict to) {
-    for (index_t k = 0; k < steps; ++k) {
-      const terms<Count> found = detail::terms_of<Count>(host::call(kernel, at.ahead(k)));
+  static void evaluate(const Kernel& kernel, cursor<Rank> at, index_t steps, double* __restrict to) {
+    at.template along_row<row_counter<Kernel, Rank>>(steps, [&](const indices<Rank>& index, index_t k) {
+      terms<Count> found = detail::terms_of<Count>(host::call(kernel, index));
       for (int s = 0; s < Count; ++s) to[s * terms_in_batch + k] = found.each[s];
-    }
+    });
   }
 };
 

@@ -20,8 +20,9 @@ struct loop {
   Kernel kernel;
 
   static void run(const void* closure, index_t first, index_t last, const host_context& /*context*/) {
-    // A local copy can't be changed by the kernel's stores, so its fields stay in registers.
-    const loop self = *static_cast<const loop*>(closure);
+    // A local copy can't be changed by the kernel's stores, so its fields stay in registers. Under g++ it
+    // mustn't be `const` for that.
+    loop self = *static_cast<const loop*>(closure);
     host::run_loop(self.range, self.kernel, first, last);
   }
 };

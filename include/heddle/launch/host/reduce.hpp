@@ -21,13 +21,14 @@ struct tree {
   using value_type = typename Op::value_type;
 
   reduction<Op> job;
-  void (*accumulate)(const void* closure, value_type* lanes, index_t first, index_t last);
+  void (*accumulate)(const void* closure, lane_array<value_type>* lanes, index_t first, index_t last);
 
   static void run(const void* closure, index_t first, index_t last, const host_context& context) {
     const tree self = *static_cast<const tree*>(closure);
-    host::reduce_chunks(self.job, first, last, context, [&](value_type* lanes, index_t begin, index_t end) {
-      self.accumulate(closure, lanes, begin, end);
-    });
+    host::reduce_chunks(self.job, first, last, context,
+                        [&](lane_array<value_type>* lanes, index_t begin, index_t end) {
+                          self.accumulate(closure, lanes, begin, end);
+                        });
   }
 
   static void finish(const void* closure, const host_context& context) {
@@ -41,7 +42,8 @@ struct reducer {
   numbered_box<Rank> range;
   Kernel kernel;
 
-  static void accumulate(const void* closure, typename Op::value_type* lanes, index_t first, index_t last) {
+  static void accumulate(const void* closure, lane_array<typename Op::value_type>* lanes, index_t first,
+                         index_t last) {
     const reducer& self = *static_cast<const reducer*>(closure);
     host::add_rows(self.shared.job.op, self.kernel, self.range, lanes, first, last);
   }

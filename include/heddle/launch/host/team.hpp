@@ -40,7 +40,7 @@ struct team_loop {
   }
 
   static void run_teams(const void* closure, index_t first, index_t last, const host_context* visitor) {
-    const team_loop self = *static_cast<const team_loop*>(closure);
+    team_loop self = *static_cast<const team_loop*>(closure);
     host::run_teams<Team>(self.teams, self.scratch_bytes, self.kernel, first, last, visitor);
   }
 };
