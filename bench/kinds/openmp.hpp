@@ -17,8 +17,10 @@ template <class Region>
 
 #if defined(__AVX512F__) && !defined(__clang__)
 #define BENCH_HAS_WIDE_VECTORS
+// Inlined, it would take its caller's width.
 template <class Region>
-[[gnu::flatten, gnu::target("prefer-vector-width=512")]] void with_wide_vectors(Region region) {
+[[gnu::flatten, gnu::noinline, gnu::target("prefer-vector-width=512")]] void with_wide_vectors(
+    Region region) {
   region();
 }
 #endif

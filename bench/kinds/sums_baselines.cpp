@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <limits>
-#include <memory>
 #include <numeric>
 
 #include "openmp.hpp"
@@ -18,6 +17,24 @@ forms by_private_cells(int count, const double* first, const double* second, dou
       Problem::terms(first[i], second[i], [&](int cell, double term) { mine[cell] += term; });
     add_up(Problem::cells, mine, to);
   });
+}
+
+/// All the threads call it. `counts` has an element for each.
+void copy_my_share(const selecting p, index_t* counts) {
+  const auto [first, last] = my_share(p.count);
+  int kept = 0;
+  for (index_t i = first; i < last; ++i) kept += is_small{}(p.samples[i]) ? 1 : 0;
+  const int me = omp_get_thread_num();
+  counts[me] = kept;
+#pragma omp barrier
+  float* next = p.to + std::accumulate(counts, counts + me, index_t{0});
+  // Every sample is written, which saves a branch. Stopping at the last one kept spares the next share.
+  const float* const end = next + kept;
+  for (index_t i = first; next != end; ++i) {
+    const float sample = p.samples[i];
+    *next = sample;
+    next += is_small{}(sample) ? 1 : 0;
+  }
 }
 
 }  // namespace
@@ -76,23 +93,12 @@ forms by_openmp(const binning& p) { return by_private_cells<binning>(p.count, p.
 forms by_openmp(const depositing& p) { return by_private_cells<depositing>(p.count, p.x, p.y, p.to); }
 
 forms by_openmp(const selecting& p) {
-  const auto counts = std::make_shared<std::vector<index_t>>(omp_get_max_threads());
-  return in_parallel("OpenMP, count and copy", [p, counts] {
-    const auto [first, last] = my_share(p.count);
-    int kept = 0;
-    for (index_t i = first; i < last; ++i) kept += is_small{}(p.samples[i]) ? 1 : 0;
-    const int me = omp_get_thread_num();
-    (*counts)[me] = kept;
-#pragma omp barrier
-    float* next = p.to + std::accumulate(counts->begin(), counts->begin() + me, index_t{0});
-    // Every sample is written, which saves a branch. Stopping at the last one kept spares the next share.
-    const float* const end = next + kept;
-    for (index_t i = first; next != end; ++i) {
-      const float sample = p.samples[i];
-      *next = sample;
-      next += is_small{}(sample) ? 1 : 0;
-    }
-  });
+  const auto step = [p] {
+    std::vector<index_t> counts(omp_get_max_threads());
+#pragma omp parallel
+    copy_my_share(p, counts.data());
+  };
+  return {{"OpenMP, count and copy", step}};
 }
 
 forms by_openmp(const counting& p) {
