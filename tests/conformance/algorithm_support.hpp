@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <heddle/algorithm/algorithm_call.hpp>
@@ -53,25 +54,33 @@ testing::AssertionResult holds(const hd::queue& q, const hd::array<T>& got, cons
   return same_bytes(hd::to_vector(q, got), wanted);
 }
 
-/// The manual's order, written from its words: a whole level at a time, with nothing shared with the library.
-inline std::vector<float> model_scan(const std::vector<float>& values, bool exclusive) {
-  std::vector<float> prefixes(values.size());
-  std::vector<float> totals;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    prefixes[i] = i % 16 == 0 ? values[i] : prefixes[i - 1] + values[i];
-    if (i % 16 == 15 || i + 1 == values.size()) totals.push_back(prefixes[i]);
-  }
-  const std::vector<float> carries = totals.size() > 1 ? model_scan(totals, true) : std::vector{0.0F};
-  std::vector<float> results(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const float carry = carries[i / 16];
-    if (exclusive) {
-      results[i] = i % 16 == 0 ? carry : carry + prefixes[i - 1];
-    } else {
-      results[i] = carry + prefixes[i];
+/// Of mixed sizes and signs, so that another order rounds differently.
+inline std::vector<float> awkward_terms(hd::index_t size) {
+  return generate(size, 20, [](std::uint64_t bits) {
+    return std::ldexp(static_cast<float>(bits % 200001) - 1e5F, static_cast<int>(bits >> 61U)) / 7;
+  });
+}
+
+/// Offsets from `lower`, for each kind of segments: tiny, short, around a chunk, by a power law, long, and
+/// mostly empty.
+template <class Offset>
+std::vector<std::vector<Offset>> all_offsets(Offset lower) {
+  std::vector<std::vector<Offset>> all{{lower}, {lower, lower, lower}, {lower, lower + 1}};
+  std::mt19937_64 bits{20};
+  for (int kind = 0; kind < 12; ++kind) {
+    std::vector<Offset>& offsets = all.emplace_back(1, lower);
+    while (offsets.back() < (kind < 6 ? 6000 : 100000)) {
+      const std::uint64_t draw = bits();
+      const std::uint64_t lengths[]{draw % 17,
+                                    32 + draw % 49,
+                                    256 * (draw % 17) + draw / 17 % 2,
+                                    70000 / (1 + draw % 30000),
+                                    draw % 300000,
+                                    draw % 20 == 0 ? draw % 999 : 0};
+      offsets.push_back(offsets.back() + static_cast<Offset>(lengths[kind % 6]));
     }
   }
-  return results;
+  return all;
 }
 
 /// For calling the generic versions, which no device here would choose for itself.

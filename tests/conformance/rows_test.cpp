@@ -1,8 +1,6 @@
-// Reductions along an axis, and reductions and scans of segments, against their documented orders.
+// Sweeps, and reductions of rows and segments, against their documented orders.
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <heddle/scan_segments.hpp>
 #include <limits>
 #include <random>
 #include <span>
@@ -13,17 +11,96 @@
 
 namespace {
 
+using algorithm_tests::all_offsets;
+using algorithm_tests::awkward_terms;
 using algorithm_tests::generate;
-using algorithm_tests::model_scan;
 using algorithm_tests::upload;
+using hd::direction;
 using hd::index_t;
 
-/// Of mixed sizes and signs, so that another order rounds differently.
-std::vector<float> terms(index_t size) {
-  return generate(size, 20, [](std::uint64_t bits) {
-    return std::ldexp(static_cast<float>(bits % 200001) - 1e5F, static_cast<int>(bits >> 61U)) / 7;
-  });
+using word = std::uint32_t;
+
+/// Any other order of a line's steps, and any step that is missed or repeated, gives another result.
+HEDDLE_FUNCTION word mixed(word own, word before) { return own * 3 + (before ^ before >> 7U) * 5 + 1; }
+
+template <int Dim, int Rank, int Back>
+struct mix_with_previous {
+  hd::view<word, Rank> cells;
+
+  template <class... Index>
+  HEDDLE_FUNCTION void operator()(Index... index) const {
+    const word* own = &cells(index...);
+    cells(index...) = mixed(*own, own[Back * cells.stride(Dim)]);
+  }
+};
+
+template <int Dim, direction Way, int Rank>
+void check_sweep(const hd::queue& q, const hd::box<Rank>& range, int block_size = 0) {
+  SCOPED_TRACE(printed(range) + " along " + std::to_string(Dim));
+  constexpr int back = Way == direction::forward ? -1 : 1;
+  hd::array<word, Rank> cells{q, range.grow(1)};
+  const auto all = hd::inout(q, cells);
+  auto wanted = generate(cells.size(), Dim, [](std::uint64_t bits) { return static_cast<word>(bits); });
+  hd::copy(q, wanted, all.flat());
+  hd::sweep<Dim, Way>(q, range, mix_with_previous<Dim, Rank, back>{all}, {.block_size = block_size});
+
+  for (index_t k = 0; k < cells.size(); ++k) {
+    const index_t at = Way == direction::forward ? k : cells.size() - 1 - k;
+    hd::indices<Rank> index;
+    for (int d = 0; d < Rank; ++d) index[d] = all.bounds().lower(d) + at / all.stride(d) % all.extent(d);
+    if (range.contains(index)) wanted[at] = mixed(wanted[at], wanted[at + back * all.stride(Dim)]);
+  }
+  EXPECT_TRUE(identical(hd::to_vector(q, cells), wanted));
 }
+
+DEVICE_TEST(Sweep, EachLineRunsInOrder) {
+  std::mt19937_64 bits{20};
+  const auto below = [&](index_t bound) { return static_cast<index_t>(bits() % bound); };
+  for (int round = 0; round < 12; ++round) {
+    const hd::indices<3> lower{below(9) - 4, below(9) - 4, below(9) - 4};
+    hd::indices<3> upper = lower;
+    for (int d = 0; d < 3; ++d) upper[d] += 1 + below(d == round % 3 ? 300 : 12);
+    const auto range = hd::box<3>::between(lower, upper);
+    check_sweep<1, direction::backward>(q, range, round % 2 * 96);
+    check_sweep<2, direction::forward>(q, range);
+  }
+  check_sweep<1, direction::backward>(q, hd::box{1, 3, 7001});
+  check_sweep<2, direction::forward>(q, hd::box{3, 2, 1001});
+  check_sweep<2, direction::forward>(q, hd::box{30, 101, 5});
+}
+
+DEVICE_TEST(Sweep, LambdasAndAwkwardRanges) {
+  hd::array<word, 3> cells{q, {6, 5, 7}};
+  hd::fill(q, cells, 1U);
+  const auto x = hd::inout(q, cells);
+  const auto accumulate = HEDDLE_KERNEL((index_t i, index_t j, index_t k) {
+    if (HEDDLE_CHECK(i < 6) && i > 0) x(i, j, k) += x(i - 1, j, k);
+  });
+  hd::sweep<0>(q, hd::box{0, 5, 7}, accumulate);
+  hd::sweep<0>(q, hd::box{9, 0, 7}, accumulate);
+  hd::sweep<0>(q, x.bounds(), accumulate);
+  EXPECT_TRUE(identical(hd::to_vector(q, x.slice<0>(5)), std::vector<word>(35, 6)));
+
+  EXPECT_ERROR(invalid_argument, hd::sweep<0>(q, hd::box{-1, 5, 7}, accumulate));
+  const hd::error thrown = error_from([&] {
+    hd::sweep<0>(q, hd::box{7, 5, 7}, accumulate, {.name = "columns"});
+    q.wait();
+  });
+  EXPECT_EQ(thrown.code(), hd::errc::check_failed);
+  EXPECT_TRUE(mentions(thrown, "columns"));
+}
+
+#ifdef HEDDLE_CHECKED
+DEVICE_TEST(Sweep, SimFindsALineThatReadsItsNeighbour) {
+  if (q.policy() != hd::policy::sim) GTEST_SKIP() << "only sim looks for races";
+  hd::array<int, 2> cells{q, {20, 20}};
+  hd::fill(q, cells, 1);
+  const auto x = hd::inout(q, cells);
+  hd::sweep<0>(q, hd::box<2>::between({1, 1}, {20, 20}),
+               HEDDLE_KERNEL((index_t i, index_t j) { x(i, j) += x(i - 1, j - 1); }));
+  EXPECT_ERROR(data_race, q.wait());
+}
+#endif
 
 float sum_in_order(std::span<const float> row) {
   std::vector<float> totals;
@@ -69,7 +146,7 @@ void check_along(const hd::queue& q, index_t before, index_t length, index_t oth
   const auto range = Dim == 1 ? hd::box<3>::between({-2, 5, 1}, {before - 2, length + 5, other + 1})
                               : hd::box<3>::between({-2, 1, 5}, {before - 2, other + 1, length + 5});
   SCOPED_TRACE(printed(range) + " along " + std::to_string(Dim));
-  const std::vector<float> values = terms(range.size());
+  const std::vector<float> values = awkward_terms(range.size());
   hd::array<float, 3> cells{q, range};
   hd::copy(q, values, hd::out(q, cells).flat());
   hd::array<sum_and_peak::value_type> results{q, before * other};
@@ -99,34 +176,27 @@ DEVICE_TEST(Rows, AlongAnAxisTheOrderDependsOnTheLengthAlone) {
   check_along<2>(q, 3, 5, 0);
 }
 
-struct entry {
-  hd::view<const float, 2> matrix;
-
-  HEDDLE_FUNCTION float operator()(index_t i, index_t j) const { return matrix(i, j); }
-};
-
 DEVICE_TEST(Rows, ResultsMayHaveGapsOrLieInTheInput) {
   const index_t n = 600;
   const hd::op::sum<float> sum;
   hd::array<float, 2> matrix{q, {n, n}};
   const auto all = hd::inout(q, matrix);
-  const entry kernel{hd::in(q, matrix)};
+  const auto entries = hd::in(q, matrix);
+  const auto kernel = HEDDLE_KERNEL((index_t i, index_t j) { return entries(i, j); });
+  const auto reduce_into = [&](const hd::box<2>& range, const hd::strided_view<float>& results) {
+    hd::reduce_along<0>(q, range, sum, results, kernel);
+  };
   hd::fill(q, matrix, 1.0F);
-  // Only the first rows, so that a strip's results are written before the next strip is read.
   const hd::strided_view<float> last_row = all.slice<0>(7);
-  hd::reduce_along<0>(q, hd::box{8, n}, sum, last_row, kernel);
+  reduce_into({8, n}, last_row);
   EXPECT_TRUE(identical(hd::to_vector(q, last_row), std::vector<float>(n, 8)));
 
   hd::fill(q, matrix, 1.0F);
-  const hd::graph into_column =
-      hd::capture(q, [&] { hd::reduce_along<0>(q, matrix.bounds(), sum, all.slice<1>(0), kernel); });
+  const hd::graph into_column = hd::capture(q, [&] { reduce_into(matrix.bounds(), all.slice<1>(0)); });
   into_column.launch(q);
   EXPECT_TRUE(identical(hd::to_vector(q, all.slice<1>(0)), std::vector<float>(n, n)));
   EXPECT_TRUE(identical(hd::to_vector(q, all.slice<1>(1)), std::vector<float>(n, 1)));
 
-  const auto reduce_into = [&](const hd::box<2>& range, const hd::strided_view<float>& results) {
-    hd::reduce_along<0>(q, range, sum, results, kernel);
-  };
   EXPECT_ERROR(shape_mismatch, reduce_into({n, n - 1}, last_row));
   EXPECT_ERROR(invalid_argument, reduce_into({-1, n}, last_row));
   EXPECT_TRUE(
@@ -135,28 +205,6 @@ DEVICE_TEST(Rows, ResultsMayHaveGapsOrLieInTheInput) {
                                                                     hd::box{2, 1, 3}, hd::box{3, 2}, {}));
   EXPECT_FALSE(hd::detail::strides_nest(hd::out(q, matrix.data(), hd::box{3, 3}, {2, 1})));
   EXPECT_TRUE(hd::detail::strides_nest(hd::out(q, matrix.data(), hd::box{3, 3}, {1, 3})));
-}
-
-/// Offsets from `lower`, for each kind of segments: tiny, short, around a chunk, by a power law, long, and
-/// mostly empty.
-template <class Offset>
-std::vector<std::vector<Offset>> all_offsets(Offset lower) {
-  std::vector<std::vector<Offset>> all{{lower}, {lower, lower, lower}, {lower, lower + 1}};
-  std::mt19937_64 bits{20};
-  for (int kind = 0; kind < 12; ++kind) {
-    std::vector<Offset>& offsets = all.emplace_back(1, lower);
-    while (offsets.back() < (kind < 6 ? 6000 : 100000)) {
-      const std::uint64_t draw = bits();
-      const std::uint64_t lengths[]{draw % 17,
-                                    32 + draw % 49,
-                                    256 * (draw % 17) + draw / 17 % 2,
-                                    70000 / (1 + draw % 30000),
-                                    draw % 300000,
-                                    draw % 20 == 0 ? draw % 999 : 0};
-      offsets.push_back(offsets.back() + static_cast<Offset>(lengths[kind % 6]));
-    }
-  }
-  return all;
 }
 
 struct take_in_segment {
@@ -175,7 +223,7 @@ DEVICE_TEST(Segments, TheOrderDependsOnTheLengthAlone) {
   int round = 0;
   for (const auto& offsets : all_offsets<std::int64_t>(3)) {
     const auto count = static_cast<index_t>(offsets.size()) - 1;
-    const std::vector<float> values = terms(offsets.back());
+    const std::vector<float> values = awkward_terms(offsets.back());
     hd::array<std::int64_t> starts{q, hd::box<1>::between(10, 11 + count)};
     hd::copy(q, offsets, hd::out(q, starts).flat());
     auto x = upload(q, values);
@@ -211,7 +259,7 @@ DEVICE_TEST(Segments, AGraphFollowsItsOffsetsAndRefusesBadOnes) {
     hd::reduce_segments(q, offsets, add_tallies{}, results, kernel);
   };
   const auto position = HEDDLE_KERNEL((index_t p) {
-    HEDDLE_CHECK(p >= 0 && p < 50000);
+    HEDDLE_CHECK(p >= 0 && p < 2000000);
     return p;
   });
   const hd::graph step = hd::capture(q, [&] { reduce(hd::in(q, starts), position); });
@@ -234,7 +282,8 @@ DEVICE_TEST(Segments, AGraphFollowsItsOffsetsAndRefusesBadOnes) {
     EXPECT_TRUE(mentions(thrown, "the offsets never decrease"));
   }
   EXPECT_TRUE(mentions(error_from([&] { run({-1, 0, 1, 2, 3}); }), "the offsets are not negative"));
-  for (const std::vector<int>& good : {std::vector{0, 3, 3, 40, 700}, {5, 49000, 49001, 49600, 50000}}) {
+  for (const std::vector<int>& good :
+       {std::vector{0, 3, 3, 40, 700}, {5, 1999000, 1999001, 1999600, 2000000}}) {
     const std::vector<tally> got = run(good);
     for (int s = 0; s < 4; ++s)
       EXPECT_EQ(got[s].sum, index_t{good[s + 1] - good[s]} * (good[s] + good[s + 1] - 1) / 2);
@@ -243,48 +292,6 @@ DEVICE_TEST(Segments, AGraphFollowsItsOffsetsAndRefusesBadOnes) {
   EXPECT_ERROR(shape_mismatch, reduce(hd::in(q, starts).sub(4), position));
   const auto inside_results = hd::in(q, reinterpret_cast<const int*>(results.data()), 5);
   EXPECT_TRUE(mentions(error_from([&] { reduce(inside_results, position); }), "overlaps the offsets"));
-}
-
-DEVICE_TEST(Segments, EachIsScannedAsIfAlone) {
-  for (const auto& offsets : all_offsets<int>(3)) {
-    const std::vector<float> values = terms(offsets.back());
-    std::vector<float> wanted[2]{values, values};
-    for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
-      const std::vector<float> segment(values.begin() + offsets[s], values.begin() + offsets[s + 1]);
-      for (const int exclusive : {0, 1})
-        std::ranges::copy(model_scan(segment, exclusive != 0), wanted[exclusive].begin() + offsets[s]);
-    }
-    const auto starts = upload(q, offsets);
-    auto x = upload(q, values);
-    auto y = upload(q, values);
-    const auto part = hd::box<1>::between(3, x.size());
-    hd::inclusive_scan_segments(q, starts, hd::in(q, x).sub(part), hd::out(q, y).sub(part));
-    hd::exclusive_scan_segments(q, starts, hd::in(q, x).sub(part), hd::out(q, x).sub(part));
-    EXPECT_TRUE(identical(hd::to_vector(q, y), wanted[0]));
-    EXPECT_TRUE(identical(hd::to_vector(q, x), wanted[1]));
-  }
-}
-
-DEVICE_TEST(Segments, AScanRefusesBadOffsets) {
-  hd::array<float> x{q, 30000};
-  const auto middle = hd::box<1>::between(10000, 20000);
-  const auto scan = [&](const std::vector<int>& offsets) {
-    hd::fill(q, x, 1.0F);
-    const hd::error thrown = error_from([&] {
-      hd::inclusive_scan_segments(q, upload(q, offsets), hd::in(q, x).sub(middle), hd::out(q, x).sub(middle));
-      q.wait();
-    });
-    const std::vector<float> after = hd::to_vector(q, x);
-    EXPECT_EQ(std::count(after.begin(), after.begin() + 10000, 1), 10000);
-    EXPECT_EQ(std::count(after.begin() + 20000, after.end(), 1), 10000);
-    return thrown;
-  };
-  EXPECT_TRUE(mentions(scan({10000, 25000, 15000, 20000}), "never decrease"));
-  EXPECT_TRUE(mentions(scan({10000, -5, 20000}), "never decrease"));
-  EXPECT_TRUE(mentions(scan({0, 20000}), "bounds of the output"));
-  EXPECT_TRUE(mentions(scan({10000, 20001}), "bounds of the output"));
-  EXPECT_TRUE(mentions(scan({10000}), "bounds of the output"));
-  EXPECT_EQ(scan({}).code(), hd::errc::invalid_argument);
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include <cmath>
 #include <heddle/algorithm/generic_scan.hpp>
 #include <heddle/scan.hpp>
+#include <heddle/scan_segments.hpp>
 #include <numeric>
 
 #include "algorithm_support.hpp"
+#include "fixtures.hpp"
 
 namespace algorithm_tests {
 namespace {
@@ -36,6 +38,27 @@ void check_composition(const hd::queue& q) {
     hd::exclusive_scan(q, values, values, compose<Word>{});
     EXPECT_TRUE(holds(q, values, wanted));
   }
+}
+
+/// The manual's order, written from its words: a whole level at a time, with nothing shared with the library.
+std::vector<float> model_scan(const std::vector<float>& values, bool exclusive) {
+  std::vector<float> prefixes(values.size());
+  std::vector<float> totals;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    prefixes[i] = i % 16 == 0 ? values[i] : prefixes[i - 1] + values[i];
+    if (i % 16 == 15 || i + 1 == values.size()) totals.push_back(prefixes[i]);
+  }
+  const std::vector<float> carries = totals.size() > 1 ? model_scan(totals, true) : std::vector{0.0F};
+  std::vector<float> results(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const float carry = carries[i / 16];
+    if (exclusive) {
+      results[i] = i % 16 == 0 ? carry : carry + prefixes[i - 1];
+    } else {
+      results[i] = carry + prefixes[i];
+    }
+  }
+  return results;
 }
 
 /// Values of many sizes, each of which is soon followed by its negative, so that what is left is rounding.
@@ -222,6 +245,48 @@ DEVICE_TEST(Huge, scan_integer_sums_go_past_32_bit_indices) {
   hd::fill(q, sums, 3);
   hd::inclusive_scan(q, sums, sums);
   EXPECT_TRUE(same_bytes(elements_at(q, sums, huge - 3, 3), {0U - 3, 0, 3}));
+}
+
+DEVICE_TEST(Scan, EachSegmentIsScannedAsIfAlone) {
+  for (const auto& offsets : all_offsets<int>(3)) {
+    const std::vector<float> values = awkward_terms(offsets.back());
+    std::vector<float> wanted[2]{values, values};
+    for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
+      const std::vector<float> segment(values.begin() + offsets[s], values.begin() + offsets[s + 1]);
+      for (const int exclusive : {0, 1})
+        std::ranges::copy(model_scan(segment, exclusive != 0), wanted[exclusive].begin() + offsets[s]);
+    }
+    const auto starts = upload(q, offsets);
+    auto x = upload(q, values);
+    auto y = upload(q, values);
+    const auto part = hd::box<1>::between(3, x.size());
+    hd::inclusive_scan_segments(q, starts, hd::in(q, x).sub(part), hd::out(q, y).sub(part));
+    hd::exclusive_scan_segments(q, starts, hd::in(q, x).sub(part), hd::out(q, x).sub(part));
+    EXPECT_TRUE(holds(q, y, wanted[0]));
+    EXPECT_TRUE(holds(q, x, wanted[1]));
+  }
+}
+
+DEVICE_TEST(Scan, BadOffsetsAreRefused) {
+  hd::array<float> x{q, 30000};
+  const auto middle = hd::box<1>::between(10000, 20000);
+  const auto scan = [&](const std::vector<int>& offsets) {
+    hd::fill(q, x, 1.0F);
+    const hd::error thrown = error_from([&] {
+      hd::inclusive_scan_segments(q, upload(q, offsets), hd::in(q, x).sub(middle), hd::out(q, x).sub(middle));
+      q.wait();
+    });
+    const std::vector<float> after = hd::to_vector(q, x);
+    EXPECT_EQ(std::count(after.begin(), after.begin() + 10000, 1), 10000);
+    EXPECT_EQ(std::count(after.begin() + 20000, after.end(), 1), 10000);
+    return thrown;
+  };
+  EXPECT_TRUE(mentions(scan({10000, 25000, 15000, 20000}), "never decrease"));
+  EXPECT_TRUE(mentions(scan({10000, -5, 20000}), "never decrease"));
+  EXPECT_TRUE(mentions(scan({0, 20000}), "bounds of the output"));
+  EXPECT_TRUE(mentions(scan({10000, 20001}), "bounds of the output"));
+  EXPECT_TRUE(mentions(scan({10000}), "bounds of the output"));
+  EXPECT_EQ(scan({}).code(), hd::errc::invalid_argument);
 }
 
 }  // namespace

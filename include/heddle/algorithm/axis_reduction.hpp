@@ -20,6 +20,7 @@ template <int Dim, int Rank, class Op, class Kernel>
 struct axis_job {
   using value_type = typename Op::value_type;
   static constexpr int axis = Dim;
+  static constexpr int rank = Rank;
   static constexpr bool along_last = Dim == Rank - 1;
 
   struct chunk {
@@ -75,18 +76,34 @@ struct total_chunks_in_team {
 
 namespace host {
 
-/// Along the last axis, a chunk's lanes are a vector's.
+/// Along the last axis, a chunk's lanes are a vector's. A thread takes `share` chunks at a time.
 template <class Job>
-struct total_chunk {
+struct total_neighbours {
   Job job;
+  index_t share;
 
-  void operator()(index_t number) const { job.totals[number] = host::chunk_total(job, job.chunk_at(number)); }
+  void operator()(index_t part) const {
+    constexpr int above = Job::axis > 0 ? Job::axis - 1 : 0;
+    const index_t last = lesser(job.chunks.bounds().size(), (part + 1) * share);
+    for (index_t number = part * share; number < last;) {
+      auto chunk = job.chunk_at(number);
+      // Short rows are one index apart, and finding each afresh would cost as much as reducing it.
+      const index_t alike = Job::axis > 0 && job.length <= row_chunk
+                                ? job.chunks.bounds().upper(above) - chunk.first[above]
+                                : 1;
+      for (const index_t end = lesser(last, number + alike); number < end; ++number, ++chunk.first[above])
+        job.totals[number] = host::chunk_total(job, chunk);
+    }
+  }
 };
 
 /// Along another, a vector holds the same lane of neighbouring chunks, of which a strip has `width`.
 template <class Job>
 struct total_strip {
   using value_type = typename Job::value_type;
+  static constexpr int widest = 4096 / sizeof(value_type);
+  /// Values that a total takes between its load and its store.
+  static constexpr int depth = 4;
 
   Job job;
   index_t side_by_side;
@@ -96,37 +113,60 @@ struct total_strip {
     const index_t first = group * side_by_side + strip * width;
     const index_t count = lesser(width, side_by_side - strip * width);
     const auto chunk = job.chunk_at(first);
-    const auto add = [&](value_type* to, index_t k) {
-      host::across(job.chunks, first, count, [&](const auto& index, index_t place) {
-        to[place] = job.op(to[place], job.value_at(index, chunk.first[Job::axis] + k));
-      });
-    };
-    value_type* totals = job.totals + first;
     const index_t whole = in_lanes(chunk.size);
+    const index_t along = chunk.first[Job::axis];
+    value_type* totals = job.totals + first;
     if (whole == 0) {
       for (index_t place = 0; place < count; ++place) totals[place] = job.identity;
     } else {
       uninitialised<value_type, row_lanes * widest> room;
       value_type* lanes = room.data();
       for (index_t place = 0; place < row_lanes * count; ++place) lanes[place] = job.identity;
-      for (index_t k = 0; k < whole; ++k) add(lanes + (k & (row_lanes - 1)) * count, k);
+      // Several streams in one page would defeat the prefetcher.
+      add_all(lanes, row_lanes, first, count, along, whole, count * sizeof(value_type) >= 256);
       for (index_t half = row_lanes / 2 * count; half >= count; half /= 2) {
         for (index_t place = 0; place < half; ++place)
           lanes[place] = job.op(lanes[place], lanes[place + half]);
       }
       for (index_t place = 0; place < count; ++place) totals[place] = lanes[place];
     }
-    for (index_t k = whole; k < chunk.size; ++k) add(totals, k);
+    add_all(totals, 1, first, count, along + whole, chunk.size - whole, true);
   }
 
-  static constexpr int widest = 4096 / sizeof(value_type);
+  /// Deals `size` values of each chunk, from the index `along`, to `ways` running totals in turn.
+  void add_all(value_type* totals, index_t ways, index_t first, index_t count, index_t along, index_t size,
+               bool deep) const {
+    const index_t end = along + size;
+    for (; deep && end - along >= depth * ways; along += depth * ways)
+      add<depth>(totals, ways, first, count, along);
+    for (; along < end; along += ways) add<1>(totals, ways, first, count, along);
+  }
+
+  template <int Count>
+  void add(value_type* __restrict totals, index_t ways, index_t first, index_t count, index_t along) const {
+    host::for_each_run(job.chunks, first, count, [&](auto index, index_t place, index_t run) {
+      const index_t column = index[Job::rank - 1];
+      for (index_t way = 0; way < ways; ++way) {
+        value_type* own = totals + way * count + place;
+        for (index_t j = 0; j < run; ++j) {
+          index[Job::rank - 1] = column + j;
+          value_type total = own[j];
+          for (index_t k = 0; k < Count; ++k)
+            total = job.op(total, job.value_at(index, along + way + k * ways));
+          own[j] = total;
+        }
+      }
+    });
+  }
 };
 
 template <class Job>
 void total_chunks(const algorithm_call& call, const Job& job, const launch_options& options) {
   const index_t chunks = job.chunks.bounds().size();
   if constexpr (Job::along_last) {
-    host::for_each(call.q, box{chunks}, total_chunk<Job>{job}, options, call.where);
+    const index_t share = divide_up(chunks, 64 * host_parts(call.q, chunks, 1));
+    host::for_each(call.q, box{divide_up(chunks, share)}, total_neighbours<Job>{job, share}, options,
+                   call.where);
   } else {
     const index_t side_by_side = detail::size_after<Job::axis>(job.chunks.bounds());
     const index_t groups = chunks / side_by_side;
@@ -167,8 +207,7 @@ struct pair_totals {
     const indices<3> group = groups[number];
     const index_t stride = groups.bounds().extent(2);
     const auto* row = from + group[0] * count * stride + group[2];
-    to[number] =
-        detail::paired(op, [&](index_t k) { return row[k * stride]; }, group[1] * total_group, count);
+    to[number] = detail::pair_group(op, [&](index_t k) { return row[k * stride]; }, group[1], count);
   }
 };
 
@@ -178,9 +217,9 @@ void pair_chunks(const algorithm_call& call, const Op& op, array<T> totals, box<
   for (index_t count = shape.extent(1); count > 1; count = shape.extent(1)) {
     shape = detail::with_extent<1>(shape, divide_up(count, total_group));
     auto next = call.temporary<T>(count > total_group ? shape.size() : 0);
-    detail::step(call, shape.size(),
-                 pair_totals<Op>{op, totals.data(), next.empty() ? results : next.data(),
-                                 numbered_box<3>{shape}, count});
+    const pair_totals<Op> level{op, totals.data(), next.empty() ? results : next.data(),
+                                numbered_box<3>{shape}, count};
+    detail::step(call, shape.size(), detail::compiled_once(level));
     totals = std::move(next);
   }
 }

@@ -36,18 +36,15 @@ inline namespace HEDDLE_DETAIL_BUILD {
 
 namespace host {
 
-/// Calls `f(lines[first + place], place)` for each `place` below `count`, in loops that can vectorise.
+/// Cuts `count` lines, from number `first`, into runs along the last dimension. It calls `f(index, place,
+/// length)` for each, where `place` counts the lines before the run.
 template <int Rank, class F>
-HEDDLE_INLINE void across(const numbered_box<Rank>& lines, index_t first, index_t count, const F& f) {
-  for (index_t done = 0; done < count;) {
-    indices<Rank> index = lines[first + done];
-    const index_t column = index[Rank - 1];
-    const index_t run = lesser(count - done, lines.bounds().upper(Rank - 1) - column);
-    for (index_t k = 0; k < run; ++k) {
-      index[Rank - 1] = column + k;
-      f(index, done + k);
-    }
-    done += run;
+HEDDLE_INLINE void for_each_run(const numbered_box<Rank>& lines, index_t first, index_t count, const F& f) {
+  for (index_t place = 0; place < count;) {
+    const indices<Rank> index = lines[first + place];
+    const index_t length = lesser(count - place, lines.bounds().upper(Rank - 1) - index[Rank - 1]);
+    f(index, place, length);
+    place += length;
   }
 }
 
@@ -63,14 +60,19 @@ struct out_of_line {
   }
 };
 
-/// `Frame{job, rest...}` for each half of a job, as a kernel that no CPU device runs. Its host code is
-/// compiled once, and not for each width of vector.
+/// The same kernel, whose host code is compiled once and not for each width of vector.
+template <class Kernel>
+auto compiled_once(const Kernel& kernel) {
+  return detail::pair_kernels(out_of_line<host_half<Kernel>>{detail::on_host(kernel)},
+                              detail::on_device(kernel));
+}
+
+/// `Frame{job, rest...}` for each half of a job, as a kernel that no CPU device runs.
 template <template <class> class Frame, class Job, class... Rest>
 auto for_gpu_or_sim(const Job& job, const Rest&... rest) {
-  using host_frame = Frame<host_half<Job>>;
-  using device_frame = Frame<std::remove_cvref_t<decltype(detail::on_device(job))>>;
-  return detail::pair_kernels(out_of_line<host_frame>{host_frame{detail::on_host(job), rest...}},
-                              device_frame{detail::on_device(job), rest...});
+  using device_job = std::remove_cvref_t<decltype(detail::on_device(job))>;
+  return detail::compiled_once(detail::pair_kernels(Frame<host_half<Job>>{detail::on_host(job), rest...},
+                                                    Frame<device_job>{detail::on_device(job), rest...}));
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

@@ -35,28 +35,34 @@ HEDDLE_FUNCTION HEDDLE_INLINE T halved(const Op& op, const T* lanes) {
   }
 }
 
-/// `total(first)` up to `total(last - 1)` combined in pairs, or the first `Count` of them.
-template <int Count = total_group, class Op, class Total>
-HEDDLE_FUNCTION HEDDLE_INLINE typename Op::value_type paired(const Op& op, const Total& total, index_t first,
-                                                             index_t last) {
-  if constexpr (Count == 1) {
-    return total(first);
-  } else {
-    const auto left = detail::paired<Count / 2>(op, total, first, last);
-    if (first + Count / 2 >= last) return left;
-    return op(left, detail::paired<Count / 2>(op, total, first + Count / 2, last));
+/// One group of `count` totals, combined in pairs. All its loads come first, so that they overlap.
+template <class Op, class Total>
+HEDDLE_FUNCTION HEDDLE_INLINE auto pair_group(const Op& op, const Total& total, index_t group,
+                                              index_t count) {
+  const index_t first = group * total_group;
+  uninitialised<typename Op::value_type, total_group> room;
+  auto* held = room.data();
+  HEDDLE_UNROLL
+  for (int k = 0; k < total_group; ++k) held[k] = total(lesser(first + k, count - 1));
+  HEDDLE_UNROLL
+  for (int apart = 1; apart < total_group; apart *= 2) {
+    HEDDLE_UNROLL
+    for (int k = 0; k < total_group; k += 2 * apart) {
+      if (first + k + apart < count) held[k] = op(held[k], held[k + apart]);
+    }
   }
+  return held[0];
 }
 
-/// Pairs `count` totals as they come, given room in `waiting` for a value of each level. What it returns for
+/// Pairs totals as they come, given room in `waiting` for a value of each level. What it returns for
 /// the last is the result.
 template <class Op, class T>
-HEDDLE_FUNCTION HEDDLE_INLINE T pair_next(const Op& op, T* waiting, index_t number, index_t count, T total) {
+HEDDLE_FUNCTION HEDDLE_INLINE T pair_next(const Op& op, T* waiting, index_t number, bool is_last, T total) {
   int level = 0;
   for (; number >> level != 0; ++level) {
     if ((number >> level & 1) != 0) {
       total = op(waiting[level], total);
-    } else if (number + 1 < count) {
+    } else if (!is_last) {
       break;
     }
   }

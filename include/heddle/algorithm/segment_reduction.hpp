@@ -104,7 +104,7 @@ struct reduce_window_in_team {
       members.single([&] {
         value_type total = job.identity;
         for (int g = 0; g < count; ++g)
-          total = detail::pair_next(job.op, waiting, done + g, chunks, lanes.spare(g));
+          total = detail::pair_next(job.op, waiting, done + g, done + g + 1 == chunks, lanes.spare(g));
         if (done + count == chunks) *task.total = total;
       });
     }
@@ -123,24 +123,26 @@ struct reduce_window {
     const index_t last = job.first_in(plan, window + 1);
     job.note_split(plan, window, first, last);
     if (window * plan.width >= plan.length) return;
+    uninitialised<typename Job::value_type, pair_levels> waiting;
     for (index_t segment = first > 0 ? first - 1 : 0; segment < last; ++segment) {
-      const segment_part all = job.whole(plan, segment);
-      if (all.size > row_chunk) [[unlikely]] {
-        const auto task = job.task_of(plan, window, all, segment < first);
-        if (task.total != nullptr) *task.total = reduce_long(task.part);
-      } else if (segment >= first) {
-        job.to.results[segment] = host::chunk_total(job, all);
+      segment_part part = job.whole(plan, segment);
+      auto* result = job.to.results + segment;
+      // A long segment's last chunk shares the code of the short ones, which is slow to compile.
+      index_t before = 0;
+      if (part.size > row_chunk) [[unlikely]] {
+        const auto task = job.task_of(plan, window, part, segment < first);
+        if (task.total == nullptr) continue;
+        for (part = task.part; part.size > row_chunk; part.first += row_chunk, part.size -= row_chunk) {
+          const auto total = host::chunk_total(job, segment_part{segment, part.first, row_chunk});
+          detail::pair_next(job.op, waiting.data(), before++, false, total);
+        }
+        result = task.total;
+      } else if (segment < first) {
+        continue;
       }
+      const auto total = host::chunk_total(job, part);
+      *result = before == 0 ? total : detail::pair_next(job.op, waiting.data(), before, true, total);
     }
-  }
-
-  auto reduce_long(const segment_part& part) const {
-    uninitialised<typename Job::value_type, pair_levels> room;
-    const index_t chunks = divide_up(part.size, row_chunk);
-    auto total = job.identity;
-    for (index_t k = 0; k < chunks; ++k)
-      total = detail::pair_next(job.op, room.data(), k, chunks, host::chunk_total(job, chunk_of(part, k)));
-    return total;
   }
 };
 
@@ -187,7 +189,8 @@ void reduce_each_segment(const algorithm_call& call, const segment_list<Offset>&
         {call.name, block_size != 0 ? block_size : in_team::threads, in_team::scratch_bytes}, call.where);
   }
   if (windows > 1)
-    heddle::for_each_team(call.q, windows, pair_pieces<Op>{op, totals}, {call.name, 64}, call.where);
+    heddle::for_each_team(call.q, windows, detail::compiled_once(pair_pieces<Op>{op, totals}),
+                          {call.name, 64}, call.where);
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

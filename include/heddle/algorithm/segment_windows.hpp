@@ -143,7 +143,7 @@ struct pair_pieces {
         const auto total = [&](index_t k) { return of.slots[split.slot(k * apart)]; };
         auto* to = count > total_group ? of.slots + split.slot(group * total_group * apart)
                                        : of.results + split.segment;
-        *to = detail::paired(op, total, group * total_group, count);
+        *to = detail::pair_group(op, total, group, count);
       });
     }
   }

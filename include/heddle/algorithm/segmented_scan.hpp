@@ -37,7 +37,7 @@ struct pieces_of_one_run {
 
   template <class Kernel>
   static void launch(const algorithm_call& call, index_t count, const Kernel& kernel) {
-    detail::step(call, count, kernel);
+    detail::step(call, count, detail::compiled_once(kernel));
   }
 };
 

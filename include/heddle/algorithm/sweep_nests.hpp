@@ -73,9 +73,14 @@ struct sweep_strip {
     const index_t first = strip * width;
     const index_t count = lesser(width, plan.lines - first);
     for (index_t step = 0; step < plan.steps; ++step) {
-      host::across(plan.starts, first, count, [&](const indices<Plan::rank>& line, index_t /*place*/) {
-        host::call(kernel, plan.at(line, step));
-      });
+      host::for_each_run(plan.starts, first, count,
+                         [&](indices<Plan::rank> line, index_t /*place*/, index_t run) {
+                           const index_t column = line[Plan::rank - 1];
+                           for (index_t k = 0; k < run; ++k) {
+                             line[Plan::rank - 1] = column + k;
+                             host::call(kernel, plan.at(line, step));
+                           }
+                         });
     }
   }
 };
