@@ -66,7 +66,7 @@ inline std::vector<float> awkward_terms(hd::index_t size) {
 template <class Offset>
 std::vector<std::vector<Offset>> all_offsets(Offset lower) {
   std::vector<std::vector<Offset>> all{{lower}, {lower, lower, lower}, {lower, lower + 1}};
-  std::mt19937_64 bits{20};
+  std::mt19937_64 bits{20};  // NOLINT(bugprone-random-generator-seed)
   for (int kind = 0; kind < 12; ++kind) {
     std::vector<Offset>& offsets = all.emplace_back(1, lower);
     while (offsets.back() < (kind < 6 ? 6000 : 100000)) {

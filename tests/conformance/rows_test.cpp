@@ -54,7 +54,7 @@ void check_sweep(const hd::queue& q, const hd::box<Rank>& range, int block_size 
 }
 
 DEVICE_TEST(Sweep, EachLineRunsInOrder) {
-  std::mt19937_64 bits{20};
+  std::mt19937_64 bits{20};  // NOLINT(bugprone-random-generator-seed)
   const auto below = [&](index_t bound) { return static_cast<index_t>(bits() % bound); };
   for (int round = 0; round < 12; ++round) {
     const hd::indices<3> lower{below(9) - 4, below(9) - 4, below(9) - 4};
@@ -162,7 +162,7 @@ void check_along(const hd::queue& q, index_t before, index_t length, index_t oth
 }
 
 DEVICE_TEST(Rows, AlongAnAxisTheOrderDependsOnTheLengthAlone) {
-  std::mt19937_64 bits{20};
+  std::mt19937_64 bits{20};  // NOLINT(bugprone-random-generator-seed)
   for (const index_t length : {0, 1, 3, 8, 15, 16, 17, 47, 80, 511, 512, 513, 1550, 8192, 8193, 140001}) {
     const auto most = std::clamp<index_t>(50000 / (length + 1), 2, 1500);
     const auto other = static_cast<index_t>(1 + bits() % most);
