@@ -109,6 +109,17 @@ DEVICE_TEST(loop, has_atomics) {
   EXPECT_TRUE(identical(hd::to_vector(q, real), {-0.25 * n, -0.5 * (n - 1)}));
 }
 
+DEVICE_TEST(loop, has_inner_reductions) {
+  const hd::runtime_kernel squares{
+      "squares", "int* out",
+      "out[i] = hd::inner_reduce(i, hd::op::sum<int>{}, [](int k) { return k * k; });"};
+  hd::array<int> sums{q, 30};
+  squares.launch(q, 30, {sums});
+  std::vector<int> expected;
+  for (int n = 0; n < 30; ++n) expected.push_back((n - 1) * n * (2 * n - 1) / 6);
+  EXPECT_TRUE(identical(hd::to_vector(q, sums), expected));
+}
+
 DEVICE_TEST(loop, reports_a_failed_check_at_the_next_wait) {
   const hd::runtime_kernel checked = checks_text.kernel();
   auto out = array_of(q, repeated(1000, 0));
