@@ -43,14 +43,13 @@ std::string frame_type(const form& wanted, target on) {
 std::string_view gpu_step(frame which) {
   if (which == frame::reduction)
     return "native::reduce_chunk(frame.job<chosen_op>(), frame.range, kernel, block, context);";
-  if (which == frame::teams)
-    return "native::run_team<team>(frame.teams, frame.scratch_bytes, kernel, block);";
+  if (which == frame::teams) return "native::run_team<team>(frame.teams, frame.layout, kernel, block);";
   return "native::run_block(frame, kernel, block);";
 }
 
 std::string_view host_step(frame which) {
   if (which == frame::teams)
-    return "host::run_teams<team>(frame.teams, frame.scratch_bytes, kernel, first, last, "
+    return "host::run_teams<team>(frame.teams, frame.layout.scratch_bytes, kernel, first, last, "
            "context.chooses_order() ? &context : nullptr);";
   if (which != frame::reduction) return "host::run_loop(frame, kernel, first, last);";
   return "host::reduce_chunks(frame.job<chosen_op>(), first, last, context, [&](auto* lanes, "

@@ -263,15 +263,15 @@ void launch::reduce(const any_box& range, void* result) const {
 void launch::teams(const any_box& range, const team_options& options) const {
   if (range.size() == 0) return;
   closure packed{*this, range.size()};
+  const team_layout layout = team_layout::choose(range.size(), options.scratch_bytes, options.block_size,
+                                                 q.policy() == policy::cuda);
   with_rank(range, [&]<int Rank>(const box<Rank>& bounds) {
-    packed.set_frame(team_frame<Rank>{numbered_box<Rank>{bounds}, options.scratch_bytes});
+    packed.set_frame(team_frame<Rank>{numbered_box<Rank>{bounds}, layout});
   });
   if (code.on_host != nullptr) return packed.submit_to_host(range.size(), 1);
-  const index_t asked =
-      divide_up(options.block_size != 0 ? options.block_size : default_block_size, shuffle_group) *
-      shuffle_group;
-  const auto threads = static_cast<unsigned>(lesser(asked, code.on_gpu->loaded.max_block_size));
-  packed.submit_to_gpu(range.size(), {{1, 1, 1}, {threads, 1, 1}, options.scratch_bytes});
+  // A block of warps must be whole, which every kernel has the registers for.
+  const auto threads = static_cast<unsigned>(lesser(layout.threads, code.on_gpu->loaded.max_block_size));
+  packed.submit_to_gpu(layout.blocks(), {{1, 1, 1}, {threads, 1, 1}, layout.shared_bytes()});
 }
 
 void launch::whole(const grid& shape) const {

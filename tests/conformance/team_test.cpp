@@ -231,6 +231,35 @@ DEVICE_TEST(team, finds_a_bad_scratch_index_when_checked) {
 #endif
 }
 
+/// Enough teams that a GPU gives each a warp, and a count that leaves the last block part empty.
+DEVICE_TEST(team, many_small_teams_stay_apart) {
+  constexpr index_t teams = 16'389;
+  hd::array<index_t> found{q, teams};
+  hd::fill(q, found, -1);
+  const auto fs = hd::inout(q, found);
+  hd::for_each_team(q, teams, HEDDLE_KERNEL((hd::team& team) {
+                      const index_t own = team.index();
+                      if (own % 7 == 0) return;
+                      const index_t width = own % 83;
+                      const auto copy = team.scratch<int>(width);
+                      team.for_each(width, [=](int i) { copy[i] = static_cast<int>(own) + i; });
+                      const index_t sum = team.reduce(
+                          width, hd::op::sum<index_t>{}, [=](index_t i) { return copy[width - 1 - i]; });
+                      const index_t twice = team.single([=] { return 2 * sum; });
+                      team.for_each(
+                          40,
+                          [=](index_t i) {
+                            if (i == own % 40) fs[own] = twice;
+                          });
+                    }),
+                    {.scratch_bytes = 83 * sizeof(int)});
+  std::vector<index_t> expected(teams, -1);
+  for (index_t t = 0; t < teams; ++t) {
+    if (t % 7 != 0) expected[t] = (t % 83) * (2 * t + t % 83 - 1);
+  }
+  EXPECT_EQ(hd::to_vector(q, found), expected);
+}
+
 /// x -> scale x + shift, modulo 2^32. Composing these is associative, and shows any change of order.
 struct affine {
   std::uint32_t scale;

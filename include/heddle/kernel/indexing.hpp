@@ -87,8 +87,9 @@ class numbered_box {
   HEDDLE_FUNCTION index_t rows_in(index_t positions) const { return dividers_[Rank - 1].divide(positions); }
 
   /// How far the index at `position` is from the first, in each dimension.
-  indices<Rank> offset_of(index_t position) const {
+  HEDDLE_FUNCTION HEDDLE_INLINE indices<Rank> offset_of(index_t position) const {
     indices<Rank> offset = (*this)[position];
+    HEDDLE_UNROLL
     for (int d = 0; d < Rank; ++d) offset[d] -= bounds_.lower(d);
     return offset;
   }

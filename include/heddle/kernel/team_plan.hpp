@@ -6,14 +6,9 @@
 #include "heddle/kernel/host/core.hpp"
 #include "heddle/kernel/indexing.hpp"
 #include "heddle/kernel/reduction_plan.hpp"
+#include "heddle/kernel/team_layout.hpp"
 
 namespace heddle::detail {
-
-/// A team's scratch memory starts at a multiple of this.
-inline constexpr size_t scratch_alignment = 16;
-
-/// The threads that a GPU's `shuffle_down` spans. A team is a whole number of such groups.
-inline constexpr int shuffle_group = 32;
 
 /// Where a team is, and what it works with.
 struct team_place {
@@ -31,6 +26,7 @@ struct team_place {
   size_t scratch_bytes;
   const host_context* visitor;  ///< Null unless the device chooses the order of a phase's items.
   int open_phases = 0;          ///< More than one is the kernel's mistake.
+  bool is_warp = false;         ///< See `team_layout`.
 };
 
 template <int... Dim>

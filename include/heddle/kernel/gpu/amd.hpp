@@ -8,6 +8,10 @@ namespace heddle::detail::gpu {
 
 inline constexpr bool has_read_only_path = false;
 
+/// A wavefront of 64 would hold two teams, which may take different paths.
+inline constexpr bool has_warp_teams = false;
+__device__ HEDDLE_INLINE void warp_barrier() {}
+
 __device__ HEDDLE_INLINE void assume_grid_depth(unsigned /*depth*/) {}
 
 template <class T>

@@ -9,6 +9,10 @@ namespace heddle::detail::gpu {
 
 inline constexpr bool has_read_only_path = true;
 
+/// Whether a group of 32 threads can be a team, and `warp_barrier` its barrier.
+inline constexpr bool has_warp_teams = true;
+__device__ HEDDLE_INLINE void warp_barrier() { __syncwarp(); }
+
 /// Loads through the read-only path, which lets the assembler move the load above earlier stores. A launch
 /// that may write what it reads has a grid two deep, and loads plainly. Each kernel states its depth to the
 /// compiler, so the choice costs nothing.

@@ -22,8 +22,12 @@ __device__ HEDDLE_INLINE void reduce_chunk(const reduction<Op>& job, const numbe
   const index_t end = begin + lesser(job.plan.chunk_size(), job.plan.size - begin);
   // The compiler moves a kernel's loads ahead by itself, and a large value would crowd the registers.
   const auto itself = [](index_t position) { return position; };
+  // A lane's terms come in order, so its index can step from each to the next.
+  [[maybe_unused]] indices<Rank> next = range[begin + threadIdx.x];
+  [[maybe_unused]] const indices<Rank> step = range.offset_of(reduction_lanes);
   const auto term = [&](index_t position) {
-    const indices<Rank> index = range[position];
+    const indices<Rank> index = Rank == 1 ? range[position] : next;
+    if constexpr (Rank > 1) range.advance(next, step);
     return detail::lift(job.op, native::call(kernel, index), reported_index(index, position));
   };
   value_type value = gpu::fold_column<loop_batch, reduction_lanes>(job.op, job.identity, begin + threadIdx.x,

@@ -1,4 +1,5 @@
-// The frame of a team on a GPU. A team is a block, whose threads all run the kernel and share out each phase.
+// The frame of a team on a GPU. A team is a block or a warp, whose threads all run the kernel and share out
+// each phase.
 #pragma once
 
 #include "heddle/kernel/config.hpp"
@@ -10,6 +11,12 @@
 namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
 namespace native {
+
+/// Stands for a `T`, which may have no default constructor, on the threads that don't make it.
+template <class T>
+struct bytes_of {
+  alignas(T) unsigned char bytes[sizeof(T)];
+};
 
 /// Shared memory outside the user's scratch, one piece for each type and count in a kernel.
 template <class T, int Count>
@@ -27,56 +34,85 @@ struct phases {
   }
 
   template <int Rank, class F>
-  __device__ HEDDLE_INLINE static void for_each(const team_place& /*place*/, const box<Rank>& range,
-                                                const F& f) {
-    __syncthreads();
+  __device__ HEDDLE_INLINE static void for_each(const team_place& place, const box<Rank>& range, const F& f) {
+    barrier(place);
     const index_t size = range.size();
-    for (index_t position = threadIdx.x; position < size; position += blockDim.x) {
+    const unsigned threads = is_warp(place) ? shuffle_group : blockDim.x;
+    for (index_t position = own_thread(place); position < size; position += threads) {
       call_phase(f, index_at(range, position));
     }
-    __syncthreads();
+    barrier(place);
   }
 
   template <class F>
-  __device__ HEDDLE_INLINE static auto single(const team_place& /*place*/, const F& f) {
+  __device__ HEDDLE_INLINE static auto single(const team_place& place, const F& f) {
     using result = decltype(call_phase(f));
-    __syncthreads();
+    barrier(place);
     if constexpr (detail::meta::is_void<result>) {
-      if (threadIdx.x == 0) call_phase(f);
-      __syncthreads();
+      if (own_thread(place) == 0) call_phase(f);
+      barrier(place);
     } else {
-      result* shared = team_room<result, 1>();
-      if (threadIdx.x == 0) ::new (in_place{shared}) result(call_phase(f));
-      __syncthreads();
-      return *shared;
+      bytes_of<result> own{};
+      if (own_thread(place) == 0) ::new (in_place{&own}) result(call_phase(f));
+      if (is_warp(place)) {
+        own = gpu::from_first_lane(own);
+        barrier(place);
+      } else {
+        auto* shared = team_room<bytes_of<result>, 1>();
+        if (threadIdx.x == 0) *shared = own;
+        __syncthreads();
+        own = *shared;
+      }
+      return __builtin_bit_cast(result, own);
     }
   }
 
   template <int Rank, class Op, class F>
-  __device__ HEDDLE_INLINE static typename Op::value_type reduce(const team_place& /*place*/,
+  __device__ HEDDLE_INLINE static typename Op::value_type reduce(const team_place& place,
                                                                  const box<Rank>& range, const Op& op,
                                                                  const F& f) {
     using value_type = typename Op::value_type;
-    value_type* lanes = team_room<value_type, reduction_lanes>();
     const index_t size = range.size();
     const int width = lanes_in_use(size);
-    __syncthreads();
-    if (width == 0) return op.identity();
-    for (int lane = static_cast<int>(threadIdx.x); lane < width; lane += static_cast<int>(blockDim.x)) {
+    const int own = static_cast<int>(own_thread(place));
+    const auto column = [&](int lane) {
       value_type value = op.identity();
       for (index_t position = lane; position < size; position += reduction_lanes) {
         const indices<Rank> index = index_at(range, position);
         value = op(value, detail::lift(op, detail::call_phase(f, index), reported_index(index, position)));
       }
-      lanes[lane] = value;
+      return value;
+    };
+    barrier(place);
+    if (width == 0) return op.identity();
+    if (is_warp(place)) {
+      const value_type total = gpu::from_first_lane(fold_group<1>(op, own, width, column));
+      barrier(place);
+      return total;
     }
+    value_type* lanes = team_room<value_type, reduction_lanes>();
+    for (int lane = own; lane < width; lane += static_cast<int>(blockDim.x)) lanes[lane] = column(lane);
     __syncthreads();
-    if (threadIdx.x < shuffle_group) fold(op, lanes, width);
+    if (own < shuffle_group) {
+      const value_type total = fold_group<2>(op, own, width, [&](int lane) { return lanes[lane]; });
+      if (own == 0) *lanes = total;
+    }
     __syncthreads();
     return *lanes;
   }
 
  private:
+  __device__ HEDDLE_INLINE static bool is_warp(const team_place& place) {
+    return gpu::has_warp_teams && place.is_warp;
+  }
+  __device__ HEDDLE_INLINE static unsigned own_thread(const team_place& place) {
+    return is_warp(place) ? threadIdx.x % shuffle_group : threadIdx.x;
+  }
+  __device__ HEDDLE_INLINE static void barrier(const team_place& place) {
+    if (is_warp(place)) return gpu::warp_barrier();
+    __syncthreads();
+  }
+
   template <int Rank>
   __device__ HEDDLE_INLINE static indices<Rank> index_at(const box<Rank>& range, index_t position) {
     if (Rank > 1 && range.size() <= limits<int32_t>::max())
@@ -84,35 +120,54 @@ struct phases {
     return locate(range, position);
   }
 
-  /// Run by one group. Until the shuffles, a thread touches only the lanes that equal it modulo 32.
-  template <class Op, class T>
-  __device__ HEDDLE_INLINE static void fold(const Op& op, T* lanes, int width) {
-    const int own = static_cast<int>(threadIdx.x);
-    HEDDLE_UNROLL
-    for (int half = reduction_lanes / 2; half >= shuffle_group; half /= 2) {
-      for (int l = own; l < half && l + half < width; l += shuffle_group) {
-        lanes[l] = op(lanes[l], lanes[l + half]);
+  /// What `lane` holds once it has taken the lane `Half` further on, and all that came before that step.
+  template <int Copies, int Half, class Op, class Lane>
+  __device__ HEDDLE_INLINE static typename Op::value_type fold_from(const Op& op, int lane, int width,
+                                                                    const Lane& value_of) {
+    if constexpr (Half == reduction_lanes) {
+      return value_of(lane);
+    } else {
+      typename Op::value_type total = op.identity();
+#pragma unroll Copies
+      for (int round = 0; round < 2; ++round) {
+        if (lane + round * Half >= width) break;
+        const auto next = fold_from<Copies, 2 * Half>(op, lane + round * Half, width, value_of);
+        total = round == 0 ? next : static_cast<typename Op::value_type>(op(total, next));
       }
+      return total;
     }
-    T value = own < width ? lanes[own] : static_cast<T>(op.identity());
+  }
+
+  /// Run by one group, whose first thread gets the total. Each takes the lanes that equal it modulo 32.
+  /// `Copies` is 2 to unroll the steps, or 1 where `value_of` is a user's phase.
+  template <int Copies, class Op, class Lane>
+  __device__ HEDDLE_INLINE static typename Op::value_type fold_group(const Op& op, int own, int width,
+                                                                     const Lane& value_of) {
+    auto value = fold_from<Copies, shuffle_group>(op, own, width, value_of);
     HEDDLE_UNROLL
     for (int half = shuffle_group / 2; half > 0; half /= 2) {
-      const T other = gpu::shuffle_down(value, half);
+      const auto other = gpu::shuffle_down(value, half);
       if (own < half && own + half < width) value = op(value, other);
     }
-    if (own == 0) *lanes = value;
+    return value;
   }
 };
 
-__device__ HEDDLE_INLINE void* team_scratch() {
+__device__ HEDDLE_INLINE unsigned char* team_scratch() {
   extern __shared__ __align__(scratch_alignment) unsigned char heddle_team_scratch[];
   return heddle_team_scratch;
 }
 
 template <class Team, class Kernel, int Rank>
-__device__ HEDDLE_INLINE void run_team(const numbered_box<Rank>& teams, size_t scratch_bytes,
+__device__ HEDDLE_INLINE void run_team(const numbered_box<Rank>& teams, const team_layout& layout,
                                        const Kernel& kernel, index_t block) {
-  Team team{team_place{teams[block], team_scratch(), scratch_bytes}};
+  const bool in_warps = gpu::has_warp_teams && layout.in_warps;
+  const unsigned warp = in_warps ? threadIdx.x / shuffle_group : 0;
+  const index_t number = in_warps ? block * team_layout::warps_in_block + warp : block;
+  if (number >= layout.teams) return;
+  team_place place{teams[number], team_scratch() + warp * layout.scratch_stride(), layout.scratch_bytes};
+  place.is_warp = in_warps;
+  Team team{place};
   kernel(team);
 }
 

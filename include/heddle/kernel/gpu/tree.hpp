@@ -9,22 +9,35 @@ namespace heddle::detail::gpu {
 /// The threads of a block that folds its lanes.
 inline constexpr unsigned tree_threads = 256;
 
+template <class T, class Move>
+__device__ HEDDLE_INLINE T move_words(T value, const Move& move) {
+  unsigned words[(sizeof(T) + sizeof(unsigned) - 1) / sizeof(unsigned)]{};
+  memcpy(words, &value, sizeof(T));
+#pragma unroll
+  for (unsigned& word : words) word = move(word);
+  memcpy(&value, words, sizeof(T));
+  return value;
+}
+
 /// The value held by the thread `distance` further on, within groups of 32 threads on every vendor's
 /// hardware.
 template <class T>
 __device__ HEDDLE_INLINE T shuffle_down(T value, unsigned distance) {
-  unsigned words[(sizeof(T) + sizeof(unsigned) - 1) / sizeof(unsigned)]{};
-  memcpy(words, &value, sizeof(T));
-#pragma unroll
-  for (unsigned& word : words) {
 #ifdef __HIP__
-    word = __shfl_down(word, distance, 32);
+  return gpu::move_words(value, [=](unsigned word) { return __shfl_down(word, distance, 32); });
 #else
-    word = __shfl_down_sync(0xffffffffU, word, distance);
+  return gpu::move_words(value, [=](unsigned word) { return __shfl_down_sync(0xffffffffU, word, distance); });
 #endif
-  }
-  memcpy(&value, words, sizeof(T));
-  return value;
+}
+
+/// The value held by the first thread of the group.
+template <class T>
+__device__ HEDDLE_INLINE T from_first_lane(T value) {
+#ifdef __HIP__
+  return gpu::move_words(value, [](unsigned word) { return __shfl(word, 0, 32); });
+#else
+  return gpu::move_words(value, [](unsigned word) { return __shfl_sync(0xffffffffU, word, 0); });
+#endif
 }
 
 /// Combines each run of `Lanes` threads pairwise, into its first. A barrier must separate two calls.

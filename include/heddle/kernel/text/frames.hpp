@@ -5,6 +5,7 @@
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/indexing.hpp"
 #include "heddle/kernel/reduction_plan.hpp"
+#include "heddle/kernel/team_layout.hpp"
 
 namespace heddle::detail::texts {
 
@@ -30,7 +31,7 @@ struct reduction_frame {
 template <int Rank>
 struct team_frame {
   numbered_box<Rank> teams;
-  size_t scratch_bytes;
+  team_layout layout;
 };
 
 /// The type in which a text's values are compared, and the one in which they are added or multiplied.

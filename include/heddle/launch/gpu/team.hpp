@@ -26,16 +26,15 @@ template <class Team, class Kernel, int Rank, bool Plain>
 struct team_loop {
   Kernel kernel;
   numbered_box<Rank> teams;
-  std::size_t scratch_bytes;
-  int threads;
+  team_layout layout;
 
   __device__ void operator()(index_t block, const native_context& /*context*/) const {
-    native::run_team<Team>(teams, scratch_bytes, kernel, block);
+    native::run_team<Team>(teams, layout, kernel, block);
   }
 
   int start(const native_context& context) const {
-    const auto fit = static_cast<unsigned>(threads_that_fit<team_loop, Plain>(threads, context));
-    return native::launch<Plain>(*this, teams.bounds().size(), fit, context, scratch_bytes);
+    const auto fit = static_cast<unsigned>(threads_that_fit<team_loop, Plain>(layout.threads, context));
+    return native::launch<Plain>(*this, layout.blocks(), fit, context, layout.shared_bytes());
   }
 
   // Always asks for all that there is, so that launches of different sizes can't undo each other.
@@ -57,10 +56,10 @@ static void submit_teams(const queue& q, const box<Rank>& teams, const Kernel& k
   using closure = team_loop<Team, Kernel, Rank, Plain>;
   static shared_memory_user user{&closure::opt_in, {}};
   admit_scratch(q, options, &user, where);
-  const index_t asked = options.block_size != 0 ? options.block_size : default_block_size;
-  const auto threads = static_cast<int>(divide_up(asked, shuffle_group) * shuffle_group);
-  submit_closure(q, closure{kernel, numbered_box<Rank>{teams}, options.scratch_bytes, threads}, 0,
-                 {options.name, options.block_size}, where);
+  const auto layout =
+      team_layout::choose(teams.size(), options.scratch_bytes, options.block_size, gpu::has_warp_teams);
+  submit_closure(q, closure{kernel, numbered_box<Rank>{teams}, layout}, 0, {options.name, options.block_size},
+                 where);
 }
 
 template <class Team, class Kernel, int Rank>
