@@ -75,13 +75,12 @@ void all_pairs(const trial& t) {
   const auto y = hd::in(t.q, ys);
   const auto z = hd::in(t.q, zs);
   const auto sums = hd::out(t.q, to);
-  t.time(attracting{count, xs.data(), ys.data(), zs.data(), to.data()}, t.answer_in<float>(to), 1e-4, [&] {
-    hd::for_each(t.q, count, HEDDLE_KERNEL((index_t i) {
-      float sum = 0;
-      for (index_t j = 0; j < count; ++j) sum += potential(x, y, z, i, j);
-      sums[i] = sum;
-    }));
+  const auto kernel = HEDDLE_KERNEL((index_t i) {
+    const auto from_body = [=](index_t j) { return potential(x, y, z, i, j); };
+    sums[i] = hd::inner_reduce(count, hd::op::sum<float>{}, from_body);
   });
+  t.time(attracting{count, xs.data(), ys.data(), zs.data(), to.data()}, t.answer_in<float>(to), 1e-4,
+         [&] { hd::for_each(t.q, count, kernel); });
 }
 
 const add_kernel added[] = {{"inner/sweep-first", sweep_first},
