@@ -49,7 +49,7 @@ void reduce_along(const queue& q, const R& range, const Op& op, Results&& result
   const std::string name{options.name.empty() ? "reduce_along" : options.name};
   const detail::algorithm_call call{q, name.c_str(), where};
   const detail::box_for<R> bounds{range};
-  detail::checked_size(bounds, where);
+  detail::checked_size_for<detail::host_half<Kernel>>(bounds, where);
   const auto target = heddle::out(q, results, where);
   detail::require_shape_of_rows<Dim>(call, detail::with_extent<Dim>(bounds, 1), target.bounds(),
                                      detail::name_of(results));

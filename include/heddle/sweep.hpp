@@ -30,7 +30,7 @@ void sweep(const queue& q, const R& range, const Kernel& kernel, const launch_op
   constexpr int rank = detail::box_for<R>::rank;
   static_assert(Dim >= 0 && Dim < rank, "heddle: a sweep's axis is one of its range's dimensions");
   const box<rank> bounds{range};
-  if (detail::checked_size(bounds, where) == 0) return;
+  if (detail::checked_size_for<detail::host_half<Kernel>>(bounds, where) == 0) return;
   const detail::inspection watch{q, options.name, where};
   watch.add_all_in(detail::on_host(kernel));
   const detail::sweep_plan<Dim, rank, Way == direction::backward> plan{bounds};

@@ -73,7 +73,7 @@ DEVICE_TEST(Sweep, LambdasAndAwkwardRanges) {
   hd::array<word, 3> cells{q, {6, 5, 7}};
   hd::fill(q, cells, 1U);
   const auto x = hd::inout(q, cells);
-  const auto accumulate = HEDDLE_KERNEL((index_t i, index_t j, index_t k) {
+  const auto accumulate = HEDDLE_KERNEL((int i, int j, int k) {
     if (HEDDLE_CHECK(i < 6) && i > 0) x(i, j, k) += x(i - 1, j, k);
   });
   hd::sweep<0>(q, hd::box{0, 5, 7}, accumulate);
@@ -82,6 +82,7 @@ DEVICE_TEST(Sweep, LambdasAndAwkwardRanges) {
   EXPECT_TRUE(identical(hd::to_vector(q, x.slice<0>(5)), std::vector<word>(35, 6)));
 
   EXPECT_ERROR(invalid_argument, hd::sweep<0>(q, hd::box{-1, 5, 7}, accumulate));
+  EXPECT_ERROR(invalid_argument, hd::sweep<0>(q, hd::box{algorithm_tests::huge, 5, 7}, accumulate));
   const hd::error thrown = error_from([&] {
     hd::sweep<0>(q, hd::box{7, 5, 7}, accumulate, {.name = "columns"});
     q.wait();
@@ -182,7 +183,7 @@ DEVICE_TEST(Rows, ResultsMayHaveGapsOrLieInTheInput) {
   hd::array<float, 2> matrix{q, {n, n}};
   const auto all = hd::inout(q, matrix);
   const auto entries = hd::in(q, matrix);
-  const auto kernel = HEDDLE_KERNEL((index_t i, index_t j) { return entries(i, j); });
+  const auto kernel = HEDDLE_KERNEL((int i, int j) { return entries(i, j); });
   const auto reduce_into = [&](const hd::box<2>& range, const hd::strided_view<float>& results) {
     hd::reduce_along<0>(q, range, sum, results, kernel);
   };
@@ -199,6 +200,7 @@ DEVICE_TEST(Rows, ResultsMayHaveGapsOrLieInTheInput) {
 
   EXPECT_ERROR(shape_mismatch, reduce_into({n, n - 1}, last_row));
   EXPECT_ERROR(invalid_argument, reduce_into({-1, n}, last_row));
+  EXPECT_ERROR(invalid_argument, reduce_into({algorithm_tests::huge, n}, last_row));
   EXPECT_TRUE(
       mentions(error_from([&] { reduce_into({n, n}, hd::out(q, matrix.data(), n, {0})); }), "overlap"));
   EXPECT_ERROR(shape_mismatch, hd::detail::require_shape_of_rows<1>(algorithm_tests::generic_call(q),
@@ -208,7 +210,7 @@ DEVICE_TEST(Rows, ResultsMayHaveGapsOrLieInTheInput) {
 }
 
 struct take_in_segment {
-  hd::view<const std::int64_t> offsets;
+  hd::view<const int> offsets;
   hd::view<float> values;
 
   HEDDLE_FUNCTION float operator()(index_t position, index_t segment) const {
@@ -221,10 +223,10 @@ struct take_in_segment {
 
 DEVICE_TEST(Segments, TheOrderDependsOnTheLengthAlone) {
   int round = 0;
-  for (const auto& offsets : all_offsets<std::int64_t>(3)) {
+  for (const auto& offsets : all_offsets<int>(3)) {
     const auto count = static_cast<index_t>(offsets.size()) - 1;
     const std::vector<float> values = awkward_terms(offsets.back());
-    hd::array<std::int64_t> starts{q, hd::box<1>::between(10, 11 + count)};
+    hd::array<int> starts{q, hd::box<1>::between(10, 11 + count)};
     hd::copy(q, offsets, hd::out(q, starts).flat());
     auto x = upload(q, values);
     hd::array<sum_and_peak::value_type> results{q, count};
@@ -253,17 +255,17 @@ struct add_tallies {
 };
 
 DEVICE_TEST(Segments, AGraphFollowsItsOffsetsAndRefusesBadOnes) {
-  hd::array<int> starts{q, 5, {.name = "starts"}};
+  hd::array<index_t> starts{q, 5, {.name = "starts"}};
   hd::array<tally> results{q, 4};
   const auto reduce = [&](const auto& offsets, const auto& kernel) {
     hd::reduce_segments(q, offsets, add_tallies{}, results, kernel);
   };
-  const auto position = HEDDLE_KERNEL((index_t p) {
+  const auto position = HEDDLE_KERNEL((int p) {
     HEDDLE_CHECK(p >= 0 && p < 2000000);
     return p;
   });
   const hd::graph step = hd::capture(q, [&] { reduce(hd::in(q, starts), position); });
-  const auto run = [&](const std::vector<int>& offsets) {
+  const auto run = [&](const std::vector<index_t>& offsets) {
     hd::copy(q, offsets, starts);
     step.launch(q);
     std::vector<tally> got(4, 0);
@@ -271,26 +273,27 @@ DEVICE_TEST(Segments, AGraphFollowsItsOffsetsAndRefusesBadOnes) {
     q.wait();
     return got;
   };
-  constexpr int most = std::numeric_limits<int>::max();
-  for (const std::vector<int>& bad : {std::vector{0, 9, 4, 20, 50000},
-                                      {0, most, 4, 5, 6},
-                                      {0, 1, -most, 3, 4},
-                                      {0, 40000, 7, 45000, 50000},
-                                      {9, 9, 9, 9, 8}}) {
+  constexpr index_t most = std::numeric_limits<index_t>::max();
+  for (const std::vector<index_t>& bad : {std::vector<index_t>{0, 9, 4, 20, 50000},
+                                          {0, most, 4, 5, 6},
+                                          {0, 1, -most, 3, 4},
+                                          {0, 40000, 7, 45000, 50000},
+                                          {9, 9, 9, 9, 8}}) {
     const hd::error thrown = error_from([&] { run(bad); });
     EXPECT_EQ(thrown.code(), hd::errc::check_failed);
     EXPECT_TRUE(mentions(thrown, "the offsets never decrease"));
   }
   EXPECT_TRUE(mentions(error_from([&] { run({-1, 0, 1, 2, 3}); }), "the offsets are not negative"));
-  for (const std::vector<int>& good :
-       {std::vector{0, 3, 3, 40, 700}, {5, 1999000, 1999001, 1999600, 2000000}}) {
+  EXPECT_TRUE(mentions(error_from([&] { run({0, 1, 2, 3, algorithm_tests::huge}); }), "fit the type"));
+  for (const std::vector<index_t>& good :
+       {std::vector<index_t>{0, 3, 3, 40, 700}, {5, 1999000, 1999001, 1999600, 2000000}}) {
     const std::vector<tally> got = run(good);
     for (int s = 0; s < 4; ++s)
-      EXPECT_EQ(got[s].sum, index_t{good[s + 1] - good[s]} * (good[s] + good[s + 1] - 1) / 2);
+      EXPECT_EQ(got[s].sum, (good[s + 1] - good[s]) * (good[s] + good[s + 1] - 1) / 2);
   }
 
   EXPECT_ERROR(shape_mismatch, reduce(hd::in(q, starts).sub(4), position));
-  const auto inside_results = hd::in(q, reinterpret_cast<const int*>(results.data()), 5);
+  const auto inside_results = hd::in(q, reinterpret_cast<const index_t*>(results.data()), 5);
   EXPECT_TRUE(mentions(error_from([&] { reduce(inside_results, position); }), "overlaps the offsets"));
 }
 

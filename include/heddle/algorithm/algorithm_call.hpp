@@ -47,6 +47,11 @@ struct operand {
 /// more.
 HEDDLE_API index_t host_parts(const queue& q, index_t size, index_t least);
 
+/// Whether `q` gets a CPU's strategies. `sim` gets a GPU's, so that they can be tested without one.
+inline bool runs_on_cores(const queue& q) {
+  return q.policy() == policy::sequential || q.policy() == policy::threads;
+}
+
 inline void require_same_size(const algorithm_call& call, const operand& first, const operand& second) {
   if (second.size != first.size) wrong_size(call, second, "exactly", first.size, first);
 }
@@ -72,6 +77,10 @@ struct one_side {
     __builtin_unreachable();
   }
 };
+
+/// The host's half takes its indices as the user's lambda does. nvcc hides the other's parameters.
+template <class Half, class Result, int Dim>
+struct index_choice<one_side<Half, Result, false>, Dim> : index_choice<Half, Dim> {};
 
 /// The kernel that `build(function)` makes around the user's function, which returns a `Result`.
 template <class Result, class Function, class Build>

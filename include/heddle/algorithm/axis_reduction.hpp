@@ -19,8 +19,8 @@ inline namespace HEDDLE_DETAIL_BUILD {
 template <int Dim, int Rank, class Op, class Kernel>
 struct axis_job {
   using value_type = typename Op::value_type;
+  using counter = row_counter<Kernel, Rank>;
   static constexpr int axis = Dim;
-  static constexpr int rank = Rank;
   static constexpr bool along_last = Dim == Rank - 1;
 
   struct chunk {
@@ -43,8 +43,8 @@ struct axis_job {
     return {first, lesser(row_chunk, length - before)};
   }
 
-  HEDDLE_FUNCTION HEDDLE_INLINE value_type value(const chunk& of, index_t k) const {
-    return value_at(of.first, of.first[Dim] + k);
+  HEDDLE_FUNCTION HEDDLE_INLINE value_type value(const chunk& of, int first, int k) const {
+    return value_at(of.first, static_cast<row_counter<Kernel, Dim + 1>>(of.first[Dim]) + first + k);
   }
 
   HEDDLE_FUNCTION HEDDLE_INLINE value_type value_at(indices<Rank> index, index_t along) const {
@@ -144,17 +144,15 @@ struct total_strip {
 
   template <int Count>
   void add(value_type* __restrict totals, index_t ways, index_t first, index_t count, index_t along) const {
-    host::for_each_run(job.chunks, first, count, [&](auto index, index_t place, index_t run) {
-      const index_t column = index[Job::rank - 1];
+    host::for_each_run(job.chunks, first, count, [&](const auto& at, index_t place, index_t run) {
       for (index_t way = 0; way < ways; ++way) {
         value_type* own = totals + way * count + place;
-        for (index_t j = 0; j < run; ++j) {
-          index[Job::rank - 1] = column + j;
+        at.template along_row<typename Job::counter>(run, [&](const auto& index, index_t j) {
           value_type total = own[j];
           for (index_t k = 0; k < Count; ++k)
             total = job.op(total, job.value_at(index, along + way + k * ways));
           own[j] = total;
-        }
+        });
       }
     });
   }

@@ -58,13 +58,13 @@ class chunk_batch {
       const int lane = Across ? item / capacity : item % half;
       if (g >= count) return;
       const auto chunk = chunk_at(g);
-      const auto end = static_cast<int>(in_lanes(chunk.size));
+      const int end = in_lanes(chunk.size);
       if (end == 0) return;
       T low = job.identity;
       T high = job.identity;
       for (int k = lane; k < end; k += row_lanes) {
-        low = job.op(low, job.value(chunk, k));
-        high = job.op(high, job.value(chunk, k + half));
+        low = job.op(low, job.value(chunk, k, 0));
+        high = job.op(high, job.value(chunk, k, half));
       }
       lanes_[g * pitch + lane] = job.op(low, high);
     });

@@ -3,18 +3,15 @@
 
 #include <type_traits>
 
+#include "heddle/algorithm/algorithm_call.hpp"
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
 #include "heddle/kernel.hpp"
+#include "heddle/kernel/host/loop.hpp"
 #include "heddle/kernel/indexing.hpp"
 #include "heddle/queue.hpp"
 
 namespace heddle::detail {
-
-/// Whether `q` gets a CPU's loop nests. `sim` gets a GPU's, so that they can be tested without one.
-inline bool runs_on_cores(const queue& q) {
-  return q.policy() == policy::sequential || q.policy() == policy::threads;
-}
 
 /// `range` with `count` indices along `Dim`, from the same lower bound.
 template <int Dim, int Rank>
@@ -36,14 +33,14 @@ inline namespace HEDDLE_DETAIL_BUILD {
 
 namespace host {
 
-/// Cuts `count` lines, from number `first`, into runs along the last dimension. It calls `f(index, place,
-/// length)` for each, where `place` counts the lines before the run.
+/// Cuts `count` lines, from number `first`, into runs along the last dimension. It calls `f(at, place,
+/// length)` for each, where `at` is a cursor and `place` counts the lines before the run.
 template <int Rank, class F>
 HEDDLE_INLINE void for_each_run(const numbered_box<Rank>& lines, index_t first, index_t count, const F& f) {
   for (index_t place = 0; place < count;) {
-    const indices<Rank> index = lines[first + place];
-    const index_t length = lesser(count - place, lines.bounds().upper(Rank - 1) - index[Rank - 1]);
-    f(index, place, length);
+    cursor<Rank> at{lines.bounds(), lines[first + place]};
+    const index_t length = lesser(count - place, at.left_in_row());
+    f(at, place, length);
     place += length;
   }
 }

@@ -22,7 +22,7 @@ inline constexpr int pair_levels = 48;
 inline constexpr index_t longest_row = index_t{row_chunk} << (pair_levels - 1);
 
 /// How many of a chunk's values go to the lanes.
-HEDDLE_FUNCTION constexpr index_t in_lanes(index_t size) { return size & -row_lanes; }
+HEDDLE_FUNCTION constexpr int in_lanes(index_t size) { return static_cast<int>(size) & -row_lanes; }
 
 /// The lanes `First`, `First + Stride` and so on below `Count`, combined by halving.
 template <int Count, int Stride = 1, int First = 0, class Op, class T>
@@ -71,14 +71,15 @@ HEDDLE_FUNCTION HEDDLE_INLINE T pair_next(const Op& op, T* waiting, index_t numb
 
 inline namespace HEDDLE_DETAIL_BUILD {
 
-// A `Job` has `op`, `identity` and `value(chunk, k)`, and a `Chunk` has a `size`.
+// A `Chunk` has a `size`. A `Job` has `op`, `identity` and `value(chunk, first, k)`, the chunk's value number
+// `first + k`. It adds the two in its kernel's type of index, so that the addresses differ by constants.
 
 /// `total`, with the chunk's values that no lane took.
 template <class Job, class Chunk, class T>
 HEDDLE_FUNCTION HEDDLE_INLINE T with_leftovers(const Job& job, const Chunk& chunk, T total) {
-  const index_t first = in_lanes(chunk.size);
+  const int first = in_lanes(chunk.size);
   const auto count = static_cast<int>(chunk.size & (row_lanes - 1));
-  for (int k = 0; k < count; ++k) total = job.op(total, job.value(chunk, first + k));
+  for (int k = 0; k < count; ++k) total = job.op(total, job.value(chunk, first, k));
   return total;
 }
 
@@ -91,8 +92,8 @@ HEDDLE_INLINE auto chunk_total(const Job& job, const Chunk& chunk) {
     uninitialised<decltype(total), row_lanes> room;
     auto* lanes = room.data();
     for (int l = 0; l < row_lanes; ++l) lanes[l] = job.identity;
-    for (index_t first = 0; first < in_lanes(chunk.size); first += row_lanes) {
-      for (index_t l = 0; l < row_lanes; ++l) lanes[l] = job.op(lanes[l], job.value(chunk, first + l));
+    for (int first = 0; first < in_lanes(chunk.size); first += row_lanes) {
+      for (int l = 0; l < row_lanes; ++l) lanes[l] = job.op(lanes[l], job.value(chunk, first, l));
     }
     total = detail::halved<row_lanes>(job.op, lanes);
   }

@@ -126,6 +126,11 @@ struct reduce_window {
     uninitialised<typename Job::value_type, pair_levels> waiting;
     for (index_t segment = first > 0 ? first - 1 : 0; segment < last; ++segment) {
       segment_part part = job.whole(plan, segment);
+      // Tiny segments have a loop of their own, whose few variables stay in registers.
+      while (part.size < row_lanes && segment >= first && segment + 1 < last) {
+        job.to.results[segment] = detail::with_leftovers(job, part, job.identity);
+        part = job.whole(plan, ++segment);
+      }
       auto* result = job.to.results + segment;
       // A long segment's last chunk shares the code of the short ones, which is slow to compile.
       index_t before = 0;
@@ -158,6 +163,10 @@ void reduce_each_segment(const algorithm_call& call, const segment_list<Offset>&
   using result =
       std::remove_cvref_t<decltype(host::call(detail::on_host(kernel), indices<takes_segment ? 2 : 1>{}))>;
   static_assert(!std::is_void_v<result>, "heddle: a reduction's kernel must return the value for its index");
+  using own = host_half<Kernel>;
+  const index_t highest = lesser(longest_row, limits<index_taken<own, 0>>::max());
+  detail::checked_size_for<own>(box<2>::between({0, first_index}, {1, first_index + segments.count()}),
+                                call.where);
 
   // A large card holds about 4000 teams, and a window should give each thread of a team a few dozen values.
   // With few and narrow windows, `sim` meets every case in a small input.
@@ -169,13 +178,10 @@ void reduce_each_segment(const algorithm_call& call, const segment_list<Offset>&
   auto splits = call.temporary<split_segment>(windows);
   const segment_totals<Op> totals{results, slots.data(), splits.data()};
   const auto job = detail::build_around<result>(kernel, [&]<class Side>(const Side& side) {
-    return segment_job<Offset, Op, Side, takes_segment>{op,
-                                                        static_cast<value_type>(op.identity()),
-                                                        side,
-                                                        segments,
-                                                        first_index,
-                                                        windows,
-                                                        on_card ? 4096 : 1,
+    return segment_job<Offset, Op, Side, takes_segment>{op,          static_cast<value_type>(op.identity()),
+                                                        side,        segments,
+                                                        first_index, highest,
+                                                        windows,     on_card ? 4096 : 1,
                                                         totals};
   });
   using host_job = host_half<decltype(job)>;

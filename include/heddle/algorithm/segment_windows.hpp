@@ -70,12 +70,13 @@ struct segment_job {
   Kernel kernel;
   segment_list<Offset> segments;
   index_t first_index;  ///< What the kernel calls the first segment.
+  index_t highest;      ///< The highest offset that the kernel can take.
   index_t windows;
   index_t narrowest;
   segment_totals<Op> to;
 
-  HEDDLE_FUNCTION HEDDLE_INLINE value_type value(const segment_part& of, index_t k) const {
-    const index_t position = of.first + k;
+  HEDDLE_FUNCTION HEDDLE_INLINE value_type value(const segment_part& of, int first, int k) const {
+    const index_t position = static_cast<row_counter<Kernel, 1>>(of.first) + first + k;
     if constexpr (TakesSegment) {
       return detail::lift(op, detail::call_phase(kernel, indices<2>{position, first_index + of.segment}),
                           position);
@@ -90,7 +91,7 @@ struct segment_job {
     const index_t upper = segments.start(segments.count());
     if (!check_argument(lower >= 0 && upper >= 0, "the offsets are not negative") ||
         !check_argument(lower <= upper, "the offsets never decrease") ||
-        !check_argument(upper <= longest_row, "the offsets are at most 2^56"))
+        !check_argument(upper <= highest, "the offsets fit the type of the kernel's position, and 56 bits"))
       return {0, 0, 0, narrowest, row_chunk};
     const index_t length = upper - lower + window_plan::gap * segments.count();
     const index_t even = divide_up(length, windows);

@@ -73,14 +73,10 @@ struct sweep_strip {
     const index_t first = strip * width;
     const index_t count = lesser(width, plan.lines - first);
     for (index_t step = 0; step < plan.steps; ++step) {
-      host::for_each_run(plan.starts, first, count,
-                         [&](indices<Plan::rank> line, index_t /*place*/, index_t run) {
-                           const index_t column = line[Plan::rank - 1];
-                           for (index_t k = 0; k < run; ++k) {
-                             line[Plan::rank - 1] = column + k;
-                             host::call(kernel, plan.at(line, step));
-                           }
-                         });
+      host::for_each_run(plan.starts, first, count, [&](const auto& at, index_t /*place*/, index_t run) {
+        at.template along_row<row_counter<Kernel, Plan::rank>>(
+            run, [&](const auto& line, index_t /*k*/) { host::call(kernel, plan.at(line, step)); });
+      });
     }
   }
 };
