@@ -1,7 +1,9 @@
 // Keeping the elements that pass a test, in their order.
 #pragma once
 
+#include <bit>
 #include <concepts>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -58,6 +60,29 @@ struct place_elements {
   }
 };
 
+/// For a CPU, where a branch for each element would be mispredicted half the time.
+template <bool KeepRest, class Source, class T>
+struct place_groups {
+  place_elements<KeepRest, Source, T> each;
+  index_t size;
+
+  void operator()(index_t group) const {
+    const index_t first = group * selection_group;
+    const std::uint64_t mask = each.chosen.masks[group];
+    const index_t before = each.chosen.before[group];
+    copy(mask, first, each.to + before);
+    if constexpr (KeepRest) {
+      const std::uint64_t present =
+          ~std::uint64_t{0} >> (selection_group - lesser(size - first, selection_group));
+      copy(~mask & present, first, each.to + each.chosen.count() + (first - before));
+    }
+  }
+
+  void copy(std::uint64_t mask, index_t first, T* to) const {
+    for (; mask != 0; mask &= mask - 1) *to++ = each.source[first + std::countr_zero(mask)];
+  }
+};
+
 struct read_count {
   selection_view chosen;
 
@@ -70,9 +95,15 @@ void select_from(const algorithm_call& call, const Source& source, const operand
   if constexpr (KeepRest) require_same_size(call, input, results.described());
   if (results.size() < input.size) wrong_size(call, results.described(), "at least", input.size, input);
   const selection chosen{call, source, input.size, predicate};
-  detail::step(call, input.size,
-               place_elements<KeepRest, Source, typename Results::element_type>{source, chosen.read(),
-                                                                                results.data()});
+  using element = typename Results::element_type;
+  const place_elements<KeepRest, Source, element> place{source, chosen.read(), results.data()};
+  if (runs_on_cores(call.q)) {
+    host::for_each(call.q, box{divide_up(input.size, selection_group)},
+                   place_groups<KeepRest, Source, element>{place, input.size}, {.name = call.name},
+                   call.where);
+  } else {
+    detail::step(call, input.size, place);
+  }
   results.write_back();
   // Last, since whoever has the count may use the elements. A reduction knows how to deliver a value.
   reduce_to(call.q, box{1}, op::sum<index_t>{}, count, read_count{chosen.read()}, {.name = call.name},
