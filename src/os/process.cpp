@@ -45,6 +45,8 @@ std::string_view environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
+bool is_switched_on(const char* name) { return !environment(name).empty() && environment(name) != "0"; }
+
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 core_set allowed_cores() {

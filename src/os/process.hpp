@@ -19,6 +19,8 @@ std::string processor_architecture();
 
 /// Empty if it isn't set.
 std::string_view environment(const char* name);
+/// Whether the variable is set to anything but "0".
+bool is_switched_on(const char* name);
 
 bool standard_error_is_terminal();
 

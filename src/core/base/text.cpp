@@ -40,4 +40,9 @@ std::string list_text(int count, const index_t* numbers, std::string_view separa
   return text;
 }
 
+std::string index_text(int rank, const index_t* index) {
+  const std::string numbers = list_text(rank, index, ", ");
+  return rank > 1 ? "(" + numbers + ")" : numbers;
+}
+
 }  // namespace heddle::detail

@@ -23,5 +23,7 @@ std::string kernel_text(const site& kernel);
 std::string box_text(int rank, const index_t* lower, const index_t* upper);
 /// The numbers with `separator` between them.
 std::string list_text(int count, const index_t* numbers, std::string_view separator);
+/// As "3", or "(3, 4)".
+std::string index_text(int rank, const index_t* index);
 
 }  // namespace heddle::detail

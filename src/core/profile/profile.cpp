@@ -16,9 +16,7 @@
 namespace heddle::detail {
 namespace {
 
-bool wants_table() {
-  return !os::environment("HEDDLE_PROFILE").empty() && os::environment("HEDDLE_PROFILE") != "0";
-}
+bool wants_table() { return os::is_switched_on("HEDDLE_PROFILE"); }
 
 /// The parent reports. Its child would repeat all that happened before the fork.
 std::atomic<bool> in_child{false};

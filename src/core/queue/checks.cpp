@@ -34,10 +34,9 @@ error index_error(const bad_index& bounds, const running_kernel* in, source_loca
   error_context context = context_of(in, where);
   context.array = bounds.array != nullptr ? bounds.array : "";
   const auto how_to_repeat = in != nullptr ? in->queue->device.table.how_to_repeat : nullptr;
-  const std::string index = list_text(bounds.rank, bounds.index, ", ");
   return {errc::out_of_bounds,
           formatted("index {} is out of bounds{}: {} has the bounds {}",
-                    bounds.rank > 1 ? "(" + index + ")" : index, place_text(in),
+                    index_text(bounds.rank, bounds.index), place_text(in),
                     quoted_or(context.array, "the view"), box_text(bounds.rank, bounds.lower, bounds.upper)),
           how_to_repeat != nullptr ? how_to_repeat() : "", context};
 }

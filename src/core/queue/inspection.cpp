@@ -25,8 +25,7 @@
 namespace heddle::detail {
 namespace {
 
-const bool traps_nan =
-    !os::environment("HEDDLE_TRAP_NAN").empty() && os::environment("HEDDLE_TRAP_NAN") != "0";
+const bool traps_nan = os::is_switched_on("HEDDLE_TRAP_NAN");
 
 enum class role : std::uint8_t { input, output, result, pointed_at };
 
@@ -89,12 +88,11 @@ snapshot look_at(queue_state& q, const inspected_array& array, source_location w
   index_t index[max_rank];
   for (int d = rank - 1; d >= 0; position /= array.elements.extents[d--])
     index[d] = array.lower[d] + position % array.elements.extents[d];
-  const std::string numbers = list_text(rank, index, ", ");
   const std::string place =
       array.kind == role::result && count_of(array.elements) == 1
           ? "as its result"
           : formatted(
-                "to element {} of {}", rank > 1 ? "(" + numbers + ")" : numbers,
+                "to element {} of {}", index_text(rank, index),
                 quoted_or(array.name, array.kind == role::result ? "its result" : "an array with no name"));
   throw error{errc::check_failed,
               formatted("{} on {} wrote a NaN {}", kernel_text(kernel), q.device.name, place),
