@@ -43,6 +43,13 @@ class values {
     using type = T;
   };
 
+  template <class, int>
+  friend struct detail::lane_array;
+
+  HEDDLE_FUNCTION constexpr values(detail::in_place /*tag*/, const First& first,
+                                   const typename tail<Rest...>::type& rest)
+      : first_{first}, rest_{rest} {}
+
   static_assert(sizeof...(Rest) > 0, "heddle: values and ops hold two or more");
   First first_;
   typename tail<Rest...>::type rest_;
@@ -105,27 +112,21 @@ class ops {
 
 namespace detail {
 
-template <class T, int Count, std::size_t Position>
-struct member_lanes : lane_array<T, Count> {};
+template <class First, class Second, class... Rest, int Count>
+struct lane_array<values<First, Second, Rest...>, Count> {
+  using whole = values<First, Second, Rest...>;
 
-template <int Count, class Positions, class... T>
-struct lanes_by_member;
-
-template <int Count, std::size_t... I, class... T>
-struct lanes_by_member<Count, std::index_sequence<I...>, T...> {
-  HEDDLE_FUNCTION HEDDLE_INLINE values<T...> get(index_t lane) const {
-    return {static_cast<const member_lanes<T, Count, I>&>(members).get(lane)...};
+  HEDDLE_FUNCTION HEDDLE_INLINE whole get(index_t lane) const {
+    return {in_place{}, first.get(lane), rest.get(lane)};
   }
-  HEDDLE_FUNCTION HEDDLE_INLINE void set(index_t lane, const values<T...>& all) {
-    (static_cast<member_lanes<T, Count, I>&>(members).set(lane, all.template get<I>()), ...);
+  HEDDLE_FUNCTION HEDDLE_INLINE void set(index_t lane, const whole& all) {
+    first.set(lane, all.first_);
+    rest.set(lane, all.rest_);
   }
 
-  struct all_members : member_lanes<T, Count, I>... {
-  } members;
+  lane_array<First, Count> first;
+  lane_array<decltype(whole::rest_), Count> rest;
 };
-
-template <class... T, int Count>
-struct lane_array<values<T...>, Count> : lanes_by_member<Count, std::index_sequence_for<T...>, T...> {};
 
 }  // namespace detail
 }  // namespace heddle

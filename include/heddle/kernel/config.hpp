@@ -82,9 +82,15 @@
 #define HEDDLE_DETAIL_ROLLED
 #endif
 
-/// To be removed, with its uses: `#pragma GCC ivdep` must never go around a user's kernel. g++ then gives all
-/// the lanes of a vector one copy of the kernel's local arrays, and with AVX-512 the results are wrong.
-#define HEDDLE_DETAIL_INDEPENDENT
+/// Goes before a short host loop of a constant length. g++ would unroll it first, and seldom finds the
+/// vectors again. nvcc doesn't know the pragma, but passes it on.
+#if defined(__clang__) || defined(HEDDLE_DETAIL_GPU_PASS)
+#define HEDDLE_DETAIL_VECTORISE_WHOLE
+#elif defined(__NVCC__)
+#define HEDDLE_DETAIL_VECTORISE_WHOLE _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 1")
+#else
+#define HEDDLE_DETAIL_VECTORISE_WHOLE _Pragma("GCC unroll 1")
+#endif
 
 // Code whose meaning depends on how a file is compiled sits in an inline namespace named after those
 // settings. Otherwise the linker would keep one file's copy of a template and drop the other's.

@@ -9,11 +9,6 @@
 #include "heddle/kernel/op.hpp"
 #include "heddle/kernel/team_plan.hpp"
 
-#ifdef __NVCC__
-#pragma nv_diagnostic push
-#pragma nv_diag_suppress 1675  // It doesn't know g++'s pragma, but passes it on.
-#endif
-
 namespace heddle {
 inline namespace HEDDLE_DETAIL_BUILD {
 
@@ -45,9 +40,7 @@ template <operation Op, class F>
   }
 #else
   for (; first + width <= last; first += width) {
-#ifndef __clang__
-#pragma GCC unroll 1  // g++ would unroll it first, and seldom finds the vector again.
-#endif
+    HEDDLE_DETAIL_VECTORISE_WHOLE
     for (int l = 0; l < width; ++l) add(l);
   }
   for (int l = 0; l < last - first; ++l) add(l);
@@ -69,7 +62,3 @@ template <operation Op, class F>
 
 }  // namespace HEDDLE_DETAIL_BUILD
 }  // namespace heddle
-
-#ifdef __NVCC__
-#pragma nv_diagnostic pop
-#endif

@@ -8,7 +8,7 @@
 namespace heddle::detail {
 
 /// Odd, so that the runs of a GPU's threads start in different banks of its shared memory.
-inline constexpr index_t scan_run = 17;
+inline constexpr index_t team_scan_run = 17;
 
 /// Every `stride`th element. The next level is the ends of this one's whole runs.
 template <class View, class Op>
@@ -29,9 +29,9 @@ struct scan_each_run {
   index_t size;
 
   HEDDLE_FUNCTION void operator()(index_t run) const {
-    typename Op::value_type sum = level[run * scan_run];
-    const index_t end = lesser((run + 1) * scan_run, size);
-    for (index_t k = run * scan_run + 1; k < end; ++k) level[k] = sum = level.op(sum, level[k]);
+    typename Op::value_type sum = level[run * team_scan_run];
+    const index_t end = lesser((run + 1) * team_scan_run, size);
+    for (index_t k = run * team_scan_run + 1; k < end; ++k) level[k] = sum = level.op(sum, level[k]);
   }
 };
 
@@ -42,7 +42,7 @@ struct add_earlier_runs {
   index_t size;
 
   HEDDLE_FUNCTION void operator()(index_t run_before, index_t place) const {
-    const index_t end = (run_before + 1) * scan_run - 1;
+    const index_t end = (run_before + 1) * team_scan_run - 1;
     const index_t k = end + 1 + place;
     if (k < size) level[k] = level.op(level[end], level[k]);
   }
@@ -52,16 +52,16 @@ template <class Team, class View, class Op>
 HEDDLE_FUNCTION typename Op::value_type scan_in_phases(Team& team, const View& elements, const Op& op,
                                                        source_location where) {
   scan_level<View, Op> level{elements, op, 1};
-  for (;; level.stride *= scan_run) {
+  for (;; level.stride *= team_scan_run) {
     const index_t size = level.size();
-    team.for_each(divide_up(size, scan_run), scan_each_run<View, Op>{level, size}, where);
-    if (size <= scan_run) break;
+    team.for_each(divide_up(size, team_scan_run), scan_each_run<View, Op>{level, size}, where);
+    if (size <= team_scan_run) break;
   }
   while (level.stride > 1) {
-    level.stride /= scan_run;
+    level.stride /= team_scan_run;
     const index_t size = level.size();
-    team.for_each(box<2>{(size - 1) / scan_run, scan_run - 1}, add_earlier_runs<View, Op>{level, size},
-                  where);
+    team.for_each(box<2>{(size - 1) / team_scan_run, team_scan_run - 1},
+                  add_earlier_runs<View, Op>{level, size}, where);
   }
   if (elements.empty()) return op.identity();
   return level[elements.size() - 1];
