@@ -3,6 +3,8 @@ if(NOT TARGET example_09_plasma OR NOT TARGET heddle_command)
   return()
 endif()
 
+add_compile_definitions(HEDDLE_DETAIL_ONE_ISA) # to compile sooner
+
 # The plasma example with three mistakes, of which PLANTED in the environment switches one on.
 set(example "${PROJECT_SOURCE_DIR}/examples/09_plasma.cpp")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${example}")

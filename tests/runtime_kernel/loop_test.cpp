@@ -115,8 +115,8 @@ DEVICE_TEST(loop, has_inner_reductions) {
       "out[i] = hd::inner_reduce(i, hd::op::sum<int>{}, [](int k) { return k * k; });"};
   hd::array<int> sums{q, 30};
   squares.launch(q, 30, {sums});
-  std::vector<int> expected;
-  for (int n = 0; n < 30; ++n) expected.push_back((n - 1) * n * (2 * n - 1) / 6);
+  std::vector<int> expected(30);
+  for (int n = 0; n < 30; ++n) expected[n] = (n - 1) * n * (2 * n - 1) / 6;
   EXPECT_TRUE(identical(hd::to_vector(q, sums), expected));
 }
 
