@@ -53,6 +53,18 @@ hd::array<int, 2> table(const hd::queue& q) {
   return result;
 }
 
+DEVICE_TEST(View, StaleBytesInAKernelHideNoOverlap) {
+  hd::array<int> x{q, 8};
+  // The last word is what padding holds, if a read-only view of two dimensions lay there before.
+  const struct {
+    hd::view<const int> from;
+    hd::view<int> to;
+    std::uint64_t others[2];
+    std::uint64_t stale;
+  } kernel{hd::in(q, x), hd::out(q, x), {}, hd::detail::view_mark::of<const int, 2>};
+  EXPECT_TRUE(hd::detail::may_write_what_it_reads(&kernel, sizeof kernel));
+}
+
 DEVICE_TEST(View, PartsKeepTheirCoordinates) {
   const hd::array<int, 2> x = table(q);
   const auto xs = hd::in(q, x);

@@ -1,6 +1,7 @@
 #include "core/memory/closure_views.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/memory/transfers.hpp"
 #include "heddle/algorithm/scatter_plan.hpp"
@@ -15,6 +16,21 @@ constexpr std::size_t words_before_mark(std::size_t rank) { return 2 + 3 * rank;
 static_assert(sizeof(view<float, 3>) == (words_before_mark(3) + 1) * sizeof(word));
 
 bool is_mark(word candidate) { return candidate >> 32U == view_mark::signature; }
+
+/// A closure's padding may hold a mark that an earlier view left on the stack. The words before that one are
+/// no view, and taking them for one would hide those that are.
+bool could_be_view(std::span<const word> before_mark, const region& elements) {
+  if (std::ranges::any_of(before_mark, is_mark)) return false;
+  double count = 1;
+  double reach = 0;
+  for (int d = 0; d < elements.rank; ++d) {
+    if (elements.extents[d] < 0) return false;
+    const auto extent = static_cast<double>(elements.extents[d]);
+    count *= extent;
+    reach += (extent - 1) * std::abs(static_cast<double>(elements.strides[d]));
+  }
+  return count == 0 || (count < 0x1p63 && reach < 0x1p60);
+}
 
 /// Calls `visit(bytes, mark)` for each view that has elements, until it returns true. Any other word may be a
 /// pointer, and counts as one writable byte.
@@ -49,6 +65,7 @@ std::optional<found_view> view_at(std::span<const word> words) {
       elements.extents[d] = static_cast<index_t>(words[2 + rank + d] - words[2 + d]);
       elements.strides[d] = static_cast<index_t>(words[2 + 2 * rank + d] * size);
     }
+    if (!could_be_view(words.first(words_before_mark(rank)), elements)) continue;
     return found_view{words_before_mark(rank) + ((mark & view_mark::checked) != 0 ? 2 : 1), elements, mark,
                       reinterpret_cast<const index_t*>(&words[2])};
   }
