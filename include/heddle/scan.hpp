@@ -55,6 +55,7 @@ template <class Op, class Function, int Rank>
 void store_values(const algorithm_call& call, const Op& op, const Function& function, const box<Rank>& bounds,
                   typename Op::value_type* to) {
   using result = std::remove_cvref_t<decltype(host::call(detail::on_host(function), bounds.lower()))>;
+  detail::checked_size_for<host_half<Function>>(bounds, call.where);
   detail::step(call, bounds.size(), detail::build_around<result>(function, [&]<class F>(const F& each) {
                  return tabulate<Op, F, Rank>{op, each, numbered_box<Rank>{bounds}, to};
                }));

@@ -123,7 +123,7 @@ void select(const algorithm_call& call, const From& from, To& to, const Predicat
   } else {
     using index = value_of<To>;
     const box<1> range{from};
-    const operand input{"range", {}, checked_size(range, call.where)};
+    const operand input{"range", {}, detail::checked_size_for<host_half<Predicate>>(range, call.where)};
     const auto fits = [](index_t i) {
       return static_cast<index_t>(static_cast<index>(i)) == i && (std::is_signed_v<index> || i >= 0);
     };
