@@ -37,7 +37,7 @@ function(compile_as_tests target name)
     target_compile_definitions(${target} PRIVATE HEDDLE_DETAIL_ONE_ISA)
   endif()
   if(name STREQUAL "runtime")
-    target_compile_options(${target} PRIVATE -O1)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
   endif()
 endfunction()
 
