@@ -187,7 +187,10 @@ DEVICE_TEST(Shapes, AnInnerReductionHasItsDocumentedOrder) {
     hd::copy(q, row, x);
     hd::for_each(q, 1, must_vectorise::inner_products{hd::in(q, x), hd::out(q, y), 2});
     std::array<float, 8> t{};
-    for (index_t k = 2; k < width; ++k) t.at((k - 2) % 8) += row[k] * 3;
+    // Total by total, since icpx 2025.3 miscompiles a loop that adds to `t[(k - 2) % 8]`.
+    for (int l = 0; l < 8; ++l) {
+      for (index_t k = 2 + l; k < width; k += 8) t.at(l) += row[k] * 3;
+    }
     EXPECT_EQ(hd::to_vector(q, y)[0], ((t[0] + t[4]) + (t[2] + t[6])) + ((t[1] + t[5]) + (t[3] + t[7])))
         << width;
   }
