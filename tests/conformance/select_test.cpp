@@ -116,7 +116,7 @@ DEVICE_TEST(select, refuses_bad_arguments) {
   EXPECT_EQ(error_from([&] { hd::copy_if(q, five, four, test); }).code(), hd::errc::shape_mismatch);
   EXPECT_EQ(error_from([&] { hd::partition(q, four, five, test); }).code(), hd::errc::shape_mismatch);
   EXPECT_EQ(error_from([&] { hd::copy_if(q, past_int, five, test); }).code(), hd::errc::invalid_argument);
-  hd::array<hd::index_t> wide{q, 5};
+  hd::array<unsigned> wide{q, 5};
   EXPECT_EQ(error_from([&] { hd::copy_if(q, past_int, wide, test); }).code(), hd::errc::invalid_argument);
   EXPECT_EQ(error_from([&] { hd::copy_if(q, -1, five, test); }).code(), hd::errc::invalid_argument);
   EXPECT_EQ(error_from([&] { hd::copy_if_into(q, four, five, no_count, test); }).code(),
