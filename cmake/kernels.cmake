@@ -22,6 +22,8 @@ function(_heddle_kernel_options target reproducible checked fast_math)
     list(APPEND options -fno-ipa-sra -fno-ipa-cp)
     # Nor will it compute both sides of an `if` while floating-point flags count.
     list(APPEND options -fno-trapping-math)
+    # A test that is the same for all indices must move out of the loop, and by default does only from a short one.
+    list(APPEND options --param=max-unswitch-insns=128)
     # A short loop that happens to straddle two cache lines can take half as long again.
     list(APPEND options -falign-loops=64)
   endif()

@@ -19,25 +19,22 @@ struct tiled_product {
     const hd::box tile{side, side};
     const auto left = team.scratch<float>(tile);
     const auto right = team.scratch<float>(tile);
-    const auto sums = team.scratch<float>(tile);
+    auto sums = team.per_item<side, side>(0.0F);
     const index_t row = team.index(0) * side;
     const index_t column = team.index(1) * side;
 
-    team.for_each(tile, [&](index_t i, index_t j) { sums(i, j) = 0; });
     for (index_t step = 0; step < a.extent(1); step += side) {
       // Each element is fetched once, and then used `side` times. Tiles that overhang are padded with zeros.
       team.for_each(tile, [&](index_t i, index_t j) {
         left(i, j) = a.bounds().contains({row + i, step + j}) ? a(row + i, step + j) : 0;
         right(i, j) = b.bounds().contains({step + i, column + j}) ? b(step + i, column + j) : 0;
       });
-      team.for_each(tile, [&](index_t i, index_t j) {
-        float sum = sums(i, j);
+      team.for_each(sums, [&](index_t i, index_t j, float& sum) {
         for (index_t k = 0; k < side; ++k) sum += left(i, k) * right(k, j);
-        sums(i, j) = sum;
       });
     }
-    team.for_each(tile, [&](index_t i, index_t j) {
-      if (c.bounds().contains({row + i, column + j})) c(row + i, column + j) = sums(i, j);
+    team.for_each(sums, [&](index_t i, index_t j, float sum) {
+      if (c.bounds().contains({row + i, column + j})) c(row + i, column + j) = sum;
     });
   }
 };
@@ -63,7 +60,7 @@ int main() try {
   auto bs = hd::in(q, b);
   hd::for_each_team(q, hd::box{tiles_for(c.extent(0)), tiles_for(c.extent(1))},
                     tiled_product{as, bs, hd::out(q, c)},
-                    {.name = "product", .scratch_bytes = 3 * hd::scratch_size<float>(side * side)});
+                    {.name = "product", .scratch_bytes = 2 * hd::scratch_size<float>(side * side)});
 
   // Both add in the same order, and the target is REPRODUCIBLE, so they agree exactly.
   auto cs = hd::in(q, c);

@@ -28,22 +28,19 @@ struct tiled_product {
     const hd::box square{tile, tile};
     const auto left = team.scratch<float>(square);
     const auto right = team.scratch<float>(square);
-    const auto sums = team.scratch<float>(square);
+    auto sums = team.per_item<tile, tile>(0.0F);
     const index_t row = team.index(0) * tile;
     const index_t column = team.index(1) * tile;
-    team.for_each(square, [&](index_t i, index_t j) { sums(i, j) = 0; });
     for (index_t step = 0; step < a.extent(1); step += tile) {
       team.for_each(square, [&](index_t i, index_t j) {
         left(i, j) = a(row + i, step + j);
         right(i, j) = b(step + i, column + j);
       });
-      team.for_each(square, [&](index_t i, index_t j) {
-        float sum = sums(i, j);
+      team.for_each(sums, [&](index_t i, index_t j, float& sum) {
         for (index_t k = 0; k < tile; ++k) sum += left(i, k) * right(k, j);
-        sums(i, j) = sum;
       });
     }
-    team.for_each(square, [&](index_t i, index_t j) { c(row + i, column + j) = sums(i, j); });
+    team.for_each(sums, [&](index_t i, index_t j, float sum) { c(row + i, column + j) = sum; });
   }
 };
 
@@ -60,7 +57,7 @@ void product(const trial& t) {
   t.time(multiplying{Tiled, side, left.data(), right.data(), to.data()}, t.answer_in<float>(to), 1e-4, [&] {
     if constexpr (Tiled) {
       hd::for_each_team(t.q, hd::box{side / tile, side / tile}, tiled_product{a, b, c},
-                        {.scratch_bytes = 3 * hd::scratch_size<float>(tile * tile)});
+                        {.scratch_bytes = 2 * hd::scratch_size<float>(tile * tile)});
     } else {
       hd::for_each(t.q, square, plain_product{a, b, c});
     }

@@ -39,6 +39,22 @@ void sums_along_rows(const trial& t, int rows, int width) {
 void few_long(const trial& t) { sums_along_rows(t, 8, t.size(1'000'000, 8'000'000)); }
 void many_short(const trial& t) { sums_along_rows(t, t.size(1'000'000, 8'000'000), 8); }
 
+void sums_of_segments(const trial& t, int rows, int width) {
+  const auto from = t.random<float>({index_t{rows} * width}, 1);
+  std::vector<int> starts(rows + 1);
+  for (int row = 0; row <= rows; ++row) starts[row] = row * width;
+  hd::array<int> offsets{t.q, rows + 1};
+  hd::copy(t.q, starts, offsets);
+  hd::array<float> to{t.q, rows};
+  const auto x = hd::in(t.q, from);
+  const auto element = HEDDLE_KERNEL((index_t k) { return x[k]; });
+  t.time(row_sums{rows, width, from.data(), to.data()}, t.answer_in<float>(to), 1e-4,
+         [&] { hd::reduce_segments(t.q, offsets, hd::op::sum<float>{}, to, element); });
+}
+
+void long_segments(const trial& t) { sums_of_segments(t, 8, t.size(1'000'000, 8'000'000)); }
+void short_segments(const trial& t) { sums_of_segments(t, t.size(1'000'000, 8'000'000), 8); }
+
 void team_softmax(const trial& t) {
   const int rows = t.size(40'000, 500'000);
   const auto from = t.random<float>(hd::box{rows, 80}, 1);
@@ -150,10 +166,15 @@ void power_law(const trial& t) {
   s.time(t, [&] { hd::reduce_segments(t.q, s.offsets, hd::op::sum<double>{}, s.y, term); });
 }
 
-const add_kernel added[] = {{"rows/team-sums", team_sums},   {"rows/team-softmax", team_softmax},
-                            {"rows/team-csr", team_csr},     {"rows/few-long", few_long},
-                            {"rows/many-short", many_short}, {"rows/csr", csr},
-                            {"rows/power-law", power_law}};
+const add_kernel added[] = {{"rows/team-sums", team_sums},
+                            {"rows/team-softmax", team_softmax},
+                            {"rows/team-csr", team_csr},
+                            {"rows/few-long", few_long},
+                            {"rows/many-short", many_short},
+                            {"rows/csr", csr},
+                            {"rows/power-law", power_law},
+                            {"rows/long-segments", long_segments},
+                            {"rows/short-segments", short_segments}};
 
 }  // namespace
 }  // namespace bench::kinds

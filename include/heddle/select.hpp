@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "heddle/algorithm/algorithm_call.hpp"
+#include "heddle/algorithm/scatter_plan.hpp"
 #include "heddle/algorithm/selection.hpp"
 #include "heddle/algorithm/sequence.hpp"
 #include "heddle/box.hpp"
@@ -19,6 +20,10 @@
 #include "heddle/queue.hpp"
 #include "heddle/reduce.hpp"
 #include "heddle/scalar.hpp"
+
+#ifdef __NVCC__
+#include "heddle/launch/gpu/select_nvidia.hpp"
+#endif
 
 namespace heddle {
 namespace detail {
@@ -35,13 +40,6 @@ template <class Predicate, class To>
 concept test_of = std::predicate<const host_half<Predicate>&, const value_of<To>&>;
 
 inline namespace HEDDLE_DETAIL_BUILD {
-
-template <class T>
-struct counting_from {
-  index_t lower;
-
-  HEDDLE_FUNCTION T operator[](index_t i) const { return static_cast<T>(lower + i); }
-};
 
 template <bool KeepRest, class Source, class T>
 struct place_elements {
@@ -84,16 +82,49 @@ struct place_groups {
 };
 
 struct read_count {
-  selection_view chosen;
+  const index_t* count;
 
-  HEDDLE_FUNCTION index_t operator()(index_t /*only*/) const { return chosen.count(); }
+  HEDDLE_FUNCTION index_t operator()(index_t /*only*/) const { return *count; }
 };
+
+/// Call it last, since whoever has the count may use the elements. A reduction knows how to deliver a value.
+template <class Count>
+void deliver_count(const algorithm_call& call, const Count* count, destination<Count> to) {
+  reduce_to(call.q, box{1}, op::sum<Count>{}, to, read_count{count}, {.name = call.name}, call.where);
+}
+
+/// Returns false if the device has no such way, or the predicate could see that it writes as it goes.
+template <class Source, class Results, class Predicate>
+bool select_in_one_pass([[maybe_unused]] const algorithm_call& call, [[maybe_unused]] const Source& source,
+                        [[maybe_unused]] index_t size, [[maybe_unused]] Results& results,
+                        [[maybe_unused]] const Predicate& predicate,
+                        [[maybe_unused]] destination<index_t> count) {
+#ifdef __NVCC__
+  if constexpr (native::library_selects<typename Results::element_type>) {
+    const auto test =
+        detail::on_device(detail::build_around<bool>(predicate, [](const auto& side) { return side; }));
+    if (call.q.policy() != native_policy || size == 0 ||
+        native::needs_plain_loads(test_elements<Source, decltype(test)>{source, test, nullptr}) ||
+        may_reach(&test, sizeof test, detail::region_of(detail::writing(results.data(), results.size()))))
+      return false;
+    auto found = call.temporary<index_t>(1);
+    native::library_select(call, source, size, results.data(), found.data(), test);
+    results.write_back();
+    detail::deliver_count(call, found.data(), count);
+    return true;
+  }
+#endif
+  return false;
+}
 
 template <bool KeepRest, class Source, class Results, class Predicate>
 void select_from(const algorithm_call& call, const Source& source, const operand& input, Results& results,
                  const Predicate& predicate, destination<index_t> count) {
   if constexpr (KeepRest) require_same_size(call, input, results.described());
   if (results.size() < input.size) wrong_size(call, results.described(), "at least", input.size, input);
+  if constexpr (!KeepRest) {
+    if (detail::select_in_one_pass(call, source, input.size, results, predicate, count)) return;
+  }
   const selection chosen{call, source, input.size, predicate};
   using element = typename Results::element_type;
   const place_elements<KeepRest, Source, element> place{source, chosen.read(), results.data()};
@@ -105,9 +136,7 @@ void select_from(const algorithm_call& call, const Source& source, const operand
     detail::step(call, input.size, place);
   }
   results.write_back();
-  // Last, since whoever has the count may use the elements. A reduction knows how to deliver a value.
-  reduce_to(call.q, box{1}, op::sum<index_t>{}, count, read_count{chosen.read()}, {.name = call.name},
-            call.where);
+  detail::deliver_count(call, chosen.count(), count);
 }
 
 template <bool KeepRest, class From, class To, class Predicate>

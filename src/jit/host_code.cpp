@@ -96,7 +96,7 @@ host_library compile_for_host(std::string_view source, const char* symbol, bool 
             "-Wl,--no-undefined -pipe");
   // g++ won't inline a function that these have cloned, and a call keeps a loop from vectorising.
   if (version.find("Free Software Foundation") != std::string::npos)
-    add_words(command, "-fno-ipa-sra -fno-ipa-cp");
+    add_words(command, "-fno-ipa-sra -fno-ipa-cp --param=max-unswitch-insns=128");
   add_words(command, vector_options());
   if (with_lines) command.emplace_back("-g1");
   const std::string key = formatted("{}\n{}\n{}\n{}\n{}", kernel_library_digest(), version, joined(command),

@@ -30,7 +30,7 @@ std::string operation_for(const form& wanted) {
 
 std::string frame_type(const form& wanted, target on) {
   if (wanted.frame == frame::reduction) return formatted("reduction_frame<{}>", wanted.rank);
-  if (wanted.frame == frame::teams) return formatted("team_frame<{}>", wanted.rank);
+  if (wanted.frame == frame::teams) return formatted("team_shape<{}>", wanted.rank);
   if (wanted.frame == frame::tiled)
     return formatted("tiled_shape<{}, pace({})>", wanted.rank, static_cast<int>(wanted.pace));
   return formatted("{}<{}>",
@@ -40,10 +40,12 @@ std::string frame_type(const form& wanted, target on) {
                    wanted.rank);
 }
 
-std::string_view gpu_step(frame which) {
-  if (which == frame::reduction)
+std::string gpu_step(const form& wanted) {
+  if (wanted.frame == frame::reduction)
     return "native::reduce_chunk(frame.job<chosen_op>(), frame.range, kernel, block, context);";
-  if (which == frame::teams) return "native::run_team<team>(frame.teams, frame.layout, kernel, block);";
+  if (wanted.frame == frame::teams)
+    return formatted("native::run_team<team, {}>(frame.teams, frame.layout, kernel, block);",
+                     wanted.team_units * smallest_team);
   return "native::run_block(frame, kernel, block);";
 }
 
@@ -153,7 +155,7 @@ std::string entry_for(const definition& kernel, const form& wanted, target on, b
         "  gpu::enter_kernel(context.kernel);\n  const index_t block = first_block + blockIdx.x;\n{}  "
         "{}\n{}}}\n{}",
         start, wanted.frame == frame::teams ? "" : "__launch_bounds__(default_block_size)", lists.parameters,
-        lambda, gpu_step(wanted.frame), lists.reports, end);
+        lambda, gpu_step(wanted), lists.reports, end);
   }
   // Inlining `run` would lose what its parameters promise about overlap.
   return formatted(

@@ -31,6 +31,8 @@ struct form {
   /// Each of a GPU's threads takes several indices. That speeds a long loop up, and is slower to compile.
   bool batched = false;
   detail::pace pace = pace::together;
+  /// The size of a GPU's teams in units of `smallest_team`, or zero to leave it to the launch.
+  std::uint8_t team_units = 0;
   tensors::reduction how = tensors::reduction::sum;
   tensors::dtype result = tensors::dtype::none;
   parameter_form each[most_parameters]{};

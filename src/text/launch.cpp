@@ -260,17 +260,29 @@ void launch::reduce(const any_box& range, void* result) const {
                           : packed.submit_to_gpu(plan.chunks, usual_block, scratch_bytes);
 }
 
-void launch::teams(const any_box& range, const team_options& options) const {
+team_layout layout_for(const queue& q, const any_box& teams, const team_options& options,
+                       argument_span arguments) {
+  return team_layout::choose(teams.size(), options.scratch_bytes, options.block_size,
+                             q.policy() == policy::cuda, [&] {
+                               std::size_t most = 0;
+                               for (std::size_t k = 0; k < arguments.size(); ++k) {
+                                 const erased_argument& given = arguments[k];
+                                 if (given.element_size > 0 && given.bytes != erased_argument::unknown_size)
+                                   most = std::max(most, given.bytes / given.element_size);
+                               }
+                               return static_cast<index_t>(most);
+                             });
+}
+
+void launch::teams(const any_box& range, const team_layout& layout) const {
   if (range.size() == 0) return;
   closure packed{*this, range.size()};
-  const team_layout layout = team_layout::choose(range.size(), options.scratch_bytes, options.block_size,
-                                                 q.policy() == policy::cuda);
   with_rank(range, [&]<int Rank>(const box<Rank>& bounds) {
-    packed.set_frame(team_frame<Rank>{numbered_box<Rank>{bounds}, layout});
+    packed.set_frame(team_shape<Rank>{numbered_box<Rank>{bounds}, layout});
   });
   if (code.on_host != nullptr) return packed.submit_to_host(range.size(), 1);
   // A block of warps must be whole, which every kernel has the registers for.
-  const auto threads = static_cast<unsigned>(lesser(layout.threads, code.on_gpu->loaded.max_block_size));
+  const auto threads = static_cast<unsigned>(lesser(layout.block_size(), code.on_gpu->loaded.max_block_size));
   packed.submit_to_gpu(layout.blocks(), {{1, 1, 1}, {threads, 1, 1}, layout.shared_bytes()});
 }
 

@@ -16,9 +16,12 @@ struct launch {
   /// `n` is what the body sees. In a pipeline, each address is that of the range's first element.
   void loop(const any_box& range, index_t n) const;
   void reduce(const any_box& range, void* result) const;
-  void teams(const any_box& range, const team_options& options) const;
+  void teams(const any_box& range, const team_layout& layout) const;
   void whole(const grid& shape) const;
 };
+
+team_layout layout_for(const queue& q, const any_box& teams, const team_options& options,
+                       argument_span arguments);
 
 /// Whether a GPU should take this range in tiles.
 bool suits_tiles(const any_box& range);

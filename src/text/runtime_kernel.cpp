@@ -52,19 +52,23 @@ grid checked_grid(const kernel& whole, const heddle::grid& asked, const device_s
   return shape;
 }
 
-/// Checks what all launches share, and then calls `submit(launch)`.
-template <class Submit>
-void run_checked(const kernel& called, const queue& q, form wanted, const any_box& range,
-                 argument_span arguments, source_location where, const Submit& submit) {
+/// Checks what all launches share, and then calls `submit(launch)`. Before that, `refine(form, arguments)`
+/// sees each tensor as its memory.
+template <class Submit, class Refine = void (*)(form&, argument_span)>
+void run_checked(
+    const kernel& called, const queue& q, form wanted, const any_box& range, argument_span arguments,
+    source_location where, const Submit& submit, const Refine& refine = [](form&, argument_span) {}) {
   call made{called, q, arguments, where};
   made.borrow_tensors();
+  refine(wanted, made.arguments());
   const compiled_kernel* code = &made.checked_code(wanted, range);
   if (wanted.frame == frame::tiled) {
     const auto at_pace = [&](pace tried) {
       wanted.pace = tried;
       return &called.on(q.device(), wanted, where);
     };
-    code = at_pace(choose_pace([&](pace tried) { return at_pace(tried)->on_gpu->loaded.registers; }));
+    code = at_pace(
+        choose_pace(range.rank, [&](pace tried) { return at_pace(tried)->on_gpu->loaded.registers; }));
   }
   made.bind_arrays(*code);
   made.follow_tensors();
@@ -214,11 +218,19 @@ tensors::tensor runtime_kernel::reduce(const queue& q, const any_box& range, ten
 
 void runtime_kernel::launch_teams(const queue& q, const any_box& teams, argument_list arguments,
                                   const team_options& options, source_location where) const {
+  detail::team_layout layout{};
+  const auto lay_out = [&](texts::form& wanted, texts::argument_span borrowed) {
+    layout = texts::layout_for(q, teams, options, borrowed);
+    // A larger team may not fit the kernel's registers.
+    if (!detail::state_of(q).device.runs_host_code() && layout.threads <= detail::default_block_size)
+      wanted.team_units = static_cast<std::uint8_t>(layout.threads / detail::smallest_team);
+  };
+  const auto submit = [&](const texts::launch& checked) {
+    texts::admit_teams(checked, options);
+    checked.teams(teams, layout);
+  };
   texts::run_checked(*state_, q, texts::form_over(*state_, texts::frame::teams, teams, where), teams,
-                     arguments, where, [&](const texts::launch& checked) {
-                       texts::admit_teams(checked, options);
-                       checked.teams(teams, options);
-                     });
+                     arguments, where, submit, lay_out);
 }
 
 cuda_kernel::cuda_kernel(std::string_view name, std::string_view source, source_location where)

@@ -86,6 +86,12 @@ if(tested_vendor STREQUAL "cuda" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CM
   endforeach()
 endif()
 
+if(kernel_vendor STREQUAL "cuda")
+  get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
+  add_test(NAME conformance.loads COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/loads.sh"
+    "${nvcc}" "${PROJECT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/loads.cu")
+endif()
+
 # The suite again, with checked views. It is for sim, so a GPU compiler would only make it slow to build.
 # The other vendors' builds would only repeat it, and under the sanitizers tests/sim covers the checks.
 if(tested_vendor STREQUAL "cuda" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

@@ -14,8 +14,8 @@
 namespace algorithm_tests {
 
 /// On and around the lengths of runs, groups, tiles and threads' parts.
-inline const std::vector<hd::index_t> awkward_sizes{0,   1,   2,    7,    15,   16,   17,    63,    64,    65,
-                                                    255, 257, 1023, 4095, 4096, 4097, 32769, 65537, 200003};
+inline const std::vector<hd::index_t> awkward_sizes{
+    0, 1, 2, 7, 15, 16, 17, 63, 64, 65, 255, 257, 1023, 4095, 4096, 4097, 4353, 32769, 65537, 200003};
 
 /// `make(bits)` for each of `size` random words.
 template <class Make>

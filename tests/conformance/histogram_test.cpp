@@ -77,6 +77,27 @@ DEVICE_TEST(histogram, a_bin_holds_its_lower_edge_and_not_its_upper) {
   EXPECT_TRUE(holds(q, counts, {4, 4}));
 }
 
+DEVICE_TEST(histogram, samples_beside_an_edge_follow_the_formula) {
+  for (const auto& [lower, upper] : {std::pair{-0.3, 1.1}, {1e9, 1e9 + 7}, {0.0, 3e-310}, {-1e300, 1e299}}) {
+    constexpr int bins = 777;
+    std::vector<double> values;
+    std::vector<int> wanted(bins);
+    for (int edge = 0; edge <= bins; ++edge) {
+      for (const double off : {0.0, 1e-15, 1e-9, 4e-7, 5e-7, 1e-6, 0.3}) {
+        for (const double place : {edge - off, edge + off}) {
+          const double x = lower + place * (upper - lower) / bins;
+          values.push_back(x);
+          if (x >= lower && x < upper)
+            ++wanted[std::min(static_cast<int>((x - lower) * bins / (upper - lower)), bins - 1)];
+        }
+      }
+    }
+    auto counts = stale_counts(q, bins);
+    hd::histogram(q, upload(q, values), counts, lower, upper);
+    EXPECT_TRUE(holds(q, counts, wanted)) << upper;
+  }
+}
+
 DEVICE_TEST(histogram, wide_integers_are_placed_exactly) {
   using limits = std::numeric_limits<std::uint64_t>;
   constexpr std::uint64_t third = limits::max() / 3;

@@ -32,9 +32,12 @@ TEST(Box, IsHalfOpen) {
 }
 
 /// Adds one more than its position to each index's cell, so that a missed, repeated or wrong index shows.
-template <int Rank>
+/// A GPU's shapes depend on whether a kernel has an input, and on its size.
+template <int Rank, int Padding = 1>
 struct stamp {
   hd::view<int, Rank> cells;
+  hd::view<const int> one{};
+  char padding[Padding]{};
 
   template <class... Index>
   HEDDLE_FUNCTION void operator()(Index... each) const {
@@ -42,15 +45,17 @@ struct stamp {
     if (!HEDDLE_CHECK(cells.bounds().contains(index))) return;
     hd::index_t position = 0;
     for (int d = 0; d < Rank; ++d) position = position * cells.extent(d) + index[d] - cells.bounds().lower(d);
-    cells(each...) += static_cast<int>(position) + 1;
+    cells(each...) += static_cast<int>(position) + *one;
   }
 };
 
-template <int Rank>
+template <int Padding = 1, int Rank>
 void expect_each_index_once(const hd::queue& q, const hd::box<Rank>& range, int block_size = 0) {
   hd::array<int, Rank> cells{q, range};
   hd::fill(q, cells, 0);
-  hd::for_each(q, range, stamp<Rank>{hd::inout(q, cells)}, {.block_size = block_size});
+  const hd::array<int> one = array_of(q, repeated(1, 1));
+  hd::for_each(q, range, stamp<Rank, Padding>{hd::inout(q, cells), hd::in(q, one)},
+               {.block_size = block_size});
   EXPECT_TRUE(identical(hd::to_vector(q, cells), counting(range.size(), 1)))
       << range << " in blocks of " << block_size;
 }
@@ -90,14 +95,15 @@ DEVICE_TEST(Loop, BatchesHaveRaggedEnds) {
 }
 
 DEVICE_TEST(Loop, TilesHaveRaggedEdges) {
-  expect_each_index_once(q, hd::box{1024, 512});
-  expect_each_index_once(q, hd::box<2>::between({-7, -30}, {1022, 483}));
+  expect_each_index_once(q, hd::box{1024, 1024});
+  expect_each_index_once<400>(q, hd::box<2>::between({-7, -30}, {1022, 1001}));
+  expect_each_index_once(q, hd::box<2>::between({-7, -30}, {2047, 483}));
   expect_each_index_once(q, hd::box<3>::between({-2, -5, -1}, {35, 236, 120}));
   expect_each_index_once(q, hd::box<4>::between({-1, -2, -3, -4}, {32, 21, 24, 49}));
 }
 
 DEVICE_TEST(Loop, TilesMayStartBeforeTheBox) {
-  expect_each_index_once(q, hd::box<2>::between({-7, -1}, {1710, 305}));
+  expect_each_index_once(q, hd::box<2>::between({-7, -1}, {3430, 305}));
   expect_each_index_once(q, hd::box<3>::between({-2, -5, -13}, {35, 236, 108}));
   expect_each_index_once(q, hd::box<4>::between({-1, -2, -3, -13}, {32, 21, 24, 40}));
 }

@@ -83,6 +83,28 @@ DEVICE_TEST(select, tests_each_index_of_a_range_once) {
   EXPECT_TRUE(holds(q, calls, std::vector(5004, 1)));
 }
 
+struct differs_from_last {
+  hd::view<const int> values;
+
+  HEDDLE_FUNCTION bool operator()(int value) const {
+    return HEDDLE_CHECK(value >= 0) && value != values[values.size() - 1];
+  }
+};
+
+DEVICE_TEST(select, the_predicate_sees_no_output_and_can_fail_a_check) {
+  constexpr int n = 100'000;
+  auto from = upload(q, std::vector(n, 3));
+  auto to = upload(q, std::vector(n, 7));
+  EXPECT_EQ(hd::copy_if(q, from, to, differs_from_last{hd::in(q, to).sub(1)}).get(), n);
+  EXPECT_TRUE(holds(q, to, std::vector(n, 3)));
+
+  set_element(q, from, 50'000, -1);
+  const hd::error thrown =
+      error_from([&] { hd::copy_if(q, from, to, differs_from_last{hd::in(q, from)}).get(); });
+  EXPECT_EQ(thrown.code(), hd::errc::check_failed);
+  EXPECT_EQ(thrown.kernel(), "copy_if");
+}
+
 DEVICE_TEST(select, a_strided_output_keeps_its_other_elements) {
   hd::array<int, 2> table{q, {3, 2}};
   hd::copy(q, std::vector{70, 1, 20, 2, 30, 3}, table);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <numeric>
@@ -23,7 +24,7 @@ DEVICE_TEST(team, runs_each_phase_once_for_each_index) {
   hd::array<int, 2> singles{q, teams};
   auto vs = hd::inout(q, visits);
   auto ss = hd::inout(q, singles);
-  for (const int block_size : {0, 1, 33, 1024}) {
+  for (const int block_size : {0, 1, 32, 33, 1024}) {
     hd::fill(q, visits, 0);
     hd::fill(q, singles, 0);
     hd::for_each_team(q, teams, HEDDLE_KERNEL((hd::team& team) {
@@ -97,7 +98,7 @@ DEVICE_TEST(team, reduces_in_an_order_that_ignores_the_block_size) {
   hd::array<index_t> largest{q, members};
   auto ss = hd::out(q, sums);
   auto ls = hd::out(q, largest);
-  for (const index_t n : {0, 1, 2, 31, 33, 100, 129, 255, 256, 257, 5003}) {
+  for (const index_t n : {0, 1, 2, 9, 31, 33, 64, 65, 100, 128, 129, 193, 255, 256, 257, 5003}) {
     std::vector<float> values(n);
     for (float& x : values)
       x = std::ldexp(static_cast<float>(random() % 9999) - 5000.5F, -static_cast<int>(random() % 20));
@@ -105,7 +106,7 @@ DEVICE_TEST(team, reduces_in_an_order_that_ignores_the_block_size) {
     auto xs = hd::in(q, lent);
     const index_t top =
         n > 0 ? std::max_element(values.begin(), values.end()) - values.begin() : hd::no_index;
-    for (const int block_size : {0, 7, 96, 512}) {
+    for (const int block_size : {0, 7, 32, 96, 512}) {
       hd::for_each_team(q, 1, HEDDLE_KERNEL((hd::team& team) {
                           const float sum =
                               team.reduce(n, hd::op::sum<float>{}, [=](index_t i) { return xs[i]; });
@@ -231,7 +232,7 @@ DEVICE_TEST(team, finds_a_bad_scratch_index_when_checked) {
 #endif
 }
 
-/// Enough teams that a GPU gives each a warp, and a count that leaves the last block part empty.
+/// Enough teams that a GPU gives each a part of a warp, and a count that leaves the last block part empty.
 DEVICE_TEST(team, many_small_teams_stay_apart) {
   constexpr index_t teams = 16'389;
   hd::array<index_t> found{q, teams};
@@ -258,6 +259,42 @@ DEVICE_TEST(team, many_small_teams_stay_apart) {
     if (t % 7 != 0) expected[t] = (t % 83) * (2 * t + t % 83 - 1);
   }
   EXPECT_EQ(hd::to_vector(q, found), expected);
+}
+
+/// Each item keeps two numbers, and in each round adds the opposite item's newer to its own older.
+struct step_pairs {
+  struct pair {
+    int older;
+    int newer;
+  };
+
+  hd::view<int, 3> to;
+
+  HEDDLE_FUNCTION void operator()(hd::team& team) const {
+    const auto mirror = team.scratch<int>(hd::box{7, 43});
+    auto pairs = team.per_item<7, 43>(pair{1, 0});
+    team.for_each(pairs, [&](int i, int j, pair& own) { own.newer = 43 * i + j; });
+    for (index_t round = 0; round < team.index() % 3; ++round) {
+      team.for_each(pairs, [&](int i, int j, const pair& own) { mirror(6 - i, 42 - j) = own.newer; });
+      team.for_each(pairs, [&](int i, int j, pair& own) { own = {own.newer, own.older + mirror(i, j)}; });
+    }
+    team.for_each(pairs, [&](index_t i, index_t j, pair own) { to(team.index(), i, j) = own.newer; });
+  }
+};
+
+DEVICE_TEST(team, items_keep_their_values_from_phase_to_phase) {
+  constexpr int items = 7 * 43;
+  hd::array<int, 3> found{q, {5, 7, 43}};
+  std::vector<int> expected;
+  for (int team = 0; team < 5; ++team) {
+    for (int p = 0; p < items; ++p) expected.push_back(std::array{p, items - p, 2 * p + 1}[team % 3]);
+  }
+  for (const int block_size : {0, 1, 32, 96}) {
+    hd::fill(q, found, -1);
+    hd::for_each_team(q, 5, step_pairs{hd::out(q, found)},
+                      {.block_size = block_size, .scratch_bytes = hd::scratch_size<int>(items)});
+    EXPECT_EQ(hd::to_vector(q, found), expected) << block_size;
+  }
 }
 
 /// x -> scale x + shift, modulo 2^32. Composing these is associative, and shows any change of order.

@@ -56,7 +56,8 @@ struct axis_job {
 /// On a GPU, a team takes `share` neighbouring chunks.
 template <class Job>
 struct total_chunks_in_team {
-  using batch = chunk_batch<typename Job::value_type, 32>;
+  using batch = chunk_batch<typename Job::value_type, row_lanes>;
+  using team_size = fixed_team<default_block_size>;
 
   Job job;
   index_t share;
@@ -185,8 +186,10 @@ void total_chunks(const algorithm_call& call, const Job& job, int block_size) {
   if (runs_on_cores(call.q)) return host::total_chunks(call, own, {call.name, block_size});
   using batch = typename total_chunks_in_team<host_half<Job>>::batch;
   // Rows that are too short for lanes get a thread each.
-  const index_t share = own.length < row_lanes ? 256 : batch::capacity;
-  if (block_size == 0 && own.length >= row_lanes) block_size = batch::items / (own.length < 128 ? 2 : 1);
+  const index_t share =
+      own.length < row_lanes
+          ? index_t{default_block_size} * (own.chunks.bounds().size() < large_loop ? 1 : loop_batch)
+          : batch::capacity;
   heddle::for_each_team(call.q, divide_up(own.chunks.bounds().size(), share),
                         detail::for_gpu_or_sim<total_chunks_in_team>(job, share),
                         {call.name, block_size, batch::scratch_bytes}, call.where);

@@ -8,6 +8,7 @@
 
 #include "heddle/algorithm/algorithm_call.hpp"
 #include "heddle/config.hpp"
+#include "heddle/kernel/bits.hpp"
 #include "heddle/kernel/indexing.hpp"
 #include "heddle/view.hpp"
 
@@ -96,7 +97,10 @@ class real_bins {
  public:
   template <class Lower, class Upper>
   real_bins(Lower lower, Upper upper, index_t count)
-      : lower_{static_cast<double>(lower)}, upper_{static_cast<double>(upper)}, count_{count} {}
+      : lower_{static_cast<double>(lower)}, upper_{static_cast<double>(upper)}, count_{count} {
+    const double scale = static_cast<double>(count) / (upper_ - lower_);
+    if (count <= index_t{1} << 28 && scale > 0x1p-1000 && scale < 0x1p1000) scale_ = scale;
+  }
 
   bool usable() const {
     return lower_ < upper_ &&
@@ -106,9 +110,18 @@ class real_bins {
   template <class T>
   HEDDLE_FUNCTION index_t operator()(T sample) const {
     const auto x = static_cast<double>(sample);
+    // The sum's low bits are the place in fixed point. That is too rough only next to an edge, where it
+    // rounds to a whole number and the division decides.
+    constexpr unsigned fraction_bits = 20;
+    constexpr double shift = 0x1p32;
+    const std::uint64_t rough = to_bits((x - lower_) * scale_ + shift) - to_bits(shift);
+    const bool is_clear = (rough < static_cast<std::uint64_t>(count_) << fraction_bits) &
+                          (static_cast<std::uint32_t>(rough) << (32 - fraction_bits) != 0);
+    if (is_clear) [[likely]] {
+      return static_cast<index_t>(rough >> fraction_bits);
+    }
     const bool inside = x >= lower_ && x < upper_;
     if (!inside) return no_bin;
-    // Multiplying by a reciprocal would put some samples that lie on an edge in the bin before it.
     const double place = (x - lower_) * static_cast<double>(count_) / (upper_ - lower_);
     return lesser(static_cast<index_t>(place), count_ - 1);
   }
@@ -117,6 +130,7 @@ class real_bins {
   double lower_;
   double upper_;
   index_t count_;
+  double scale_ = 0;  ///< Zero where it would be too rough for every sample.
 };
 
 inline namespace HEDDLE_DETAIL_BUILD {

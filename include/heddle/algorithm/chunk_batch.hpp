@@ -31,17 +31,16 @@ struct scratch_values {
   }
 };
 
-/// Eight items share a chunk's lanes, and then one finishes the chunk. `Most` chunks make a batch, or fewer
-/// if their values wouldn't fit every device's scratch memory.
-template <class T, int Most>
+/// `Items` share a chunk's lanes, and then one finishes the chunk. A batch has fewer chunks if their values
+/// wouldn't fit every device's scratch memory.
+template <class T, int Items>
 class chunk_batch {
-  static constexpr int half = row_lanes / 2;
   /// The spare value also puts the chunks in different banks of shared memory.
-  static constexpr int pitch = half + 1;
+  static constexpr int pitch = Items + 1;
+  static constexpr int lanes_each = row_lanes / Items;
 
  public:
-  static constexpr int capacity = sizeof(T) <= 32 ? Most : sizeof(T) <= 128 ? 16 : 8;
-  static constexpr int items = capacity * half;
+  static constexpr int capacity = sizeof(T) <= 32 ? 32 : 8;
   static constexpr std::size_t scratch_bytes = scratch_values<T>::bytes(capacity * pitch);
 
   HEDDLE_FUNCTION explicit chunk_batch(team& members)
@@ -52,33 +51,40 @@ class chunk_batch {
   template <bool Across, class Job, class ChunkAt>
   HEDDLE_FUNCTION HEDDLE_INLINE void fill_lanes(team& members, const Job& job, int count,
                                                 const ChunkAt& chunk_at) const {
-    members.for_each(Across ? items : count * half, [&](index_t position) {
-      const auto item = static_cast<int>(position);
-      const int g = Across ? item % capacity : item / half;
-      const int lane = Across ? item / capacity : item % half;
+    members.for_each((Across ? capacity : count) * Items, [&](int item) {
+      const int g = Across ? item % capacity : item / Items;
+      const int lane = Across ? item / capacity : item % Items;
       if (g >= count) return;
       const auto chunk = chunk_at(g);
       const int end = in_lanes(chunk.size);
       if (end == 0) return;
-      T low = job.identity;
-      T high = job.identity;
-      for (int k = lane; k < end; k += row_lanes) {
-        low = job.op(low, job.value(chunk, k, 0));
-        high = job.op(high, job.value(chunk, k, half));
+      lane_array<T, lanes_each> own;
+      HEDDLE_UNROLL
+      for (int l = 0; l < lanes_each; ++l) own.set(l, job.identity);
+      const auto add = [&](int k) __attribute__((always_inline)) {
+        HEDDLE_UNROLL
+        for (int l = 0; l < lanes_each; ++l) own.set(l, job.op(own.get(l), job.value(chunk, k, l * Items)));
+      };
+      if constexpr (lanes_each == 1) {
+        for (int k = lane; k < end; k += row_lanes) add(k);
+      } else {
+        HEDDLE_DETAIL_ROLLED  // It has enough loads in flight, and more would take registers.
+            for (int k = lane; k < end; k += row_lanes) add(k);
       }
-      lanes_[g * pitch + lane] = job.op(low, high);
+      lanes_[g * pitch + lane] = detail::halved<lanes_each>(job.op, [&](int l) { return own.get(l); });
     });
   }
 
   /// For one item of a later phase. A chunk that is too short for lanes needs no `fill_lanes`.
   template <class Job, class Chunk>
   HEDDLE_FUNCTION HEDDLE_INLINE T total(const Job& job, index_t g, const Chunk& chunk) const {
+    const auto lane = [&](int l) { return lanes_[g * pitch + l]; };
     return detail::with_leftovers(
-        job, chunk, chunk.size < row_lanes ? job.identity : detail::halved<half>(job.op, lanes_ + g * pitch));
+        job, chunk, chunk.size < row_lanes ? job.identity : detail::halved<Items>(job.op, lane));
   }
 
   /// Room for a chunk's total.
-  HEDDLE_FUNCTION T& spare(index_t g) const { return lanes_[g * pitch + half]; }
+  HEDDLE_FUNCTION T& spare(index_t g) const { return lanes_[g * pitch + Items]; }
 
  private:
   T* lanes_;

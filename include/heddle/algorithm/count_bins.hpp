@@ -29,10 +29,11 @@ struct histogram_job {
 /// Each team counts a share of the samples in its scratch memory.
 template <class Sample, class Rule, class Count>
 struct count_in_teams {
+  using team_size = fixed_team<default_block_size>;
   /// Their counts fit the scratch memory of any device.
   static constexpr index_t most_bins = 8192;
   /// Samples that one item of a phase takes, so that their loads are in flight together.
-  static constexpr int batch = 8;
+  static constexpr int batch = sizeof(Sample) < 8 ? 16 : 8;
 
   histogram_job<Sample, Rule, Count> job;
   index_t share;
@@ -41,19 +42,25 @@ struct count_in_teams {
     const histogram_job<Sample, Rule, Count> own = job;
     const index_t first = members.index() * share;
     const index_t last = lesser(own.samples.size(), first + share);
-    const index_t items = divide_up(last - first, batch);
+    const index_t rounds = (last - first) / (batch * default_block_size);
+    const index_t rest = first + rounds * batch * default_block_size;
     const auto tallies = members.scratch<std::uint32_t>(own.counts.size());
+    const auto add = [=](Sample sample) {
+      if (const auto bin = static_cast<int>(own.bin_of(sample)); bin != no_bin)
+        atomic_ref<std::uint32_t>{tallies[bin]}.fetch_add(1);
+    };
     members.for_each(tallies.size(), [=](index_t bin) { tallies[bin] = 0; });
-    members.for_each(items, [=](index_t item) {
-      Sample held[batch];
-      HEDDLE_UNROLL
-      for (int k = 0; k < batch; ++k) held[k] = own.samples[lesser(first + item + k * items, last - 1)];
-      HEDDLE_UNROLL
-      for (int k = 0; k < batch; ++k) {
-        const index_t bin = own.bin_of(held[k]);
-        if (bin != no_bin && first + item + k * items < last)
-          atomic_ref<std::uint32_t>{tallies[bin]}.fetch_add(1);
+    members.for_each(int{default_block_size}, [=](index_t item) {
+      HEDDLE_DETAIL_ROLLED
+      for (index_t at = first + item; at < rest; at += index_t{batch} * default_block_size) {
+        Sample held[batch];
+        HEDDLE_UNROLL
+        for (index_t k = 0; k < batch; ++k) held[k] = own.samples[at + k * default_block_size];
+        HEDDLE_UNROLL
+        for (const Sample sample : held) add(sample);
       }
+      HEDDLE_DETAIL_ROLLED
+      for (index_t at = rest + item; at < last; at += default_block_size) add(own.samples[at]);
     });
     members.for_each(tallies.size(), [=](index_t bin) {
       if (tallies[bin] != 0) atomic_ref<Count>{own.counts[bin]}.fetch_add(static_cast<Count>(tallies[bin]));
@@ -67,7 +74,8 @@ void generic_count(const algorithm_call& call, const histogram_job<Sample, Rule,
   using kernel = count_in_teams<Sample, Rule, Count>;
   const index_t bins = job.counts.size();
   if (bins > kernel::most_bins) return detail::step(call, job.samples.size(), job);
-  const index_t share = 16 * (bins > 1024 ? bins : 1024);  // Far more samples than counts to hand in.
+  // Far more samples than counts to hand in, and more still if that leaves enough teams.
+  const index_t share = (job.samples.size() >> 26 > 0 ? 64 : 16) * (bins > 1024 ? bins : 1024);
   heddle::for_each_team(call.q, divide_up(job.samples.size(), share), kernel{job, share},
                         {.name = call.name, .scratch_bytes = heddle::scratch_size<std::uint32_t>(bins)},
                         call.where);

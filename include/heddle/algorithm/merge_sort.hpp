@@ -37,24 +37,29 @@ struct sort_runs {
 };
 
 /// Two sorted runs that lie side by side, and merge into the same positions.
+template <class Position>
 struct run_pair {
-  index_t first;
-  index_t middle;
-  index_t last;
+  Position first;
+  Position middle;
+  Position last;
 
-  /// The pair that holds position `at`, where runs have `width` items, a power of two.
-  HEDDLE_FUNCTION static run_pair around(index_t at, index_t width, index_t size) {
-    const index_t first = at & -(2 * width);
-    return {first, lesser(size, first + width), lesser(size, first + 2 * width)};
+  /// The pair that holds unit number `at`, where runs have `width` units, a power of two.
+  HEDDLE_FUNCTION static run_pair around(Position at, Position width, Position size, Position unit = 1) {
+    const Position first = (at & -(2 * width)) * unit;
+    const auto after = [=](Position units) {
+      return size - first < units * unit ? size : first + units * unit;
+    };
+    return {first, after(width), after(2 * width)};
   }
 };
 
 /// The items of each run that make up one piece of a merge.
+template <class Position>
 struct merge_piece {
-  index_t left;
-  index_t left_end;
-  index_t right;
-  index_t right_end;
+  Position left;
+  Position left_end;
+  Position right;
+  Position right_end;
 };
 
 /// Binary search finds which items make up any piece of the output, so pieces are independent and the last
@@ -66,11 +71,13 @@ struct merger {
   Compare before;
 
   /// How far the left run has been used when the output reaches `at`.
-  HEDDLE_FUNCTION index_t split(const run_pair& runs, index_t at) const {
-    index_t low = at - lesser(at - runs.first, runs.last - runs.middle);
-    index_t high = lesser(at, runs.middle);
+  template <class Position>
+  HEDDLE_FUNCTION Position split(const run_pair<Position>& runs, Position at) const {
+    const Position in_right = runs.last - runs.middle;
+    Position low = at - runs.first < in_right ? runs.first : at - in_right;
+    Position high = at < runs.middle ? at : runs.middle;
     while (low < high) {
-      const index_t left = low + ((high - low) >> 1);
+      const Position left = low + ((high - low) >> 1);
       if (goes_first(runs.middle + (at - left) - 1, left)) {
         high = left;
       } else {
@@ -82,15 +89,17 @@ struct merger {
 
   /// The piece from `at` to `stop`, given the splits at both. If they contradict each other, some item would
   /// be taken twice and another lost, so that is reported and the piece is empty.
-  HEDDLE_FUNCTION merge_piece between(const run_pair& runs, index_t at, index_t stop, index_t left,
-                                      index_t left_end) const {
-    const merge_piece piece{left, left_end, runs.middle + (at - left), runs.middle + (stop - left_end)};
+  template <class Position>
+  HEDDLE_FUNCTION merge_piece<Position> between(const run_pair<Position>& runs, Position at, Position stop,
+                                                Position left, Position left_end) const {
+    const merge_piece<Position> piece{left, left_end, runs.middle + (at - left),
+                                      runs.middle + (stop - left_end)};
     const bool sound = piece.left <= piece.left_end && piece.right <= piece.right_end;
-    return check_argument(sound, "the comparison is a strict weak order") ? piece : merge_piece{};
+    return check_argument(sound, "the comparison is a strict weak order") ? piece : merge_piece<Position>{};
   }
 
   /// Writes the output from `at` to `stop`.
-  HEDDLE_FUNCTION void merge(const run_pair& runs, index_t at, index_t stop) const {
+  HEDDLE_FUNCTION void merge(const run_pair<index_t>& runs, index_t at, index_t stop) const {
     auto [left, left_end, right, right_end] = between(runs, at, stop, split(runs, at), split(runs, stop));
     while (left < left_end && right < right_end) {
       // Arithmetic, since a branch here would be mispredicted half the time.
@@ -121,7 +130,7 @@ struct merge_runs {
   HEDDLE_FUNCTION void operator()(index_t number) const {
     const index_t end = lesser(size, (number + 1) * piece);
     for (index_t at = number * piece; at < end;) {
-      const run_pair runs = run_pair::around(at, width, size);
+      const auto runs = run_pair<index_t>::around(at, width, size);
       const index_t stop = lesser(end, runs.last);
       with.merge(runs, at, stop);
       at = stop;

@@ -9,6 +9,7 @@
 
 #include "heddle/config.hpp"
 #include "heddle/kernel/indexing.hpp"
+#include "heddle/kernel/lane_array.hpp"
 #include "heddle/kernel/reduction_plan.hpp"
 
 namespace heddle::detail {
@@ -23,17 +24,6 @@ inline constexpr index_t longest_row = index_t{row_chunk} << (pair_levels - 1);
 
 /// How many of a chunk's values go to the lanes.
 HEDDLE_FUNCTION constexpr int in_lanes(index_t size) { return static_cast<int>(size) & -row_lanes; }
-
-/// The lanes `First`, `First + Stride` and so on below `Count`, combined by halving.
-template <int Count, int Stride = 1, int First = 0, class Op, class T>
-HEDDLE_FUNCTION HEDDLE_INLINE T halved(const Op& op, const T* lanes) {
-  if constexpr (Stride == Count) {
-    return lanes[First];
-  } else {
-    return op(detail::halved<Count, 2 * Stride, First>(op, lanes),
-              detail::halved<Count, 2 * Stride, First + Stride>(op, lanes));
-  }
-}
 
 /// One group of `count` totals, combined in pairs. All its loads come first, so that they overlap.
 template <class Op, class Total>
@@ -95,7 +85,7 @@ HEDDLE_INLINE auto chunk_total(const Job& job, const Chunk& chunk) {
     for (int first = 0; first < in_lanes(chunk.size); first += row_lanes) {
       for (int l = 0; l < row_lanes; ++l) lanes[l] = job.op(lanes[l], job.value(chunk, first, l));
     }
-    total = detail::halved<row_lanes>(job.op, lanes);
+    total = detail::halved<row_lanes>(job.op, [&](int l) { return lanes[l]; });
   }
   return detail::with_leftovers(job, chunk, total);
 }

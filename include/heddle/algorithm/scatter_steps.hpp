@@ -118,6 +118,7 @@ HEDDLE_FUNCTION HEDDLE_INLINE int threads_in_team([[maybe_unused]] int asked) {
 /// Each team adds into copies in its scratch memory, and then adds those to the launch's sums.
 template <class Job>
 struct scatter_through_scratch {
+  using team_size = fixed_team<0>;
   using scratch = scratch_sums<typename Job::value>;
 
   Job job;
@@ -147,6 +148,8 @@ struct scatter_through_scratch {
 /// Each team takes a run of positions, and adds straight into the launch's sums.
 template <class Job>
 struct scatter_directly {
+  using team_size = fixed_team<0>;
+
   Job job;
   scatter_plan plan;
   index_t share;

@@ -12,6 +12,7 @@
 #include "heddle/algorithm/segment_windows.hpp"
 #include "heddle/atomic.hpp"
 #include "heddle/config.hpp"
+#include "heddle/copy.hpp"
 #include "heddle/team.hpp"
 
 namespace heddle::detail {
@@ -22,28 +23,71 @@ HEDDLE_FUNCTION inline segment_part chunk_of(const segment_part& part, index_t n
 
 inline namespace HEDDLE_DETAIL_BUILD {
 
-/// The team takes its segments in batches. It reduces those of one chunk together, and then each longer one.
+/// A GPU's first launch. A warp takes `share` neighbouring segments, and reduces those of one chunk.
+template <class Job>
+struct reduce_short_in_team {
+  using batch = chunk_batch<typename Job::value_type, 4>;
+  using team_size = fixed_team<shuffle_group>;
+
+  static constexpr std::size_t scratch_bytes = batch::scratch_bytes + sizeof(int);
+
+  Job job;
+  index_t share;
+  int* has_long;
+
+  HEDDLE_FUNCTION void operator()(team& members) const {
+    const index_t first = members.index() * share;
+    const auto count = static_cast<int>(lesser(share, job.segments.count() - first));
+    const batch lanes{members};
+    int* const has_lanes = members.scratch<int>(1).data();
+    const segment_part all = job.all_positions();
+    const auto segment = [&](int g) {
+      return job.segments.within(first + g, all.first, all.first + all.size);
+    };
+    members.single([&] { *has_lanes = 0; });
+    members.for_each(int{batch::capacity}, [&](int g) {
+      const index_t size = g < count ? segment(g).size : 0;
+      if (size >= row_lanes) atomic_ref<int>{size > row_chunk ? *has_long : *has_lanes}.store(1);
+    });
+    if (*has_lanes != 0) {
+      lanes.template fill_lanes<false>(members, job, count, [&](int g) {
+        const segment_part own = segment(g);
+        return own.size <= row_chunk ? own : segment_part{};
+      });
+    }
+    members.for_each(int{batch::capacity}, [&](int g) {
+      if (g >= count) return;
+      if (const segment_part own = segment(g); own.size <= row_chunk)
+        job.to.results[own.segment] = lanes.total(job, g, own);
+    });
+  }
+};
+
+/// The second launch. A team looks through its window's segments in rounds, and reduces each longer one.
 template <class Job>
 struct reduce_window_in_team {
   using value_type = typename Job::value_type;
-  using batch = chunk_batch<value_type, 64>;
+  using batch = chunk_batch<value_type, row_lanes>;
+  using team_size = fixed_team<128>;
 
-  /// What a team's items tell each other. The counts only grow, so no phase has to clear them.
+  static constexpr int round = 512;
+
+  /// What a team's items tell each other. The count only grows, so no phase has to clear it.
   struct notes {
     index_t edges[2];
-    std::uint32_t round_with_lanes;
     std::uint32_t long_count;
-    int long_ones[batch::capacity];
+    short long_ones[round];
   };
 
-  static constexpr int threads = 64;
   static constexpr std::size_t scratch_bytes =
       sizeof(notes) + batch::scratch_bytes + scratch_values<value_type>::bytes(pair_levels);
 
   Job job;
+  const int* has_long;
 
   HEDDLE_FUNCTION void operator()(team& members) const {
     const index_t window = members.index();
+    if (*has_long == 0) return members.single([&] { job.to.splits[window] = {}; });
     const window_plan plan = job.plan();
     notes* const shared = members.scratch<notes>(1).data();
     const batch lanes{members};
@@ -53,36 +97,16 @@ struct reduce_window_in_team {
     const index_t last = shared->edges[1];
     members.single([&] {
       job.note_split(plan, window, first, last);
-      shared->round_with_lanes = shared->long_count = 0;
+      shared->long_count = 0;
     });
     if (window * plan.width >= plan.length) return;
 
-    std::uint32_t round = 0;
     std::uint32_t long_done = 0;
-    for (index_t base = first > 0 ? first - 1 : 0; base < last; base += batch::capacity) {
-      const auto count = static_cast<int>(lesser(batch::capacity, last - base));
-      ++round;
-      members.for_each(count, [&](index_t g) {
-        const index_t size = job.whole(plan, base + g).size;
-        if (size > row_chunk) {
-          const std::uint32_t place = atomic_ref<std::uint32_t>{shared->long_count}.fetch_add(1);
-          shared->long_ones[place - long_done] = static_cast<int>(g);
-        } else if (size >= row_lanes) {
-          atomic_ref<std::uint32_t>{shared->round_with_lanes}.store(round);
-        }
-      });
-      const auto is_short = [&](const segment_part& all) {
-        return all.size <= row_chunk && all.segment >= first;
-      };
-      if (shared->round_with_lanes == round) {
-        lanes.template fill_lanes<false>(members, job, count, [&](int g) {
-          const segment_part all = job.whole(plan, base + g);
-          return is_short(all) ? all : segment_part{};
-        });
-      }
-      members.for_each(count, [&](index_t g) {
-        const segment_part all = job.whole(plan, base + g);
-        if (is_short(all)) job.to.results[all.segment] = lanes.total(job, g, all);
+    for (index_t base = first > 0 ? first - 1 : 0; base < last; base += round) {
+      members.for_each(lesser(round, last - base), [&](int g) {
+        if (job.whole(plan, base + g).size <= row_chunk) return;
+        const std::uint32_t place = atomic_ref<std::uint32_t>{shared->long_count}.fetch_add(1);
+        shared->long_ones[place - long_done] = static_cast<short>(g);
       });
       for (std::uint32_t k = 0; k < shared->long_count - long_done; ++k) {
         const index_t segment = base + shared->long_ones[k];
@@ -168,12 +192,12 @@ void reduce_each_segment(const algorithm_call& call, const segment_list<Offset>&
   detail::checked_size_for<own>(box<2>::between({0, first_index}, {1, first_index + segments.count()}),
                                 call.where);
 
-  // A large card holds about 4000 teams, and a window should give each thread of a team a few dozen values.
+  // A large card holds about 1000 teams, and a window should give each thread of a team a few dozen values.
   // With few and narrow windows, `sim` meets every case in a small input.
   const bool on_cores = runs_on_cores(call.q);
   const bool on_card = !on_cores && call.q.policy() != policy::sim;
   const index_t threads = on_card ? 0 : host_parts(call.q, longest_row, 1);
-  const index_t windows = on_card ? 8192 : threads == 1 ? 1 : 8 * threads;
+  const index_t windows = on_card ? 2048 : threads == 1 ? 1 : 8 * threads;
   auto slots = call.temporary<value_type>(2 * windows);
   auto splits = call.temporary<split_segment>(windows);
   const segment_totals<Op> totals{results, slots.data(), splits.data()};
@@ -189,14 +213,20 @@ void reduce_each_segment(const algorithm_call& call, const segment_list<Offset>&
     host::for_each(call.q, box{windows}, host::reduce_window<host_job>{detail::on_host(job)},
                    {call.name, block_size}, call.where);
   } else {
-    using in_team = reduce_window_in_team<host_job>;
+    using in_warp = reduce_short_in_team<host_job>;
+    auto has_long = call.temporary<int>(1);
+    heddle::fill(call.q, has_long, 0, call.where);
+    const index_t share = lesser(divide_up(segments.count(), windows * 16) * 8, in_warp::batch::capacity);
+    heddle::for_each_team(call.q, divide_up(segments.count(), share),
+                          detail::for_gpu_or_sim<reduce_short_in_team>(job, share, has_long.data()),
+                          {call.name, block_size, in_warp::scratch_bytes}, call.where);
     heddle::for_each_team(
-        call.q, windows, detail::for_gpu_or_sim<reduce_window_in_team>(job),
-        {call.name, block_size != 0 ? block_size : in_team::threads, in_team::scratch_bytes}, call.where);
+        call.q, windows, detail::for_gpu_or_sim<reduce_window_in_team>(job, has_long.data()),
+        {call.name, block_size, reduce_window_in_team<host_job>::scratch_bytes}, call.where);
   }
   if (windows > 1)
-    heddle::for_each_team(call.q, windows, detail::compiled_once(pair_pieces<Op>{op, totals}),
-                          {call.name, 64}, call.where);
+    heddle::for_each_team(call.q, windows, detail::compiled_once(pair_pieces<Op>{op, totals}), {call.name},
+                          call.where);
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

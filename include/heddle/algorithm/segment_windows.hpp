@@ -3,7 +3,7 @@
 // The segments lie end to end on a line, each followed by a gap that stands for its own cost. The line is cut
 // into a fixed number of equal windows. A segment that is longer than a piece, which is a window or more, is
 // split into pieces. A window takes the segments and pieces that start in it, so it has at most one first
-// piece and one later piece. Their totals go to its two slots, and a second launch pairs them.
+// piece and one later piece. Their totals go to its two slots, and a last launch pairs them.
 #pragma once
 
 #include "heddle/algorithm/algorithm_call.hpp"
@@ -43,7 +43,7 @@ struct split_segment {
   }
 };
 
-/// What the two launches share.
+/// What the launches share.
 template <class Op>
 struct segment_totals {
   using value_type = typename Op::value_type;
@@ -85,15 +85,22 @@ struct segment_job {
     }
   }
 
-  /// If the outer offsets are bad, the line is empty.
-  HEDDLE_FUNCTION window_plan plan() const {
+  /// From the first offset to the last, or none if those are bad.
+  HEDDLE_FUNCTION HEDDLE_INLINE segment_part all_positions() const {
     const index_t lower = segments.start(0);
     const index_t upper = segments.start(segments.count());
-    if (!check_argument(lower >= 0 && upper >= 0, "the offsets are not negative") ||
-        !check_argument(lower <= upper, "the offsets never decrease") ||
-        !check_argument(upper <= highest, "the offsets fit the type of the kernel's position, and 56 bits"))
-      return {0, 0, 0, narrowest, row_chunk};
-    const index_t length = upper - lower + window_plan::gap * segments.count();
+    const bool is_sound =
+        check_argument(lower >= 0 && upper >= 0, "the offsets are not negative") &&
+        check_argument(lower <= upper, "the offsets never decrease") &&
+        check_argument(upper <= highest, "the offsets fit the type of the kernel's position, and 56 bits");
+    return is_sound ? segment_part{0, lower, upper - lower} : segment_part{};
+  }
+
+  HEDDLE_FUNCTION window_plan plan() const {
+    const segment_part all = all_positions();
+    const index_t lower = all.first;
+    const index_t upper = lower + all.size;
+    const index_t length = all.size + window_plan::gap * segments.count();
     const index_t even = divide_up(length, windows);
     window_plan made{lower, upper, length, even < narrowest ? narrowest : even, row_chunk};
     while (made.piece < made.width) made.piece *= 2;
@@ -121,7 +128,7 @@ struct segment_job {
             to.slots + 2 * window + (earlier ? 1 : 0)};
   }
 
-  /// Tells the second launch whether the last of a window's segments, `first` up to `last`, is split.
+  /// Tells the last launch whether the last of a window's segments, `first` up to `last`, is split.
   HEDDLE_FUNCTION void note_split(const window_plan& plan, index_t window, index_t first,
                                   index_t last) const {
     const segment_part all = first < last ? whole(plan, last - 1) : segment_part{};
@@ -130,9 +137,11 @@ struct segment_job {
   }
 };
 
-/// The second launch, with a team for each window. Each group's total replaces that of its first piece.
+/// The last launch, with a team for each window. Each group's total replaces that of its first piece.
 template <class Op>
 struct pair_pieces {
+  using team_size = fixed_team<64>;
+
   Op op;
   segment_totals<Op> of;
 

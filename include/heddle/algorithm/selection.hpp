@@ -20,6 +20,13 @@ inline constexpr int selection_group = 64;
 // Compilers for both sides turn this into one instruction where there is one.
 HEDDLE_FUNCTION HEDDLE_INLINE index_t count_bits(std::uint64_t mask) { return __builtin_popcountll(mask); }
 
+template <class T>
+struct counting_from {
+  index_t lower;
+
+  HEDDLE_FUNCTION T operator[](index_t i) const { return static_cast<T>(lower + i); }
+};
+
 template <class Source, class Predicate>
 struct test_elements {
   Source source;
@@ -94,6 +101,8 @@ class selection {
     detail::ordered_scan<true>(
         call, scan_job<op::sum<index_t>>{{}, 0, before_.data(), before_.data(), before_.size()});
   }
+
+  const index_t* count() const { return before_.data() + before_.size() - 1; }
 
   selection_view read() const {
     return {detail::reading(masks_.data(), masks_.size()), detail::reading(before_.data(), before_.size())};

@@ -79,6 +79,15 @@ HEDDLE_API int launch_status(errc code, std::string_view vendor_name, std::strin
 /// Whether a kernel holds a read-only view of memory that it could also write.
 HEDDLE_API bool may_write_what_it_reads(const void* kernel, std::size_t size) noexcept;
 
+/// What a kernel's views suggest about its work. A GPU's shapes are chosen by this, and by the registers that
+/// each needs. They aren't chosen by timing: the compiler may fuse different products in each shape, so a run
+/// wouldn't repeat its last bits.
+struct view_survey {
+  index_t most_elements = 0;
+  bool has_input = false;
+};
+HEDDLE_API view_survey survey_views(const void* kernel, std::size_t size) noexcept;
+
 /// Calls `call(argument)` with the queue's card current on this thread, for a library that uses the current
 /// one. Throws what the call throws.
 HEDDLE_API void with_device_current(const queue& q, void (*call)(const void*), const void* argument,

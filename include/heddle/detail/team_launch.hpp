@@ -26,20 +26,25 @@ struct team_options {
 
 namespace detail {
 
-/// A vendor's kernel, whose own shared memory comes out of the same limit as the scratch memory.
+/// By device: a kernel's own shared memory plus one, or zero before it has opted in.
 struct shared_memory_user {
   static constexpr int remembered_devices = 32;
 
-  /// Runs with the device current. It finds the kernel's own bytes, lets it have the rest of `limit`, and
-  /// returns the vendor's status.
-  int (*opt_in)(std::size_t limit, std::size_t* own_bytes);
-  /// By device: those bytes plus one, or zero before `opt_in` has run.
   std::size_t known[remembered_devices];
 };
 
-/// Throws unless each team on `q` can have the scratch memory that `options` asks for. `kernel` is null for
-/// host code.
-HEDDLE_API void admit_scratch(const queue& q, const team_options& options, shared_memory_user* kernel,
+/// A vendor's kernel, whose own shared memory comes out of the same limit as the scratch memory.
+struct scratch_sharer {
+  const void* function;
+  /// Runs with the device current. It finds the kernel's own bytes, lets it have the rest of `limit`, and
+  /// returns the vendor's status.
+  int (*opt_in)(const void* function, std::size_t limit, std::size_t* own_bytes);
+  shared_memory_user* user;
+};
+
+/// Throws unless each team on `q` can have the scratch memory that `options` asks for. `kernel` is all nulls
+/// for host code.
+HEDDLE_API void admit_scratch(const queue& q, const team_options& options, const scratch_sharer& kernel,
                               source_location where);
 
 /// The bytes of `count` elements, rounded up to `scratch_alignment`. Throws if there can't be so many.

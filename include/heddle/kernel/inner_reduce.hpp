@@ -32,11 +32,14 @@ template <operation Op, class F>
   HEDDLE_UNROLL
   for (int l = 0; l < width; ++l) lanes.set(l, op.identity());
 #ifdef HEDDLE_DETAIL_GPU_PASS
-  for (; first < last; first += width) {
+  HEDDLE_DETAIL_ROLLED
+  for (; first + width <= last; first += width) {
     HEDDLE_UNROLL  // So that the totals are registers.
-    for (int l = 0; l < width; ++l) {
-      if (first + l < last) add(l);
-    }
+    for (int l = 0; l < width; ++l) add(l);
+  }
+  HEDDLE_UNROLL
+  for (int l = 0; l < width - 1; ++l) {
+    if (first + l < last) add(l);
   }
 #else
   for (; first + width <= last; first += width) {
@@ -45,12 +48,7 @@ template <operation Op, class F>
   }
   for (int l = 0; l < last - first; ++l) add(l);
 #endif
-  HEDDLE_UNROLL
-  for (int half = width / 2; half > 0; half /= 2) {
-    HEDDLE_UNROLL
-    for (int l = 0; l < half; ++l) lanes.set(l, op(lanes.get(l), lanes.get(l + half)));
-  }
-  return lanes.get(0);
+  return detail::halved<width>(op, [&](int l) { return lanes.get(l); });
 }
 
 /// From zero up to `count`.

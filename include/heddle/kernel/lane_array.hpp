@@ -43,4 +43,16 @@ struct lane_array<indexed<T>, Count> {
   lane_array<index_t, Count> places;
 };
 
+/// What lane `first` holds once halving `Count` lanes has left `Left` of them. `lane(l)` gives a lane's
+/// value.
+template <int Count, int Left = 1, class Op, class Lane>
+HEDDLE_FUNCTION HEDDLE_INLINE typename Op::value_type halved(const Op& op, const Lane& lane, int first = 0) {
+  if constexpr (Left == Count) {
+    return lane(first);
+  } else {
+    return op(detail::halved<Count, 2 * Left>(op, lane, first),
+              detail::halved<Count, 2 * Left>(op, lane, first + Left));
+  }
+}
+
 }  // namespace heddle::detail

@@ -14,6 +14,18 @@ inline constexpr int loop_batch = 4;
 /// Below this many indices a card has threads to spare, so each takes one.
 inline constexpr index_t large_loop = index_t{1} << 19;
 
+/// The most that `run_short` can number.
+inline constexpr index_t longest_short_loop = index_t{1} << 30;
+/// With more registers than this for each, a multiprocessor runs fewer threads.
+inline constexpr int registers_at_full_occupancy = 32;
+
+/// Whether a thread of a large loop should take several indices. It shouldn't if an array has so many
+/// elements for each index that the kernel must loop over them. Nor should it if the kernel has no input:
+/// that one computes, perhaps unevenly, and needs very many blocks to hide the slow ones.
+HEDDLE_FUNCTION constexpr bool gains_from_batches(index_t size, index_t most_elements, bool has_input) {
+  return most_elements / size < 8 && (has_input || size >= 16 * large_loop);
+}
+
 /// One index for each thread.
 template <int Rank>
 struct simple_shape {
@@ -72,7 +84,7 @@ struct tiled_shape {
 #ifndef HEDDLE_DETAIL_RUN_TIME
   static bool suits(const box<Rank>& range) {
     const bool wide_planes = range.size() / default_block_size >= range.extent(0);
-    return range.size() >= steps * large_loop / loop_batch && range.extent(0) >= 4 * steps && wide_planes;
+    return range.size() >= 2 * large_loop && range.extent(0) >= 32 && wide_planes;
   }
 
   static tiled_shape over(const box<Rank>& range) {
@@ -103,13 +115,15 @@ struct tiled_shape {
   }
 };
 
-/// The first pace whose kernel takes few enough registers. A kernel with many loads has enough of them in
-/// flight in one step, and is better off with more threads.
+/// The first pace whose kernel takes few enough registers. In three dimensions or more, a kernel with many
+/// loads has enough of them in flight in one step, and is better off with more threads. In two, a tile's rows
+/// would then be too far apart.
 template <class RegistersAt>
-pace choose_pace(const RegistersAt& registers_at) {
-  constexpr int at_full_occupancy = 32;
-  if (registers_at(pace::together) <= at_full_occupancy) return pace::together;
-  return registers_at(pace::in_turn) <= 2 * at_full_occupancy ? pace::in_turn : pace::rolled;
+pace choose_pace(int rank, const RegistersAt& registers_at) {
+  constexpr int most = 2 * registers_at_full_occupancy;
+  if (rank == 2) return registers_at(pace::together) <= most ? pace::together : pace::rolled;
+  if (registers_at(pace::together) < registers_at_full_occupancy) return pace::together;
+  return registers_at(pace::in_turn) <= most ? pace::in_turn : pace::rolled;
 }
 
 }  // namespace heddle::detail

@@ -111,8 +111,8 @@ struct extreme {
   }
 
   HEDDLE_FUNCTION constexpr T operator()(T a, T b) const {
-    const T best = detail::beats<Greatest>(b, a) ? b : a;
-    return detail::is_nan(b) ? b : best;
+    const T so_far = detail::is_nan(b) ? b : a;
+    return detail::beats<Greatest>(b, so_far) ? b : so_far;
   }
 };
 
@@ -231,6 +231,16 @@ template <class T>
 inline constexpr bool wraps<op::bit_or<T>> = true;
 template <class T>
 inline constexpr bool wraps<op::bit_xor<T>> = true;
+
+/// Whether a total that began as the identity keeps its bits when it takes the identity again.
+template <class Op>
+inline constexpr bool ignores_identity = false;
+template <class T>
+inline constexpr bool ignores_identity<op::sum<T>> = meta::is_arithmetic<T>;
+template <class T>
+inline constexpr bool ignores_identity<op::min<T>> = meta::is_arithmetic<T>;
+template <class T>
+inline constexpr bool ignores_identity<op::max<T>> = meta::is_arithmetic<T>;
 }  // namespace detail
 
 }  // namespace heddle

@@ -3,6 +3,7 @@
 
 #include "heddle/kernel/box.hpp"
 #include "heddle/kernel/config.hpp"
+#include "heddle/kernel/lane_array.hpp"
 #include "heddle/kernel/op.hpp"
 #include "heddle/kernel/team_plan.hpp"
 #include "heddle/kernel/team_scan.hpp"
@@ -23,6 +24,34 @@ template <class F, int Rank>
 concept phase_of_rank = detail::takes_indices<F, Rank>();
 
 inline namespace HEDDLE_DETAIL_BUILD {
+
+class team;
+
+/// A `T` for each item of a box with these extents, from `team::per_item`. Only `team::for_each` reaches
+/// them.
+template <class T, int... Extent>
+class item_values {
+  static_assert(sizeof...(Extent) >= 1 && sizeof...(Extent) <= max_rank && ((Extent > 0) && ...),
+                "heddle: team.per_item() takes one to four extents above zero");
+  static_assert(detail::meta::is_trivially_copyable<T>, "heddle: an item's value must be trivially copyable");
+  static_assert((sizeof(T) * ... * Extent) <= 32768,
+                "heddle: the values of one team.per_item() take 32 KiB at most. Use scratch memory for more");
+  static constexpr int count = (Extent * ...);
+
+ public:
+  item_values(const item_values&) = delete;
+  item_values& operator=(const item_values&) = delete;
+
+ private:
+  friend class team;
+
+  HEDDLE_FUNCTION HEDDLE_INLINE item_values(const detail::team_place& place, const T& first) {
+    HEDDLE_DETAIL_PHASES::own_slots<count>(
+        place, [&](int slot, auto /*position*/) __attribute__((always_inline)) { slots_.set(slot, first); });
+  }
+
+  detail::lane_array<T, HEDDLE_DETAIL_PHASES::slots_for(count)> slots_;
+};
 
 /// What a team's kernel is given. `for_each`, `single` and `reduce` are phases: each sees all that the team
 /// wrote before it. The code between phases runs once on a CPU and on every thread of a GPU, so it only reads
@@ -68,6 +97,27 @@ class team {
     auto bounds = items_for<F>(range, where);
     const phase running{place_.open_phases};
     HEDDLE_DETAIL_PHASES::for_each(place_, bounds, f);
+  }
+
+  /// A value for each item of a box with these extents, which starts as `first` and lasts from phase to
+  /// phase. A GPU keeps them in registers, so they take no scratch memory.
+  template <int... Extent, class T>
+  [[nodiscard]] HEDDLE_FUNCTION HEDDLE_INLINE item_values<T, Extent...> per_item(
+      T first, source_location where = source_location::current()) {
+    between_phases(1, where);
+    return {place_, first};
+  }
+
+  /// Calls `f(indices..., value)` once for each item, with a reference to the item's own value.
+  template <class T, int... Extent, class F>
+  HEDDLE_FUNCTION HEDDLE_INLINE void for_each(item_values<T, Extent...>& values, const F& f,
+                                              source_location where = source_location::current()) {
+    static_assert(
+        requires(T& value) { f(static_cast<index_t>(Extent)..., value); },
+        "heddle: this phase takes an index for each dimension, and then a reference to the item's value");
+    auto bounds = items_for<F>(box<sizeof...(Extent)>{Extent...}, where);
+    const phase running{place_.open_phases};
+    HEDDLE_DETAIL_PHASES::for_each_with<(Extent * ...)>(place_, bounds, values.slots_, f);
   }
 
   /// Calls `f()` once, and gives the whole team what it returns.

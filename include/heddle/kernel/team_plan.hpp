@@ -26,7 +26,8 @@ struct team_place {
   size_t scratch_bytes;
   const host_context* visitor;  ///< Null unless the device chooses the order of a phase's items.
   int open_phases = 0;          ///< More than one is the kernel's mistake.
-  bool is_warp = false;         ///< See `team_layout`.
+  int threads = 0;              ///< On a GPU.
+  bool is_fixed = false;        ///< The compiler knows `threads`.
 };
 
 template <int... Dim>
@@ -42,17 +43,17 @@ concept plain_functor = __is_aggregate(F) || (__is_assignable(F&, const F&) && !
 
 /// A phase's lambda exists only on the side that the kernel around it was written for.
 HEDDLE_DETAIL_EITHER_SIDE
-template <class F, int Rank, int... Dim>
+template <class F, int Rank, int... Dim, class... Extra>
 HEDDLE_FUNCTION HEDDLE_INLINE auto call_phase(const F& f, [[maybe_unused]] const indices<Rank>& index,
-                                              dimensions<Dim...> /*dimensions*/) {
-  return f(index_given<F, Dim>(index)...);
+                                              dimensions<Dim...> /*dimensions*/, Extra&... extra) {
+  return f(index_given<F, Dim>(index)..., extra...);
 }
 
 /// A struct keeps the compiler's check, so that a forgotten `HEDDLE_FUNCTION` is an error.
-template <plain_functor F, int Rank, int... Dim>
+template <plain_functor F, int Rank, int... Dim, class... Extra>
 HEDDLE_FUNCTION HEDDLE_INLINE auto call_phase(const F& f, [[maybe_unused]] const indices<Rank>& index,
-                                              dimensions<Dim...> /*dimensions*/) {
-  return f(index_given<F, Dim>(index)...);
+                                              dimensions<Dim...> /*dimensions*/, Extra&... extra) {
+  return f(index_given<F, Dim>(index)..., extra...);
 }
 
 template <class F, int Rank>
@@ -63,6 +64,15 @@ HEDDLE_FUNCTION HEDDLE_INLINE auto call_phase(const F& f, const indices<Rank>& i
 template <class F>
 HEDDLE_FUNCTION HEDDLE_INLINE auto call_phase(const F& f) {
   return call_phase(f, indices<1>{}, dimensions<>{});
+}
+
+/// Calls a phase that also takes its item's private value, which is in `slots`.
+template <class F, int Rank, class Slots>
+HEDDLE_FUNCTION HEDDLE_INLINE void call_phase(const F& f, const indices<Rank>& index, Slots& slots,
+                                              index_t slot) {
+  auto value = slots.get(slot);
+  call_phase(f, index, dimensions_of<Rank>{}, value);
+  slots.set(slot, value);
 }
 
 /// The indices at `position` in `range`. A phase's extents are mostly constants, which makes this cheap.

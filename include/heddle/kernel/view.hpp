@@ -46,17 +46,18 @@ template <class T, int Rank = 1, detail::last_stride Last = detail::usual_last_s
 class view {
   static_assert(detail::is_same_on_every_device<T>());
 #ifdef HEDDLE_DETAIL_RUN_TIME
-  static constexpr bool by_value =
-      false;  // A text's pointers are `__restrict__`, so the compiler chooses the path.
+  // A text's pointers are `__restrict__`, so the compiler chooses the path.
+  static constexpr bool is_unchanging = false;
 #else
-  static constexpr bool by_value =
-      detail::meta::is_const<T> && detail::meta::is_scalar<T> && sizeof(T) <= sizeof(index_t);
+  static constexpr bool is_unchanging = detail::meta::is_const<T>;
 #endif
+  static constexpr bool by_value =
+      is_unchanging && detail::meta::is_scalar<T> && sizeof(T) <= sizeof(index_t);
 
  public:
   using element_type = T;
   using value_type = detail::meta::remove_const<T>;
-  /// Read-only numbers come back by value, which lets a GPU load them through its read-only path.
+  /// Read-only numbers come back by value.
   using reference = detail::meta::conditional<by_value, value_type, T&>;
   static constexpr int rank = Rank;
 
@@ -93,11 +94,7 @@ class view {
     const indices<Rank> index{first.value, rest...};
 #ifdef HEDDLE_DETAIL_GPU_PASS
     T* element = checks_.element(step_to(index), 0, index, bounds_, first);
-    if constexpr (by_value) {
-      return detail::gpu::load_read_only(element);
-    } else {
-      return *element;
-    }
+    return *element;
 #else
     return *checks_.element(data_, origin_ + distance(index), index, bounds_, first);
 #endif
@@ -206,6 +203,9 @@ class view {
   template <int Dim = 0>
   HEDDLE_FUNCTION HEDDLE_INLINE T* step_to(const indices<Rank>& index) const {
     if constexpr (Dim == Rank) {
+#ifdef HEDDLE_DETAIL_GPU_PASS
+      if constexpr (is_unchanging) return detail::gpu::read_only(data_ + origin_);
+#endif
       return data_ + origin_;
     } else {
       return step_to<Dim + 1>(index) + index[Dim] * stride(Dim);

@@ -14,20 +14,20 @@ namespace heddle::detail {
 namespace {
 
 /// The shared memory that `kernel` needs for itself. The first call on a device opts in to all the rest.
-std::size_t own_bytes(device_state& device, shared_memory_user& kernel) {
+std::size_t own_bytes(device_state& device, const scratch_sharer& kernel) {
   std::size_t forgotten = 0;
   const std::atomic_ref known{
-      device.index < shared_memory_user::remembered_devices ? kernel.known[device.index] : forgotten};
+      device.index < shared_memory_user::remembered_devices ? kernel.user->known[device.index] : forgotten};
   if (const std::size_t plus_one = known.load(std::memory_order_acquire); plus_one != 0) return plus_one - 1;
 
   struct question {
-    const shared_memory_user& kernel;
+    const scratch_sharer& kernel;
     std::size_t limit;
     std::size_t answer;
   } asked{kernel, device.properties.max_shared_memory_per_block, 0};
   const auto ask = +[](void* argument) {
     question& self = *static_cast<question*>(argument);
-    return self.kernel.opt_in(self.limit, &self.answer);
+    return self.kernel.opt_in(self.kernel.function, self.limit, &self.answer);
   };
   // What fails here fails again at the launch, whose message says more.
   if (device.try_call(&backend_table::with_device, ask, static_cast<void*>(&asked)) == 0) {
@@ -38,12 +38,12 @@ std::size_t own_bytes(device_state& device, shared_memory_user& kernel) {
 
 }  // namespace
 
-void admit_scratch(const queue& q, const team_options& options, shared_memory_user* kernel,
+void admit_scratch(const queue& q, const team_options& options, const scratch_sharer& kernel,
                    source_location where) {
   if (options.scratch_bytes == 0) return;
   device_state& device = state_of(q.device(), where);
   const std::size_t limit = device.properties.max_shared_memory_per_block;
-  const std::size_t own = kernel != nullptr ? own_bytes(device, *kernel) : 0;
+  const std::size_t own = kernel.function != nullptr ? own_bytes(device, kernel) : 0;
   if (options.scratch_bytes <= limit - own) return;
 
   const std::string name{options.name};

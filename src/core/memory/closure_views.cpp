@@ -90,6 +90,20 @@ bool may_write_what_it_reads(const void* kernel, std::size_t size) noexcept {
          });
 }
 
+view_survey survey_views(const void* kernel, std::size_t size) noexcept {
+  view_survey found;
+  if (reinterpret_cast<word>(kernel) % alignof(word) != 0) return found;
+  const std::span words{static_cast<const word*>(kernel), size / sizeof(word)};
+  for (std::size_t k = 0; k < words.size();) {
+    const std::optional<found_view> view = view_at(words.subspan(k));
+    k += view ? view->words : 1;
+    if (!view) continue;
+    found.most_elements = std::max(found.most_elements, count_of(view->elements));
+    found.has_input |= (view->mark & view_mark::read_only) != 0;
+  }
+  return found;
+}
+
 bool may_reach(const void* kernel, std::size_t size, const region& elements) noexcept {
   if (reinterpret_cast<word>(kernel) % alignof(word) != 0 || count_of(elements) == 0) return false;
   const byte_range span = span_of(elements);

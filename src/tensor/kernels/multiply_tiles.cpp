@@ -28,6 +28,7 @@ struct lanes_of {
 
 template <class T>
 struct tile_product {
+  using team_size = fixed_team<default_block_size>;
   using lanes = typename lanes_of<T>::type;
   static_assert(alignof(lanes) == alignof(T), "a row may start at any element");
 

@@ -98,10 +98,24 @@ struct merge_rows {
   }
 };
 
+/// The items that a team takes at a time. It has two such tiles, and merges from one into the other.
+template <class Word>
+struct row_tile {
+  static constexpr index_t size = 8192 / sizeof(Word);
+  static constexpr std::size_t scratch_bytes = 4 * size * sizeof(Word);
+  /// What one item of a phase merges. It is odd, so that neighbours write to different banks.
+  static constexpr index_t piece = 9;
+
+  HEDDLE_FUNCTION static items<Word> take(team& members) {
+    return {members.scratch<Word>(index_t{size}).data(), members.scratch<Word>(index_t{size}).data()};
+  }
+};
+
 /// A team sorts as many whole rows as fit its tile, or else one tile of a row.
 template <class Word>
 struct sort_row_tiles {
-  using tile = sort_tile<Word, Word>;
+  using tile = row_tile<Word>;
+  using team_size = fixed_team<default_block_size>;
 
   items<Word> from;
   items<Word> to;
@@ -137,7 +151,7 @@ struct sort_row_tiles {
 
 template <class Word>
 void sort_each_row(const algorithm_call& call, const items<Word>& home, index_t rows, index_t length) {
-  using tile = sort_tile<Word, Word>;
+  using tile = row_tile<Word>;
   constexpr bool on_host = native_policy == policy::none;
   // Sorting by digits is about three times as fast as merging, but only a long row keeps a device busy.
   const index_t threads = on_host ? host_parts(call.q, rows * length, 1) : 0;

@@ -15,8 +15,8 @@ __device__ HEDDLE_INLINE void warp_barrier() {}
 __device__ HEDDLE_INLINE void assume_grid_depth(unsigned /*depth*/) {}
 
 template <class T>
-__device__ HEDDLE_INLINE T load_read_only(const T* address) {
-  return *address;
+__device__ HEDDLE_INLINE const T* read_only(const T* address) {
+  return address;
 }
 
 /// Only NVIDIA's compiler is known to gain from hiding it.

@@ -13,8 +13,8 @@ namespace native {
 
 HEDDLE_DETAIL_DEFINE_CALL(__device__)
 
-/// For fewer than `large_loop` indices. Such a launch is over in a microsecond, most of it spent fetching the
-/// kernel's code and parameters, so this has as little of both as it can.
+/// One index for each thread, in one grid. A small launch is over in a microsecond, most of it spent fetching
+/// the kernel's code and parameters, so this has as little of both as it can.
 template <class Kernel, int Rank>
 __device__ HEDDLE_INLINE void run_short(const simple_shape<Rank>& shape, const Kernel& kernel) {
   const unsigned position = blockIdx.x * static_cast<unsigned>(shape.threads) + threadIdx.x;

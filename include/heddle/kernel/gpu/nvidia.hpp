@@ -9,20 +9,36 @@ namespace heddle::detail::gpu {
 
 inline constexpr bool has_read_only_path = true;
 
-/// Whether a group of 32 threads can be a team, and `warp_barrier` its barrier.
+/// Whether a warp, or a part of one, can be a team.
 inline constexpr bool has_warp_teams = true;
+
+/// The calling thread's group, where a warp is cut into groups of `threads`.
+__device__ HEDDLE_INLINE unsigned group_mask(unsigned threads) {
+  return threads == 32 ? ~0U : ~(~0U << threads) << (threadIdx.x & (32 - threads));
+}
+
+/// It serves a group too, and is quicker than one with a mask. Groups that take different paths meet at
+/// different barriers, which the card allows, and none waits for a thread that has ended.
 __device__ HEDDLE_INLINE void warp_barrier() { __syncwarp(); }
 
-/// Loads through the read-only path, which lets the assembler move the load above earlier stores. A launch
-/// that may write what it reads has a grid two deep, and loads plainly. Each kernel states its depth to the
-/// compiler, so the choice costs nothing.
+/// The same address, spelt as an offset from a constant, which costs no instruction. The compiler then knows
+/// that no store changes what is there: it loads through the read-only path, and moves the load above stores
+/// and out of loops. `__ldg` takes that path too, but is never hoisted and stops a loop from being unrolled.
+/// `__restrict__` is lost in a kernel that has a check, and leaks into the plain launch.
+///
+/// A launch that may write what it reads has a grid two deep, and loads plainly. Each kernel states its depth
+/// to the compiler, so that choice costs nothing either.
 template <class T>
-__device__ HEDDLE_INLINE T load_read_only(const T* address) {
-  using small = detail::meta::conditional<sizeof(T) == 1, unsigned char, unsigned short>;
-  using large = detail::meta::conditional<sizeof(T) == 4, unsigned, unsigned long long>;
-  using word = detail::meta::conditional<sizeof(T) <= 2, small, large>;
-  if (gridDim.z != 1) return *address;
-  return __builtin_bit_cast(T, __ldg(reinterpret_cast<const word*>(address)));
+__device__ HEDDLE_INLINE const T* read_only(const T* address) {
+  // It holds an address, so the compiler can't fold a load into its bytes. It is larger than any one load.
+  struct alignas(16) anchor {
+    const void* text;
+    const void* rest[7];
+  };
+  static const anchor origin{"", {}};
+  if (gridDim.z != 1) return address;
+  const uint64_t offset = reinterpret_cast<uint64_t>(address) - __cvta_generic_to_global(&origin);
+  return reinterpret_cast<const T*>(reinterpret_cast<const char*>(&origin) + offset);
 }
 
 __device__ HEDDLE_INLINE void assume_grid_depth(unsigned depth) { __builtin_assume(gridDim.z == depth); }

@@ -1,9 +1,10 @@
-// The frame of a team on a GPU. A team is a block or a warp, whose threads all run the kernel and share out
-// each phase.
+// The frame of a team on a GPU. A team is a block, a warp or a part of one. Its threads all run the kernel,
+// and share out each phase.
 #pragma once
 
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/gpu/intrinsics.hpp"
+#include "heddle/kernel/gpu/team_fold.hpp"
 #include "heddle/kernel/gpu/tree.hpp"
 #include "heddle/kernel/op.hpp"
 #include "heddle/kernel/team_plan.hpp"
@@ -37,10 +38,44 @@ struct phases {
   __device__ HEDDLE_INLINE static void for_each(const team_place& place, const box<Rank>& range, const F& f) {
     barrier(place);
     const index_t size = range.size();
-    const unsigned threads = is_warp(place) ? shuffle_group : blockDim.x;
-    for (index_t position = own_thread(place); position < size; position += threads) {
-      call_phase(f, index_at(range, position));
+    const index_t own = own_thread(place);
+    // The whole rounds need no test, so their loads can be in flight together.
+    index_t first = 0;
+    for (; first + place.threads <= size; first += place.threads) call_phase(f, index_at(range, first + own));
+    if (first + own < size) call_phase(f, index_at(range, first + own));
+    barrier(place);
+  }
+
+  /// A thread's room for `count` private values.
+  __device__ static constexpr int slots_for(int count) {
+    return static_cast<int>(divide_up(count, gpu::has_warp_teams ? smallest_team : shuffle_group));
+  }
+
+  /// Calls `f(slot, position)` for the thread's share of `Count` private values. Where this unrolls, the
+  /// slots are registers.
+  template <int Count, class F>
+  __device__ HEDDLE_INLINE static void own_slots(const team_place& place, const F& f) {
+    constexpr int most_unrolled = slots_for(Count) < 16 ? slots_for(Count) : 16;
+    const auto visit = [&](int slot) __attribute__((always_inline)) {
+      const unsigned position = slot * place.threads + own_thread(place);
+      if (position < Count) f(slot, position);
+    };
+    if (place.is_fixed && Count <= most_unrolled * place.threads) {
+      HEDDLE_UNROLL
+      for (int slot = 0; slot < most_unrolled; ++slot) visit(slot);
+    } else {
+      HEDDLE_DETAIL_ROLLED
+      for (int slot = 0; slot * place.threads < Count; ++slot) visit(slot);
     }
+  }
+
+  template <int Count, int Rank, class Slots, class F>
+  __device__ HEDDLE_INLINE static void for_each_with(const team_place& place, const box<Rank>& range,
+                                                     Slots& slots, const F& f) {
+    barrier(place);
+    own_slots<Count>(place, [&](int slot, unsigned position) __attribute__((always_inline)) {
+      detail::call_phase(f, locate(range, position), slots, slot);
+    });
     barrier(place);
   }
 
@@ -54,8 +89,8 @@ struct phases {
     } else {
       bytes_of<result> own{};
       if (own_thread(place) == 0) ::new (in_place{&own}) result(call_phase(f));
-      if (is_warp(place)) {
-        own = gpu::from_first_lane(own);
+      if (is_in_warp(place)) {
+        own = gpu::from_first_lane(own, place.threads);
         barrier(place);
       } else {
         auto* shared = team_room<bytes_of<result>, 1>();
@@ -75,26 +110,29 @@ struct phases {
     const index_t size = range.size();
     const int width = lanes_in_use(size);
     const int own = static_cast<int>(own_thread(place));
-    const auto column = [&](int lane) {
-      value_type value = op.identity();
-      for (index_t position = lane; position < size; position += reduction_lanes) {
-        const indices<Rank> index = index_at(range, position);
-        value = op(value, detail::lift(op, detail::call_phase(f, index), reported_index(index, position)));
-      }
-      return value;
+    const auto term = [&](index_t position) __attribute__((always_inline)) {
+      const indices<Rank> index = index_at(range, position);
+      return detail::lift(op, detail::call_phase(f, index), reported_index(index, position));
     };
     barrier(place);
-    if (width == 0) return op.identity();
-    if (is_warp(place)) {
-      const value_type total = gpu::from_first_lane(fold_group<1>(op, own, width, column));
+    if (is_in_warp(place)) {
+      const value_type total = native::fold_group(op, native::total_of_thread(op, own, place, size, term),
+                                                  place.threads, width - own);
       barrier(place);
-      return total;
+      return gpu::from_first_lane(total, place.threads);
     }
+    if (width == 0) return op.identity();
     value_type* lanes = team_room<value_type, reduction_lanes>();
-    for (int lane = own; lane < width; lane += static_cast<int>(blockDim.x)) lanes[lane] = column(lane);
+    for (int lane = own; lane < width; lane += place.threads)
+      lanes[lane] = native::column_total(op, lane, size, term);
     __syncthreads();
     if (own < shuffle_group) {
-      const value_type total = fold_group<2>(op, own, width, [&](int lane) { return lanes[lane]; });
+      held_lanes<value_type> held{op};
+      held.each([&](int k) {
+        if (own + k * shuffle_group < width) held.set(k, lanes[own + k * shuffle_group]);
+      });
+      const value_type total =
+          native::fold_group(op, held.total(op, shuffle_group, width - own), shuffle_group, width - own);
       if (own == 0) *lanes = total;
     }
     __syncthreads();
@@ -102,14 +140,15 @@ struct phases {
   }
 
  private:
-  __device__ HEDDLE_INLINE static bool is_warp(const team_place& place) {
-    return gpu::has_warp_teams && place.is_warp;
+  __device__ HEDDLE_INLINE static bool is_in_warp(const team_place& place) {
+    return gpu::has_warp_teams && place.threads <= shuffle_group;
   }
   __device__ HEDDLE_INLINE static unsigned own_thread(const team_place& place) {
-    return is_warp(place) ? threadIdx.x % shuffle_group : threadIdx.x;
+    if (place.is_fixed) return threadIdx.x % place.threads;
+    return is_in_warp(place) ? threadIdx.x & (place.threads - 1) : threadIdx.x;
   }
   __device__ HEDDLE_INLINE static void barrier(const team_place& place) {
-    if (is_warp(place)) return gpu::warp_barrier();
+    if (is_in_warp(place)) return gpu::warp_barrier();
     __syncthreads();
   }
 
@@ -119,38 +158,6 @@ struct phases {
       return locate(range, static_cast<uint32_t>(position));
     return locate(range, position);
   }
-
-  /// What `lane` holds once it has taken the lane `Half` further on, and all that came before that step.
-  template <int Copies, int Half, class Op, class Lane>
-  __device__ HEDDLE_INLINE static typename Op::value_type fold_from(const Op& op, int lane, int width,
-                                                                    const Lane& value_of) {
-    if constexpr (Half == reduction_lanes) {
-      return value_of(lane);
-    } else {
-      typename Op::value_type total = op.identity();
-#pragma unroll Copies
-      for (int round = 0; round < 2; ++round) {
-        if (lane + round * Half >= width) break;
-        const auto next = fold_from<Copies, 2 * Half>(op, lane + round * Half, width, value_of);
-        total = round == 0 ? next : static_cast<typename Op::value_type>(op(total, next));
-      }
-      return total;
-    }
-  }
-
-  /// Run by one group, whose first thread gets the total. Each takes the lanes that equal it modulo 32.
-  /// `Copies` is 2 to unroll the steps, or 1 where `value_of` is a user's phase.
-  template <int Copies, class Op, class Lane>
-  __device__ HEDDLE_INLINE static typename Op::value_type fold_group(const Op& op, int own, int width,
-                                                                     const Lane& value_of) {
-    auto value = fold_from<Copies, shuffle_group>(op, own, width, value_of);
-    HEDDLE_UNROLL
-    for (int half = shuffle_group / 2; half > 0; half /= 2) {
-      const auto other = gpu::shuffle_down(value, half);
-      if (own < half && own + half < width) value = op(value, other);
-    }
-    return value;
-  }
 };
 
 __device__ HEDDLE_INLINE unsigned char* team_scratch() {
@@ -158,15 +165,20 @@ __device__ HEDDLE_INLINE unsigned char* team_scratch() {
   return heddle_team_scratch;
 }
 
-template <class Team, class Kernel, int Rank>
+/// `Threads` is the layout's, or zero if that isn't known until the launch.
+template <class Team, int Threads, class Kernel, int Rank>
 __device__ HEDDLE_INLINE void run_team(const numbered_box<Rank>& teams, const team_layout& layout,
                                        const Kernel& kernel, index_t block) {
-  const bool in_warps = gpu::has_warp_teams && layout.in_warps;
-  const unsigned warp = in_warps ? threadIdx.x / shuffle_group : 0;
-  const index_t number = in_warps ? block * team_layout::warps_in_block + warp : block;
+  const int asked = Threads != 0 ? Threads : layout.threads;
+  const bool is_in_warp = gpu::has_warp_teams && asked <= shuffle_group;
+  const unsigned among =
+      is_in_warp ? threadIdx.x / (asked == smallest_team ? smallest_team : shuffle_group) : 0;
+  const index_t number = is_in_warp ? block * layout.in_block + among : block;
   if (number >= layout.teams) return;
-  team_place place{teams[number], team_scratch() + warp * layout.scratch_stride(), layout.scratch_bytes};
-  place.is_warp = in_warps;
+  team_place place{teams[number], team_scratch() + among * layout.scratch_stride(), layout.scratch_bytes};
+  // A block has fewer threads than were asked for if the kernel needs many registers.
+  place.threads = Threads != 0 || is_in_warp ? asked : static_cast<int>(blockDim.x);
+  place.is_fixed = Threads != 0;
   Team team{place};
   kernel(team);
 }

@@ -3,6 +3,7 @@
 
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/gpu/batch.hpp"
+#include "heddle/kernel/gpu/intrinsics.hpp"
 
 namespace heddle::detail::gpu {
 
@@ -19,24 +20,26 @@ __device__ HEDDLE_INLINE T move_words(T value, const Move& move) {
   return value;
 }
 
-/// The value held by the thread `distance` further on, within groups of 32 threads on every vendor's
-/// hardware.
+/// The value held by the thread `distance` further on, within groups of `threads`. That is 32 on every
+/// vendor's hardware, or less for a team that is part of a warp.
 template <class T>
-__device__ HEDDLE_INLINE T shuffle_down(T value, unsigned distance) {
+__device__ HEDDLE_INLINE T shuffle_down(T value, unsigned distance, int threads = 32) {
 #ifdef __HIP__
-  return gpu::move_words(value, [=](unsigned word) { return __shfl_down(word, distance, 32); });
+  return gpu::move_words(value, [=](unsigned word) { return __shfl_down(word, distance, threads); });
 #else
-  return gpu::move_words(value, [=](unsigned word) { return __shfl_down_sync(0xffffffffU, word, distance); });
+  return gpu::move_words(
+      value, [=](unsigned word) { return __shfl_down_sync(group_mask(threads), word, distance, threads); });
 #endif
 }
 
 /// The value held by the first thread of the group.
 template <class T>
-__device__ HEDDLE_INLINE T from_first_lane(T value) {
+__device__ HEDDLE_INLINE T from_first_lane(T value, int threads) {
 #ifdef __HIP__
-  return gpu::move_words(value, [](unsigned word) { return __shfl(word, 0, 32); });
+  return gpu::move_words(value, [=](unsigned word) { return __shfl(word, 0, threads); });
 #else
-  return gpu::move_words(value, [](unsigned word) { return __shfl_sync(0xffffffffU, word, 0); });
+  return gpu::move_words(value,
+                         [=](unsigned word) { return __shfl_sync(group_mask(threads), word, 0, threads); });
 #endif
 }
 

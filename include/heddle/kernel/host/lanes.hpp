@@ -47,6 +47,18 @@ HEDDLE_INLINE void fold_lanes(const Op& op, lane_array<typename Op::value_type, 
   if constexpr (Half > 1) fold_lanes<Half / 2>(op, lanes, width);
 }
 
+/// The total of `Count` lanes, in one pass that keeps the halves in registers.
+template <int Count, class Op, int Room>
+HEDDLE_INLINE typename Op::value_type total_of_lanes(const Op& op,
+                                                     const lane_array<typename Op::value_type, Room>& lanes) {
+  constexpr int across = 8;
+  lane_array<typename Op::value_type, across> last;
+  HEDDLE_DETAIL_VECTORISE_WHOLE
+  for (int l = 0; l < across; ++l)
+    last.set(l, detail::halved<Count, across>(op, [&](int k) { return lanes.get(k); }, l));
+  return detail::halved<across>(op, [&](int l) { return last.get(l); });
+}
+
 }  // namespace host
 }  // namespace HEDDLE_DETAIL_BUILD
 }  // namespace heddle::detail

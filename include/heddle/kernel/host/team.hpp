@@ -26,17 +26,34 @@ void visit_pieces(const host_context& visitor, const F& phase, index_t size, ind
 }
 
 /// Plain nested loops, which the compiler can unroll and vectorise when the extents are constants.
-template <int Dim, int Rank, class F>
-HEDDLE_INLINE void nest(const box<Rank>& range, indices<Rank> index, const F& f) {
+template <class Counter, int Dim, int Rank, class Body>
+HEDDLE_INLINE void nest(const box<Rank>& range, indices<Rank> index, const Body& body) {
   if constexpr (Dim + 1 < Rank) {
     for (index[Dim] = range.lower(Dim); index[Dim] < range.upper(Dim); ++index[Dim])
-      nest<Dim + 1>(range, index, f);
+      nest<Counter, Dim + 1>(range, index, body);
   } else {
     index[Dim] = range.lower(Dim);
-    cursor<Rank>{range, index}.template along_row<row_counter<F, Rank>>(
-        range.extent(Dim), [&](const indices<Rank>& each, index_t /*k*/)
-                               __attribute__((always_inline)) { call_phase(f, each); });
+    cursor<Rank>{range, index}.template along_row<Counter>(
+        range.extent(Dim),
+        [&](const indices<Rank>& each, index_t /*k*/) __attribute__((always_inline)) { body(each); });
   }
+}
+
+/// Calls `call(f, index)` for each index of a phase.
+template <int Rank, class F, class Call>
+HEDDLE_INLINE void run_phase(const team_place& place, const box<Rank>& range, const F& f, const Call& call) {
+  if (!order_may_be_chosen || place.visitor == nullptr) {
+    return host::nest<row_counter<F, Rank>, 0>(
+        range, {}, [&](const indices<Rank>& index) __attribute__((always_inline)) { call(f, index); });
+  }
+  // Under nvcc 12, g++ takes a lambda from an unnamed namespace for less visible than this one.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
+  host::visit_pieces(*place.visitor, f, range.size(), range.size(),
+                     [range, f, call](index_t first, index_t last) {
+                       for (; first < last; ++first) call(f, locate(range, first));
+                     });
+#pragma GCC diagnostic pop
 }
 
 struct phases {
@@ -56,14 +73,28 @@ struct phases {
 
   template <int Rank, class F>
   static void for_each(const team_place& place, box<Rank> range, F f) {
-    if (!order_may_be_chosen || place.visitor == nullptr) return nest<0>(range, {}, f);
-    // Under nvcc 12, g++ takes a lambda from an unnamed namespace for less visible than this one.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wattributes"
-    visit_pieces(*place.visitor, f, range.size(), range.size(), [range, f](index_t first, index_t last) {
-      for (; first < last; ++first) call_phase(f, locate(range, first));
-    });
-#pragma GCC diagnostic pop
+    host::run_phase(place, range, f,
+                    [](const F& phase, const indices<Rank>& index)
+                        __attribute__((always_inline)) { detail::call_phase(phase, index); });
+  }
+
+  static constexpr int slots_for(int count) { return count; }
+
+  template <int Count, class F>
+  static void own_slots(const team_place& /*place*/, const F& f) {
+    for (int slot = 0; slot < Count; ++slot) f(slot, slot);
+  }
+
+  template <int Count, int Rank, class Slots, class F>
+  static void for_each_with(const team_place& place, box<Rank> range, Slots& slots, F f) {
+    const indices<Rank> strides = packed_strides(range);
+    host::run_phase(place, range, f,
+                    [&slots, strides](const F& phase, const indices<Rank>& index)
+                        __attribute__((always_inline)) {
+                          index_t slot = 0;
+                          for (int d = 0; d < Rank; ++d) slot += index[d] * strides[d];
+                          detail::call_phase(phase, index, slots, slot);
+                        });
   }
 
   template <class F>
@@ -101,11 +132,23 @@ struct phases {
       visit_pieces(*place.visitor, f, range.size(), reduction_lanes,
                    [=, to = &lanes](index_t first, index_t last) { add(range, op, f, to, first, last); });
     }
-    host::fold_lanes<reduction_lanes / 2>(op, lanes, width);
-    return lanes.get(0);
+    if constexpr (ignores_identity<Op>) {
+      return total_up_to<16>(op, lanes, width);
+    } else {
+      host::fold_lanes<reduction_lanes / 2>(op, lanes, width);
+      return lanes.get(0);
+    }
   }
 
  private:
+  template <int Count, class Op, class T>
+  HEDDLE_INLINE static T total_up_to(const Op& op, const lane_array<T>& lanes, int width) {
+    if constexpr (Count < reduction_lanes) {
+      if (width > Count) return total_up_to<2 * Count>(op, lanes, width);
+    }
+    return host::total_of_lanes<Count>(op, lanes);
+  }
+
   /// Gives the identity to the lanes that `fold_lanes` reads.
   template <int Half, class T>
   HEDDLE_INLINE static void clear(T identity, lane_array<T>& lanes, int width) {

@@ -28,12 +28,6 @@ struct reduction_frame {
   }
 };
 
-template <int Rank>
-struct team_frame {
-  numbered_box<Rank> teams;
-  team_layout layout;
-};
-
 /// The type in which a text's values are compared, and the one in which they are added or multiplied.
 template <class T>
 using number_of = meta::conditional<meta::is_class<T>, float, T>;

@@ -1,5 +1,5 @@
-// Running the vendor's library of algorithms. A user's code never runs in its kernels, since a failed
-// check there would have no queue to report to.
+// Running the vendor's library of algorithms. A check in its kernels has no queue to report to, so a user's
+// code runs there only as `in_context`.
 #pragma once
 
 #include <cstddef>
@@ -23,7 +23,11 @@ namespace native {
 using library_status = HEDDLE_DETAIL_GPU(Error_t);
 using library_stream = HEDDLE_DETAIL_GPU(Stream_t);
 
-/// `work(scratch, bytes, stream)` follows the libraries' custom: with no scratch, it only sets `bytes`.
+inline library_stream stream_of(const native_context& context) {
+  return static_cast<library_stream>(context.stream);
+}
+
+/// `work(scratch, bytes, context)` follows the libraries' custom: with no scratch, it only sets `bytes`.
 template <class Work>
 struct library_task {
   Work work;
@@ -35,7 +39,7 @@ struct library_task {
     // The library takes the runtime's last error for that of its own launch.
     static_cast<void>(HEDDLE_DETAIL_GPU(GetLastError)());
     std::size_t size = bytes;
-    return gpu::take_status(work(context.scratch, size, static_cast<library_stream>(context.stream)));
+    return gpu::take_status(work(context.scratch, size, context));
   }
 };
 
@@ -43,16 +47,17 @@ template <class Work>
 void call_library(const algorithm_call& call, const Work& work) {
   library_task<Work> task{work};
   // The size depends on the card.
-  with_device_current(call.q, call.where,
-                      [&] { task.sizing_status = gpu::take_status(work(nullptr, task.bytes, nullptr)); });
+  with_device_current(call.q, call.where, [&] {
+    task.sizing_status = gpu::take_status(work(nullptr, task.bytes, native_context{}));
+  });
   native::submit_closure(call.q, task, task.bytes > 0 ? task.bytes : 1, {.name = call.name}, call.where);
 }
 
 /// The library's order of additions varies, so this is for integers.
 template <bool Exclusive, class T>
 void library_sum_scan(const algorithm_call& call, const T* from, T* to, index_t size) {
-  native::call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
-    return gpu::sum_scan<Exclusive>(scratch, bytes, from, to, size, stream);
+  native::call_library(call, [=](void* scratch, std::size_t& bytes, const native_context& context) {
+    return gpu::sum_scan<Exclusive>(scratch, bytes, from, to, size, stream_of(context));
   });
 }
 
@@ -66,7 +71,8 @@ library_status copy_home(T* home, const T* sorted, index_t size, library_stream 
 /// Stable, and takes the two zeros as equal. NaNs go by their bits: past the infinity of the same sign.
 template <bool Descending, class Key, class Value>
 void library_radix_sort(const algorithm_call& call, const sort_job<Key, Value>& job) {
-  native::call_library(call, [=](void* scratch, std::size_t& bytes, library_stream stream) {
+  native::call_library(call, [=](void* scratch, std::size_t& bytes, const native_context& context) {
+    const library_stream stream = stream_of(context);
     sort_job<Key, Value> sorted = job;
     library_status status = gpu::radix_sort<Descending>(scratch, bytes, sorted, stream);
     if constexpr (has_values<Value>) {

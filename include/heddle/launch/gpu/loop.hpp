@@ -8,6 +8,7 @@
 #include "heddle/detail/task.hpp"
 #include "heddle/kernel.hpp"
 #include "heddle/kernel/indexing.hpp"
+#include "heddle/kernel/view.hpp"
 #include "heddle/launch/gpu/launch.hpp"
 #include "heddle/queue.hpp"
 
@@ -15,21 +16,10 @@ namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
 namespace native {
 
-template <class Kernel, int Rank>
-struct short_loop {
-  simple_shape<Rank> shape;
-  Kernel kernel;
-
-  __device__ void operator()(index_t /*block*/, const native_context& /*context*/) const {
-    native::run_short(shape, kernel);
-  }
-
-  // The compiler would inline it into itself many times over.
-  __attribute__((noinline)) int start(const native_context& context) const {
-    if (const int fit = threads_that_fit<short_loop>(shape.threads, context); fit < shape.threads)
-      return short_loop{{shape.size, fit, shape.range}, kernel}.start(context);
-    return native::launch(*this, shape.blocks(), static_cast<unsigned>(shape.threads), context);
-  }
+/// Marks the shape for `run_short`.
+template <int Rank>
+struct short_shape : simple_shape<Rank> {
+  static constexpr bool is_short = true;
 };
 
 template <class Shape, class Kernel>
@@ -37,71 +27,107 @@ struct shaped_loop {
   Shape shape;
   Kernel kernel;
 
-  __device__ void operator()(index_t block, const native_context& /*context*/) const {
-    native::run_block(shape, kernel, block);
-  }
-};
-
-/// `Plain` is for a kernel that may write what it reads, whose loads can't be in flight together.
-template <class Kernel, int Rank, bool Plain>
-struct flat_loop {
-  simple_shape<Rank> all;
-  Kernel kernel;
-
-  int start(const native_context& context) const {
-    using loop = shaped_loop<meta::conditional<Plain, simple_shape<Rank>, batched_shape<Rank>>, Kernel>;
-    const simple_shape<Rank> fitted{all.size, threads_that_fit<loop, Plain>(all.threads, context), all.range};
-    const auto launch = [&](const loop& body) {
-      return native::launch<Plain>(body, body.shape.blocks(), static_cast<unsigned>(fitted.threads), context);
-    };
-    if constexpr (Plain) {
-      return launch({fitted, kernel});
+  __device__ void operator()([[maybe_unused]] index_t block, const native_context& /*context*/) const {
+    if constexpr (requires { Shape::is_short; }) {
+      native::run_short(shape, kernel);
     } else {
-      return launch({batched_shape<Rank>::over(fitted), kernel});
+      native::run_block(shape, kernel, block);
     }
   }
 };
 
-template <class Kernel, int Rank>
-struct tiled_loop {
-  template <pace Pace>
-  using at_pace = shaped_loop<tiled_shape<Rank, Pace>, Kernel>;
+/// The shapes that one kernel is compiled in.
+struct loop_entries {
+  erased_kernel kernel;
+  /// A kernel with room for more than four views has enough loads in flight for one index. It gets no
+  /// unrolled copies, which would only be slow to compile.
+  bool is_light;
+  /// For a kernel that may write what it reads, and for what is too long for `one_each`.
+  kernel_entry plain;
+  kernel_entry one_each;
+  kernel_entry batched;
+  kernel_entry together;
+  kernel_entry in_turn;
+  kernel_entry rolled;
+};
 
+/// Chooses a loop's shape and launches it.
+template <int Rank>
+struct loop_head {
   box<Rank> range;
-  Kernel kernel;
-
-  template <pace Pace>
-  int start_at(const native_context& context) const {
-    const at_pace<Pace> body{tiled_shape<Rank, Pace>::over(range), kernel};
-    return native::launch(body, body.shape.blocks(), default_block_size, context);
-  }
+  int block_size;
+  loop_entries* entries;
 
   int start(const native_context& context) const {
-    const pace chosen = choose_pace([&](pace each) {
-      return each == pace::together ? needs_of<at_pace<pace::together>>(context.device).registers
-                                    : needs_of<at_pace<pace::in_turn>>(context.device).registers;
-    });
-    if (chosen == pace::together) return start_at<pace::together>(context);
-    return chosen == pace::in_turn ? start_at<pace::in_turn>(context) : start_at<pace::rolled>(context);
+    const void* const kernel = entries->kernel.after(*this);
+    const index_t size = range.size();
+    if (gpu::has_read_only_path && may_write_what_it_reads(kernel, entries->kernel.size))
+      return start_flat(entries->plain, context);
+    if (size < large_loop) return start_flat(entries->one_each, context);
+    const view_survey views = survey_views(kernel, entries->kernel.size);
+    if (gains_from_batches(size, views.most_elements, views.has_input)) {
+      if constexpr (Rank > 1) {
+        if (block_size == 0 && tiled_shape<Rank, pace::rolled>::suits(range)) return start_tiled(context);
+      }
+      // A batch that needs more has enough loads or arithmetic in each index, which more threads hide better.
+      if (entries->is_light &&
+          entries->batched.needs(context.device).registers <= registers_at_full_occupancy)
+        return start_flat(entries->batched, context);
+    }
+    return start_flat(size <= longest_short_loop ? entries->one_each : entries->plain, context);
+  }
+
+ private:
+  template <class Shape>
+  int launch(kernel_entry& entry, const Shape& shape, int threads, const native_context& context) const {
+    return entries->kernel.launch(entry, shape, entries->kernel.after(*this), threads, context);
+  }
+
+  int start_flat(kernel_entry& entry, const native_context& context) const {
+    const int threads = entry.threads_that_fit(block_size != 0 ? block_size : default_block_size, context);
+    const simple_shape<Rank> all{range.size(), threads, numbered_box<Rank>{range}};
+    if (&entry == &entries->batched) return launch(entry, batched_shape<Rank>::over(all), threads, context);
+    return launch(entry, all, threads, context);
+  }
+
+  int start_tiled(const native_context& context) const {
+    const auto at_pace = [&](pace each) -> kernel_entry& {
+      return each == pace::together  ? entries->together
+             : each == pace::in_turn ? entries->in_turn
+                                     : entries->rolled;
+    };
+    const auto registers_at = [&](pace each) { return at_pace(each).needs(context.device).registers; };
+    const pace chosen = entries->is_light ? choose_pace(Rank, registers_at) : pace::rolled;
+    // The paces that take eight steps have one shape.
+    if (chosen == pace::together)
+      return launch(at_pace(chosen), tiled_shape<Rank, pace::together>::over(range), default_block_size,
+                    context);
+    return launch(at_pace(chosen), tiled_shape<Rank, pace::rolled>::over(range), default_block_size, context);
   }
 };
 
 template <class Kernel, int Rank>
-void for_each(const queue& q, const box<Rank>& range, const Kernel& kernel, const launch_options& options,
-              source_location where) {
-  const int threads = options.block_size != 0 ? options.block_size : default_block_size;
-  const simple_shape<Rank> all{range.size(), threads, numbered_box<Rank>{range}};
-  if constexpr (gpu::has_read_only_path) {
-    if (native::needs_plain_loads(kernel))
-      return submit_closure(q, flat_loop<Kernel, Rank, true>{all, kernel}, 0, options, where);
-  }
-  if (all.size < large_loop)
-    return submit_closure(q, short_loop<Kernel, Rank>{all, kernel}, 0, options, where);
-  if constexpr (Rank > 1) {
-    if (options.block_size == 0 && tiled_shape<Rank, pace::rolled>::suits(range))
-      return submit_closure(q, tiled_loop<Kernel, Rank>{range, kernel}, 0, options, where);
-  }
-  submit_closure(q, flat_loop<Kernel, Rank, false>{all, kernel}, 0, options, where);
+static void for_each(const queue& q, const box<Rank>& range, const Kernel& kernel,
+                     const launch_options& options, source_location where) {
+  constexpr bool is_light = sizeof(Kernel) < 5 * sizeof(view<float, Rank>);
+  // A shape that is never chosen gets the entry of one that is.
+  using one_each = shaped_loop<short_shape<Rank>, Kernel>;
+  using batched = meta::conditional<is_light, shaped_loop<batched_shape<Rank>, Kernel>, one_each>;
+  using together = meta::conditional<is_light && (Rank > 1),
+                                     shaped_loop<tiled_shape<Rank, pace::together>, Kernel>, one_each>;
+  using in_turn = meta::conditional<is_light && (Rank > 2),
+                                    shaped_loop<tiled_shape<Rank, pace::in_turn>, Kernel>, one_each>;
+  using rolled =
+      meta::conditional<(Rank > 1), shaped_loop<tiled_shape<Rank, pace::rolled>, Kernel>, one_each>;
+  static loop_entries entries{{sizeof(Kernel), alignof(Kernel)},
+                              is_light,
+                              HEDDLE_DETAIL_PLAIN_ENTRY(shaped_loop<simple_shape<Rank>, Kernel>),
+                              HEDDLE_DETAIL_ENTRY(one_each),
+                              HEDDLE_DETAIL_ENTRY(batched),
+                              HEDDLE_DETAIL_ENTRY(together),
+                              HEDDLE_DETAIL_ENTRY(in_turn),
+                              HEDDLE_DETAIL_ENTRY(rolled)};
+  native::submit_after(q, loop_head<Rank>{range, options.block_size, &entries}, kernel, options, where);
 }
 
 template <class Kernel>

@@ -28,7 +28,8 @@ struct vectorised<Function> {
   // own files opt out where more copies would only be slow to compile.
 #if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(HEDDLE_CHECKED) && !defined(__AVX512F__) && \
     !defined(__SANITIZE_ADDRESS__) && !defined(HEDDLE_DETAIL_ONE_ISA)
-  __attribute__((flatten)) static void baseline(Args... args) { Function(args...); }
+  // Few processors lack AVX2, so their copy is built for size, which is quick to compile.
+  __attribute__((flatten, cold)) static void baseline(Args... args) { Function(args...); }
 
   __attribute__((flatten, target("avx2,fma,bmi2"))) static void avx2(Args... args) { Function(args...); }
 

@@ -49,7 +49,7 @@ template <class Team, class Kernel, int Rank>
 void for_each_team(const queue& q, const box<Rank>& teams, const Kernel& kernel, const team_options& options,
                    source_location where) {
   using closure = team_loop<Team, Kernel, Rank>;
-  admit_scratch(q, options, nullptr, where);
+  admit_scratch(q, options, {}, where);
   const closure body{numbered_box<Rank>{teams}, options.scratch_bytes, kernel};
   submit(q, host_task{.info = {&body, sizeof body, 0, options.name, options.block_size, where},
                       .run = vectorised<&closure::run>::best(),

@@ -13,8 +13,8 @@ namespace heddle::detail::gpu {
 inline namespace HEDDLE_DETAIL_COMPILER {
 
 template <class T>
-HEDDLE_INLINE T load_read_only(const T* address) {
-  return *address;
+HEDDLE_INLINE const T* read_only(const T* address) {
+  return address;
 }
 
 /// The upper half of the product.

@@ -2,6 +2,7 @@
 // phase.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <type_traits>
@@ -39,6 +40,22 @@ struct phases {
     native::share_out(abandoned() ? 0 : range.size(),
                       [&](index_t position) { detail::call_phase(f, locate(range, position)); });
     barrier();
+  }
+
+  static constexpr int slots_for(int count) { return static_cast<int>(divide_up(count, smallest_team)); }
+
+  template <int Count, class F>
+  HEDDLE_INLINE static void own_slots(const team_place& /*place*/, const F& f) {
+    int slot = 0;
+    native::share_out(Count, [&](index_t position) { f(slot++, position); });
+  }
+
+  template <int Count, int Rank, class Slots, class F>
+  HEDDLE_INLINE static void for_each_with(const team_place& place, const box<Rank>& range, Slots& slots,
+                                          const F& f) {
+    int slot = 0;
+    for_each(place, box<1>{Count},
+             [&](index_t position) { detail::call_phase(f, locate(range, position), slots, slot++); });
   }
 
   template <class F>
@@ -90,7 +107,7 @@ struct team_loop {
   }
 
   void start(const native_context& context) const {
-    const int items = block_size != 0 ? block_size : cooperating_items(context);
+    const int items = std::max(smallest_team, block_size != 0 ? block_size : cooperating_items(context));
     native::launch(*this, {teams.bounds().size(), items}, {1, items}, context, scratch_bytes);
   }
 };
@@ -98,7 +115,7 @@ struct team_loop {
 template <class Team, class Kernel, int Rank>
 void for_each_team(const queue& q, const box<Rank>& teams, const Kernel& kernel, const team_options& options,
                    source_location where) {
-  admit_scratch(q, options, nullptr, where);
+  admit_scratch(q, options, {}, where);
   const team_loop<Team, Kernel, Rank> closure{numbered_box<Rank>{teams}, options.scratch_bytes,
                                               options.block_size, kernel};
   native::submit_closure(q, closure, 0, {options.name, options.block_size}, where);
