@@ -61,15 +61,9 @@ class chunk_batch {
       lane_array<T, lanes_each> own;
       HEDDLE_UNROLL
       for (int l = 0; l < lanes_each; ++l) own.set(l, job.identity);
-      const auto add = [&](int k) __attribute__((always_inline)) {
+      for (int k = lane; k < end; k += row_lanes) {
         HEDDLE_UNROLL
         for (int l = 0; l < lanes_each; ++l) own.set(l, job.op(own.get(l), job.value(chunk, k, l * Items)));
-      };
-      if constexpr (lanes_each == 1) {
-        for (int k = lane; k < end; k += row_lanes) add(k);
-      } else {
-        HEDDLE_DETAIL_ROLLED  // It has enough loads in flight, and more would take registers.
-            for (int k = lane; k < end; k += row_lanes) add(k);
       }
       lanes_[g * pitch + lane] = detail::halved<lanes_each>(job.op, [&](int l) { return own.get(l); });
     });

@@ -26,7 +26,7 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// A GPU's first launch. A warp takes `share` neighbouring segments, and reduces those of one chunk.
 template <class Job>
 struct reduce_short_in_team {
-  using batch = chunk_batch<typename Job::value_type, 4>;
+  using batch = chunk_batch<typename Job::value_type, 8>;
   using team_size = fixed_team<shuffle_group>;
 
   static constexpr std::size_t scratch_bytes = batch::scratch_bytes + sizeof(int);
@@ -68,7 +68,7 @@ template <class Job>
 struct reduce_window_in_team {
   using value_type = typename Job::value_type;
   using batch = chunk_batch<value_type, row_lanes>;
-  using team_size = fixed_team<128>;
+  using team_size = fixed_team<64>;
 
   static constexpr int round = 512;
 
@@ -192,12 +192,12 @@ void reduce_each_segment(const algorithm_call& call, const segment_list<Offset>&
   detail::checked_size_for<own>(box<2>::between({0, first_index}, {1, first_index + segments.count()}),
                                 call.where);
 
-  // A large card holds about 1000 teams, and a window should give each thread of a team a few dozen values.
+  // A large card holds about 2000 teams, and a window should give each thread of a team a few dozen values.
   // With few and narrow windows, `sim` meets every case in a small input.
   const bool on_cores = runs_on_cores(call.q);
   const bool on_card = !on_cores && call.q.policy() != policy::sim;
   const index_t threads = on_card ? 0 : host_parts(call.q, longest_row, 1);
-  const index_t windows = on_card ? 2048 : threads == 1 ? 1 : 8 * threads;
+  const index_t windows = on_card ? 4096 : threads == 1 ? 1 : 8 * threads;
   auto slots = call.temporary<value_type>(2 * windows);
   auto splits = call.temporary<split_segment>(windows);
   const segment_totals<Op> totals{results, slots.data(), splits.data()};
@@ -216,7 +216,7 @@ void reduce_each_segment(const algorithm_call& call, const segment_list<Offset>&
     using in_warp = reduce_short_in_team<host_job>;
     auto has_long = call.temporary<int>(1);
     heddle::fill(call.q, has_long, 0, call.where);
-    const index_t share = lesser(divide_up(segments.count(), windows * 16) * 8, in_warp::batch::capacity);
+    const index_t share = lesser(divide_up(segments.count(), windows * 8) * 4, in_warp::batch::capacity);
     heddle::for_each_team(call.q, divide_up(segments.count(), share),
                           detail::for_gpu_or_sim<reduce_short_in_team>(job, share, has_long.data()),
                           {call.name, block_size, in_warp::scratch_bytes}, call.where);

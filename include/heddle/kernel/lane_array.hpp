@@ -45,6 +45,7 @@ struct lane_array<indexed<T>, Count> {
 
 /// What lane `first` holds once halving `Count` lanes has left `Left` of them. `lane(l)` gives a lane's
 /// value.
+HEDDLE_DETAIL_EITHER_SIDE
 template <int Count, int Left = 1, class Op, class Lane>
 HEDDLE_FUNCTION HEDDLE_INLINE typename Op::value_type halved(const Op& op, const Lane& lane, int first = 0) {
   if constexpr (Left == Count) {

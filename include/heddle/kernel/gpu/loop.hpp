@@ -6,12 +6,18 @@
 #include "heddle/kernel/gpu/intrinsics.hpp"
 #include "heddle/kernel/indexing.hpp"
 #include "heddle/kernel/loop_shapes.hpp"
+#include "heddle/kernel/view.hpp"
 
 namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
 namespace native {
 
 HEDDLE_DETAIL_DEFINE_CALL(__device__)
+
+/// A kernel with room for more than four views has enough loads in flight for one index. It gets no unrolled
+/// copies, which would only take registers and be slow to compile.
+template <class Kernel, int Rank>
+inline constexpr bool is_light = sizeof(Kernel) < 5 * sizeof(view<float, Rank>);
 
 /// One index for each thread, in one grid. A small launch is over in a microsecond, most of it spent fetching
 /// the kernel's code and parameters, so this has as little of both as it can.

@@ -30,8 +30,8 @@ __device__ HEDDLE_INLINE void reduce_chunk(const reduction<Op>& job, const numbe
     if constexpr (Rank > 1) range.advance(next, step);
     return detail::lift(job.op, native::call(kernel, index), reported_index(index, position));
   };
-  value_type value = gpu::fold_column<loop_batch, reduction_lanes>(job.op, job.identity, begin + threadIdx.x,
-                                                                   end, itself, term);
+  value_type value = gpu::fold_column<is_light<Kernel, Rank> ? loop_batch : 1, reduction_lanes>(
+      job.op, job.identity, begin + threadIdx.x, end, itself, term);
   value = gpu::fold_lanes(job.op, value);
   auto* partials = static_cast<value_type*>(context.scratch);
   if (job.plan.chunks > 1 &&

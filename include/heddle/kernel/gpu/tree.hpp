@@ -100,7 +100,7 @@ template <int Batch, int Stride, class Op, class T, class Offset, class Load, cl
 __device__ HEDDLE_INLINE T fold_column(const Op& op, T value, Offset position, Offset end, const Load& load,
                                        const Term& term) {
 #pragma unroll 1
-  for (; position + (Batch - 1) * Stride < end; position += Batch * Stride) {
+  for (; Batch > 1 && position + (Batch - 1) * Stride < end; position += Batch * Stride) {
     in_batch<Batch, Stride>(position, load,
                             [&](Offset /*at*/, const auto& loaded) { value = op(value, term(loaded)); });
   }

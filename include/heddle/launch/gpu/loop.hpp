@@ -8,7 +8,6 @@
 #include "heddle/detail/task.hpp"
 #include "heddle/kernel.hpp"
 #include "heddle/kernel/indexing.hpp"
-#include "heddle/kernel/view.hpp"
 #include "heddle/launch/gpu/launch.hpp"
 #include "heddle/queue.hpp"
 
@@ -39,8 +38,6 @@ struct shaped_loop {
 /// The shapes that one kernel is compiled in.
 struct loop_entries {
   erased_kernel kernel;
-  /// A kernel with room for more than four views has enough loads in flight for one index. It gets no
-  /// unrolled copies, which would only be slow to compile.
   bool is_light;
   /// For a kernel that may write what it reads, and for what is too long for `one_each`.
   kernel_entry plain;
@@ -109,7 +106,7 @@ struct loop_head {
 template <class Kernel, int Rank>
 static void for_each(const queue& q, const box<Rank>& range, const Kernel& kernel,
                      const launch_options& options, source_location where) {
-  constexpr bool is_light = sizeof(Kernel) < 5 * sizeof(view<float, Rank>);
+  constexpr bool is_light = native::is_light<Kernel, Rank>;
   // A shape that is never chosen gets the entry of one that is.
   using one_each = shaped_loop<short_shape<Rank>, Kernel>;
   using batched = meta::conditional<is_light, shaped_loop<batched_shape<Rank>, Kernel>, one_each>;
