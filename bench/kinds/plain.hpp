@@ -2,8 +2,8 @@
 //
 // Each group of kernels has four files. `GROUP.hpp` holds their arithmetic, and a struct of sizes and
 // pointers for each problem. `GROUP.cpp` solves the problems with Heddle, `GROUP_baselines.cpp` with OpenMP,
-// and `GROUP_cuda.cpp` with CUDA. Every side learns the sizes only at run time, unless a baseline's name says
-// so.
+// and `GROUP_cuda.cpp` with CUDA. ../kokkos has the forms of Kokkos. Every side learns the sizes only at run
+// time, unless a baseline's name says so.
 #pragma once
 
 #include <cstdint>

@@ -133,7 +133,7 @@ template answer trial::answer_at(int*, index_t) const;
 template answer trial::answer_at(float*, index_t) const;
 template answer trial::answer_at(double*, index_t) const;
 
-void trial::time_beside(const forms& baselines, const answer& result, double tolerance,
+void trial::time_beside(const forms& baselines, const forms& peers, const answer& result, double tolerance,
                         const std::function<void()>& step) const {
   const auto waiter = [](const form& each) { return each.wait != nullptr ? each.wait : +[] {}; };
   comparison timed{.name = name,
@@ -142,6 +142,7 @@ void trial::time_beside(const forms& baselines, const answer& result, double tol
                    .goal = for_each_kernel,
                    .rounds = 9};
   for (const form& each : baselines) timed.baselines.push_back(paced(each.name, each.step, waiter(each)));
+  for (const form& each : peers) timed.peers.push_back(paced(each.name, each.step, waiter(each)));
   result.spoil();
   compare(timed);
 
@@ -151,7 +152,7 @@ void trial::time_beside(const forms& baselines, const answer& result, double tol
   const auto close = [&](double a, double b) {
     return std::fabs(a - b) <= tolerance * std::max(1.0, std::fabs(b));
   };
-  for (const form& each : baselines) {
+  for (const form& each : baselines + peers) {
     result.spoil();
     each.step();
     waiter(each)();

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "../harness.hpp"
+#include "../peers.hpp"
+#include "kokkos.hpp"
 #include "plain.hpp"
 
 namespace bench::kinds {
@@ -51,11 +53,15 @@ struct trial {
     q.wait();
 #ifdef __CUDACC__
     if constexpr (requires { by_cuda(problem); }) {
-      if (on_gpu()) return time_beside(by_cuda(problem), result, tolerance, step);
+      if (on_gpu()) {
+        if (has_kokkos()) kokkos::fence();
+        return time_beside(by_cuda(problem), has_kokkos() ? by_kokkos(problem) : forms{}, result, tolerance,
+                           step);
+      }
     }
 #endif
     require(!on_gpu(), "the benchmarks weren't built by nvcc");
-    time_beside(by_openmp(problem), result, tolerance, step);
+    time_beside(by_openmp(problem), {}, result, tolerance, step);
   }
 
  private:
@@ -66,7 +72,7 @@ struct trial {
   void randomise(Number* first, index_t count, std::uint64_t seed) const;
   template <class Number>
   answer answer_at(Number* first, index_t count) const;
-  void time_beside(const forms& baselines, const answer& result, double tolerance,
+  void time_beside(const forms& baselines, const forms& peers, const answer& result, double tolerance,
                    const std::function<void()>& step) const;
 };
 

@@ -75,9 +75,10 @@ void histogram(const queue& q, const Samples& samples, Counts&& counts, Lower lo
   auto bins = detail::counts_sequence(call, counts);
   const auto count_by = [&](const auto& rule) {
     if (!rule.usable()) {
-      detail::raise(errc::invalid_argument,
-                    "a histogram's range is empty, or too wide to divide into its bins",
-                    "Give finite bounds, with the lower below the upper.", where);
+      detail::raise(
+          errc::invalid_argument, "a histogram's range is empty, or too wide to divide into its bins",
+          "Give the lower bound below the upper, and a width that stays finite when multiplied by the bins.",
+          where);
     }
     detail::count_samples(call, samples, rule, bins);
   };

@@ -222,6 +222,30 @@ DEVICE_TEST(sort, a_broken_comparison_is_reported_or_loses_no_key) {
   }
 }
 
+/// Among NaNs, it is no strict weak order.
+struct plain_less {
+  HEDDLE_FUNCTION bool operator()(float a, float b) const { return a < b; }
+};
+
+DEVICE_TEST(sort, a_broken_comparison_leaves_only_real_items) {
+  constexpr hd::index_t n = 20'000;
+  auto values = hostile_floats<float, std::uint32_t>(n);
+  auto keys = upload(q, values);
+  auto order = upload(q, positions(values.size()));
+  hd::array<float> spare_keys{q, n};
+  auto spare_order = upload(q, std::vector(n, -1));
+  const hd::detail::sort_job<float, int> job{
+      {keys.data(), order.data()}, {spare_keys.data(), spare_order.data()}, n};
+  const hd::error thrown = error_from([&] {
+    hd::detail::generic_sort(generic_call(q), job, plain_less{});
+    q.wait();
+  });
+  EXPECT_EQ(thrown.code(), hd::errc::check_failed);
+  const std::vector<int> found = hd::to_vector(q, order);
+  ASSERT_TRUE(std::ranges::all_of(found, [](int place) { return place >= 0 && place < n; }));
+  EXPECT_TRUE(holds(q, keys, permuted(values, found)));
+}
+
 DEVICE_TEST(sort, refuses_bad_arguments) {
   hd::array<float> keys{q, 4};
   hd::array<int> values{q, 5, {.name = "ids"}};

@@ -197,7 +197,6 @@ struct merge_tiles {
         with.between(runs, at, stop, splits[number], stop == runs.last ? runs.middle : splits[number + 1]);
     const auto middle = static_cast<int>(parts.left_end - parts.left);
     const int count = middle + static_cast<int>(parts.right_end - parts.right);
-    if (count == 0) return;
 
     const merger<Key, Value, Compare> inner{tile::take(members), tile::take(members), with.before};
     tile::load(members, inner.from, with.from, count,

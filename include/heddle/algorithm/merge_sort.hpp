@@ -88,14 +88,17 @@ struct merger {
   }
 
   /// The piece from `at` to `stop`, given the splits at both. If they contradict each other, some item would
-  /// be taken twice and another lost, so that is reported and the piece is empty.
+  /// be taken twice and another lost, so that is reported. The piece is then copied as it is, since later
+  /// steps would take a gap for items.
   template <class Position>
   HEDDLE_FUNCTION merge_piece<Position> between(const run_pair<Position>& runs, Position at, Position stop,
                                                 Position left, Position left_end) const {
     const merge_piece<Position> piece{left, left_end, runs.middle + (at - left),
                                       runs.middle + (stop - left_end)};
     const bool sound = piece.left <= piece.left_end && piece.right <= piece.right_end;
-    return check_argument(sound, "the comparison is a strict weak order") ? piece : merge_piece<Position>{};
+    return check_argument(sound, "the comparison is a strict weak order")
+               ? piece
+               : merge_piece<Position>{at, stop, stop, stop};
   }
 
   /// Writes the output from `at` to `stop`.
