@@ -36,7 +36,7 @@ function report(user, name,    what, advice, inner) {
   advice = "Capture a table by value or keep it in an array, and mark a function HEDDLE_FUNCTION."
   if (name ~ /^__c99_/) {
     what = "does arithmetic on std::complex, which nvcc can't compile for a GPU"
-    advice = "Compute with real() and imag(), or with a struct whose operators are HEDDLE_FUNCTION."
+    advice = "Use heddle::complex, which has the same layout and converts both ways."
   } else if (name ~ /__throw|^__rethrow|^_ZTI/) {
     what = "calls a function that may throw, and a GPU has no exceptions"
     advice = "Use [] for at(), * for value(), and heddle::check for a condition."

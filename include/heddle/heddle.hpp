@@ -2,6 +2,7 @@
 #pragma once
 
 #include "heddle/access.hpp"
+#include "heddle/arena.hpp"
 #include "heddle/array.hpp"
 #include "heddle/atomic.hpp"
 #include "heddle/box.hpp"
@@ -15,6 +16,7 @@
 #include "heddle/kernel.hpp"
 #include "heddle/memory.hpp"
 #include "heddle/mirror.hpp"
+#include "heddle/numbers.hpp"
 #include "heddle/op.hpp"
 #include "heddle/ops.hpp"
 #include "heddle/pointer.hpp"

@@ -88,6 +88,8 @@ std::string library_for(const vocabulary& words, const form& wanted,
   if (wanted.frame == frame::teams || words.has("team")) text += included("team");
   if (words.has_start("atomic")) text += included("text/cuda_atomics");
   if (words.has("inner_reduce")) text += included("inner_reduce");
+  if (words.has("complex")) text += included("complex");
+  if (words.has("vec")) text += included("vec");
   if (words.has("philox")) text += included("philox");
   return text + maths_for(words, on);
 }

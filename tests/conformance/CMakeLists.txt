@@ -13,7 +13,7 @@ target_link_libraries(conformance_main PUBLIC math_scalar)
 # Most of a short file's compile time goes on the headers, so the suite compiles these in groups. The files of
 # a group share one unnamed namespace.
 set(runtime_group copy graph launch memory order pipeline process queue)
-set(loops_group atomic body loop random view)
+set(loops_group atomic body loop numbers random view)
 set(teams_group fixed_scatter reduce rows team)
 set(algorithms_group exact_sum histogram scan select)
 foreach(group IN ITEMS runtime loops teams algorithms)

@@ -63,4 +63,20 @@ DEVICE_TEST(bounds, each_dimension_is_checked_and_a_bad_write_changes_nothing) {
   EXPECT_TRUE(identical(hd::to_vector(q, grid), expected));
 }
 
+struct set_diagonal {
+  hd::view<hd::vec<int, 3>> rows;
+
+  HEDDLE_FUNCTION void operator()(hd::index_t i) const { rows[i][i] = 1; }
+};
+
+DEVICE_TEST(Bounds, AVecsIndexIsChecked) {
+  hd::array<hd::vec<int, 3>> triples{q, 4};
+  const auto ts = hd::out(q, triples);
+  const hd::error thrown = error_from([&] {
+    hd::for_each(q, 4, set_diagonal{ts});
+    q.wait();
+  });
+  EXPECT_TRUE(mentions(thrown, "a vec's index"));
+}
+
 }  // namespace

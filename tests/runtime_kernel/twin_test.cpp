@@ -62,6 +62,16 @@ DEVICE_TEST(twins, softmax) {
   EXPECT_TRUE(identical(hd::to_vector(q, found), hd::to_vector(q, expected)));
 }
 
+DEVICE_TEST(twins, numbers) {
+  using number = hd::complex<double>;
+  hd::array<number> found{q, 2};
+  const hd::runtime_kernel turn{"turn", "hd::complex<double>* z, hd::vec<double, 2> sides", R"(
+    const hd::bfloat16 rounded = 257;
+    z[i] = hd::math::sqrt(hd::complex<double>{-4}) * norm(sides * i) + rounded;)"};
+  turn.launch(q, 2, {found, hd::vec{3.0, 4.0}});
+  EXPECT_EQ(hd::to_vector(q, found), (std::vector<number>{{256, 0}, {256, 10}}));
+}
+
 DEVICE_TEST(twins, philox) {
   hd::array<double> found{q, 100};
   hd::runtime_kernel{"draw", "double* x", "x[i] = hd::philox{6, i}.uniform();"}.launch(q, 100, {found});

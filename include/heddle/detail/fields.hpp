@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "heddle/config.hpp"
+#include "heddle/kernel/complex.hpp"
 #include "heddle/kernel/view_checks.hpp"
 
 namespace heddle {
@@ -72,8 +73,7 @@ bool mark_aggregate([[maybe_unused]] unsigned char* bytes) {
 
 template <class T>
 concept complex_number =
-    std::is_floating_point_v<typename T::value_type> && sizeof(T) == 2 * sizeof(typename T::value_type) &&
-    requires(const T& z) { z.imag(); };
+    std::is_floating_point_v<typename T::value_type> && complex_of<T, typename T::value_type>;
 
 template <class T, std::size_t... I>
 void mark_members(unsigned char* bytes, std::index_sequence<I...> /*members*/) {

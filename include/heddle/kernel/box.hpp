@@ -97,6 +97,12 @@ class box {
 template <detail::meta::integral... I>
 HEDDLE_DETAIL_GUIDE box(I...) -> box<sizeof...(I)>;
 
+/// The indices from `first` up to, but not including, `last`. It is empty if `last` is the lower.
+template <detail::meta::integral First, detail::meta::integral Last>
+HEDDLE_FUNCTION constexpr box<1> between(First first, Last last) {
+  return box<1>::between({first}, {last});
+}
+
 /// The indices that are in both boxes.
 template <int Rank>
 HEDDLE_FUNCTION constexpr box<Rank> intersection(const box<Rank>& a, const box<Rank>& b) {

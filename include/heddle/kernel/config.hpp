@@ -92,6 +92,20 @@
 #define HEDDLE_DETAIL_VECTORISE_WHOLE _Pragma("GCC unroll 1")
 #endif
 
+/// Gives a class `+=`, `-=`, `*=` and `/=`, for all that its four operators take.
+// NOLINTBEGIN(bugprone-macro-parentheses): `sign` is an operator, and `type` a type
+#define HEDDLE_DETAIL_COMPOUND_ASSIGNMENT(type, sign)               \
+  template <class Other>                                            \
+  HEDDLE_FUNCTION constexpr type& operator sign## = (Other other) { \
+    return *this = *this sign other;                                \
+  }
+#define HEDDLE_DETAIL_COMPOUND_ASSIGNMENTS(type) \
+  HEDDLE_DETAIL_COMPOUND_ASSIGNMENT(type, +)     \
+  HEDDLE_DETAIL_COMPOUND_ASSIGNMENT(type, -)     \
+  HEDDLE_DETAIL_COMPOUND_ASSIGNMENT(type, *)     \
+  HEDDLE_DETAIL_COMPOUND_ASSIGNMENT(type, /)
+// NOLINTEND(bugprone-macro-parentheses)
+
 // Code whose meaning depends on how a file is compiled sits in an inline namespace named after those
 // settings. Otherwise the linker would keep one file's copy of a template and drop the other's.
 #ifdef HEDDLE_CHECKED

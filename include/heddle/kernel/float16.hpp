@@ -1,4 +1,4 @@
-// A number of half precision.
+// Numbers of 16 bits.
 #pragma once
 
 #include "heddle/kernel/bits.hpp"
@@ -49,6 +49,23 @@ HEDDLE_FUNCTION HEDDLE_INLINE float round_to_odd(double value) {
   return float_from((to_bits(near) - (is_larger ? 1U : 0U)) | 1U);
 }
 
+/// The same for an integer, which a double may not hold whole.
+template <class I>
+HEDDLE_FUNCTION HEDDLE_INLINE double sticky_double(I value) {
+  if constexpr (sizeof(I) == sizeof(double)) {
+    constexpr I low = 0x7ff;
+    const bool is_wide = static_cast<double>(value) > 0x1p52 || static_cast<double>(value) < -0x1p52;
+    if (is_wide && (value & low) != 0) value = (value & ~low) | (low + 1);
+  }
+  return static_cast<double>(value);
+}
+
+HEDDLE_FUNCTION HEDDLE_INLINE uint16_t narrow_to_upper_half(float value) {
+  const uint32_t bits = to_bits(value);
+  const bool is_nan = (bits & 0x7fffffffU) > 0x7f800000U;
+  return static_cast<uint16_t>((is_nan ? bits | 0x400000U : bits + 0x7fffU + (bits >> 16U & 1U)) >> 16U);
+}
+
 }  // namespace detail
 
 /// IEEE's binary16. It converts to and from other numbers, and its arithmetic is done in `float`.
@@ -61,22 +78,22 @@ struct float16 {
 
   HEDDLE_FUNCTION operator float() const { return detail::widen_half(bits); }
 
-  template <class T>
-  HEDDLE_FUNCTION float16& operator+=(T other) {
-    return *this = *this + other;
-  }
-  template <class T>
-  HEDDLE_FUNCTION float16& operator-=(T other) {
-    return *this = *this - other;
-  }
-  template <class T>
-  HEDDLE_FUNCTION float16& operator*=(T other) {
-    return *this = *this * other;
-  }
-  template <class T>
-  HEDDLE_FUNCTION float16& operator/=(T other) {
-    return *this = *this / other;
-  }
+  HEDDLE_DETAIL_COMPOUND_ASSIGNMENTS(float16)
+
+  uint16_t bits;
+};
+
+/// The upper half of a `float`, with its range and 8 bits of precision. It converts as `float16` does.
+struct bfloat16 {
+  bfloat16() = default;
+  HEDDLE_FUNCTION bfloat16(float value) : bits{detail::narrow_to_upper_half(value)} {}
+  HEDDLE_FUNCTION bfloat16(double value) : bfloat16{detail::round_to_odd(value)} {}
+  template <detail::meta::integral I>
+  HEDDLE_FUNCTION bfloat16(I value) : bfloat16{detail::sticky_double(value)} {}
+
+  HEDDLE_FUNCTION operator float() const { return detail::float_from(uint32_t{bits} << 16U); }
+
+  HEDDLE_DETAIL_COMPOUND_ASSIGNMENTS(bfloat16)
 
   uint16_t bits;
 };

@@ -6,6 +6,7 @@ namespace heddle::detail::hint {
 
 struct capture_a_view_or_call_clone {};
 struct capture_a_view_from_in_out_or_inout {};
+struct capture_a_view_that_the_arena_made {};
 struct index_a_view_from_in_out_or_inout;
 struct give_one_index_for_each_dimension;
 struct a_view_cannot_outlive_a_temporary;

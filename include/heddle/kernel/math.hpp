@@ -3,6 +3,7 @@
 
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/libm.hpp"
+#include "heddle/kernel/math/complex.hpp"
 #include "heddle/kernel/math/error_function.hpp"
 #include "heddle/kernel/math/exponential.hpp"
 #include "heddle/kernel/math/extremes.hpp"

@@ -6,6 +6,9 @@
 
 namespace heddle {
 
+struct float16;
+struct bfloat16;
+
 /// A struct with `value_type`, `identity()` and a `HEDDLE_FUNCTION operator()(a, b) const`.
 template <class Op>
 concept operation =
@@ -48,12 +51,12 @@ struct limits<T> {
 };
 
 template <class T>
-  requires meta::is_one_of<T, float, double>
+  requires meta::is_one_of<T, float, double, float16, bfloat16>
 struct limits<T> {
   static constexpr bool is_specialized = true;
   static constexpr bool has_infinity = true;
 
-  HEDDLE_FUNCTION static constexpr T infinity() { return __builtin_bit_cast(float, 0x7f800000U); }
+  HEDDLE_FUNCTION static constexpr float infinity() { return __builtin_bit_cast(float, 0x7f800000U); }
 };
 
 template <class T>
@@ -104,7 +107,7 @@ struct extreme {
     using limits = detail::limits<T>;
     static_assert(limits::is_specialized, "heddle: min and max take their identity from std::numeric_limits");
     if constexpr (limits::has_infinity) {
-      return Greatest ? -limits::infinity() : limits::infinity();
+      return static_cast<T>(Greatest ? -limits::infinity() : limits::infinity());
     } else {
       return Greatest ? limits::lowest() : limits::max();
     }

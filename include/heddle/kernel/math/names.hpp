@@ -29,7 +29,8 @@
 
 namespace heddle {
 struct float16;
-}
+struct bfloat16;
+}  // namespace heddle
 
 namespace heddle::detail {
 
@@ -58,6 +59,6 @@ concept number_argument = meta::convertible_to<T, double>;
 
 /// As in <cmath>, integers are computed as doubles.
 template <class... T>
-using real_for = meta::conditional<(meta::is_one_of<T, float, float16> && ...), float, double>;
+using real_for = meta::conditional<(meta::is_one_of<T, float, float16, bfloat16> && ...), float, double>;
 
 }  // namespace heddle::detail
