@@ -29,6 +29,9 @@ if(NOT tested_vendor STREQUAL "cuda")
   add_compile_definitions(HEDDLE_DETAIL_ONE_ISA)
 endif()
 
+set(HEDDLE_TEST_CUDA_FLAGS "" CACHE STRING "More options for nvcc, for the tests' own kernels")
+string(APPEND CMAKE_CUDA_FLAGS " ${HEDDLE_TEST_CUDA_FLAGS}")
+
 set(HEDDLE_TEST_SUITES "" CACHE STRING "The folders of tests/ to build, or nothing for all of them")
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)

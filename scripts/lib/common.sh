@@ -26,6 +26,7 @@ source "$root/scripts/lib/packages.sh"
 configure() {
   local options=(-DCMAKE_COMPILE_WARNING_AS_ERROR="${CI:-OFF}")
   options+=(-DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)")
+  options+=(-DHEDDLE_TEST_CUDA_FLAGS="${HEDDLE_TEST_CUDA_FLAGS:-}")
   CUDAARCHS=${CUDAARCHS:-native} cmake -S "$root" --preset "$1" "${options[@]}" "${@:2}"
 }
 
