@@ -24,11 +24,7 @@ struct in_context {
   template <class T>
   __device__ HEDDLE_INLINE bool operator()(const T& element) const {
     gpu::assume_grid_depth(1);
-    // The barriers keep the store apart from a neighbour's failed check, which reads the same place.
-    const unsigned together = __activemask();
-    __syncwarp(together);
     *gpu::current_context() = context;
-    __syncwarp(together);
     return test(element);
   }
 };
