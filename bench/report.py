@@ -1,4 +1,4 @@
-"""Turns the output of `scripts/bench --json` into the tables and the chart of docs/performance.md.
+"""Turns the output of `scripts/bench --json` into tables, and the chart of docs/performance.md.
 
 Usage: scripts/bench --json | python3 bench/report.py docs/performance.svg
 """
@@ -13,12 +13,20 @@ from typing import Any
 
 Row = dict[str, Any]
 
-ROW_HEIGHT = 22
-LABEL_WIDTH = 400
-PIXELS_PER_DOUBLING = 70
-TITLE = "Heddle's speed over the fastest form of Kokkos, CuPy, PyTorch or JAX (log scale)"
-# How the names of their forms begin, in lower case.
-LIBRARIES = ("kokkos", "cupy", "pytorch", "torch.", "jax.")
+ROW_HEIGHT = 26
+LABEL_WIDTH = 200
+PIXELS_PER_DOUBLING = 110
+# The prefix of each device's cases, what they are timed beside, and their colour.
+DEVICES = (
+    ("gpu-kinds/", "cuda over plain CUDA", "#2a6f97"),
+    ("cpu-kinds/", "threads over OpenMP", "#d08c34"),
+)
+# Kinds of kernel whose figure on a GPU comes from a case of another name.
+OTHER_NAMES = {
+    "copy-if": "gpu-kinds/algorithms/copy-if",
+    "histogram": "gpu-kinds/algorithms/histogram",
+    "sort-by-comparison": "gpu-kinds/algorithms/sort",
+}
 
 
 def figure(row: Row, timed: Row) -> str:
@@ -68,36 +76,36 @@ def growth_table(rows: list[Row]) -> str:
     return "\n".join(lines)
 
 
-def against_libraries(rows: list[Row]) -> list[tuple[str, float]]:
-    """Heddle's speed over the fastest form of any of those libraries, in each main case that has one."""
-    bars = []
-    for row in rows:
-        others = [
-            each for each in (row["baseline"], *row["peers"]) if each["name"].lower().startswith(LIBRARIES)
-        ]
-        if others and "/" not in row["case"]:
-            best = fastest_first(others)[0]
-            bars.append((f"{row['case']} ({best['name']})", speed_over(row, best)))
-    return sorted(bars, key=lambda bar: bar[1])
+def kind_of(row: Row) -> str | None:
+    case: str = row["case"]
+    name = OTHER_NAMES.get(case, case)
+    return name if "-kinds/" in name else None
 
 
-def chart(bars: list[tuple[str, float]]) -> str:
-    shapes = [f'<text x="10" y="20" font-weight="bold">{TITLE}</text>']
-    # A bar under 1 points left, and must stay clear of the labels.
-    axis = LABEL_WIDTH - round(math.log2(min([1, *(ratio for _, ratio in bars)])) * PIXELS_PER_DOUBLING)
-    right = axis + 3 * PIXELS_PER_DOUBLING  # Room for the title.
-    for number, (label, ratio) in enumerate(bars):
-        top = 36 + number * ROW_HEIGHT
-        end = axis + round(math.log2(ratio) * PIXELS_PER_DOUBLING)
-        right = max(right, end)
-        left, width = min(end, axis), abs(end - axis) + 1
-        shapes += [
-            f'<text x="10" y="{top + 13}">{escape(label)}</text>',
-            f'<rect x="{left}" y="{top}" width="{width}" height="16" fill="#2a6f97"/>',
-            f'<text x="{max(end, axis) + 6}" y="{top + 13}">{ratio:,.{2 if ratio < 10 else 0}f} x</text>',
-        ]
-    size = f'width="{right + 80}" height="{46 + len(bars) * ROW_HEIGHT}"'
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
+def chart(speeds: dict[str, float]) -> str:
+    """A bar for each kind of kernel on each device. Those under 1 point left."""
+    labels = sorted({name.split("/", 1)[1] for name in speeds})
+    axis = LABEL_WIDTH + 40 - round(math.log2(min([1, *speeds.values()])) * PIXELS_PER_DOUBLING)
+    right = axis + round(math.log2(max([2, *speeds.values()])) * PIXELS_PER_DOUBLING) + 50
+    bottom = 56 + len(labels) * ROW_HEIGHT
+    shapes = [f'<line x1="{axis}" x2="{axis}" y1="50" y2="{bottom}" stroke="gray"/>']
+    for number, label in enumerate(labels):
+        shapes.append(f'<text x="10" y="{71 + number * ROW_HEIGHT}" font-size="13">{escape(label)}</text>')
+    for side, (prefix, title, colour) in enumerate(DEVICES):
+        legend = f"Speed of {title} (log scale)"
+        shapes.append(f'<text x="10" y="{20 + 18 * side}" font-size="13" fill="{colour}">{legend}</text>')
+        for number, label in enumerate(labels):
+            if (speed := speeds.get(prefix + label)) is None:
+                continue
+            top = 56 + number * ROW_HEIGHT + 11 * side
+            end = axis + round(math.log2(speed) * PIXELS_PER_DOUBLING)
+            left, width = min(end, axis), abs(end - axis) + 1
+            shapes += [
+                f'<rect x="{left}" y="{top}" width="{width}" height="10" fill="{colour}"/>',
+                f'<text x="{end - 28 if end < axis else end + 5}" y="{top + 9}">{speed:.2f}</text>',
+            ]
+    size = f'width="{right}" height="{bottom + 10}"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="11">'
     return "\n".join([head, f'<rect {size} fill="white"/>', *shapes, "</svg>\n"])
 
 
@@ -107,7 +115,7 @@ def main() -> None:
     arguments = parser.parse_args()
     lines = [json.loads(line) for line in sys.stdin]
     rows = [row for row in lines if "heddle" in row]
-    arguments.chart.write_text(chart(against_libraries(rows)))
+    arguments.chart.write_text(chart({kind: row["speed_ratio"] for row in rows if (kind := kind_of(row))}))
     growth = [row for row in rows if row["case"].startswith("growth/")]
     compared = sorted((row for row in rows if row not in growth), key=lambda row: not row["target"])
     print(table(compared), growth_table(growth), sep="\n\n")

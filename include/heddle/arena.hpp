@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <utility>
 #include <vector>
 
 #include "heddle/access.hpp"
@@ -20,7 +19,7 @@ inline namespace HEDDLE_DETAIL_CHECKING {
 /// copies and captures. Destroying the arena ends the views, and is safe while queued work still uses them.
 class arena {
  public:
-  explicit arena(queue q) : q_{std::move(q)} {}
+  explicit arena(const queue& q) : q_{q} {}
 
   arena(const arena&, detail::hint::capture_a_view_that_the_arena_made = {}) = delete;
   arena(arena&&) = default;

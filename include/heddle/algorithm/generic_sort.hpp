@@ -122,7 +122,9 @@ struct sort_tile {
     const int count = left_end - left + right_end - right;
     Key on_left = with.from.keys[left];
     Key on_right = with.from.keys[right];
+#ifdef __CUDA_ARCH__  // clang warns that it can't unroll a loop with this exit.
     HEDDLE_UNROLL
+#endif
     for (int k = 0; k < piece; ++k) {
       if (k == count) break;
       const bool takes_right = right < right_end && (left >= left_end || with.before(std::as_const(on_right),

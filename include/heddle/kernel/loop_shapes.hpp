@@ -121,9 +121,12 @@ struct tiled_shape {
 template <class RegistersAt>
 pace choose_pace(int rank, const RegistersAt& registers_at) {
   constexpr int most = 2 * registers_at_full_occupancy;
-  if (rank == 2) return registers_at(pace::together) <= most ? pace::together : pace::rolled;
-  if (registers_at(pace::together) < registers_at_full_occupancy) return pace::together;
-  return registers_at(pace::in_turn) <= most ? pace::in_turn : pace::rolled;
+  const int together = registers_at(pace::together);
+  if (rank == 2) return together <= most ? pace::together : pace::rolled;
+  if (together < registers_at_full_occupancy) return pace::together;
+  const int in_turn = registers_at(pace::in_turn);
+  if (together == registers_at_full_occupancy && in_turn > together) return pace::together;
+  return in_turn <= most ? pace::in_turn : pace::rolled;
 }
 
 }  // namespace heddle::detail

@@ -78,7 +78,7 @@ struct kernel_entry {
   __attribute__((noinline)) int launch(const void* body, index_t blocks, dim3 threads,
                                        const native_context& context, std::size_t shared_bytes = 0) {
     // Some cards count a grid's threads in 32 bits.
-    const index_t most = index_t{0x7fffffffU / (threads.x * threads.y * depth) * depth};
+    const index_t most = index_t{0x7fffffffU / (threads.x * threads.y * depth)} * depth;
     for (index_t first = 0; first < blocks; first += most) {
       const dim3 grid{(static_cast<unsigned>(lesser(most, blocks - first)) + depth - 1) / depth, 1, depth};
       void* arguments[] = {const_cast<void*>(body), &first, const_cast<native_context*>(&context), &blocks};
