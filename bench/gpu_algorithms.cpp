@@ -1,7 +1,6 @@
 // Scans, sorts, selection and histograms on a GPU, against CUB.
 #include <cstdint>
 #include <heddle/algorithm.hpp>
-#include <memory>
 #include <vector>
 
 #include "data.hpp"
@@ -14,7 +13,7 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 
-#include "cuda.hpp"
+#include "cub.hpp"
 
 namespace bench {
 namespace {
@@ -22,20 +21,6 @@ namespace {
 using word = std::uint32_t;
 
 constexpr int large = 1 << 28;
-
-/// `call(scratch, bytes)` is one of CUB's, and gets its scratch memory beforehand.
-template <class Call>
-contender by_cub(const char* name, const hd::queue& q, const stream& s, int times, Call call) {
-  std::size_t bytes = 0;
-  check(call(nullptr, bytes));
-  const auto scratch = std::make_shared<hd::array<std::byte>>(q, bytes);
-  q.wait();
-  return {name, [=, &s] {
-            std::size_t size = bytes;
-            for (int i = 0; i < times; ++i) check(call(scratch->data(), size));
-            s.wait();
-          }};
-}
 
 /// CUB's kernels differ with the type of the count, so both types are timed.
 template <class T>

@@ -1,5 +1,15 @@
 # Finds the CUDA toolkit, and builds a target's C++ sources with nvcc.
 
+# Sets <out> to what any file with kernels needs of nvcc.
+function(_heddle_nvcc_options out)
+  set(${out}
+    --extended-lambda
+    --expt-relaxed-constexpr # std::min and the like, in a kernel. host-only.awk checks what they reach
+    --diag-error=2908 # an implicit capture of `this` would hand the GPU a host pointer
+    --diag-suppress=20011,20014 # calls to the host, which host-only.awk refuses if a kernel reaches them
+    PARENT_SCOPE)
+endfunction()
+
 # Sets <out> to nvcc's options for a list in the syntax of CMAKE_CUDA_ARCHITECTURES.
 function(_heddle_nvcc_architecture_options out)
   set(options "")
@@ -103,22 +113,56 @@ function(_heddle_find_cuda)
   message(STATUS "Heddle: ${obstacle}, so kernels are built for the CPU only")
 endfunction()
 
+# Sets <out> to the option that names the user's host compiler for nvcc, if there is one.
+function(_heddle_nvcc_host_option out)
+  if(NOT CMAKE_CUDA_HOST_COMPILER AND NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
+    set(CMAKE_CUDA_HOST_COMPILER "$ENV{CUDAHOSTCXX}" CACHE FILEPATH "nvcc's host compiler" FORCE)
+  endif()
+  set(${out} "" PARENT_SCOPE)
+  if(CMAKE_CUDA_HOST_COMPILER AND NOT CMAKE_CUDA_FLAGS MATCHES "-ccbin|--compiler-bindir")
+    set(${out} "-ccbin=${CMAKE_CUDA_HOST_COMPILER}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets <out> to GNU or Clang, for the host compiler that nvcc has with these options. Stops if nvcc refuses it.
+function(_heddle_try_nvcc_host out nvcc)
+  string(MD5 key "${nvcc};${ARGN}")
+  if(NOT _HEDDLE_NVCC_HOST_${key})
+    set(probe "${CMAKE_BINARY_DIR}/CMakeFiles/heddle_probe.cu")
+    file(WRITE "${probe}" "#ifdef __clang__\nheddle_has_clang\n#endif\n")
+    execute_process(COMMAND "${nvcc}" ${ARGN} -std=c++20 -E "${probe}"
+      RESULT_VARIABLE failed OUTPUT_VARIABLE text ERROR_VARIABLE complaint)
+    if(failed)
+      list(JOIN ARGN " " options)
+      message(FATAL_ERROR "Heddle: nvcc doesn't work with ${options}:\n${complaint}\n"
+        "Name a host compiler that it supports with -DCMAKE_CUDA_HOST_COMPILER, or with CUDAHOSTCXX in a new "
+        "build folder. Or build for the CPU with -DHEDDLE_CUDA=OFF.")
+    endif()
+    set(_HEDDLE_NVCC_HOST_${key} GNU CACHE INTERNAL "")
+    if(text MATCHES "heddle_has_clang")
+      set(_HEDDLE_NVCC_HOST_${key} Clang CACHE INTERNAL "")
+    endif()
+  endif()
+  set(${out} ${_HEDDLE_NVCC_HOST_${key}} PARENT_SCOPE)
+endfunction()
+
 # Further arguments are options for nvcc.
 function(_heddle_use_cuda target)
   get_property(nvcc GLOBAL PROPERTY HEDDLE_NVCC)
   _heddle_cuda_architectures(architectures)
   _heddle_nvcc_architecture_options(architecture_options ${architectures})
+  _heddle_nvcc_options(options)
+  _heddle_nvcc_host_option(host)
   separate_arguments(user_options UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
-  set(options
-    --extended-lambda
-    --expt-relaxed-constexpr # std::min and the like, in a kernel. host-only.awk checks what they reach
-    --diag-error=2908 # an implicit capture of `this` would hand the GPU a host pointer
-    --Werror=cross-execution-space-call
-    ${architecture_options}
-    ${user_options}
-    ${ARGN})
-  _heddle_launch(${target} nvcc "${nvcc}" ${options})
+  _heddle_launch(${target} nvcc "${nvcc}" ${options} ${architecture_options} ${host} ${user_options} ${ARGN})
   _heddle_link(${target} CUDA::cudart_static "$<LINK_ONLY:CUDA::cudart_static>")
+
+  if(NOT host AND NOT CMAKE_CUDA_FLAGS MATCHES "-ccbin|--compiler-bindir")
+    set(host "-ccbin=${CMAKE_CXX_COMPILER}")
+  endif()
+  _heddle_try_nvcc_host(id "${nvcc}" ${host} ${user_options})
+  set_target_properties(${target} PROPERTIES HEDDLE_HOST_COMPILER_ID ${id} HEDDLE_BY_NVCC TRUE)
+  set_property(GLOBAL PROPERTY HEDDLE_NVCC_LINKER "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nvcc-linker" "${nvcc}" ${host} ${user_options} --)
 endfunction()
 
 if((HEDDLE_HIP OR HEDDLE_SYCL OR heddle_HAS_HIP OR heddle_HAS_SYCL)

@@ -1,9 +1,12 @@
 # Refuses kernels that reach what only the host has.
-# Usage: awk -f host-only.awk LISTING
+# Usage: awk [-v copy=PTX] -f host-only.awk LISTING
+#
+# With `copy`, the functions that this PTX offers to other files count as kernels.
 #
 # nvcc lets a kernel call any constexpr function, which std::min and std::array need. But it doesn't check
-# those functions: a host variable in one becomes a null pointer, and a call to the host is dropped. Its
-# listing of the device code, which is C, shows both as names that are used and never declared.
+# those functions: a host variable in one becomes a null pointer, and a call to the host is dropped. Its own
+# check of other functions can't tell whether a kernel reaches them, and so refuses libraries such as Eigen.
+# Its listing of the device code, which is C, shows all of these as names that are used and never declared.
 
 function add_words(text, set,    words, count, i) {
   count = split(text, words, /[^A-Za-z0-9_]+/)
@@ -121,6 +124,17 @@ BEGIN {
 }
 
 END {
+  while (copy != "" && (getline text < copy) > 0) {
+    if (text ~ /^\.visible \.func/ && match(text, /[A-Za-z0-9_]+\(?\)?$/)) {
+      name = substr(text, RSTART)
+      sub(/\(.*/, "", name)
+      reached[order[++known] = name] = 1
+    } else if (text ~ /^\.visible \.(global|const)/) {
+      print "error: heddle: a file with functions for other files has a __device__ variable, which they would not share."
+      print "  Compile it with -rdc=true."
+      failed = 1
+    }
+  }
   for (next_up = 1; next_up <= known; ++next_up) {
     user = order[next_up]
     count = split(uses[user], names, " ")

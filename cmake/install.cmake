@@ -46,11 +46,24 @@ install(
   FILES
     "${PROJECT_BINARY_DIR}/package/heddle-config.cmake"
     "${PROJECT_BINARY_DIR}/package/heddle-config-version.cmake"
+    cmake/finish-targets.cmake
     cmake/kernel-compiler.cmake
     cmake/kernels.cmake
   DESTINATION "${package_dir}")
 install(DIRECTORY cmake/ DESTINATION "${package_dir}" USE_SOURCE_PERMISSIONS
-  FILES_MATCHING REGEX "/((cuda|hip|sycl)\\.cmake|[a-z]+-launcher|nvcc-checked|host-(only|calls)\\.awk)$")
+  FILES_MATCHING REGEX "/((cuda|hip|sycl)\\.cmake|[a-z]+-launcher|nvcc-(checked|linker)|host-(only|calls)\\.awk)$")
+
+block()
+  set(folder "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
+  file(RELATIVE_PATH pkgconfig_to_prefix "${folder}" "${CMAKE_INSTALL_PREFIX}")
+  file(RELATIVE_PATH pkgconfig_to_headers "${folder}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+  _heddle_loop_options(loop_options GNU)
+  _heddle_nvcc_options(nvcc_options)
+  list(JOIN loop_options " " loop_options)
+  list(JOIN nvcc_options " " nvcc_options)
+  configure_file(cmake/heddle.pc.in package/heddle.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/package/heddle.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endblock()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -1,20 +1,13 @@
 # heddle_kernels(), shared by the source tree and the installed package.
 
+include("${CMAKE_CURRENT_LIST_DIR}/finish-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/kernel-compiler.cmake")
 
-function(_heddle_kernel_options target reproducible checked fast_math)
-  set(options "")
-  if(reproducible)
-    target_compile_definitions(${target} PRIVATE HEDDLE_REPRODUCIBLE)
-    list(APPEND options -fno-fast-math -ffp-contract=off)
-  elseif(fast_math)
-    # Tests for NaN must still work. glibc declares its vector functions only where it finds the macro.
-    target_compile_definitions(${target} PRIVATE HEDDLE_FAST_MATH)
-    list(APPEND options -ffast-math -fno-finite-math-only -D__FAST_MATH__)
-  endif()
+# Sets <out> to what the host's loops need of a compiler with this ID.
+function(_heddle_loop_options out compiler)
   # errno keeps sqrt out of vector loops.
-  list(APPEND options -fno-math-errno)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(options -fno-math-errno)
+  if(compiler STREQUAL "GNU")
     # At -O2 g++ won't vectorise a loop that needs a remainder, or a test that its views don't overlap.
     list(APPEND options
       -ftree-vectorize -fvect-cost-model=dynamic --param=vect-max-version-for-alias-checks=1024)
@@ -27,6 +20,25 @@ function(_heddle_kernel_options target reproducible checked fast_math)
     # A short loop that happens to straddle two cache lines can take half as long again.
     list(APPEND options -falign-loops=64)
   endif()
+  set(${out} ${options} PARENT_SCOPE)
+endfunction()
+
+function(_heddle_kernel_options target reproducible checked fast_math)
+  set(options "")
+  if(reproducible)
+    target_compile_definitions(${target} PRIVATE HEDDLE_REPRODUCIBLE)
+    list(APPEND options -fno-fast-math -ffp-contract=off)
+  elseif(fast_math)
+    # Tests for NaN must still work. glibc declares its vector functions only where it finds the macro.
+    target_compile_definitions(${target} PRIVATE HEDDLE_FAST_MATH)
+    list(APPEND options -ffast-math -fno-finite-math-only -D__FAST_MATH__)
+  endif()
+  get_property(compiler TARGET ${target} PROPERTY HEDDLE_HOST_COMPILER_ID)
+  if(NOT compiler)
+    set(compiler ${CMAKE_CXX_COMPILER_ID})
+  endif()
+  _heddle_loop_options(for_loops "${compiler}")
+  list(APPEND options ${for_loops})
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
     message(STATUS "Heddle: no build type is set, so ${target} is built with -O2")
     target_compile_options(${target} BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2>")
@@ -41,7 +53,8 @@ endfunction()
 # Sources in CMake's CUDA and HIP languages keep their compiler, and get the same rounding and checks.
 function(_heddle_vendor_language_options target reproducible fast_math)
   list(TRANSFORM ARGN PREPEND -Xcompiler= OUTPUT_VARIABLE for_nvcc)
-  list(APPEND for_nvcc --Werror=cross-execution-space-call)
+  _heddle_nvcc_options(for_kernels)
+  list(APPEND for_nvcc ${for_kernels})
   set(for_clang "")
   if(reproducible)
     list(APPEND for_nvcc --fmad=false)
@@ -55,11 +68,6 @@ function(_heddle_vendor_language_options target reproducible fast_math)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANG_AND_ID:${language},NVIDIA>:${for_nvcc}>"
       "$<$<COMPILE_LANG_AND_ID:${language},Clang>:${for_clang}>")
-    if(CMAKE_${language}_COMPILER_ID STREQUAL "NVIDIA")
-      get_property(earlier TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
-      set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
-        "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nvcc-checked" ${earlier})
-    endif()
   endforeach()
 endfunction()
 
@@ -86,7 +94,8 @@ function(heddle_kernels target)
   endif()
   set_target_properties(${target} PROPERTIES HEDDLE_KERNELS TRUE)
 
-  _heddle_kernel_options(${target} ${arg_REPRODUCIBLE} ${arg_CHECKED} ${arg_FAST_MATH})
   _heddle_link(${target} heddle::heddle heddle::heddle)
   _heddle_use_kernel_compiler(${target})
+  _heddle_kernel_options(${target} ${arg_REPRODUCIBLE} ${arg_CHECKED} ${arg_FAST_MATH})
+  _heddle_finish_targets_later()
 endfunction()

@@ -1,6 +1,6 @@
 # The programs of docs/tutorial.md and docs/c.md. tests/examples runs them.
 function(add_example name)
-  add_executable(example_${name} ${name}.cpp)
+  add_executable(example_${name} ${name}.cpp ${ARGN})
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
   heddle_kernels(example_${name} REPRODUCIBLE)
 endfunction()
@@ -12,6 +12,9 @@ add_example(05_particles)
 add_example(09_plasma)
 
 _heddle_kernel_vendor(vendor)
+if(NOT (vendor STREQUAL "hip" AND HEDDLE_HIP_PLATFORM STREQUAL "amd")) # whose kernels can't call another file
+  add_example(10_wave_packet trap.cpp)
+endif()
 if(vendor STREQUAL "cuda" AND TARGET CUDA::cublas)
   add_example(03_cublas)
   target_link_libraries(example_03_cublas PRIVATE CUDA::cublas)

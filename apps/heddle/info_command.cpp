@@ -19,10 +19,13 @@ ordered_json to_json(const heddle::device& device) {
           {"backend", to_string(device.policy())},
           {"name", info.name},
           {"uuid", info.uuid},
+          {"pci_address", info.pci_address},
           {"architecture", info.architecture},
           {"compute_capability", {info.compute_capability_major, info.compute_capability_minor}},
           {"total_memory", info.total_memory},
           {"free_memory", info.free_memory},
+          {"constant_memory", info.constant_memory},
+          {"peak_bandwidth", info.peak_bandwidth},
           {"multiprocessors", info.multiprocessors},
           {"warp_size", info.warp_size},
           {"max_block_size", info.max_block_size},
@@ -64,6 +67,10 @@ void print_gpu_details(const heddle::device_info& info) {
   print_row("", heddle::formatted("unified memory: {}, concurrent access: {}, pageable access: {}",
                                   yes_no(info.unified_memory), yes_no(info.concurrent_unified_access),
                                   yes_no(info.pageable_memory_access)));
+  if (info.constant_memory > 0) print_row("", format_bytes(info.constant_memory) + " of constant memory");
+  if (info.peak_bandwidth > 0)
+    print_row("", heddle::formatted("memory of up to {:.0f} GB/s", info.peak_bandwidth / 1e9));
+  if (!info.pci_address.empty()) print_row("", "PCI " + info.pci_address);
   if (!info.uuid.empty()) print_row("", info.uuid);
 }
 

@@ -19,6 +19,21 @@ void stencil_27(const trial& t) {
          [&] { hd::for_each(t.q, cube.grow(-1), kernel); });
 }
 
+/// The stencil is symmetric, so the baselines get the same answer from the same memory, taken by rows.
+void column_major(const trial& t) {
+  const int side = t.size(1500, 6000);
+  const hd::column_major_box square{side, side};
+  const auto heat = t.random<float, float, 2>(square, 1);
+  const auto conductivity = t.random<float, float, 2>(square, 2);
+  hd::array<float, 2> to{t.q, square};
+  const auto u = hd::in(t.q, heat.data(), square);
+  const auto c = hd::in(t.q, conductivity.data(), square);
+  const auto v = hd::out(t.q, to.data(), square);
+  const auto kernel = HEDDLE_KERNEL((int i, int j) { v(i, j) = diffused(u, c, i, j); });
+  t.time(diffusion{side, heat.data(), conductivity.data(), to.data()}, t.answer_in<float>(to), 1e-5,
+         [&] { hd::for_each(t.q, square.grow(-1), kernel); });
+}
+
 void int_indices(const trial& t) {
   const int side = t.size(1500, 6000);
   const hd::box square{side, side};
@@ -83,6 +98,7 @@ void maths(const trial& t) {
 
 const add_kernel added[] = {{"grids/stencil-27", stencil_27},
                             {"grids/int-indices", int_indices},
+                            {"grids/column-major", column_major},
                             {"grids/vectors", vectors},
                             {"grids/n-by-3", n_by_3},
                             {"grids/maths", maths}};

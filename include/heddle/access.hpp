@@ -33,10 +33,12 @@ using why_unwritable = std::conditional_t<not_a_temporary<S>, hint::const_data_c
 
 inline namespace HEDDLE_DETAIL_CHECKING {
 
-template <class T, last_stride Last, int Rank>
-view<T, Rank, Last> make_view(const queue& q, T* data, const box<Rank>& bounds, const indices<Rank>& strides,
-                              std::string_view name, access mode, source_location where) {
-  static_assert(std::is_trivially_copyable_v<T>, "heddle: elements must be trivially copyable");
+/// `is_kept` is for a view that serves many kernels, each of which may ignore it.
+template <class T, arrangement Layout, int Rank>
+view<T, Rank, Layout> make_view(const queue& q, T* data, const box<Rank>& bounds,
+                                const indices<Rank>& strides, std::string_view name, access mode,
+                                source_location where, bool is_kept = false) {
+  static_assert(can_be_element<T>());
   if (checked_size(bounds, where) > 0) {
     if (data == nullptr)
       raise(errc::invalid_argument, "a view that isn't empty has a null pointer", "", where);
@@ -44,17 +46,19 @@ view<T, Rank, Last> make_view(const queue& q, T* data, const box<Rank>& bounds, 
     note_if_table(q, data);
     detail::note_if_compound(data, bounds, strides);
   }
-  return {trusted{}, data, bounds, strides, view_checks{data, name, q.policy() == policy::sim}};
+  const uint64_t use = is_kept ? 0 : mode == access::inout ? view_mark::of_use : view_mark::for_one_use;
+  return {trusted{}, data, bounds, strides, view_checks{data, name, q.policy() == policy::sim, use}};
 }
 
 template <class T, class S>
-using view_of = view<T, rank_of<S>, last_stride_of<std::remove_cvref_t<S>>>;
+using view_of = view<T, rank_of<S>, layout_of<std::remove_cvref_t<S>>>;
 
 template <class T, class S>
-view_of<T, S> view_storage(const queue& q, S& source, access mode, source_location where) {
+view_of<T, S> view_storage(const queue& q, S& source, access mode, source_location where,
+                           bool is_kept = false) {
   mirror_access::require_access(source, mode, where);
-  return make_view<T, last_stride_of<view_of<T, S>>>(q, std::data(source), bounds_of(source),
-                                                     strides_of(source), name_of(source), mode, where);
+  return make_view<T, layout_of<view_of<T, S>>>(q, std::data(source), bounds_of(source), strides_of(source),
+                                                name_of(source), mode, where, is_kept);
 }
 
 }  // namespace HEDDLE_DETAIL_CHECKING
@@ -98,24 +102,26 @@ detail::view_of<detail::value_of<S>, S> out(const queue&, S&&) = delete;
 template <detail::unwritable S, class Hint = detail::why_unwritable<S>>
 detail::view_of<detail::value_of<S>, S> inout(const queue&, S&&) = delete;
 
-// The same three from a pointer to the element at the lower corner: packed, or with strides in elements.
-#define HEDDLE_DETAIL_POINTER_VIEWS(mode, qualifier)                                                       \
-  template <class T, index_range R>                                                                        \
-    requires(!std::is_const_v<T>)                                                                          \
-  view<qualifier T, detail::box_for<R>::rank> mode(const queue& q, qualifier T* data, const R& range,      \
-                                                   source_location where = source_location::current()) {   \
-    const detail::box_for<R> bounds{range};                                                                \
-    detail::checked_size(bounds, where);                                                                   \
-    return detail::make_view<qualifier T, detail::last_stride::unit>(                                      \
-        q, data, bounds, detail::packed_strides(bounds), {}, access::mode, where);                         \
-  }                                                                                                        \
-  template <class T, index_range R>                                                                        \
-    requires(!std::is_const_v<T>)                                                                          \
-  strided_view<qualifier T, detail::box_for<R>::rank> mode(                                                \
-      const queue& q, qualifier T* data, const R& range, const indices<detail::box_for<R>::rank>& strides, \
-      source_location where = source_location::current()) {                                                \
-    return detail::make_view<qualifier T, detail::last_stride::any>(q, data, detail::box_for<R>{range},    \
-                                                                    strides, {}, access::mode, where);     \
+// The same three from a pointer to the element at the lower corner: packed in the order of the range,
+// or with strides in elements.
+#define HEDDLE_DETAIL_POINTER_VIEWS(mode, qualifier)                                                        \
+  template <class T, index_range R>                                                                         \
+    requires(!std::is_const_v<T>)                                                                           \
+  view<qualifier T, detail::box_for<R>::rank, detail::layout_for<R>> mode(                                  \
+      const queue& q, qualifier T* data, const R& range,                                                    \
+      source_location where = source_location::current()) {                                                 \
+    const detail::box_in<detail::range_rank<R>, detail::layout_for<R>> bounds{range};                       \
+    detail::checked_size(bounds, where);                                                                    \
+    return detail::make_view<qualifier T, detail::layout_for<R>>(                                           \
+        q, data, bounds, detail::packed_strides(bounds), {}, access::mode, where);                          \
+  }                                                                                                         \
+  template <class T, index_range R>                                                                         \
+    requires(!std::is_const_v<T>)                                                                           \
+  strided_view<qualifier T, detail::box_for<R>::rank> mode(                                                 \
+      const queue& q, qualifier T* data, const R& range, const indices<detail::box_for<R>::rank>& strides,  \
+      source_location where = source_location::current()) {                                                 \
+    return detail::make_view<qualifier T, detail::arrangement::strided>(q, data, detail::box_for<R>{range}, \
+                                                                        strides, {}, access::mode, where);  \
   }
 
 HEDDLE_DETAIL_POINTER_VIEWS(in, const)

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "heddle/histogram.hpp"
+#include "heddle/partition.hpp"
+#include "heddle/runs.hpp"
 #include "heddle/scan.hpp"
 #include "heddle/scan_segments.hpp"
+#include "heddle/search.hpp"
 #include "heddle/select.hpp"
 #include "heddle/sort.hpp"

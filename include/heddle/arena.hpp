@@ -28,11 +28,13 @@ class arena {
 
   /// New uninitialised elements on the queue's device. They stay where they are until the arena ends.
   template <class T, index_range R>
-  [[nodiscard]] view<T, detail::range_rank<R>> make(const R& range, const array_options& options = {},
-                                                    source_location where = source_location::current()) & {
-    const auto made = std::make_shared<array<T, detail::range_rank<R>>>(q_, range, options, where);
+  [[nodiscard]] view<T, detail::range_rank<R>, detail::layout_for<R>> make(
+      const R& range, const array_options& options = {},
+      source_location where = source_location::current()) & {
+    const auto made =
+        std::make_shared<array<T, detail::range_rank<R>, detail::layout_for<R>>>(q_, range, options, where);
     arrays_.push_back(made);
-    return heddle::inout(q_, *made, where);
+    return detail::view_storage<T>(q_, *made, access::inout, where, true);
   }
 
   template <class T, class R, class Hint = detail::hint::a_view_cannot_outlive_a_temporary>

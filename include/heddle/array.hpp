@@ -23,11 +23,13 @@
 namespace heddle {
 
 /// Elements for every index of a box, stored without gaps. Destroying an array while queued work still uses
-/// it is safe: the memory is reused only afterwards.
-template <class T, int Rank = 1>
+/// it is safe: the memory is reused only afterwards. The layout is `row_major` or `column_major`.
+template <class T, int Rank = 1, detail::arrangement Layout = row_major>
 class array {
-  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
-                "heddle: an array's elements must be trivially copyable, and not const");
+  using bounds_type = detail::box_in<Rank, Layout>;
+
+  static_assert(detail::can_be_element<T>());
+  static_assert(!std::is_const_v<T>, "heddle: an array's elements can't be const");
   static_assert(alignof(T) <= detail::buffer_alignment, "heddle: elements are aligned to 256 bytes at most");
 
  public:
@@ -48,7 +50,7 @@ class array {
                      source_location where = source_location::current()) {
     array result;
     result.buffer_ = detail::buffer::adopt(q, data, detail::checked_size(bounds, where), name, where);
-    result.bounds_ = bounds;
+    result.bounds_ = bounds_type{bounds};
     detail::note_if_table(q, data);
     return result;
   }
@@ -99,7 +101,7 @@ class array {
   template <class Hint = detail::hint::index_a_view_from_in_out_or_inout, std::integral... I>
   T& operator()(I...) const = delete;
 
-  const box<Rank>& bounds() const noexcept { return bounds_; }
+  const bounds_type& bounds() const noexcept { return bounds_; }
   index_t extent(int dim, source_location where = source_location::current()) const {
     return detail::checked_extent(bounds_, dim, where);
   }
@@ -128,7 +130,7 @@ class array {
   }
 
   detail::buffer buffer_;
-  box<Rank> bounds_;
+  bounds_type bounds_;
 };
 
 }  // namespace heddle

@@ -1,4 +1,4 @@
-// Ranges of indices in one to four dimensions.
+// Ranges of indices in one to six dimensions.
 #pragma once
 
 #include <iosfwd>

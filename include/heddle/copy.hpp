@@ -73,7 +73,7 @@ void fill(const queue& q, To&& to, const detail::value_of<To>& value,
   detail::fill(q, detail::target_of(to, where), &value, where);
 }
 
-/// The elements in index order, after `q`'s earlier work.
+/// The elements in index order, or by columns if they are `column_major`, after `q`'s earlier work.
 template <detail::storage From>
 std::vector<detail::value_of<From>> to_vector(const queue& q, const From& from,
                                               source_location where = source_location::current()) {

@@ -35,6 +35,9 @@ struct device_info {
   bool unified_memory = false;
   bool concurrent_unified_access = false;  ///< The host may use unified memory while kernels run.
   bool pageable_memory_access = false;     ///< Kernels can reach ordinary host memory.
+  std::string pci_address{};               ///< Such as "0000:3b:00.0". Empty where the device has none.
+  std::size_t constant_memory = 0;         ///< Zero where the device has none, or doesn't say.
+  double peak_bandwidth = 0;               ///< Of its memory, in bytes a second. Zero where it doesn't say.
 };
 
 namespace detail {

@@ -3,6 +3,7 @@
 
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
+#include "heddle/detail/wrapped_kernel.hpp"
 #include "heddle/error.hpp"
 #include "heddle/kernel.hpp"
 #include "heddle/kernel/hint.hpp"
@@ -32,11 +33,15 @@ void for_each(const queue& q, const R& range, const Kernel& kernel, const launch
               source_location where = source_location::current()) {
   const detail::box_for<R> bounds{range};
   detail::checked_size_for<detail::host_half<Kernel>>(bounds, where);
-  // The vendor's path gets copies. If it took these addresses, the host's path would store each twice.
-  HEDDLE_DETAIL_IF_NATIVE(
-      q, detail::native::for_each(q, detail::copy_of(bounds), detail::copy_of(detail::on_device(kernel)),
-                                  detail::copy_of(options), where));
-  detail::host::for_each(q, bounds, detail::on_host(kernel), options, where);
+  if constexpr (detail::is_column_major<R>) {
+    heddle::for_each(q, detail::reversed(bounds), detail::transposed<void, R::rank>(kernel), options, where);
+  } else {
+    // The vendor's path gets copies. If it took these addresses, the host's path would store each twice.
+    HEDDLE_DETAIL_IF_NATIVE(
+        q, detail::native::for_each(q, detail::copy_of(bounds), detail::copy_of(detail::on_device(kernel)),
+                                    detail::copy_of(options), where));
+    detail::host::for_each(q, bounds, detail::on_host(kernel), options, where);
+  }
 }
 
 template <index_range R, class Kernel,

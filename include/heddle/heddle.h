@@ -121,7 +121,10 @@ typedef struct heddle_device_info {
   int32_t unified_memory;
   int32_t concurrent_unified_access; /**< The host may use unified memory while kernels run. */
   int32_t pageable_memory_access;    /**< Kernels can reach ordinary host memory. */
-  int64_t reserved[18];
+  const char* pci_address;           /**< Such as "0000:3b:00.0". Empty where the device has none. */
+  size_t constant_memory;
+  double peak_bandwidth; /**< Of its memory, in bytes a second. Zero where it doesn't say. */
+  int64_t reserved[15];
 } heddle_device_info;
 
 /** A policy's name, such as "cuda". Never null. */
@@ -152,7 +155,7 @@ HEDDLE_C_API heddle_status heddle_device_wait(heddle_device device);
 
 /** A hint for choosing among queues that all have work ready. */
 typedef int32_t heddle_priority;
-enum { HEDDLE_PRIORITY_NORMAL = 0, HEDDLE_PRIORITY_HIGH = 1 };
+enum { HEDDLE_PRIORITY_NORMAL = 0, HEDDLE_PRIORITY_HIGH = 1, HEDDLE_PRIORITY_LOW = 2 };
 
 /** A new queue. */
 HEDDLE_C_API heddle_status heddle_queue_create(heddle_device device, heddle_priority priority,

@@ -20,6 +20,7 @@
 #include "heddle/op.hpp"
 #include "heddle/ops.hpp"
 #include "heddle/pointer.hpp"
+#include "heddle/profile.hpp"
 #include "heddle/queue.hpp"
 #include "heddle/random.hpp"
 #include "heddle/reduce.hpp"

@@ -1,6 +1,7 @@
 // Writing the body of a loop.
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 #include <type_traits>
 
@@ -38,12 +39,27 @@ kernel_pair<Host, Device> pair_kernels(Host host, Device device) {
   return {host, device};
 }
 
+/// Throws if two copies of a kernel each hold an address inside themselves, at the same place.
+HEDDLE_API void refuse_self_reference(const void* one, const void* other, std::size_t size);
+
+template <class Kernel>
+HEDDLE_INLINE void require_copying_bytes([[maybe_unused]] const Kernel& kernel) {
+  if constexpr (!copies_as_bytes<Kernel>) {
+    // With no destructor it owns nothing, so only its own address can tell a copy of its bytes from a true
+    // one.
+    static_assert(std::is_trivially_destructible_v<Kernel>,
+                  "heddle: a kernel is copied byte for byte, so it can't hold a value that has a destructor. "
+                  "Capture a view from heddle::in, out or inout, not the container.");
+    alignas(Kernel) unsigned char copies[2][sizeof(Kernel)]{};
+    refuse_self_reference(new (in_place{copies[0]}) Kernel(kernel), new (in_place{copies[1]}) Kernel(kernel),
+                          sizeof(Kernel));
+  }
+}
+
 /// The callable to run on the host: half of a pair, or a functor as it is.
 template <class Kernel>
 const Kernel& on_host(const Kernel& kernel) {
-  static_assert(std::is_trivially_copyable_v<Kernel>,
-                "heddle: a kernel is copied byte for byte, so it can hold only trivially copyable values. "
-                "Capture a view from heddle::in, out or inout, not the container.");
+  detail::require_copying_bytes(kernel);
   return kernel;
 }
 
@@ -57,11 +73,13 @@ template <class Kernel>
 const Kernel& on_device(const Kernel& kernel) {
   static_assert(!is_plain_lambda<Kernel>(),
                 "heddle: nvcc can't launch a plain lambda. Write HEDDLE_KERNEL((parameters) { body }).");
+  detail::require_copying_bytes(kernel);
   return kernel;
 }
 
 template <class Host, class Device>
 const Device& on_device(const kernel_pair<Host, Device>& kernel) {
+  detail::require_copying_bytes(kernel.host);
   return kernel.device;
 }
 

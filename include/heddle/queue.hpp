@@ -36,7 +36,7 @@ HEDDLE_API double elapsed_seconds(const event& start, const event& stop,
                                   source_location where = source_location::current());
 
 /// A hint for choosing among queues that all have work ready.
-enum class priority : std::uint8_t { normal, high };
+enum class priority : std::uint8_t { normal, high, low };
 
 struct queue_options {
   heddle::priority priority = priority::normal;

@@ -8,6 +8,7 @@
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
 #include "heddle/detail/inspection.hpp"
+#include "heddle/detail/wrapped_kernel.hpp"
 #include "heddle/error.hpp"
 #include "heddle/future.hpp"
 #include "heddle/kernel.hpp"
@@ -27,15 +28,6 @@
 namespace heddle {
 namespace detail {
 
-template <class F, int Rank, class... Index>
-consteval bool returns_nothing() {
-  if constexpr (sizeof...(Index) == Rank) {
-    return std::is_void_v<std::invoke_result_t<const F&, Index...>>;
-  } else {
-    return returns_nothing<F, Rank, index_t, Index...>();
-  }
-}
-
 inline namespace HEDDLE_DETAIL_BUILD {
 
 /// The tree. An operation that has a better way specialises this.
@@ -53,18 +45,24 @@ struct reduction_method {
   }
 };
 
-template <int Rank, class Op, class Kernel>
-void reduce_to(const queue& q, const box<Rank>& range, const Op& op,
-               destination<typename Op::value_type> result, const Kernel& kernel,
-               const launch_options& options, source_location where) {
-  if constexpr (returns_nothing<host_half<Kernel>, Rank>()) {
+template <class R, class Op, class Kernel>
+void reduce_to(const queue& q, const R& indices, const Op& op, destination<typename Op::value_type> result,
+               const Kernel& kernel, const launch_options& options, source_location where) {
+  using term = result_of_kernel<Kernel, range_rank<R>>;
+  if constexpr (std::is_void_v<term>) {
     static_assert(sizeof(Kernel) == 0, "heddle: a reduction's kernel must return the value for its index");
   } else {
+    const box_for<R> range{indices};
     detail::checked_size_for<host_half<Kernel>>(range, where);
     const inspection watch{q, options.name, where};
     watch.add_all_in(detail::on_host(kernel));
     watch.add_result(result.value);
-    reduction_method<Op>::run(q, range, op, result, kernel, options, where);
+    if constexpr (is_column_major<R>) {
+      reduction_method<Op>::run(q, detail::reversed(range), op, result,
+                                detail::transposed<term, R::rank>(kernel), options, where);
+    } else {
+      reduction_method<Op>::run(q, range, op, result, kernel, options, where);
+    }
   }
 }
 
@@ -81,7 +79,7 @@ template <index_range R, operation Op, kernel_of_rank<detail::box_for<R>::rank> 
                                                      source_location where = source_location::current()) {
   using value_type = typename Op::value_type;
   detail::pending_value pending{q, sizeof(value_type), where};
-  detail::reduce_to(q, detail::box_for<R>{range}, op, pending.target<value_type>(), kernel, options, where);
+  detail::reduce_to(q, range, op, pending.target<value_type>(), kernel, options, where);
   pending.mark_submitted(where);
   return future<value_type>{std::move(pending)};
 }
@@ -98,7 +96,7 @@ void reduce_into(const queue& q, const R& range, const Op& op, scalar<typename O
                  const Kernel& kernel, const launch_options& options = {},
                  source_location where = source_location::current()) {
   detail::bind_scalar(q, result.data(), result.name(), access::out, where);
-  detail::reduce_to(q, detail::box_for<R>{range}, op, {result.data(), nullptr}, kernel, options, where);
+  detail::reduce_to(q, range, op, {result.data(), nullptr}, kernel, options, where);
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

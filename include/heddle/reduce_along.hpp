@@ -54,8 +54,15 @@ void reduce_along(const queue& q, const R& range, const Op& op, Results&& result
   detail::require_shape_of_rows<Dim>(call, detail::with_extent<Dim>(bounds, 1), target.bounds(),
                                      detail::name_of(results));
   if (target.empty()) return;
-  detail::row_results packed{call, target, detail::name_of(results), detail::on_host(kernel)};
-  detail::reduce_axis<Dim>(call, bounds, op, packed.data(), kernel, options.block_size);
+  detail::row_results packed{call, detail::by_rows_of<R>(target), detail::name_of(results),
+                             detail::on_host(kernel)};
+  if constexpr (detail::is_column_major<R>) {
+    using term = detail::result_of_kernel<Kernel, R::rank>;
+    detail::reduce_axis<R::rank - 1 - Dim>(call, detail::reversed(bounds), op, packed.data(),
+                                           detail::transposed<term, R::rank>(kernel), options.block_size);
+  } else {
+    detail::reduce_axis<Dim>(call, bounds, op, packed.data(), kernel, options.block_size);
+  }
   packed.deliver();
 }
 

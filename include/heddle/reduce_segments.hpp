@@ -43,7 +43,7 @@ void reduce_segments(const queue& q, const Offsets& offsets, const Op& op, Resul
     detail::wrong_size(call, starts.described(), "exactly", target.size() + 1, described);
   if (target.empty()) return;
   const auto segments = detail::segments_apart_from(call, starts, target, described);
-  detail::row_results packed{call, target, described.name, detail::on_host(kernel)};
+  detail::row_results packed{call, detail::in_own_order(target), described.name, detail::on_host(kernel)};
   detail::reduce_each_segment(call, segments, detail::bounds_of(offsets).lower(0), op, packed.data(), kernel,
                               options.block_size);
   packed.deliver();

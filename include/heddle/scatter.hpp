@@ -112,7 +112,7 @@ void scatter_sum(const queue& q, const R& range, Cells&& cells, const Kernel& ke
   const detail::algorithm_call call{q, name.c_str(), where};
   const detail::box_for<R> bounds{range};
   const index_t iterations = detail::checked_size_for<detail::host_half<Kernel>>(bounds, where);
-  const auto target = detail::view_storage<value>(q, cells, access::inout, where);
+  const auto target = detail::in_index_order(detail::view_storage<value>(q, cells, access::inout, where));
   detail::require_distinct_elements(call, target, {"cells", detail::name_of(cells), target.size()});
   if (iterations == 0) return;
   detail::fixed_scale scale{};
@@ -121,7 +121,12 @@ void scatter_sum(const queue& q, const R& range, Cells&& cells, const Kernel& ke
                               std::is_same_v<value, float> ? sizeof(float) : sizeof(double));
   call.watch.add_all_in(target);
   call.watch.add_all_in(detail::on_host(kernel));
-  detail::scatter(call, bounds, target, detail::name_of(cells), kernel, scale);
+  if constexpr (detail::is_column_major<R>) {
+    detail::scatter(call, detail::reversed(bounds), target, detail::name_of(cells),
+                    detail::transposed<void, R::rank>(kernel), scale);
+  } else {
+    detail::scatter(call, bounds, target, detail::name_of(cells), kernel, scale);
+  }
 }
 
 template <

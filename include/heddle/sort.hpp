@@ -22,17 +22,7 @@
 
 namespace heddle {
 
-/// Comparisons by `<`. In both, NaNs come last and are equal to each other, and so are the two zeros. With
-/// these, numbers are sorted by their digits, which is several times faster than by comparing them.
-inline constexpr detail::natural_order<false> ascending{};
-inline constexpr detail::natural_order<true> descending{};
-
 namespace detail {
-
-template <class Compare, class Keys>
-concept comparison_of =
-    std::predicate<const host_half<Compare>&, const value_of<Keys>&, const value_of<Keys>&>;
-
 inline namespace HEDDLE_DETAIL_BUILD {
 
 template <class Key, class Value, class Compare>

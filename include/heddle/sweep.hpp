@@ -31,11 +31,17 @@ void sweep(const queue& q, const R& range, const Kernel& kernel, const launch_op
   static_assert(Dim >= 0 && Dim < rank, "heddle: a sweep's axis is one of its range's dimensions");
   const box<rank> bounds{range};
   if (detail::checked_size_for<detail::host_half<Kernel>>(bounds, where) == 0) return;
-  const detail::inspection watch{q, options.name, where};
-  watch.add_all_in(detail::on_host(kernel));
-  const detail::sweep_plan<Dim, rank, Way == direction::backward> plan{bounds};
-  if (detail::runs_on_cores(q)) return detail::host::sweep(q, plan, detail::on_host(kernel), options, where);
-  detail::sweep_in_threads(q, plan, kernel, options, where);
+  if constexpr (detail::is_column_major<R>) {
+    heddle::sweep<rank - 1 - Dim, Way>(q, detail::reversed(bounds), detail::transposed<void, rank>(kernel),
+                                       options, where);
+  } else {
+    const detail::inspection watch{q, options.name, where};
+    watch.add_all_in(detail::on_host(kernel));
+    const detail::sweep_plan<Dim, rank, Way == direction::backward> plan{bounds};
+    if (detail::runs_on_cores(q))
+      return detail::host::sweep(q, plan, detail::on_host(kernel), options, where);
+    detail::sweep_in_threads(q, plan, kernel, options, where);
+  }
 }
 
 template <int Dim, direction Way = direction::forward, index_range R, class Kernel,

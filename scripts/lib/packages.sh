@@ -24,6 +24,7 @@ has_package() {
     zlib1g-dev) has_header zlib.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
+    libeigen3-dev) has_header eigen3/Eigen/Core ;;
     libmpfr-dev) has_header mpfr.h ;;
     libopenblas0-openmp) [[ $(/sbin/ldconfig -p) == *libopenblas.so.0* ]] ;;
     libopenmpi-dev) CXX=mpicxx has_header mpi.h 2>/dev/null ;;

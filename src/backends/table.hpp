@@ -7,17 +7,19 @@
 
 #include "heddle/config.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/box.hpp"
 
 namespace heddle {
 // Declared again here, so that a plug-in needs none of the public headers that define them.
 enum class memory : std::uint8_t;
 enum class advice : std::uint8_t;
+enum class priority : std::uint8_t;
 }  // namespace heddle
 
 namespace heddle::detail {
 
 /// Changes with every change to this file. The core loads only plug-ins of its own version.
-inline constexpr std::uint32_t backend_version = 5;
+inline constexpr std::uint32_t backend_version = 6;
 
 struct status_description {
   errc code = errc::vendor;
@@ -46,6 +48,9 @@ struct device_properties {
   bool integrated = false;
   /// The driver is too old for the table's native graphs.
   bool lacks_native_graphs = false;
+  char pci_address[32]{};
+  std::size_t constant_memory = 0;
+  double peak_bandwidth = 0;
 };
 
 struct pointer_properties {
@@ -65,7 +70,7 @@ struct strided {
 struct running_kernel;
 
 /// A copy or a fill. Its sides don't overlap, it isn't empty, and dimensions that can be merged have been, so
-/// that a transfer without gaps has extents {1, 1, 1, n}.
+/// that a transfer without gaps has an extent of 1 in all but the last.
 struct transfer {
   static constexpr std::size_t max_pattern = 64;
 
@@ -77,7 +82,10 @@ struct transfer {
   const running_kernel* origin =
       nullptr;  ///< The queue and the call, for a back end that has `assign_address`.
 
-  index_t count() const { return extents[0] * extents[1] * extents[2] * extents[3]; }
+  box<max_rank> shape() const {
+    return {extents[0], extents[1], extents[2], extents[3], extents[4], extents[5]};
+  }
+  index_t count() const { return shape().size(); }
   std::size_t bytes() const { return static_cast<std::size_t>(count()) * element_size; }
   bool is_packed(const strided& side) const {
     auto expected = static_cast<index_t>(element_size);
@@ -183,7 +191,7 @@ struct backend_table {
   int (*revoke_address)(int device, void* address);
 
   // A back end without streams finishes all work before it returns, and has no events either.
-  int (*stream_create)(int device, bool high_priority, void** stream);
+  int (*stream_create)(int device, priority urgency, void** stream);
   int (*stream_destroy)(int device, void* stream);
   int (*stream_query)(int device, void* stream, bool* idle);
   int (*stream_wait)(int device, void* stream);
@@ -210,7 +218,7 @@ struct backend_table {
   int (*run)(int device, void* stream, const host_job* job);
   int (*with_device)(int device, int (*call)(void* argument), void* argument);
 
-  // Brackets a named launch for the vendor's profiler.
+  // Brackets a named launch or a region for the vendor's profiler.
   void (*range_begin)(const char* name);
   void (*range_end)();
 

@@ -43,6 +43,9 @@ heddle_device_info describe(const hd::device& device) {
           .unified_memory = info.unified_memory,
           .concurrent_unified_access = info.concurrent_unified_access,
           .pageable_memory_access = info.pageable_memory_access,
+          .pci_address = lasting.pci_address,
+          .constant_memory = info.constant_memory,
+          .peak_bandwidth = info.peak_bandwidth,
           .reserved = {}};
 }
 

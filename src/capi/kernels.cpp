@@ -59,7 +59,7 @@ std::vector<hd::argument> converted(const heddle_argument* arguments, size_t cou
 }
 
 hd::any_box converted(const heddle_range& given) {
-  if (given.rank < 1 || given.rank > hd::max_rank) refuse_value("rank", given.rank);
+  if (given.rank < 1 || given.rank > hd::max_text_rank) refuse_value("rank", given.rank);
   hd::any_box range;
   range.rank = given.rank;
   std::copy_n(given.lower, given.rank, range.lower);

@@ -39,6 +39,7 @@ HEDDLE_SAME(POLICY_SIM, policy::sim);
 
 HEDDLE_SAME(PRIORITY_NORMAL, priority::normal);
 HEDDLE_SAME(PRIORITY_HIGH, priority::high);
+HEDDLE_SAME(PRIORITY_LOW, priority::low);
 
 HEDDLE_SAME(MEMORY_HOST, memory::host);
 HEDDLE_SAME(MEMORY_PINNED, memory::pinned);

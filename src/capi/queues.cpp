@@ -43,8 +43,7 @@ void order_streams(const hd::queue& q, void* theirs, bool theirs_first) {
 
 heddle_status heddle_queue_create(heddle_device device, heddle_priority priority, heddle_queue* queue) {
   return produce(queue, "queue", [&] {
-    return hd::queue{
-        get(device, "device"), {checked_enum(priority, hd::priority::high, "priority")}, nowhere};
+    return hd::queue{get(device, "device"), {checked_enum(priority, hd::priority::low, "priority")}, nowhere};
   });
 }
 

@@ -14,8 +14,10 @@ namespace {
 
 bool is_packed(const region& elements) {
   auto stride = static_cast<index_t>(elements.element_size);
-  for (int d = elements.rank - 1; d >= 0; stride *= elements.extents[d--]) {
+  for (int k = 0; k < elements.rank; ++k) {
+    const int d = elements.is_column_major ? k : elements.rank - 1 - k;
     if (elements.extents[d] > 1 && elements.strides[d] != stride) return false;
+    stride *= elements.extents[d];
   }
   return true;
 }

@@ -78,12 +78,6 @@ const link_map* image_of(const void* code) {
   return dladdr1(code, &ignored, &image, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(image) : nullptr;
 }
 
-bool is_library_header(std::string_view file) {
-  return file.starts_with("/usr/include/") || file.starts_with("/rustc/") ||
-         file.find("/include/c++/") != std::string_view::npos ||
-         file.find("include/heddle/") != std::string_view::npos;
-}
-
 }  // namespace
 
 void intercept_faults(bool (*handler)(const fault&)) {
@@ -109,6 +103,12 @@ std::vector<std::uintptr_t> call_stack() {
   };
   _Unwind_Backtrace(add, &stack);
   return stack;
+}
+
+bool is_library_header(std::string_view file) {
+  return file.starts_with("/usr/include/") || file.starts_with("/rustc/") ||
+         file.find("/include/c++/") != std::string_view::npos ||
+         file.find("include/heddle/") != std::string_view::npos;
 }
 
 code_place users_place(const std::vector<std::uintptr_t>& stack) {

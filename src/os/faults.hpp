@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace heddle::os {
@@ -30,6 +31,8 @@ struct code_place {
   std::string file;  ///< The source file, or if `line` is zero, the binary and the offset in it.
   int line = 0;
 };
+/// Whether a source file is Heddle's or the system's.
+bool is_library_header(std::string_view file);
 /// The innermost of these instructions that is neither Heddle's nor the system's. It is slow.
 code_place users_place(const std::vector<std::uintptr_t>& stack);
 

@@ -119,8 +119,15 @@ void call::refuse(errc code, std::size_t k, std::string_view problem, std::strin
               {.where = where_, .kernel = kernel_.name, .array = array}};
 }
 
+void call::require_rank(std::size_t k, int rank) const {
+  if (rank <= max_text_rank || kernel_.parameters[k].is_pointer) return;
+  refuse(errc::shape_mismatch, k,
+         formatted("it has {} dimensions, and a view has at most {}", rank, max_text_rank));
+}
+
 void call::borrow_tensors() {
   for (std::size_t k = 0; k < arguments_.size(); ++k) {
+    require_rank(k, arguments_[k].bounds.rank);
     if (arguments_[k].kind != role::tensor) continue;
     const auto& whole = *static_cast<const tensors::tensor*>(arguments_[k].data);
     if (!whole.valid()) refuse(errc::invalid_argument, k, "it is a default tensor, which has no elements");
@@ -134,10 +141,8 @@ void call::borrow_tensors() {
                          .data = elements.data,
                          .bytes = static_cast<std::size_t>(whole.size()) * size,
                          .element_size = size};
-    if (whole.rank() > max_rank && !kernel_.parameters[k].is_pointer)
-      refuse(errc::shape_mismatch, k,
-             formatted("it has {} dimensions, and a view has at most {}", whole.rank(), max_rank));
-    if (whole.rank() <= max_rank) {
+    require_rank(k, whole.rank());
+    if (whole.rank() <= max_text_rank) {
       lent.bounds.rank = whole.rank();
       std::ranges::copy(elements.shape, lent.bounds.upper);
       std::ranges::copy(elements.strides, lent.strides);

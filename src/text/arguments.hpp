@@ -45,6 +45,7 @@ class call {
                            std::string_view remedy = {}) const;
 
  private:
+  void require_rank(std::size_t k, int rank) const;
   bool overlapping() const;
   std::optional<overrun> choose_form(form& wanted, const any_box& range,
                                      std::span<const type_facts> parameters) const;

@@ -122,7 +122,7 @@ definition define_loop(std::string_view name, std::string_view parameters, std::
   }
   refuse_commas_in_subscripts(kernel, statements, where);
   kernel.body_tokens = statements.size();
-  for (int rank = 1; rank <= max_rank; ++rank)
+  for (int rank = 1; rank <= max_text_rank; ++rank)
     kernel.uses.at(rank - 1) = read_subscripts(statements, context, kernel.parameters, rank);
   return kernel;
 }

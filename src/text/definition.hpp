@@ -25,7 +25,7 @@ struct definition {
   /// For each parameter of a loop, the line that it starts on.
   std::vector<int> lines{};
   /// For a range of each rank.
-  std::array<subscripts, max_rank> uses{};
+  std::array<subscripts, max_text_rank> uses{};
   std::size_t body_tokens = 0;
   bool checks = true;
 

@@ -18,7 +18,7 @@ namespace {
 /// Calls `f` with the box at its own rank.
 template <int Rank = 1, class F>
 auto with_rank(const any_box& range, const F& f) {
-  if constexpr (Rank < max_rank) {
+  if constexpr (Rank < max_text_rank) {
     if (range.rank > Rank) return with_rank<Rank + 1>(range, f);
   }
   indices<Rank> lower;
@@ -36,7 +36,7 @@ struct alignas(closure_alignment) header {
   index_t n;
   index_t blocks;
   grid shape;
-  alignas(index_t) std::byte frame[sizeof(tiled_shape<max_rank, pace::rolled>)];
+  alignas(index_t) std::byte frame[sizeof(tiled_shape<max_text_rank, pace::rolled>)];
 
   void* argument(std::size_t k) const {
     return const_cast<std::byte*>(reinterpret_cast<const std::byte*>(this + 1)) + code->offsets[k];
@@ -200,8 +200,9 @@ class closure {
   header* head_;
   memory_use uses_[most_parameters + 1];
   std::size_t use_count_ = 0;
-  alignas(header) std::byte bytes_[sizeof(header) + most_argument_bytes +
-                                   most_parameters * (sizeof(array_shape<max_rank>) + closure_alignment)];
+  alignas(
+      header) std::byte bytes_[sizeof(header) + most_argument_bytes +
+                               most_parameters * (sizeof(array_shape<max_text_rank>) + closure_alignment)];
 };
 
 constexpr grid usual_block{{1, 1, 1}, {default_block_size, 1, 1}, 0};
@@ -265,6 +266,7 @@ team_layout layout_for(const queue& q, const any_box& teams, const team_options&
   return team_layout::choose(teams.size(), options.scratch_bytes, options.block_size,
                              q.policy() == policy::cuda, [&] {
                                std::size_t most = 0;
+                               // NOLINTNEXTLINE(modernize-loop-convert): only a subscript shows the insides
                                for (std::size_t k = 0; k < arguments.size(); ++k) {
                                  const erased_argument& given = arguments[k];
                                  if (given.element_size > 0 && given.bytes != erased_argument::unknown_size)

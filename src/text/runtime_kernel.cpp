@@ -77,7 +77,7 @@ void run_checked(
 }
 
 form form_over(const definition& text, frame which, const any_box& range, source_location where) {
-  if (range.rank < 1 || range.rank > max_rank)
+  if (range.rank < 1 || range.rank > max_text_rank)
     throw text.failure(errc::invalid_argument, formatted("can't run a range of {} dimensions", range.rank),
                        "A range has one to four.", where);
   if (range.rank == 1 && range.lower[0] == 0) require_count(text, range.upper[0], where);

@@ -271,7 +271,7 @@ class reader {
         tokens[at + 1] == "[" ? std::vector{inside} : split_outer(inside, ",");
     statement use{.is = step::subscript,
                   .parameter = k,
-                  .rank = static_cast<int>(std::min<std::size_t>(parts.size(), max_rank)),
+                  .rank = static_cast<int>(std::min<std::size_t>(parts.size(), max_text_rank)),
                   .is_certain = certain_ && address == address_use::none,
                   .spelling = spelling(tokens.subspan(at, end - at + 1)),
                   .line = tokens[at].line};

@@ -57,7 +57,7 @@ struct statement {
   int variable = 0;
   int parameter = 0;
   int rank = 0;
-  std::array<int, max_rank> terms{unknown, unknown, unknown, unknown};
+  std::array<int, max_text_rank> terms{unknown, unknown, unknown, unknown};
   relation how = relation::equal;
   tensors::dtype type = tensors::dtype::none;
   bool is_certain = false;  ///< Every index that the conditions allow gets here.
@@ -74,7 +74,7 @@ struct subscripts {
 };
 
 /// The names of a range's indices.
-inline constexpr std::array<std::string_view, max_rank> index_names{"i", "j", "k", "l"};
+inline constexpr std::array<std::string_view, max_text_rank> index_names{"i", "j", "k", "l"};
 
 subscripts read_subscripts(token_span body, token_span preamble, std::span<const parameter> parameters,
                            int rank);

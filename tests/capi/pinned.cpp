@@ -44,6 +44,9 @@ PIN_FIELD(heddle_device_info, max_block_size, 96, int32_t);
 PIN_FIELD(heddle_device_info, unified_memory, 100, int32_t);
 PIN_FIELD(heddle_device_info, concurrent_unified_access, 104, int32_t);
 PIN_FIELD(heddle_device_info, pageable_memory_access, 108, int32_t);
+PIN_FIELD(heddle_device_info, pci_address, 112, const char*);
+PIN_FIELD(heddle_device_info, constant_memory, 120, size_t);
+PIN_FIELD(heddle_device_info, peak_bandwidth, 128, double);
 
 PIN_STRUCT(heddle_pointer_attributes, 32);
 PIN_FIELD(heddle_pointer_attributes, device, 0, heddle_device);
@@ -277,6 +280,7 @@ PIN_VALUE(HEDDLE_POLICY_SYCL, 5);
 PIN_VALUE(HEDDLE_POLICY_SIM, 6);
 PIN_VALUE(HEDDLE_PRIORITY_NORMAL, 0);
 PIN_VALUE(HEDDLE_PRIORITY_HIGH, 1);
+PIN_VALUE(HEDDLE_PRIORITY_LOW, 2);
 PIN_VALUE(HEDDLE_MEMORY_HOST, 0);
 PIN_VALUE(HEDDLE_MEMORY_PINNED, 1);
 PIN_VALUE(HEDDLE_MEMORY_DEVICE, 2);

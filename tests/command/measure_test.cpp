@@ -51,6 +51,17 @@ TEST_F(command_line, profile_names_an_unnamed_kernel_by_its_line) {
   EXPECT_THAT(ran.err, ::testing::ContainsRegex("probe.cpp:[0-9]+ +2 "));
 }
 
+TEST_F(command_line, profile_and_trace_show_regions_and_bandwidth) {
+  const result ran = run("HEDDLE_PROFILE=1 HEDDLE_TRACE=regions.json heddle solve poisson:10 --device sim");
+  EXPECT_THAT(ran.err, ::testing::ContainsRegex("regions +calls +host +device\n  solve +1 "));
+  EXPECT_THAT(ran.err, ::testing::ContainsRegex("update residual [^\n]* GB/s"));
+  const json trace = json::parse(contents(folder.path("regions.json")));
+  int found = 0;
+  for (const json& event : trace["traceEvents"])
+    found += event["name"] == "solve" && event["ph"] == "X" ? 1 : 0;
+  EXPECT_EQ(found, 1);
+}
+
 TEST_F(command_line, trace_lists_a_queues_work_in_order) {
   for (const heddle::device& device : all_devices()) {
     const json row =

@@ -10,12 +10,15 @@ target_link_libraries(math_scalar PUBLIC heddle::heddle)
 target_compile_options(math_scalar PRIVATE -O1 -ffp-contract=off)
 target_link_libraries(conformance_main PUBLIC math_scalar)
 
+add_library(conformance_elsewhere STATIC elsewhere.cpp)
+heddle_kernels(conformance_elsewhere REPRODUCIBLE)
+
 # Most of a short file's compile time goes on the headers, so the suite compiles these in groups. The files of
 # a group share one unnamed namespace.
 set(runtime_group copy graph launch memory order pipeline process queue)
-set(loops_group atomic body loop numbers random view)
-set(teams_group fixed_scatter reduce rows team)
-set(algorithms_group exact_sum histogram scan select)
+set(loops_group atomic body captures loop numbers random view)
+set(teams_group fixed_scatter layout reduce rows team)
+set(algorithms_group exact_sum histogram runs scan select)
 foreach(group IN ITEMS runtime loops teams algorithms)
   list(TRANSFORM ${group}_group APPEND _test.cpp OUTPUT_VARIABLE members)
   set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${group})
@@ -42,12 +45,12 @@ function(compile_as_tests target name)
 endfunction()
 
 add_executable(conformance)
-target_link_libraries(conformance PRIVATE conformance_main)
+target_link_libraries(conformance PRIVATE conformance_main conformance_elsewhere)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   string(REGEX REPLACE "_test$" "" name "${name}")
   add_executable(conformance_${name} EXCLUDE_FROM_ALL "${source}")
-  target_link_libraries(conformance_${name} PRIVATE conformance_main)
+  target_link_libraries(conformance_${name} PRIVATE conformance_main conformance_elsewhere)
   compile_as_tests(conformance_${name} ${name})
 
   get_source_file_property(part "${source}" UNITY_GROUP)
@@ -95,7 +98,7 @@ endif()
 # The suite again, with checked views. It is for sim, so a GPU compiler would only make it slow to build.
 # The other vendors' builds would only repeat it, and under the sanitizers tests/sim covers the checks.
 if(tested_vendor STREQUAL "cuda" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  add_executable(conformance_checked ${sources})
+  add_executable(conformance_checked ${sources} elsewhere.cpp)
   set_target_properties(conformance_checked PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   target_link_libraries(conformance_checked PRIVATE conformance_main)
   target_compile_definitions(conformance_checked PRIVATE HEDDLE_CHECKED HEDDLE_REPRODUCIBLE)

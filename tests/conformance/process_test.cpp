@@ -132,6 +132,57 @@ void fork_after_use() {
   expect_working(device);
 }
 
+const hd::work_total& work_named(const hd::profile_totals& all, std::string_view region,
+                                 std::string_view name) {
+  const auto found = std::ranges::find_if(
+      all.work, [&](const auto& row) { return row.region == region && row.name == name; });
+  return all.work.at(found - all.work.begin());
+}
+
+void read_own_profile() {
+  EXPECT_TRUE(mentions(error_from([] { hd::read_profile(); }), "start_profile"));
+  hd::start_profile();
+  const hd::queue q{hd::device::select()};
+  hd::array<int> x{q, 1000};
+  hd::arena owner{q};
+  const hd::view<int> kept = owner.make<int>(1000);
+  hd::fill(q, kept, 0);
+  const hd::graph adding = hd::capture(q, [&] { add(q, x, 1); });
+  for (int round = 0; round < 3; ++round) {
+    const hd::profile_region outer{"step"};
+    hd::fill(q, x, 0);
+    {
+      const hd::profile_region inner{"solve"};
+      adding.launch(q);
+      add(q, x, 2);
+      hd::for_each(q, 10, add_amount{hd::inout(q, x), 1}, {.name = "edge"});
+      hd::for_each(q, 1000, add_amount{kept, 1}, {.name = "kept"});
+    }
+    const hd::profile_region later{"check"};
+    static_cast<void>(
+        hd::reduce(q, 1000, hd::op::sum<hd::index_t>{}, read_element{hd::in(q, x)}, {.name = "sum"}));
+  }
+
+  const hd::profile_totals all = hd::read_profile();
+  ASSERT_EQ(all.regions.size(), 3U);
+  for (std::size_t k = 0; const char* path : {"step", "step/solve", "step/check"}) {
+    EXPECT_EQ(all.regions[k].path, path);
+    EXPECT_EQ(all.regions[k++].calls, 3);
+  }
+  const hd::work_total& fills = work_named(all, "step", "fill");
+  EXPECT_EQ(fills.device, q.device());
+  EXPECT_NEAR(all.regions[0].device_seconds,
+              fills.seconds + all.regions[1].device_seconds + all.regions[2].device_seconds, 1e-9);
+  EXPECT_GE(all.regions[0].host_seconds, all.regions[1].host_seconds + all.regions[2].host_seconds);
+  EXPECT_EQ(work_named(all, "step/solve", "add").calls, 6);
+  EXPECT_EQ(work_named(all, "step/solve", "add").bytes, 6U * 2 * 4000);
+  EXPECT_EQ(work_named(all, "step/check", "sum").bytes, 3U * 4000);
+  EXPECT_EQ(work_named(all, "step/solve", "edge").bytes, 0U);
+  EXPECT_EQ(work_named(all, "step/solve", "kept").bytes, 0U);
+}
+
+TEST(Process, AProgramReadsItsOwnProfile) { expect_clean_exit(read_own_profile); }
+
 TEST(Process, ChildOfAForkWorksOrSaysWhyNot) { expect_clean_exit(fork_after_use); }
 
 constexpr const char* fork_first = "HEDDLE_TEST_FORK_FIRST";

@@ -167,8 +167,8 @@ DEVICE_TEST(Queue, CopiesAreOneQueue) {
 DEVICE_TEST(Queue, LastHandleWaitsAndArraysOutliveIt) {
   hd::array<int> x;
   {
-    const hd::queue brief{q.device(), {.priority = hd::priority::high}};
-    EXPECT_EQ(brief.priority(), hd::priority::high);
+    const hd::queue brief{q.device(), {.priority = hd::priority::low}};
+    EXPECT_EQ(brief.priority(), hd::priority::low);
     x = hd::array<int>{brief, 100};
     stall(brief);
     hd::fill(brief, x, 5);

@@ -49,6 +49,13 @@ struct deep_stencil {
   }
 };
 
+struct by_columns {
+  hd::view<const float, 2, hd::column_major> from;
+  hd::view<float, 2, hd::column_major> to;
+
+  HEDDLE_FUNCTION void operator()(int i, int j) const { to(i, j) = from(i - 1, j) * from(i, j + 1); }
+};
+
 struct box_terms {
   hd::view<const float, 3> from;
 
@@ -120,6 +127,19 @@ DEVICE_TEST(Shapes, IntIndicesReachTheEndsOfTheirType) {
     for (index_t i = first; i < first + 101; ++i) expected.push_back(x(i - 1) * x(i + 1));
     EXPECT_EQ(hd::to_vector(q, y), expected) << first;
   }
+}
+
+DEVICE_TEST(Shapes, AColumnMajorStencil) {
+  const hd::column_major_box range{70, 9};
+  const field<2> x{q, range.grow(1)};
+  hd::array<float, 2, hd::column_major> from{q, range.grow(1)};
+  hd::array<float, 2, hd::column_major> to{q, range};
+  hd::copy(q, x.on_device, from);
+  hd::for_each(q, range, must_vectorise::by_columns{hd::in(q, from), hd::out(q, to)});
+  std::vector<float> expected;
+  for (index_t at = 0; at < range.size(); ++at)
+    expected.push_back(x(at % 70 - 1, at / 70) * x(at % 70, at / 70 + 1));
+  EXPECT_EQ(hd::to_vector(q, to), expected);
 }
 
 DEVICE_TEST(Shapes, IndicesThatAKernelCantHoldAreRefused) {

@@ -30,6 +30,7 @@ static_assert(sliceable<hd::view<int, 2>, 1> && !sliceable<hd::view<int, 2>, 2> 
               !sliceable<hd::view<int>, 0>);
 static_assert(std::is_convertible_v<hd::view<int>, hd::strided_view<int>>);
 static_assert(!std::is_convertible_v<hd::strided_view<int>, hd::view<int>>);
+static_assert(!std::is_convertible_v<hd::view<int>, hd::view<const int>>);
 static_assert(std::is_trivially_copyable_v<hd::view<int, 4>>);
 
 struct gather {

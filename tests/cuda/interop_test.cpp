@@ -31,6 +31,11 @@ DEVICE_TEST(Cuda, InformationIsTheVendors) {
   EXPECT_EQ(info.multiprocessors, expected.multiProcessorCount);
   EXPECT_EQ(info.max_shared_memory_per_block, expected.sharedMemPerBlockOptin);
   EXPECT_EQ(info.uuid.size(), std::string_view{"GPU-01234567-0123-0123-0123-0123456789ab"}.size());
+  EXPECT_EQ(info.constant_memory, expected.totalConstMem);
+  EXPECT_GT(info.peak_bandwidth, 1e10);
+  int at_that_address = -1;
+  ASSERT_CUDA(cudaDeviceGetByPCIBusId(&at_that_address, info.pci_address.c_str()));
+  EXPECT_EQ(at_that_address, q.device().index());
 
   int normal = 0;
   int high = 0;
@@ -38,6 +43,10 @@ DEVICE_TEST(Cuda, InformationIsTheVendors) {
   ASSERT_CUDA(cudaStreamGetPriority(q.native<cudaStream_t>(), &normal));
   ASSERT_CUDA(cudaStreamGetPriority(urgent.native<cudaStream_t>(), &high));
   EXPECT_LT(high, normal);
+  int low = 0;
+  const hd::queue idle{q.device(), {.priority = hd::priority::low}};
+  ASSERT_CUDA(cudaStreamGetPriority(idle.native<cudaStream_t>(), &low));
+  EXPECT_LT(normal, low);
 }
 
 DEVICE_TEST(Cuda, AdoptedStreamKeepsOrderAndStaysTheCallers) {

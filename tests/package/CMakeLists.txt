@@ -28,6 +28,8 @@ if(nvcc)
 endif()
 if(HEDDLE_BUILD_COMMAND)
   add_script_test(installed installed.sh)
+  add_script_test(production production.sh)
+  set_tests_properties(package.production PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped: ")
 endif()
 
 # Never built here: it tells clang-tidy and editors how the consumer's sources compile.

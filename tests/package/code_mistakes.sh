@@ -56,6 +56,8 @@ mistake give_one_index_for_each_dimension 'hd::view<int> x' 'x(0, 0) = 1;'
 mistake $rank 'hd::box<2> x' 'hd::for_each(q, x, HEDDLE_KERNEL((index_t) {}));'
 mistake $rank 'hd::box<2> x' 'hd::reduce(q, x, hd::op::sum<int>{}, HEDDLE_KERNEL((index_t) { return 1; })).get();'
 mistake lvalue 'hd::view<const int> x' 'x[0] = 1;'
+mistake call_as_const_for_a_read_only_view 'hd::view<int> x' 'void read(hd::view<const int>); read(x);'
+mistake take_a_strided_view 'hd::view<int, 2> x' 'hd::view<int> column = x.slice<1>(0);'
 mistake const_data_can_only_be_viewed_with_in 'const hd::array<int>& x' 'hd::out(q, x);'
 mistake a_view_cannot_outlive_a_temporary 'int n' 'hd::in(q, hd::array<int>{q, n});'
 mistake a_view_cannot_outlive_a_temporary 'int n' 'hd::inout(q, std::vector<int>(n));'
@@ -83,5 +85,6 @@ mistake 'Write HEDDLE_KERNEL' 'hd::array<int>& x' 'hd::inclusive_scan(q, [=](ind
 check_file
 
 start_file
+mistake enable_bytewise_copy 'std::vector<std::string>& x' 'hd::in(q, x);'
 mistake 'long double' 'hd::array<long double>& x' 'hd::in(q, x);'
 check_file

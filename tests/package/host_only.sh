@@ -46,6 +46,7 @@ kernel bad.cpp sorting '' 'std::sort(x, x + i)'
 kernel bad.cpp table 'constexpr double weight(long k) { return weights[k]; }' 'x[i] = weight(i)'
 kernel bad.cpp reference 'constexpr double capped(double v) { return std::min(v, limit); }' 'x[i] = capped(x[i])'
 kernel bad.cpp hidden 'template <class T> constexpr T through(T v) { return on_the_host(v); }' 'x[i] = through(x[i])'
+kernel bad.cpp marked 'template <class T> HEDDLE_FUNCTION T both(T v) { return on_the_host(v); }' 'x[i] = both(x[i])'
 kernel bad.cpp checked '' 'std::array a{x[0], x[1]}; x[i] = a.at(i)'
 kernel bad.cpp builtin '' 'x[i] = std::isnormal(x[i])'
 kernel bad.cpp bits '' 'x[i] = std::countr_zero(static_cast<unsigned long>(i))'
@@ -59,6 +60,7 @@ for _ in 1 2; do
   expect "table.cpp:1: error: heddle: a kernel uses \`weights\`" "$output"
   expect "reference.cpp:1: error: heddle: a kernel uses \`limit\`" "$output"
   expect "hidden.cpp:1: error: heddle: a kernel uses \`on_the_host(double)\`" "$output"
+  expect "marked.cpp:1: error: heddle: a kernel uses \`on_the_host(double)\`" "$output"
   expect 'checked.cpp:1: error: heddle: a kernel calls a function that may throw' "$output"
   expect 'builtin.cpp:1: error' "$output"
   expect 'bits.cpp:1: error' "$output"

@@ -23,5 +23,6 @@ refused 'no such target' 'heddle_kernels(ap)'
 refused 'called twice' $'heddle_kernels(app)\nheddle_kernels(app CHECKED)'
 if [[ $CUDACXX ]]; then
   refused '"sm_90" in CMAKE_CUDA_ARCHITECTURES' '' -DCMAKE_CUDA_ARCHITECTURES=sm_90
+  refused 'Name a host compiler that it supports' '' -DCMAKE_CUDA_ARCHITECTURES=90 -DCMAKE_CUDA_HOST_COMPILER=/bin/false
 fi
 refused 'HEDDLE_CUDA is on, but no CUDA toolkit' '' -DHEDDLE_CUDA=ON -DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON

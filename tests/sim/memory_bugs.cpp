@@ -20,6 +20,13 @@ PROGRAM(host_reads_view) {
   require(xs[3] == 1);  // Here
 }
 
+// Says: The array was allocated at memory_bugs.cpp:
+PROGRAM(array_in_a_container) {
+  std::vector<hd::array<float>> fields;
+  fields.emplace_back(q, n, hd::array_options{.kind = fixed ? hd::memory::unified : hd::memory::device});
+  fields[0].data()[0] = 2;  // Here
+}
+
 // Says: host access to device memory: the host uses element 7 of "x"
 PROGRAM(host_writes_pointer) {
   hd::array<float> x{q, n, {.name = "x", .kind = fixed ? hd::memory::unified : hd::memory::device}};

@@ -9,6 +9,7 @@
 namespace command {
 
 solution solve(const heddle::queue& q, const linear_system& system, const solve_options& options) {
+  const heddle::profile_region region{"solve"};
   using vector = std::span<const double>;
   const solver_steps steps{
       .rows = rows(system.a),

@@ -22,6 +22,9 @@ public sealed record DeviceInfo
         UnifiedMemory = info.unified_memory != 0;
         ConcurrentUnifiedAccess = info.concurrent_unified_access != 0;
         PageableMemoryAccess = info.pageable_memory_access != 0;
+        PciAddress = Text(info.pci_address);
+        ConstantMemory = (long)info.constant_memory;
+        PeakBandwidth = info.peak_bandwidth;
     }
 
     /// <summary>The product.</summary>
@@ -68,6 +71,15 @@ public sealed record DeviceInfo
 
     /// <summary>Whether kernels can reach ordinary host memory.</summary>
     public bool PageableMemoryAccess { get; }
+
+    /// <summary>Such as "0000:3b:00.0", or empty where the device has none.</summary>
+    public string PciAddress { get; }
+
+    /// <summary>The constant memory, or zero where the device has none or doesn't say.</summary>
+    public long ConstantMemory { get; }
+
+    /// <summary>The most bytes a second that its memory moves, or zero where it doesn't say.</summary>
+    public double PeakBandwidth { get; }
 }
 
 /// <summary>The state of one device's pool for one kind of memory.</summary>

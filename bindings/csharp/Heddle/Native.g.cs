@@ -84,6 +84,8 @@ public enum Priority
     Normal = 0,
     /// <summary><c>HEDDLE_PRIORITY_HIGH</c> in C.</summary>
     High = 1,
+    /// <summary><c>HEDDLE_PRIORITY_LOW</c> in C.</summary>
+    Low = 2,
 }
 
 /// <summary>A kind of memory.</summary>
@@ -443,7 +445,12 @@ internal static unsafe partial class Native
         public int concurrent_unified_access;
         /// <summary>Kernels can reach ordinary host memory.</summary>
         public int pageable_memory_access;
-        public fixed long reserved[18];
+        /// <summary>Such as "0000:3b:00.0". Empty where the device has none.</summary>
+        public byte* pci_address;
+        public nuint constant_memory;
+        /// <summary>Of its memory, in bytes a second. Zero where it doesn't say.</summary>
+        public double peak_bandwidth;
+        public fixed long reserved[15];
     }
 
     /// <summary>What a pointer points to.</summary>

@@ -46,6 +46,9 @@ class DeviceInfo:
     unified_memory: bool
     concurrent_unified_access: bool
     pageable_memory_access: bool
+    pci_address: str
+    constant_memory: int
+    peak_bandwidth: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,7 +185,7 @@ class Queue(Shared):
     __slots__ = ("_handle",)
 
     def __init__(
-        self, device: str | Device | None = None, *, priority: Literal["normal", "high"] = "normal"
+        self, device: str | Device | None = None, *, priority: Literal["low", "normal", "high"] = "normal"
     ) -> None:
         self._handle = _core.queue_create(
             device_of(device)._handle, choice("priority", priority, _PRIORITIES)

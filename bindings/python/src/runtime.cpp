@@ -36,6 +36,9 @@ nb::dict device_info(handle device) {
   fields["unified_memory"] = info.unified_memory != 0;
   fields["concurrent_unified_access"] = info.concurrent_unified_access != 0;
   fields["pageable_memory_access"] = info.pageable_memory_access != 0;
+  fields["pci_address"] = info.pci_address;
+  fields["constant_memory"] = info.constant_memory;
+  fields["peak_bandwidth"] = info.peak_bandwidth;
   return fields;
 }
 

@@ -7,6 +7,7 @@
 #include "heddle/config.hpp"
 #include "heddle/detail/inspection.hpp"
 #include "heddle/detail/task.hpp"
+#include "heddle/detail/wrapped_kernel.hpp"
 #include "heddle/error.hpp"
 #include "heddle/for_each.hpp"
 #include "heddle/kernel.hpp"
@@ -60,39 +61,6 @@ inline void require_same_size(const algorithm_call& call, const operand& first, 
 /// user's line. A kernel can't be handed that line: the file's name is in host memory.
 HEDDLE_FUNCTION HEDDLE_INLINE bool check_argument(bool holds, const char* condition) {
   return check(holds, condition, source_location{});
-}
-
-/// One half of a `HEDDLE_KERNEL`, as a function for both sides. Only its own side may call it.
-template <class Half, class Result, bool ForDevice>
-struct one_side {
-  Half half;
-
-  template <class... Args>
-  HEDDLE_FUNCTION HEDDLE_INLINE Result operator()([[maybe_unused]] const Args&... args) const {
-#ifdef HEDDLE_DETAIL_GPU_PASS
-    if constexpr (ForDevice) return static_cast<Result>(half(args...));
-#else
-    if constexpr (!ForDevice) return static_cast<Result>(half(args...));
-#endif
-    __builtin_unreachable();
-  }
-};
-
-/// The host's half takes its indices as the user's lambda does. nvcc hides the other's parameters.
-template <class Half, class Result, int Dim>
-struct index_choice<one_side<Half, Result, false>, Dim> : index_choice<Half, Dim> {};
-
-/// The kernel that `build(function)` makes around the user's function, which returns a `Result`.
-template <class Result, class Function, class Build>
-auto build_around(const Function& function, const Build& build) {
-  detail::on_device(function);  // It refuses a plain lambda, with advice.
-  return build(detail::on_host(function));
-}
-
-template <class Result, class Host, class Device, class Build>
-auto build_around(const kernel_pair<Host, Device>& function, const Build& build) {
-  return detail::pair_kernels(build(one_side<Host, Result, false>{detail::on_host(function)}),
-                              build(one_side<Device, Result, true>{function.device}));
 }
 
 inline namespace HEDDLE_DETAIL_BUILD {

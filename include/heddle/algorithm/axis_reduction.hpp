@@ -230,7 +230,7 @@ template <int Dim, int Rank, class Op, class Kernel>
 void reduce_axis(const algorithm_call& call, const box<Rank>& range, const Op& op,
                  typename Op::value_type* results, const Kernel& kernel, int block_size) {
   using value_type = typename Op::value_type;
-  using result = std::remove_cvref_t<decltype(host::call(detail::on_host(kernel), range.lower()))>;
+  using result = result_of_kernel<Kernel, Rank>;
   static_assert(!std::is_void_v<result>, "heddle: a reduction's kernel must return the value for its index");
   const index_t length = range.extent(Dim);
   const index_t per_row = length > row_chunk ? divide_up(length, row_chunk) : 1;

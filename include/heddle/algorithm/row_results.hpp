@@ -1,7 +1,6 @@
 // Where a reduction of rows or segments leaves its results.
 #pragma once
 
-#include <cstdlib>
 #include <string_view>
 #include <type_traits>
 
@@ -18,22 +17,6 @@ namespace heddle::detail {
 template <class S, class Op>
 concept results_of = output<S> && std::is_same_v<value_of<S>, typename Op::value_type>;
 
-/// Whether each dimension steps over all that those with shorter strides span, so that no elements coincide.
-template <class View>
-bool strides_nest(const View& elements) {
-  if (elements.empty()) return true;
-  for (int d = 0; d < View::rank; ++d) {
-    const index_t stride = std::abs(elements.stride(d));
-    index_t span = 0;
-    for (int other = 0; other < View::rank; ++other) {
-      const index_t shorter = std::abs(elements.stride(other));
-      if (other != d && shorter <= stride) span += shorter * (elements.extent(other) - 1);
-    }
-    if (elements.extent(d) > 1 && stride <= span) return false;
-  }
-  return true;
-}
-
 inline namespace HEDDLE_DETAIL_BUILD {
 
 /// The results side by side, and apart from all that the kernel can see until `deliver`.
@@ -45,7 +28,7 @@ class row_results {
  public:
   template <class Kernel>
   row_results(const algorithm_call& call, const View& target, std::string_view name, const Kernel& kernel)
-      : call_{call}, packed_{call, distinct(call, target, name), "results", name} {
+      : call_{call}, packed_{call, target, "results", name} {
     call.watch.add_all_in(kernel);
     if (packed_.data() == target.data() && may_reach(&kernel, sizeof kernel, detail::region_of(target)))
       apart_ = call.temporary<value_type>(packed_.size());
@@ -60,14 +43,6 @@ class row_results {
   }
 
  private:
-  static const View& distinct(const algorithm_call& call, const View& target, std::string_view name) {
-    if (!detail::strides_nest(target)) {
-      refuse(call, {"results", name, target.size()}, "has strides that let its elements overlap",
-             "Give each row an element of its own.");
-    }
-    return target;
-  }
-
   const algorithm_call& call_;
   sequence<View> packed_;
   array<value_type> apart_;

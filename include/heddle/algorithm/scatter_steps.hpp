@@ -40,7 +40,7 @@ struct scatter_job {
 
   HEDDLE_INLINE void run_on_cpu(worker& own, index_t first, index_t last) const {
     const auto each = [&](auto... index) __attribute__((always_inline)) {
-      kernel(index..., scatter_view<T, CellRank>{own});
+      call(indices<Rank>{index...}, own, dimensions_of<Rank>{});
     };
     if (first < last) host::run_loop<Kernel>(range, each, first, last);
     for (unsigned k = 0; own.ring != nullptr && k < own.ring_size; ++k) own.put(own.ring[k]);
@@ -95,7 +95,7 @@ struct scatter_job {
   template <int... Dim>
   HEDDLE_FUNCTION HEDDLE_INLINE void call(const indices<Rank>& index, worker& own,
                                           dimensions<Dim...> /*dimensions*/) const {
-    kernel(index[Dim]..., scatter_view<T, CellRank>{own});
+    kernel(index_given<Kernel, Dim>(index)..., scatter_view<T, CellRank>{own});
   }
 
   HEDDLE_FUNCTION HEDDLE_INLINE void note_largest([[maybe_unused]] std::uint64_t largest) const {

@@ -184,8 +184,7 @@ void reduce_each_segment(const algorithm_call& call, const segment_list<Offset>&
                          const Kernel& kernel, int block_size) {
   using value_type = typename Op::value_type;
   constexpr bool takes_segment = kernel_of_rank<Kernel, 2>;
-  using result =
-      std::remove_cvref_t<decltype(host::call(detail::on_host(kernel), indices<takes_segment ? 2 : 1>{}))>;
+  using result = result_of_kernel<Kernel, takes_segment ? 2 : 1>;
   static_assert(!std::is_void_v<result>, "heddle: a reduction's kernel must return the value for its index");
   using own = host_half<Kernel>;
   const index_t highest = lesser(longest_row, limits<index_taken<own, 0>>::max());

@@ -27,6 +27,13 @@ struct counting_from {
   HEDDLE_FUNCTION T operator[](index_t i) const { return static_cast<T>(lower + i); }
 };
 
+template <class T>
+struct three_parts {
+  T* first;
+  T* second;
+  T* rest;
+};
+
 template <class Source, class Predicate>
 struct test_elements {
   Source source;
@@ -70,6 +77,10 @@ struct selection_view {
   /// How many of the elements before `i` pass.
   HEDDLE_FUNCTION index_t rank(index_t i) const {
     return before[group_of(i)] + count_bits(masks[group_of(i)] & (bit_of(i) - 1));
+  }
+  /// The mask from `i` to the end of its group, with the bit for `i` the lowest.
+  HEDDLE_FUNCTION std::uint64_t mask_from(index_t i) const {
+    return masks[group_of(i)] >> static_cast<std::uint64_t>(i) % selection_group;
   }
   HEDDLE_FUNCTION index_t count() const { return before[before.size() - 1]; }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <string_view>
 #include <type_traits>
 
@@ -19,7 +20,46 @@ namespace heddle::detail {
 template <class S>
 concept output = writable_storage<S> && not_a_temporary<S>;
 
+/// Whether each dimension steps over all that those with shorter strides span, so that no elements coincide.
+template <class View>
+bool strides_nest(const View& elements) {
+  if (elements.empty()) return true;
+  for (int d = 0; d < View::rank; ++d) {
+    const index_t stride = std::abs(elements.stride(d));
+    index_t span = 0;
+    for (int other = 0; other < View::rank; ++other) {
+      const index_t shorter = std::abs(elements.stride(other));
+      if (other != d && shorter <= stride) span += shorter * (elements.extent(other) - 1);
+    }
+    if (elements.extent(d) > 1 && stride <= span) return false;
+  }
+  return true;
+}
+
 inline namespace HEDDLE_DETAIL_BUILD {
+
+/// The same elements, in a view that counts them with the last index the fastest.
+template <class T, int Rank, arrangement Layout>
+view<T, Rank, Layout == column_major ? arrangement::strided : Layout> in_index_order(
+    const view<T, Rank, Layout>& elements) {
+  return elements;
+}
+
+/// A view whose index order is that of a loop over an `R`.
+template <class R, class View>
+auto by_rows_of(const View& elements) {
+  if constexpr (is_column_major<R>) {
+    return detail::in_index_order(elements.transposed());
+  } else {
+    return detail::in_index_order(elements);
+  }
+}
+
+/// A view whose index order is that in which the elements count as a sequence.
+template <class View>
+auto in_own_order(const View& elements) {
+  return detail::by_rows_of<std::remove_cvref_t<decltype(elements.bounds())>>(elements);
+}
 
 /// Copies a view's elements, in index order, to `packed` or back from it.
 template <class View, bool Back>
@@ -43,16 +83,16 @@ struct repack {
 
 template <class View>
 void require_distinct_elements(const algorithm_call& call, const View& elements, const operand& described) {
-  for (int d = 0; d < View::rank && !elements.empty(); ++d) {
-    if (elements.stride(d) == 0 && elements.extent(d) > 1)
-      refuse(call, described, "has a stride of 0, so its elements share memory", "");
-  }
+  if (detail::strides_nest(elements)) return;
+  refuse(call, described, "has strides that let its elements overlap, such as a stride of 0",
+         "Give each index an element of its own.");
 }
 
 /// The view's own memory if it has no gaps, and otherwise a copy.
 template <class View>
 class sequence {
-  static constexpr bool may_have_gaps = View::rank > 1 || last_stride_of<View> == last_stride::any;
+  static constexpr bool may_have_gaps = View::rank > 1 || layout_of<View> == arrangement::strided;
+  static_assert(layout_of<View> != column_major);
 
  public:
   using element_type = typename View::element_type;
@@ -112,13 +152,15 @@ class sequence {
 
 template <storage S>
 auto input_sequence(const algorithm_call& call, const S& source, const char* role) {
-  return sequence{call, heddle::in(call.q, source, call.where), role, detail::name_of(source)};
+  return sequence{call, detail::in_own_order(heddle::in(call.q, source, call.where)), role,
+                  detail::name_of(source)};
 }
 
 template <storage S>
 auto output_sequence(const algorithm_call& call, S& target, const char* role, access mode) {
-  return sequence{call, detail::view_storage<value_of<S>>(call.q, target, mode, call.where), role,
-                  detail::name_of(target)};
+  return sequence{call,
+                  detail::in_own_order(detail::view_storage<value_of<S>>(call.q, target, mode, call.where)),
+                  role, detail::name_of(target)};
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

@@ -7,6 +7,8 @@
 #include <type_traits>
 
 #include "heddle/config.hpp"
+#include "heddle/detail/storage.hpp"
+#include "heddle/kernel.hpp"
 
 namespace heddle::detail {
 
@@ -78,4 +80,17 @@ struct sort_job {
   index_t size;
 };
 
+template <class Compare, class Keys>
+concept comparison_of =
+    std::predicate<const host_half<Compare>&, const value_of<Keys>&, const value_of<Keys>&>;
+
 }  // namespace heddle::detail
+
+namespace heddle {
+
+/// Comparisons by `<`. In both, NaNs come last and are equal to each other, and so are the two zeros. With
+/// these, numbers are sorted by their digits, which is several times faster than by comparing them.
+inline constexpr detail::natural_order<false> ascending{};
+inline constexpr detail::natural_order<true> descending{};
+
+}  // namespace heddle

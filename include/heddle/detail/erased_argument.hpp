@@ -80,7 +80,7 @@ struct erased_argument {
     if constexpr (std::is_void_v<T>) {
       untyped = true;
     } else {
-      static_assert(std::is_trivially_copyable_v<T>, "heddle: elements must be trivially copyable");
+      static_assert(can_be_element<T>());
       type = tensors::dtype_of<std::remove_const_t<T>>;
       element_size = sizeof(T);
     }

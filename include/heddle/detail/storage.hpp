@@ -9,6 +9,7 @@
 #include "heddle/box.hpp"
 #include "heddle/config.hpp"
 #include "heddle/error.hpp"
+#include "heddle/kernel/view.hpp"
 #include "heddle/kernel/view_checks.hpp"
 
 namespace heddle {
@@ -62,6 +63,12 @@ auto bounds_of(const S& s) {
 template <class S>
 inline constexpr int rank_of = decltype(detail::bounds_of(std::declval<S&>()))::rank;
 
+template <class S>
+inline constexpr arrangement layout_of = layout_for<decltype(detail::bounds_of(std::declval<S&>()))>;
+template <class T, int Rank>
+// NOLINTNEXTLINE(*-c-style-cast): it has none
+inline constexpr arrangement layout_of<strided_view<T, Rank>> = arrangement::strided;
+
 template <storage S>
 indices<rank_of<S>> strides_of(const S& s) {
   if constexpr (is_view<S>) {
@@ -105,13 +112,14 @@ struct region {
   index_t extents[max_rank]{};
   index_t strides[max_rank]{};
   std::string_view name{};
-  bool is_real = false;  ///< The elements are floating-point numbers.
+  bool is_real = false;          ///< The elements are floating-point numbers.
+  bool is_column_major = false;  ///< As a flat sequence, the elements count with the first index the fastest.
 };
 
 template <class T, int Rank>
 region region_of(const T* data, const box<Rank>& bounds, const indices<Rank>& strides,
                  std::string_view name) {
-  static_assert(std::is_trivially_copyable_v<T>, "heddle: elements must be trivially copyable");
+  static_assert(can_be_element<T>());
   region result{.data = const_cast<T*>(data),
                 .element_size = sizeof(T),
                 .rank = Rank,
@@ -126,7 +134,9 @@ region region_of(const T* data, const box<Rank>& bounds, const indices<Rank>& st
 
 template <storage S>
 region region_of(const S& s) {
-  return region_of(std::data(s), detail::bounds_of(s), detail::strides_of(s), detail::name_of(s));
+  region result = region_of(std::data(s), detail::bounds_of(s), detail::strides_of(s), detail::name_of(s));
+  result.is_column_major = layout_of<S> == column_major;
+  return result;
 }
 
 }  // namespace heddle::detail

@@ -71,6 +71,7 @@ struct native_task {
   task_info info;
   int (*launch)(const void* closure, const native_context& context) = nullptr;
   const char* architectures = "";
+  index_t indices = 0;  ///< Of a loop or a reduction, for the profile.
 };
 
 /// What `native_task::launch` returns for a failure that the vendor gives as an exception, not as a status.

@@ -1,4 +1,4 @@
-// Ranges of indices in one to four dimensions.
+// Ranges of indices in one to six dimensions.
 #pragma once
 
 #include "heddle/kernel/config.hpp"
@@ -29,7 +29,7 @@ class indices {
 /// The indices from `lower` up to, but not including, `upper`. The last dimension is the fastest.
 template <int Rank>
 class box {
-  static_assert(Rank >= 1 && Rank <= max_rank, "heddle: a box has one to four dimensions");
+  static_assert(Rank >= 1 && Rank <= max_rank, "heddle: a box has one to six dimensions");
 
  public:
   static constexpr int rank = Rank;
@@ -97,6 +97,29 @@ class box {
 template <detail::meta::integral... I>
 HEDDLE_DETAIL_GUIDE box(I...) -> box<sizeof...(I)>;
 
+/// A box whose first dimension is the fastest, as in Fortran. A loop over one runs in that order, and memory
+/// that is described by one is laid out in it.
+template <int Rank>
+class column_major_box : public box<Rank> {
+ public:
+  column_major_box() = default;
+  HEDDLE_FUNCTION constexpr explicit column_major_box(const box<Rank>& range) : box<Rank>{range} {}
+
+  template <detail::meta::integral... I>
+    requires(sizeof...(I) == Rank)
+  HEDDLE_FUNCTION constexpr column_major_box(I... extents) : box<Rank>{extents...} {}
+
+  HEDDLE_FUNCTION static constexpr column_major_box between(indices<Rank> lower, indices<Rank> upper) {
+    return column_major_box{box<Rank>::between(lower, upper)};
+  }
+  HEDDLE_FUNCTION constexpr column_major_box grow(index_t k) const {
+    return column_major_box{box<Rank>::grow(k)};
+  }
+};
+
+template <detail::meta::integral... I>
+HEDDLE_DETAIL_GUIDE column_major_box(I...) -> column_major_box<sizeof...(I)>;
+
 /// The indices from `first` up to, but not including, `last`. It is empty if `last` is the lower.
 template <detail::meta::integral First, detail::meta::integral Last>
 HEDDLE_FUNCTION constexpr box<1> between(First first, Last last) {
@@ -115,7 +138,29 @@ HEDDLE_FUNCTION constexpr box<Rank> intersection(const box<Rank>& a, const box<R
   return box<Rank>::between(lower, upper);
 }
 
+template <int Rank>
+HEDDLE_FUNCTION constexpr column_major_box<Rank> intersection(const column_major_box<Rank>& a,
+                                                              const box<Rank>& b) {
+  return column_major_box<Rank>{heddle::intersection(box<Rank>{a}, b)};
+}
+
 namespace detail {
+
+/// Which of a view's strides the compiler knows to be 1, so that loops along that dimension vectorise.
+enum class arrangement : uint8_t { row_major, column_major, strided };
+
+template <int Rank>
+HEDDLE_FUNCTION constexpr indices<Rank> reversed(const indices<Rank>& index) {
+  indices<Rank> result;
+  for (int d = 0; d < Rank; ++d) result[d] = index[Rank - 1 - d];
+  return result;
+}
+
+/// For a box with no negative extent.
+template <int Rank>
+HEDDLE_FUNCTION constexpr box<Rank> reversed(const box<Rank>& range) {
+  return box<Rank>::between(detail::reversed(range.lower()), detail::reversed(range.upper()));
+}
 
 /// The strides, in elements, of a box stored without gaps.
 template <int Rank>
@@ -126,18 +171,42 @@ HEDDLE_FUNCTION constexpr indices<Rank> packed_strides(const box<Rank>& range) {
   return strides;
 }
 
+template <int Rank>
+HEDDLE_FUNCTION constexpr indices<Rank> packed_strides(const column_major_box<Rank>& range) {
+  return detail::reversed(detail::packed_strides(detail::reversed(range)));
+}
+
 template <class R>
 inline constexpr int range_rank = 1;
 template <int Rank>
 inline constexpr int range_rank<box<Rank>> = Rank;
+template <int Rank>
+inline constexpr int range_rank<column_major_box<Rank>> = Rank;
 
 template <class R>
 using box_for = box<range_rank<R>>;
 
+/// In one dimension the two orders are the same.
+template <class R>
+inline constexpr bool is_column_major =
+    range_rank<R> > 1 && meta::is_same<R, column_major_box<range_rank<R>>>;
+
+template <class R>
+inline constexpr arrangement layout_for =
+    is_column_major<R> ? arrangement::column_major : arrangement::row_major;
+
+template <int Rank, arrangement Layout>
+using box_in = meta::conditional<Layout == arrangement::column_major, column_major_box<Rank>, box<Rank>>;
+
 }  // namespace detail
+
+/// The layouts of an array or a view: the last index is the fastest, or the first.
+inline constexpr detail::arrangement row_major = detail::arrangement::row_major;
+inline constexpr detail::arrangement column_major = detail::arrangement::column_major;
 
 /// What a loop runs over: a count or a box.
 template <class R>
-concept index_range = detail::meta::integral<R> || detail::meta::same_as<R, box<R::rank>>;
+concept index_range =
+    detail::meta::integral<R> || detail::meta::is_one_of<R, box<R::rank>, column_major_box<R::rank>>;
 
 }  // namespace heddle

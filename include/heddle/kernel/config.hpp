@@ -59,6 +59,20 @@
 #define HEDDLE_FUNCTION
 #endif
 
+/// Goes before the declaration of a `HEDDLE_FUNCTION` that another file defines. Only SYCL needs it.
+#ifdef __SYCL_DEVICE_ONLY__
+#define HEDDLE_EXTERN extern __attribute__((sycl_device))
+#else
+#define HEDDLE_EXTERN extern
+#endif
+
+/// Declares a `constexpr` table, outside any class or function, that both kernels and the host can read.
+#if defined(__CUDA_ARCH__) && !defined(__clang__)
+#define HEDDLE_CONSTANT [[maybe_unused]] static __device__ constexpr
+#else
+#define HEDDLE_CONSTANT [[maybe_unused]] static constexpr
+#endif
+
 /// Goes before a `HEDDLE_FUNCTION` template. Other compilers check a call only on the side that makes it.
 #if defined(__NVCC__) && !defined(HEDDLE_DETAIL_RUN_TIME)
 #define HEDDLE_DETAIL_EITHER_SIDE _Pragma("nv_exec_check_disable")
@@ -153,7 +167,9 @@ static_assert(sizeof(int64_t) == 8, "heddle: it needs a 64-bit system");
 using index_t = int64_t;
 
 /// The most dimensions that a box, array or view can have.
-inline constexpr int max_rank = 4;
+inline constexpr int max_rank = 6;
+/// The most in a kernel from text, whose indices are `i`, `j`, `k` and `l`.
+inline constexpr int max_text_rank = 4;
 
 namespace detail {
 inline namespace HEDDLE_DETAIL_CHECKING {

@@ -37,7 +37,15 @@ struct failure_report {
                                 source_location where) {
     line = where.line();
     kernel = in;
-    bounds = index != nullptr ? *index : bad_index{};
+    bounds.array = index != nullptr ? index->array : nullptr;
+    bounds.rank = index != nullptr ? index->rank : 0;
+    // One copy of the whole would take more registers than most kernels do.
+    HEDDLE_DETAIL_ROLLED
+    for (int d = 0; index != nullptr && d < index->rank; ++d) {
+      bounds.index[d] = index->index[d];
+      bounds.lower[d] = index->lower[d];
+      bounds.upper[d] = index->upper[d];
+    }
     copy_text(where.file_name(), file);
     copy_text(failed, condition);
   }

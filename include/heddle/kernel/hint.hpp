@@ -7,6 +7,8 @@ namespace heddle::detail::hint {
 struct capture_a_view_or_call_clone {};
 struct capture_a_view_from_in_out_or_inout {};
 struct capture_a_view_that_the_arena_made {};
+struct call_as_const_for_a_read_only_view;
+struct take_a_strided_view_for_a_column_or_a_pointer_with_strides;
 struct index_a_view_from_in_out_or_inout;
 struct give_one_index_for_each_dimension;
 struct a_view_cannot_outlive_a_temporary;

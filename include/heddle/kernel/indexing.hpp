@@ -110,6 +110,15 @@ class numbered_box {
   divider dividers_[Rank];
 };
 
+template <int... Dim>
+struct dimensions {};
+template <int Rank, int... Later>
+struct count_dimensions : count_dimensions<Rank - 1, Rank - 1, Later...> {};
+template <int... Dim>
+struct count_dimensions<0, Dim...> : meta::identity<dimensions<Dim...>> {};
+template <int Rank>
+using dimensions_of = typename count_dimensions<Rank>::type;
+
 template <class F, int Rank, class... Index>
 HEDDLE_FUNCTION constexpr bool takes_indices() {
   if constexpr (sizeof...(Index) == Rank) {
@@ -123,17 +132,12 @@ HEDDLE_FUNCTION constexpr bool takes_indices() {
 
 /// Defines `call(kernel, index)`. A GPU compiler needs a copy for each side: a function for both would be
 /// allowed to call a kernel that exists on only one.
-#define HEDDLE_DETAIL_DEFINE_CALL(side)                                                               \
-  template <class Kernel, int Rank>                                                                   \
-  side HEDDLE_INLINE decltype(auto) call(const Kernel& kernel, const indices<Rank>& i) {              \
-    if constexpr (Rank == 1) {                                                                        \
-      return kernel(index_given<Kernel, 0>(i));                                                       \
-    } else if constexpr (Rank == 2) {                                                                 \
-      return kernel(index_given<Kernel, 0>(i), index_given<Kernel, 1>(i));                            \
-    } else if constexpr (Rank == 3) {                                                                 \
-      return kernel(index_given<Kernel, 0>(i), index_given<Kernel, 1>(i), index_given<Kernel, 2>(i)); \
-    } else {                                                                                          \
-      return kernel(index_given<Kernel, 0>(i), index_given<Kernel, 1>(i), index_given<Kernel, 2>(i),  \
-                    index_given<Kernel, 3>(i));                                                       \
-    }                                                                                                 \
+#define HEDDLE_DETAIL_DEFINE_CALL(side)                                                                      \
+  template <class Kernel, int Rank, int... Dim>                                                              \
+  side HEDDLE_INLINE decltype(auto) call(const Kernel& kernel, const indices<Rank>& i, dimensions<Dim...>) { \
+    return kernel(index_given<Kernel, Dim>(i)...);                                                           \
+  }                                                                                                          \
+  template <class Kernel, int Rank>                                                                          \
+  side HEDDLE_INLINE decltype(auto) call(const Kernel& kernel, const indices<Rank>& i) {                     \
+    return call(kernel, i, dimensions_of<Rank>{});                                                           \
   }

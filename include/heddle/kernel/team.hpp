@@ -32,7 +32,7 @@ class team;
 template <class T, int... Extent>
 class item_values {
   static_assert(sizeof...(Extent) >= 1 && sizeof...(Extent) <= max_rank && ((Extent > 0) && ...),
-                "heddle: team.per_item() takes one to four extents above zero");
+                "heddle: team.per_item() takes one to six extents above zero");
   static_assert(detail::meta::is_trivially_copyable<T>, "heddle: an item's value must be trivially copyable");
   static_assert((sizeof(T) * ... * Extent) <= 32768,
                 "heddle: the values of one team.per_item() take 32 KiB at most. Use scratch memory for more");
@@ -70,7 +70,7 @@ class team {
   /// New uninitialised elements, which last until the team ends.
   template <class T, index_range R>
   HEDDLE_FUNCTION auto scratch(const R& range, source_location where = source_location::current()) {
-    static_assert(detail::meta::is_trivially_copyable<T> && !detail::meta::is_const<T>,
+    static_assert(detail::copies_as_bytes<T> && !detail::meta::is_const<T>,
                   "heddle: scratch elements must be trivially copyable, and not const");
     static_assert(alignof(T) <= detail::scratch_alignment, "heddle: scratch is aligned to 16 bytes at most");
     const auto bounds = between_phases(range, where);
@@ -147,8 +147,8 @@ class team {
 
   /// Replaces each element with the combination of those up to and including it, in an order that depends on
   /// their count alone. The whole team gets the last, or the identity if there are none.
-  template <class T, detail::last_stride Last, operation Op>
-  HEDDLE_FUNCTION T scan(const view<T, 1, Last>& elements, const Op& op,
+  template <class T, detail::arrangement Layout, operation Op>
+  HEDDLE_FUNCTION T scan(const view<T, 1, Layout>& elements, const Op& op,
                          source_location where = source_location::current()) {
     static_assert(detail::meta::is_same<T, typename Op::value_type>,
                   "heddle: team.scan() takes a writable view of the operation's value_type");

@@ -30,13 +30,6 @@ struct team_place {
   bool is_fixed = false;        ///< The compiler knows `threads`.
 };
 
-template <int... Dim>
-struct dimensions {};
-template <int Rank>
-using dimensions_of =
-    meta::conditional<Rank <= 2, meta::conditional<Rank == 1, dimensions<0>, dimensions<0, 1>>,
-                      meta::conditional<Rank == 3, dimensions<0, 1, 2>, dimensions<0, 1, 2, 3>>>;
-
 /// Certainly not a lambda's type.
 template <class F>
 concept plain_functor = __is_aggregate(F) || (__is_assignable(F&, const F&) && !__is_empty(F));

@@ -3,6 +3,15 @@
 
 #include "heddle/kernel/config.hpp"
 
+namespace heddle {
+
+/// Specialise it as `true` to vouch that a copy of a `T`'s bytes is as good as the `T`, on any device. It can
+/// then be an element or a kernel, though it isn't trivially copyable.
+template <class T>
+inline constexpr bool enable_bytewise_copy = false;
+
+}  // namespace heddle
+
 namespace heddle::detail {
 namespace meta {
 
@@ -86,6 +95,19 @@ template <class From, class To>
 concept convertible_to = requires(void (*take)(To)) { take(declval<From>()); };
 
 }  // namespace meta
+
+template <class T>
+inline constexpr bool copies_as_bytes =
+    meta::is_trivially_copyable<T> || enable_bytewise_copy<meta::remove_cv<T>>;
+
+/// True, or else it doesn't compile.
+template <class T>
+HEDDLE_FUNCTION constexpr bool can_be_element() {
+  static_assert(copies_as_bytes<T>,
+                "heddle: elements are copied byte for byte, so they must be trivially copyable. Vouch for a "
+                "type such as a fixed-size Eigen vector with heddle::enable_bytewise_copy");
+  return true;
+}
 
 template <class T>
 inline constexpr bool holds_long_double = meta::is_same<meta::remove_cv<T>, long double>;

@@ -14,17 +14,11 @@
 namespace heddle {
 
 namespace detail {
-/// What the compiler knows about a view's last stride.
-enum class last_stride : uint8_t {
-  unit,  ///< It is 1, so loops along the last dimension vectorise.
-  any,
-};
-
 #ifdef HEDDLE_DETAIL_RUN_TIME
 /// A text's views take any argument, and so must its functions. Where a stride is 1, inlining shows that.
-inline constexpr last_stride usual_last_stride = last_stride::any;
+inline constexpr arrangement usual_layout = arrangement::strided;
 #else
-inline constexpr last_stride usual_last_stride = last_stride::unit;
+inline constexpr arrangement usual_layout = arrangement::row_major;
 #endif
 
 /// Marks the constructor that trusts its arguments. Users get views from `in`, `out` and `inout`.
@@ -41,8 +35,8 @@ HEDDLE_FUNCTION HEDDLE_INLINE index_t checked_extent(const box<Rank>& bounds, in
 inline namespace HEDDLE_DETAIL_CHECKING {
 
 /// Elements that something else owns, indexed by the coordinates of `bounds()`. A view of `const T` comes
-/// from `in`, and doesn't convert from a view of `T`.
-template <class T, int Rank = 1, detail::last_stride Last = detail::usual_last_stride>
+/// from `in` or `as_const`. The layout is `row_major` or `column_major`.
+template <class T, int Rank = 1, detail::arrangement Layout = detail::usual_layout>
 class view {
   static_assert(detail::is_same_on_every_device<T>());
 #ifdef HEDDLE_DETAIL_RUN_TIME
@@ -53,6 +47,13 @@ class view {
 #endif
   static constexpr bool by_value =
       is_unchanging && detail::meta::is_scalar<T> && sizeof(T) <= sizeof(index_t);
+  static constexpr bool is_strided = Layout == detail::arrangement::strided;
+  static constexpr bool is_by_columns = Layout == column_major;
+  static constexpr int fastest = is_by_columns ? 0 : Rank - 1;
+  /// The dimension that is `K` places from the slowest.
+  template <int K>
+  static constexpr int slower = is_by_columns ? Rank - 1 - K : K;
+  using bounds_type = detail::meta::conditional<is_by_columns, column_major_box<Rank>, const box<Rank>&>;
 
  public:
   using element_type = T;
@@ -69,8 +70,8 @@ class view {
     origin_ = -distance(bounds.lower());
   }
 
-  template <detail::last_stride From>
-    requires(From == detail::last_stride::unit && Last == detail::last_stride::any)
+  template <detail::arrangement From>
+    requires(is_strided && From != Layout)
   HEDDLE_FUNCTION view(const view<T, Rank, From>& other)
       : view{detail::trusted{}, other.data_, other.bounds_, other.strides_, other.checks_} {}
 
@@ -78,9 +79,34 @@ class view {
   /// A text's read-only views load as any other does, so nothing forbids this.
   template <detail::meta::same_as<value_type> Writable>
     requires detail::meta::is_const<T>
-  HEDDLE_FUNCTION view(const view<Writable, Rank, Last>& other)
+  HEDDLE_FUNCTION view(const view<Writable, Rank, Layout>& other)
       : view{detail::trusted{}, other.data_, other.bounds_, other.strides_, other.checks_} {}
+#else
+  template <detail::meta::same_as<value_type> Writable, detail::arrangement From,
+            class Hint = detail::hint::call_as_const_for_a_read_only_view>
+    requires(detail::meta::is_const<T> && (From == Layout || is_strided))
+  HEDDLE_FUNCTION view(const view<Writable, Rank, From>&) = delete;
 #endif
+
+  template <detail::arrangement From,
+            class Hint = detail::hint::take_a_strided_view_for_a_column_or_a_pointer_with_strides>
+    requires(From == detail::arrangement::strided && !is_strided)
+  HEDDLE_FUNCTION view(const view<T, Rank, From>&) = delete;
+
+  /// The same elements, read-only. It sees what is written through this view, in a kernel too.
+  HEDDLE_FUNCTION view<const T, Rank, Layout> as_const() const {
+    if constexpr (!detail::meta::is_const<T>) detail::expect_reading_own_writes();
+    return {detail::trusted{}, data_, bounds_, strides_, checks_};
+  }
+
+  /// The same elements with their indices in reverse order, which swaps `row_major` and `column_major`.
+  HEDDLE_FUNCTION auto transposed() const {
+    constexpr detail::arrangement other = is_strided || Rank == 1 ? Layout
+                                          : is_by_columns         ? row_major
+                                                                  : column_major;
+    return view<T, Rank, other>{detail::trusted{}, data_, detail::reversed(bounds_),
+                                detail::reversed(strides_), checks_};
+  }
 
   HEDDLE_FUNCTION HEDDLE_INLINE reference operator[](detail::subscript i) const
     requires(Rank == 1)
@@ -122,7 +148,7 @@ class view {
 
   /// The address of the element at the lower corner.
   HEDDLE_FUNCTION T* data() const { return data_; }
-  HEDDLE_FUNCTION const box<Rank>& bounds() const { return bounds_; }
+  HEDDLE_FUNCTION bounds_type bounds() const { return static_cast<bounds_type>(bounds_); }
   HEDDLE_FUNCTION index_t extent(int dim, source_location where = source_location::current()) const {
     return detail::checked_extent(bounds_, dim, where);
   }
@@ -130,7 +156,7 @@ class view {
   HEDDLE_FUNCTION bool empty() const { return bounds_.empty(); }
   /// In elements.
   HEDDLE_FUNCTION HEDDLE_INLINE index_t stride(int dim) const {
-    return Last == detail::last_stride::unit && dim == Rank - 1 ? 1 : strides_[dim];
+    return !is_strided && dim == fastest ? 1 : strides_[dim];
   }
 
   /// The elements in `part`, which keep their coordinates.
@@ -149,7 +175,10 @@ class view {
     requires(Rank > 1 && Dim >= 0 && Dim < Rank)
   HEDDLE_FUNCTION auto slice(index_t k, source_location where = source_location::current()) const {
     // As the declared return type, this would make nvcc give `where` the line above.
-    using result = view<T, Rank - 1, Dim == Rank - 1 ? detail::last_stride::any : Last>;
+    using result = view<T, Rank - 1,
+                        Dim == fastest || is_strided ? detail::arrangement::strided
+                        : Rank == 2                  ? row_major
+                                                     : Layout>;
     indices<Rank> corner = bounds_.lower();
     corner[Dim] = k;
     if (k < bounds_.lower(Dim) || k >= bounds_.upper(Dim)) {
@@ -169,9 +198,9 @@ class view {
                   box<Rank - 1>::between(lower, upper), strides, checks_};
   }
 
-  /// Whether the elements lie in index order with no gaps.
+  /// Whether the elements lie with no gaps, and with the last index the fastest unless it is `column_major`.
   HEDDLE_FUNCTION bool contiguous() const {
-    const indices<Rank> packed = detail::packed_strides(bounds_);
+    const indices<Rank> packed = detail::packed_strides(bounds());
     for (int d = 0; d < Rank; ++d) {
       if (bounds_.extent(d) > 1 && stride(d) != packed[d]) return empty();
     }
@@ -185,30 +214,30 @@ class view {
   }
 
  private:
-  template <class, int, detail::last_stride>
+  template <class, int, detail::arrangement>
   friend class view;
 
   /// Not a loop, which would keep the view in memory until too late for g++ to vectorise a deep stencil.
-  template <int Dim = Rank - 1>
+  template <int K = Rank - 1>
   HEDDLE_FUNCTION HEDDLE_INLINE index_t distance(const indices<Rank>& index) const {
-    if constexpr (Dim == 0) {
-      return index[0] * stride(0);
+    if constexpr (K == 0) {
+      return index[slower<0>] * stride(slower<0>);
     } else {
-      return distance<Dim - 1>(index) + index[Dim] * stride(Dim);
+      return distance<K - 1>(index) + index[slower<K>] * stride(slower<K>);
     }
   }
 
-  /// The address of an element, one dimension at a time from the last. A GPU's compiler then finds a
+  /// The address of an element, one dimension at a time from the fastest. A GPU's compiler then finds a
   /// neighbour's address by adding a stride. Given one sum, or a loop here, it multiplies afresh for each.
-  template <int Dim = 0>
+  template <int K = 0>
   HEDDLE_FUNCTION HEDDLE_INLINE T* step_to(const indices<Rank>& index) const {
-    if constexpr (Dim == Rank) {
+    if constexpr (K == Rank) {
 #ifdef HEDDLE_DETAIL_GPU_PASS
       if constexpr (is_unchanging) return detail::gpu::read_only(data_ + origin_);
 #endif
       return data_ + origin_;
     } else {
-      return step_to<Dim + 1>(index) + index[Dim] * stride(Dim);
+      return step_to<K + 1>(index) + index[slower<K>] * stride(slower<K>);
     }
   }
 
@@ -227,18 +256,10 @@ class view {
   detail::view_checks checks_;
 };
 
-/// A view whose last stride needn't be 1. Any view converts to one.
+/// A view with any strides. Any view converts to one.
 template <class T, int Rank = 1>
-using strided_view = view<T, Rank, detail::last_stride::any>;
+using strided_view = view<T, Rank, detail::arrangement::strided>;
 
 }  // namespace HEDDLE_DETAIL_CHECKING
-
-namespace detail {
-template <class Storage>
-inline constexpr last_stride last_stride_of = last_stride::unit;
-template <class T, int Rank, last_stride Last>
-// NOLINTNEXTLINE(*-c-style-cast): it has none
-inline constexpr last_stride last_stride_of<view<T, Rank, Last>> = Last;
-}  // namespace detail
 
 }  // namespace heddle

@@ -40,8 +40,12 @@ inline constexpr uint64_t watched = 32;    ///< The view tells `sim` of each acc
 inline constexpr uint64_t of_views = 64;   ///< Its elements are views.
 inline constexpr uint64_t real = 128;      ///< They are floats or doubles.
 inline constexpr uint64_t compound = 256;  ///< They aren't plain numbers.
-inline constexpr unsigned size_shift = 9;
-inline constexpr uint64_t size_mask = 0x7f'ffff;
+/// For the profile: it was made by `in`, `out` or `inout` for one use, and by `inout`.
+inline constexpr uint64_t for_one_use = 512;
+inline constexpr uint64_t read_too = 1024;
+inline constexpr uint64_t of_use = for_one_use | read_too;
+inline constexpr unsigned size_shift = 11;
+inline constexpr uint64_t size_mask = 0x1f'ffff;
 
 template <class T>
 concept is_view = requires(const T& v) {
@@ -58,6 +62,9 @@ inline constexpr uint64_t of =
 
 /// Tells `sim` that the program has checked views, so that it follows copies and fills too.
 HEDDLE_API void start_watching();
+/// Tells `sim` that the running kernel, if there is one, may read through `const` views what it writes.
+HEDDLE_API void note_plain_loads();
+
 /// Reports an index that is out of bounds. Returns only on a GPU.
 template <int Rank>
 HEDDLE_FUNCTION void index_failed(const char* array, const indices<Rank>& index, const box<Rank>& bounds,
@@ -83,6 +90,14 @@ HEDDLE_FUNCTION void index_failed(const char* array, const indices<Rank>& index,
 
 inline namespace HEDDLE_DETAIL_CHECKING {
 
+HEDDLE_FUNCTION HEDDLE_INLINE void expect_reading_own_writes() {
+#if defined(__CUDA_ARCH__)
+  gpu::require_plain_loads();
+#elif defined(HEDDLE_DETAIL_TELLS_SIM) && !defined(HEDDLE_DETAIL_RUN_TIME)
+  note_plain_loads();
+#endif
+}
+
 #ifdef HEDDLE_CHECKED
 
 /// A view's first index. Operators can't have default arguments, so the conversion notes the user's line.
@@ -103,8 +118,8 @@ class view_checks {
  public:
   view_checks() = default;
   template <class Text>
-  view_checks(const void* data, const Text& name, bool on_sim)
-      : mark_{on_sim ? view_mark::watched : 0}, name_{lasting_name(data, name.data(), name.size())} {
+  view_checks(const void* data, const Text& name, bool on_sim, uint64_t use)
+      : mark_{use | (on_sim ? view_mark::watched : 0)}, name_{lasting_name(data, name.data(), name.size())} {
     if (on_sim) start_watching();
   }
 
@@ -112,7 +127,8 @@ class view_checks {
   template <class T, int Rank>
   HEDDLE_FUNCTION view_checks marked() const {
     view_checks result = *this;
-    result.mark_ = view_mark::of<T, Rank> | view_mark::checked | (mark_ & view_mark::watched);
+    result.mark_ =
+        view_mark::of<T, Rank> | view_mark::checked | (mark_ & (view_mark::watched | view_mark::of_use));
     return result;
   }
 
@@ -155,12 +171,12 @@ class view_checks {
  public:
   view_checks() = default;
   template <class Text>
-  view_checks(const void* /*data*/, const Text& /*name*/, bool /*on_sim*/) {}
+  view_checks(const void* /*data*/, const Text& /*name*/, bool /*on_sim*/, uint64_t use) : mark_{use} {}
 
   template <class T, int Rank>
-  HEDDLE_FUNCTION static view_checks marked() {
+  HEDDLE_FUNCTION view_checks marked() const {
     view_checks result;
-    result.mark_ = view_mark::of<T, Rank>;
+    result.mark_ = view_mark::of<T, Rank> | (mark_ & view_mark::of_use);
     return result;
   }
 

@@ -86,4 +86,14 @@ void add_ranges(backend_table& table);
 void add_compiler(backend_table& table);
 void add_functions(backend_table& table);
 
+/// What the vendors' descriptions of a card have under the same names.
+template <class Card>
+void describe_buses(const Card& card, int memory_kilohertz, device_properties& described) {
+  std::snprintf(described.pci_address, sizeof described.pci_address, "%04x:%02x:%02x.0", card.pciDomainID,
+                card.pciBusID, card.pciDeviceID);
+  described.constant_memory = card.totalConstMem;
+  // The bus moves its width in bits twice in each cycle.
+  described.peak_bandwidth = 2e3 * memory_kilohertz * card.memoryBusWidth / 8;
+}
+
 }  // namespace heddle::detail::gpu

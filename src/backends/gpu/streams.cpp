@@ -1,5 +1,8 @@
 // Streams and events.
+#include <algorithm>
+
 #include "backends/gpu/runtime.hpp"
+#include "heddle/queue.hpp"
 
 namespace heddle::detail::gpu {
 namespace {
@@ -13,13 +16,17 @@ int answer(HEDDLE_DETAIL_GPU(Error_t) status, bool* done) {
   return status == HEDDLE_DETAIL_GPU(ErrorNotReady) ? 0 : taken;
 }
 
-int stream_create(bool high_priority, void** stream) {
+int stream_create(priority urgency, void** stream) {
   int lowest = 0;
   int highest = 0;
   HEDDLE_GPU_TRY(DeviceGetStreamPriorityRange, &lowest, &highest);
+  // A smaller number comes first. CUDA's default is its lowest, so `normal` is a step above that.
+  const int usual = std::clamp(0, highest, std::max(highest, lowest - 1));
   stream_type made{};
   HEDDLE_GPU_TRY(StreamCreateWithPriority, &made, HEDDLE_DETAIL_GPU(StreamNonBlocking),
-                 high_priority ? highest : 0);
+                 urgency == priority::high  ? highest
+                 : urgency == priority::low ? lowest
+                                            : usual);
   *stream = made;
   return 0;
 }

@@ -14,7 +14,7 @@ constexpr index_t most_blocks = index_t{1} << 20;
 /// A transfer as a run of words, several to an element where its size or alignment needs that.
 struct word_transfer {
   transfer what;
-  numbered_box<max_rank> shape;
+  divider by_extent[max_rank];
   index_t words_per_element;
   divider by_words_per_element;
   index_t words;
@@ -27,18 +27,23 @@ __global__ void move_words(const word_transfer job) {
   for (index_t at = index_t{blockIdx.x} * blockDim.x + threadIdx.x; at < job.words; at += threads) {
     const index_t element = job.by_words_per_element.divide(at);
     const index_t word = at - element * job.words_per_element;
-    const indices<max_rank> index = job.shape[element];
-    const auto word_of = [&](const strided& side) {
-      std::byte* address = side.data;
-      for (int d = 0; d < max_rank; ++d) address += index[d] * side.strides[d];
-      return reinterpret_cast<Word*>(address) + word;
-    };
+    std::byte* to = job.what.to.data;
+    const std::byte* from = job.what.from.data;
+    index_t rest = element;
+    for (int d = max_rank - 1; d >= 0; --d) {
+      const index_t outer = job.by_extent[d].divide(rest);
+      const index_t index = rest - outer * job.what.extents[d];
+      to += index * job.what.to.strides[d];
+      from += index * job.what.from.strides[d];
+      if (outer == 0) break;
+      rest = outer;
+    }
     // The pattern is read as a parameter, not through a pointer, which compute-sanitizer can't follow in a
     // graph.
     if (job.is_fill) {
-      *word_of(job.what.to) = reinterpret_cast<const Word*>(job.what.pattern)[word];
+      reinterpret_cast<Word*>(to)[word] = reinterpret_cast<const Word*>(job.what.pattern)[word];
     } else {
-      *word_of(job.what.to) = *word_of(job.what.from);
+      reinterpret_cast<Word*>(to)[word] = reinterpret_cast<const Word*>(from)[word];
     }
   }
 }
@@ -55,13 +60,8 @@ unsigned blocks_for(index_t threads) {
 int move_by_kernel(void* stream, const transfer& what, bool is_fill) {
   const int log_width = __builtin_ctzll(what.common_alignment(is_fill) | sizeof(uint4));
   const auto per_element = static_cast<index_t>(what.element_size >> log_width);
-  const word_transfer job{
-      what,
-      numbered_box<max_rank>{{what.extents[0], what.extents[1], what.extents[2], what.extents[3]}},
-      per_element,
-      divider{per_element},
-      what.count() * per_element,
-      is_fill};
+  word_transfer job{what, {}, per_element, divider{per_element}, what.count() * per_element, is_fill};
+  for (int d = 0; d < max_rank; ++d) job.by_extent[d] = divider{what.extents[d]};
   void (*const kernels[])(word_transfer) = {move_words<std::uint8_t>, move_words<std::uint16_t>,
                                             move_words<std::uint32_t>, move_words<std::uint64_t>,
                                             move_words<uint4>};

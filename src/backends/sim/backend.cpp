@@ -53,7 +53,8 @@ int properties(int /*device*/, device_properties* described) {
                 .max_shared_memory_per_block = std::size_t{64} << 10U,
                 .unified_memory = true,
                 .concurrent_unified_access = true,
-                .pageable_memory_access = false};
+                .pageable_memory_access = false,
+                .constant_memory = std::size_t{64} << 10U};
   return ok;
 }
 

@@ -12,6 +12,7 @@
 #include "backends/sim/settings.hpp"
 #include "backends/sim/status.hpp"
 #include "core/base/sites.hpp"
+#include "os/faults.hpp"
 #include "os/memory.hpp"
 #include "os/pages.hpp"
 
@@ -88,6 +89,7 @@ allocation::allocation(int on, const block_description& what, byte_range reserva
       kind{what.kind},
       name{what.name},
       where{lasting_text(what.file), what.line},
+      made_by{os::is_library_header(what.file) ? os::call_stack() : std::vector<std::uintptr_t>{}},
       element_size{what.element_size},
       bytes{what.bytes},
       file_offset{reinterpret_cast<std::uintptr_t>(what.backing)},

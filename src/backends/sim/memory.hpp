@@ -57,6 +57,8 @@ struct allocation {
   const memory kind;
   const std::string name;
   const source_location where;
+  /// The calls that made it, if `where` is in a library, as for an array that a container constructs.
+  const std::vector<std::uintptr_t> made_by;
   const std::size_t element_size;
   const std::size_t bytes;
   const std::size_t file_offset;

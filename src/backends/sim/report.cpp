@@ -56,6 +56,13 @@ wording wording_of(bug kind) {
           "Write to a second array, or capture both views in the kernel itself so that Heddle sees them."};
 }
 
+std::string origin_text(const allocation& array) {
+  const os::code_place caller = os::users_place(array.made_by);
+  if (caller.line > 0) return location_text({caller.file.c_str(), caller.line});
+  if (caller.file.empty()) return location_text(array.where);
+  return formatted("{}, for a caller whose line -g and addr2line would give", location_text(array.where));
+}
+
 }  // namespace
 
 std::string actor_text(const actor& who) {
@@ -79,7 +86,7 @@ error describe(const finding& found) {
   if (found.array != nullptr) {
     context.array = found.array->name;
     if (found.array->where.line() > 0)
-      notes += formatted("The array was allocated at {}. ", location_text(found.array->where));
+      notes += formatted("The array was allocated at {}. ", origin_text(*found.array));
   }
   if (found.by != nullptr) {
     const site& origin = *found.by->origin;

@@ -72,7 +72,7 @@ int run_native(int device, void* handle, const host_job& job) {
 
 }  // namespace
 
-int stream_create(int device, bool /*high_priority*/, void** handle) {
+int stream_create(int device, priority /*urgency*/, void** handle) {
   return simulate(device, [&](scheduler& all) { *handle = &all.open_stream(device); });
 }
 

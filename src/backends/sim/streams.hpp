@@ -6,7 +6,7 @@
 
 namespace heddle::detail::sim {
 
-int stream_create(int device, bool high_priority, void** handle);
+int stream_create(int device, priority urgency, void** handle);
 int stream_destroy(int device, void* handle);
 int stream_query(int device, void* handle, bool* idle);
 int stream_wait(int device, void* handle);

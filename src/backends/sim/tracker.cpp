@@ -204,7 +204,7 @@ void tracker::note_transfer(allocation& target, const transfer& what, bool write
   if (found == no_subject || subjects_[found].past == nullptr) return;
   const shadow& past = *subjects_[found].past;
   const stamp mine = order_.now();
-  const numbered_box<max_rank> shape{{what.extents[0], what.extents[1], what.extents[2], what.extents[3]}};
+  const numbered_box<max_rank> shape{what.shape()};
   const index_t row_length = what.extents[max_rank - 1];
   for (index_t first = 0; first < what.count(); first += row_length) {
     const indices<max_rank> corner = shape[first];
@@ -332,6 +332,10 @@ void tracker::report_unwritten(const access& at) const {
 namespace heddle::detail {
 
 void start_watching() { sim::watching.store(true, std::memory_order_relaxed); }
+
+void note_plain_loads() {
+  if (sim::current != nullptr) sim::current->load_plainly();
+}
 
 void note_access(const void* element, element_traits traits, source_location where) {
   sim::tracker* running = sim::current;

@@ -96,6 +96,10 @@ void properties(int index, device_properties* described) {
       .pageable_memory_access = device.has(sycl::aspect::usm_system_allocations),
       .waiting_thread_works = device.is_cpu()};
   std::snprintf(described->name, sizeof described->name, "%s", device.get_info<info::name>().c_str());
+  if (device.has(sycl::aspect::ext_intel_pci_address)) {
+    device.get_info<sycl::ext::intel::info::device::pci_address>().copy(described->pci_address,
+                                                                        sizeof described->pci_address - 1);
+  }
 }
 
 /// SYCL has no current device.

@@ -71,7 +71,7 @@ int advise(int /*device*/, const void* /*pointer*/, std::size_t /*bytes*/, advic
 template <class Word>
 void move_elements(sycl::queue& q, const transfer& what, bool is_fill) {
   constexpr index_t most_items = index_t{1} << 30;
-  const numbered_box<max_rank> shape{{what.extents[0], what.extents[1], what.extents[2], what.extents[3]}};
+  const numbered_box<max_rank> shape{what.shape()};
   for (index_t first = 0; first < what.count(); first += most_items) {
     const sycl::range<1> items{static_cast<std::size_t>(lesser(most_items, what.count() - first))};
     q.parallel_for(items, [=](sycl::id<1> item) {

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "backends/sycl/runtime.hpp"
+#include "heddle/queue.hpp"
 
 namespace heddle::detail::sycl_backend {
 namespace {
@@ -32,7 +33,7 @@ bool has_timing_tags(const sycl::device& device) {
   return device.has(sycl::aspect::ext_oneapi_queue_profiling_tag);
 }
 
-void stream_create(int device, bool high_priority, void** stream) {
+void stream_create(int device, priority urgency, void** stream) {
   const device_slot& slot = slot_of(device);
   const auto properties = [&](auto... more) {
     const sycl::property::queue::in_order in_order;
@@ -43,7 +44,9 @@ void stream_create(int device, bool high_priority, void** stream) {
   };
   auto* made = new sycl::queue{
       slot.context, slot.device, throw_first,
-      high_priority ? properties(sycl::ext::oneapi::property::queue::priority_high{}) : properties()};
+      urgency == priority::high  ? properties(sycl::ext::oneapi::property::queue::priority_high{})
+      : urgency == priority::low ? properties(sycl::ext::oneapi::property::queue::priority_low{})
+                                 : properties()};
   const std::scoped_lock lock{queues().mutex};
   queues().all.insert(made);
   *stream = made;

@@ -106,7 +106,10 @@ device_info device::info(source_location where) const {
                      .max_shared_memory_per_block = p.max_shared_memory_per_block,
                      .unified_memory = p.unified_memory,
                      .concurrent_unified_access = p.concurrent_unified_access,
-                     .pageable_memory_access = p.pageable_memory_access};
+                     .pageable_memory_access = p.pageable_memory_access,
+                     .pci_address = p.pci_address,
+                     .constant_memory = p.constant_memory,
+                     .peak_bandwidth = p.peak_bandwidth};
   state.call({"ask for the memory size", where}, &detail::backend_table::memory_size, &result.free_memory,
              &result.total_memory);
   return result;

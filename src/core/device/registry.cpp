@@ -75,6 +75,7 @@ void find_devices(policy which, backend& found) {
     found.devices.push_back(new device_state{which, index, *found.table, properties});
   }
   if (found.devices.empty()) found.reason = "it found no device";
+  if (!found.devices.empty() && found.table->range_begin != nullptr) table_with_ranges = found.table;
 }
 
 constinit std::timed_mutex discovery;

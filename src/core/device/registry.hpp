@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <string>
 #include <vector>
 
@@ -34,5 +35,8 @@ const backend* loaded_backend(policy which);
 /// that is half started. Returns false if it gave up, since that driver may be waiting for the fork.
 bool pause_discovery();
 void resume_discovery(bool paused, bool in_child);
+
+/// A loaded back end that can mark ranges for its vendor's profiler, or null.
+inline std::atomic<const backend_table*> table_with_ranges{nullptr};
 
 }  // namespace heddle::detail

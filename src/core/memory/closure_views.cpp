@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
+#include "core/memory/block.hpp"
 #include "core/memory/transfers.hpp"
 #include "heddle/algorithm/scatter_plan.hpp"
 #include "heddle/detail/task.hpp"
+#include "heddle/kernel.hpp"
 #include "heddle/view.hpp"
 
 namespace heddle::detail {
@@ -102,6 +105,44 @@ view_survey survey_views(const void* kernel, std::size_t size) noexcept {
     found.has_input |= (view->mark & view_mark::read_only) != 0;
   }
   return found;
+}
+
+std::size_t bytes_moved(const void* kernel, std::size_t size, index_t indices) noexcept {
+  if (reinterpret_cast<word>(kernel) % alignof(word) != 0 || indices < 2) return 0;
+  const std::span words{static_cast<const word*>(kernel), size / sizeof(word)};
+  std::size_t bytes = 0;
+  for (std::size_t k = 0; k < words.size();) {
+    const std::optional<found_view> view = view_at(words.subspan(k));
+    if (view) {
+      const index_t count = count_of(view->elements);
+      // A halo is allowed for. With more elements than that, the loop may use any share of them.
+      if ((view->mark & view_mark::for_one_use) == 0 || count - indices > indices / 2) return 0;
+      const bool both_ways =
+          (view->mark & (view_mark::read_too | view_mark::read_only)) == view_mark::read_too;
+      bytes += (both_ways ? 2 : 1) * static_cast<std::size_t>(count) * view->elements.element_size;
+    } else if (const block* held = block_index::find(reinterpret_cast<const void*>(words[k]))) {
+      // A pointer says nothing of its use. A short block, such as a reduction's result, hardly counts.
+      if (held->requested > 512) return 0;
+    }
+    k += view ? view->words : 1;
+  }
+  return bytes;
+}
+
+void refuse_self_reference(const void* one, const void* other, std::size_t size) {
+  const auto points_inside = [&](const void* copy, std::size_t at) {
+    word address = 0;
+    std::memcpy(&address, static_cast<const std::byte*>(copy) + at, sizeof address);
+    return address - reinterpret_cast<word>(copy) <= size;
+  };
+  for (std::size_t at = 0; at + sizeof(word) <= size; at += sizeof(word)) {
+    if (!points_inside(one, at) || !points_inside(other, at)) continue;
+    const auto same = [&](const void* copy) { return static_cast<const std::byte*>(copy) + at; };
+    if (std::memcmp(same(one), same(other), sizeof(word)) == 0) continue;
+    raise(errc::invalid_argument,
+          "a kernel holds a value that points into itself, and a kernel is copied byte for byte",
+          "Capture the numbers that it holds instead.", {});
+  }
 }
 
 bool may_reach(const void* kernel, std::size_t size, const region& elements) noexcept {

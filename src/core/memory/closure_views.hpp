@@ -22,4 +22,8 @@ struct found_view {
 /// The view that starts at the first of these words, if one does.
 std::optional<found_view> view_at(std::span<const word> words);
 
+/// What a loop over so many indices reads and writes if it goes through each view once. Zero if the views
+/// don't tell.
+std::size_t bytes_moved(const void* kernel, std::size_t size, index_t indices) noexcept;
+
 }  // namespace heddle::detail

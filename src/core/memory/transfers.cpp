@@ -1,6 +1,10 @@
 #include "core/memory/transfers.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <numeric>
+#include <utility>
 
 #include "core/base/text.hpp"
 #include "support/formatted.hpp"
@@ -12,11 +16,17 @@ void pack_strides(int rank, const index_t* extents, index_t step, index_t* strid
   for (int d = rank - 1; d >= 0; step *= extents[d--]) strides[d] = step;
 }
 
+/// In the order in which the elements count as a flat sequence.
+void pack_strides(region& elements, index_t step) {
+  if (!elements.is_column_major) return pack_strides(elements.rank, elements.extents, step, elements.strides);
+  for (int d = 0; d < elements.rank; step *= elements.extents[d++]) elements.strides[d] = step;
+}
+
 /// A flat region, seen with the shape of `model`.
 region shaped_like(const region& flat, const region& model) {
   if (flat.rank >= model.rank) return flat;
   region result = packed_like(model, flat.data);
-  pack_strides(model.rank, model.extents, flat.strides[0], result.strides);
+  pack_strides(result, flat.strides[0]);
   return result;
 }
 
@@ -45,9 +55,9 @@ void require_same_shape(const region& from, const region& to, source_location wh
 
 transfer packed_copy(const void* from, void* to, index_t count, std::size_t element_size) {
   const auto step = static_cast<index_t>(element_size);
-  return {.from = {static_cast<std::byte*>(const_cast<void*>(from)), {0, 0, 0, step}},
-          .to = {static_cast<std::byte*>(to), {0, 0, 0, step}},
-          .extents = {1, 1, 1, count},
+  return {.from = {static_cast<std::byte*>(const_cast<void*>(from)), {0, 0, 0, 0, 0, step}},
+          .to = {static_cast<std::byte*>(to), {0, 0, 0, 0, 0, step}},
+          .extents = {1, 1, 1, 1, 1, count},
           .element_size = element_size,
           .pattern = {}};
 }
@@ -60,9 +70,13 @@ transfer copy_between(const region& from, const region& to) {
   const region source = shaped_like(from, to);
   const region target = shaped_like(to, from);
   transfer result = packed_copy(from.data, to.data, 1, to.element_size);
+  // The target's shortest stride goes last, so that any layout is written in the order of its memory.
+  std::array<int, max_rank> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](int d) { return std::pair{std::abs(target.strides[d]), -d}; });
   int out = max_rank;
-  for (int d = target.rank - 1; d >= 0; --d) {
-    if (target.extents[d] == 1) continue;
+  for (const int d : order) {
+    if (d >= target.rank || target.extents[d] == 1) continue;
     const auto continues = [&](const strided& side, const region& whole) {
       return whole.strides[d] == side.strides[out] * result.extents[out];
     };
@@ -80,7 +94,7 @@ region packed_like(const region& model, void* data) {
   region result = model;
   result.data = data;
   result.name = {};
-  pack_strides(model.rank, model.extents, static_cast<index_t>(model.element_size), result.strides);
+  pack_strides(result, static_cast<index_t>(model.element_size));
   return result;
 }
 

@@ -1,4 +1,6 @@
-// Collecting the timed work of all queues, for HEDDLE_PROFILE and HEDDLE_TRACE.
+// Collecting the timed work of all queues, for HEDDLE_PROFILE, HEDDLE_TRACE and the program itself.
+#include "heddle/profile.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -44,6 +46,13 @@ class collector {
     track& own = tracks_[done.line];
     own.pending.push_back(std::move(done));
     if (own.pending.size() % 64 == 0) harvest(own, false);
+  }
+
+  profile_totals totals() {
+    if (in_child) return {};
+    finish_all();
+    const std::scoped_lock lock{mutex_};
+    return table_.totals();
   }
 
  private:
@@ -102,11 +111,26 @@ class collector {
 };
 
 [[gnu::constructor]] void start_profiling() {
-  if (!wants_table() && os::environment("HEDDLE_TRACE").empty()) return;
-  seconds_now();
-  collector::instance();
-  profiler = [](measurement done) { collector::instance().add(std::move(done)); };
+  if (wants_table() || !os::environment("HEDDLE_TRACE").empty()) start_profile();
 }
 
 }  // namespace
 }  // namespace heddle::detail
+
+namespace heddle {
+
+void start_profile() {
+  detail::seconds_now();
+  detail::collector::instance();
+  detail::profiler = +[](detail::measurement done) { detail::collector::instance().add(std::move(done)); };
+}
+
+profile_totals read_profile(source_location where) {
+  if (detail::profiler == nullptr) {
+    detail::raise(errc::invalid_argument, "can't read the profile: nothing has been timed",
+                  "Call heddle::start_profile() first, or set HEDDLE_PROFILE=1.", where);
+  }
+  return detail::collector::instance().totals();
+}
+
+}  // namespace heddle

@@ -5,6 +5,7 @@
 
 #include "core/base/text.hpp"
 #include "core/profile/profile_table.hpp"
+#include "core/profile/regions.hpp"
 #include "support/formatted.hpp"
 
 namespace heddle::detail {
@@ -26,8 +27,9 @@ trace_file::trace_file(std::string_view path) : target_{path} {
 void trace_file::add(const sample& done) {
   if (!file_) return;
   const bool waiting = done.what == activity::wait;
+  const bool on_host = waiting || done.what == activity::region;
   const auto [process, is_new] =
-      processes_.try_emplace(waiting ? "host" : done.device->name, processes_.size() + 1);
+      processes_.try_emplace(on_host ? "host" : done.device->name, processes_.size() + 1);
   const int pid = process->second;
   const auto name = [&](const char* what, const std::string& text) {
     return text_of(
@@ -35,11 +37,12 @@ void trace_file::add(const sample& done) {
   };
   if (is_new) unwritten_ += (pid > 1 ? ",\n" : "\n") + name("process_name", process->first);
   if (tracks_.emplace(pid, done.track).second) {
-    append(name("thread_name", formatted("{} {}", waiting ? "thread" : "queue", done.track)));
+    append(name("thread_name", formatted("{} {}", on_host ? "thread" : "queue", done.track)));
   }
   json details = json::object();
   if (done.kernel != nullptr) details["source"] = location_text(done.kernel->where);
   if (done.bytes > 0) details["bytes"] = done.bytes;
+  if (done.region != nullptr) details["region"] = done.region->path;
   if (waiting) details["device"] = done.device->name;
   append(text_of({{"ph", "X"},
                   {"name", label_of(done)},

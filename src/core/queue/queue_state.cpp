@@ -30,8 +30,7 @@ std::shared_ptr<queue_state> queue_state::create(device_state& on, heddle::prior
     if (adopted) {
       made->stream_ = *adopted;
     } else {
-      on.call({"create a queue", where}, &backend_table::stream_create, urgency == priority::high,
-              &made->stream_);
+      on.call({"create a queue", where}, &backend_table::stream_create, urgency, &made->stream_);
       made->owns_stream_ = true;
     }
     made->line_ = &timeline::open(on, made->stream_);
@@ -241,11 +240,13 @@ const monitor& queue_state::current_monitor() const {
   return of_graph != nullptr ? *of_graph : monitor_.value();
 }
 
+bool queue_state::records_natively() const { return recording()->own_monitor() != nullptr; }
+
 bool queue_state::has_native_graphs() const {
   // The kernels of a replay can be timed and inspected, but not those inside a vendor's graph.
-  static const bool wanted =
-      profiler == nullptr && !is_inspecting && os::environment("HEDDLE_NATIVE_GRAPHS") != "0";
-  return wanted && device.table.capture_begin != nullptr && !device.properties.lacks_native_graphs;
+  static const bool wanted = !is_inspecting && os::environment("HEDDLE_NATIVE_GRAPHS") != "0";
+  return wanted && profiler == nullptr && device.table.capture_begin != nullptr &&
+         !device.properties.lacks_native_graphs;
 }
 
 void queue_state::keep(command recorded) const { recording()->keep(std::move(recorded)); }

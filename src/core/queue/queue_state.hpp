@@ -128,7 +128,8 @@ class queue_state {
   graph_state* recording() const { return recording_.load(std::memory_order_relaxed); }
   void set_recording(graph_state* graph) { recording_ = graph; }
   /// Whether work must be kept as a command, and not given to the back end.
-  bool keeps_commands() const { return recording() != nullptr && !has_native_graphs(); }
+  bool keeps_commands() const { return recording() != nullptr && !records_natively(); }
+  bool records_natively() const;
   bool has_native_graphs() const;
   void keep(command recorded) const;
   void require_not_capturing(const attempt& what) const;

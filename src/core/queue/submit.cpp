@@ -90,6 +90,11 @@ int start(queue_state& q, const native_task& task, const site& kernel, void* scr
 const char* architectures_of(const host_task& /*task*/) { return ""; }
 const char* architectures_of(const native_task& task) { return task.architectures; }
 
+index_t indices_of(const host_task& task) {
+  return task.reduced_indices > 0 ? task.reduced_indices : task.count;
+}
+index_t indices_of(const native_task& task) { return task.indices; }
+
 // What few launches need is kept out of line, since a short loop on a CPU pays for every instruction here.
 
 template <class Task>
@@ -102,7 +107,7 @@ template <class Task>
   if (task.info.scratch_bytes > 0)
     scratch = q.allocate(memory::device, task.info.scratch_bytes, {}, kernel.where);
   if (q.line() != nullptr && q.device.usable()) q.device.note_launch(kernel);
-  const timed_scope measured{q, kernel};
+  const timed_scope measured{q, kernel, task.info, indices_of(task)};
   const int status = start(q, task, kernel, scratch ? scratch->address : nullptr);
   q.count_work();  // A task of several kernels may have started some before it failed.
   if (status != 0) throw launch_failure(q.device, status, kernel, architectures_of(task));

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <memory>
 
+#include "core/memory/closure_views.hpp"
 #include "core/memory/place.hpp"
 #include "core/queue/queue_state.hpp"
 
@@ -25,12 +26,28 @@ double seconds_now() {
   return std::chrono::duration<double>{std::chrono::steady_clock::now() - first}.count();
 }
 
-void timed_scope::begin(queue_state& q, const site* kernel, const transfer* what) {
-  if (!q.device.usable()) return;
-  const sample known{.what = what != nullptr ? direction_of(*what, q.device) : activity::kernel,
+std::uint64_t thread_number() {
+  static std::atomic<std::uint64_t> threads{0};
+  thread_local const std::uint64_t thread = ++threads;
+  return thread;
+}
+
+void timed_scope::begin_kernel(queue_state& q, const site& kernel, const task_info& task, index_t indices) {
+  begin(q, activity::kernel, &kernel,
+        task.use_count == 0 ? bytes_moved(task.closure, task.closure_size, indices) : 0);
+}
+
+void timed_scope::begin_transfer(queue_state& q, const transfer& what) {
+  if (q.device.usable()) begin(q, direction_of(what, q.device), nullptr, what.bytes());
+}
+
+void timed_scope::begin(queue_state& q, activity what, const site* kernel, std::size_t bytes) {
+  // Events can't time what a vendor's graph records, in a capture that began before the profile did.
+  if (!q.device.usable() || q.recording() != nullptr) return;
+  const sample known{.what = what,
                      .device = &q.device,
                      .kernel = kernel,
-                     .bytes = what != nullptr ? what->bytes() : 0,
+                     .bytes = bytes,
                      .track = q.number,
                      .start = seconds_now(),
                      .seconds = 0};
@@ -42,9 +59,8 @@ void timed_scope::begin(queue_state& q, const site* kernel, const transfer* what
 }
 
 void timed_scope::begin_wait(device_state& awaited) {
-  static std::atomic<std::uint64_t> threads{0};
-  thread_local const std::uint64_t thread = ++threads;
-  open_ = new measurement{.result = {activity::wait, &awaited, nullptr, 0, thread, seconds_now(), 0}};
+  open_ =
+      new measurement{.result = {activity::wait, &awaited, nullptr, 0, thread_number(), seconds_now(), 0}};
 }
 
 void timed_scope::end() noexcept {
@@ -55,7 +71,7 @@ void timed_scope::end() noexcept {
     } else {
       done->result.seconds = seconds_now() - done->result.start;
     }
-    profiler(std::move(*done));
+    profiler.load()(std::move(*done));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the program's own next call reports it.
   }
 }

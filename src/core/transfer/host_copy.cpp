@@ -57,7 +57,7 @@ void copy_any_row(const row& r, std::size_t size) {
 }  // namespace
 
 void copy_on_host(const transfer& what, index_t first, index_t last) {
-  const numbered_box<max_rank> shape{{what.extents[0], what.extents[1], what.extents[2], what.extents[3]}};
+  const numbered_box<max_rank> shape{what.shape()};
   while (first < last) {
     const indices<max_rank> index = shape[first];
     const auto address = [&](const strided& side) {

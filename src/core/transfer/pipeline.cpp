@@ -38,7 +38,7 @@ void check_arrays(queue_state& q, std::span<const region> arrays, std::size_t in
              formatted("has {} elements, and its first array has {}", count_of(own), count), {});
     }
     if (count == 0) continue;
-    if (const transfer whole = copy_between(own, own); !whole.is_packed(whole.to)) {
+    if (const transfer whole = copy_between(own, packed_like(own, own.data)); !whole.is_packed(whole.from)) {
       refuse(errc::invalid_argument, k, "has gaps between its elements", "Copy it into a vector first.");
     }
     if (locate(own.data, &q.device).host_alias == nullptr) {

@@ -6,5 +6,4 @@ _heddle_cuda_architectures(architectures)
 
 add_library(cuda_own_language SHARED residual.cu)
 set_target_properties(cuda_own_language PROPERTIES CUDA_ARCHITECTURES "${architectures}" LIBRARY_OUTPUT_DIRECTORY .)
-target_compile_options(cuda_own_language PRIVATE -std=c++20 --extended-lambda --expt-relaxed-constexpr)
 heddle_kernels(cuda_own_language REPRODUCIBLE)

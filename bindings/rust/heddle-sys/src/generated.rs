@@ -51,6 +51,7 @@ pub const HEDDLE_POLICY_SIM: heddle_policy = 6;
 pub type heddle_priority = i32;
 pub const HEDDLE_PRIORITY_NORMAL: heddle_priority = 0;
 pub const HEDDLE_PRIORITY_HIGH: heddle_priority = 1;
+pub const HEDDLE_PRIORITY_LOW: heddle_priority = 2;
 
 /// A kind of memory. On a CPU device, all four are ordinary host memory.
 pub type heddle_memory = i32;
@@ -275,7 +276,12 @@ pub struct heddle_device_info {
     pub concurrent_unified_access: i32,
     /// Kernels can reach ordinary host memory.
     pub pageable_memory_access: i32,
-    pub reserved: [i64; 18],
+    /// Such as "0000:3b:00.0". Empty where the device has none.
+    pub pci_address: *const c_char,
+    pub constant_memory: usize,
+    /// Of its memory, in bytes a second. Zero where it doesn't say.
+    pub peak_bandwidth: f64,
+    pub reserved: [i64; 15],
 }
 
 /// What a pointer points to.

@@ -57,6 +57,12 @@ pub struct DeviceInfo {
     pub concurrent_unified_access: bool,
     /// Kernels can reach ordinary host memory.
     pub pageable_memory_access: bool,
+    /// Such as `0000:3b:00.0`. Empty where the device has none.
+    pub pci_address: String,
+    /// Zero where the device has none, or doesn't say.
+    pub constant_memory: usize,
+    /// Of its memory, in bytes a second. Zero where it doesn't say.
+    pub peak_bandwidth: u64,
 }
 
 /// The state of one device's pool for one kind of memory. Sizes are in bytes.
@@ -141,6 +147,9 @@ impl Device {
             unified_memory: raw.unified_memory != 0,
             concurrent_unified_access: raw.concurrent_unified_access != 0,
             pageable_memory_access: raw.pageable_memory_access != 0,
+            pci_address: unsafe { text(raw.pci_address) },
+            constant_memory: raw.constant_memory,
+            peak_bandwidth: raw.peak_bandwidth as u64,
         })
     }
 

@@ -30,6 +30,9 @@ __device__ HEDDLE_INLINE void warp_barrier() { __syncwarp(); }
 /// to the compiler, so that choice costs nothing either.
 template <class T>
 __device__ HEDDLE_INLINE const T* read_only(const T* address) {
+#ifdef HEDDLE_PLAIN_LOADS
+  return address;
+#else
   // It holds an address, so the compiler can't fold a load into its bytes. It is larger than any one load.
   struct alignas(16) anchor {
     const void* text;
@@ -39,6 +42,17 @@ __device__ HEDDLE_INLINE const T* read_only(const T* address) {
   if (gridDim.z != 1) return address;
   const uint64_t offset = reinterpret_cast<uint64_t>(address) - __cvta_generic_to_global(&origin);
   return reinterpret_cast<const T*>(reinterpret_cast<const char*>(&origin) + offset);
+#endif
+}
+
+/// Nothing defines it. nvcc-checked sees the call, and compiles the file again with that macro.
+extern "C" __device__ void heddle_as_const_in_a_kernel_needs_HEDDLE_PLAIN_LOADS();
+
+/// For a read-only view that a kernel makes of what it can write, which no launch can foresee.
+__device__ HEDDLE_INLINE void require_plain_loads() {
+#if !defined(HEDDLE_PLAIN_LOADS) && !defined(HEDDLE_DETAIL_RUN_TIME)
+  heddle_as_const_in_a_kernel_needs_HEDDLE_PLAIN_LOADS();
+#endif
 }
 
 __device__ HEDDLE_INLINE void assume_grid_depth(unsigned depth) { __builtin_assume(gridDim.z == depth); }

@@ -13,7 +13,7 @@ inline namespace HEDDLE_DETAIL_CHECKING {
 struct fault {
   int parameter = -1;
   source_location where;
-  indices<max_rank> index;
+  indices<max_text_rank> index;
 
   template <int Rank>
   HEDDLE_FUNCTION HEDDLE_INLINE void report(int of, const char* name, const box<Rank>& bounds) const {

@@ -148,10 +148,11 @@ int launch_around_kernel(const Body& body, index_t blocks, dim3 threads, const n
 /// Each file has its own, since files may be built for different architectures.
 [[maybe_unused]] __attribute__((noinline)) static void submit_bytes(
     const queue& q, const void* closure, std::size_t size, int (*start)(const void*, const native_context&),
-    std::size_t scratch_bytes, const launch_options& options, source_location where) {
+    std::size_t scratch_bytes, const launch_options& options, source_location where, index_t indices) {
   submit(q, native_task{.info = {closure, size, scratch_bytes, options.name, options.block_size, where},
                         .launch = start,
-                        .architectures = HEDDLE_DETAIL_GPU_ARCHITECTURES});
+                        .architectures = HEDDLE_DETAIL_GPU_ARCHITECTURES,
+                        .indices = indices});
 }
 
 template <class Closure>
@@ -162,19 +163,20 @@ int start_closure(const void* closure, const native_context& context) {
 /// Hands the core a closure whose `int start(const native_context&) const` launches its kernels.
 template <class Closure>
 void submit_closure(const queue& q, const Closure& closure, std::size_t scratch_bytes,
-                    const launch_options& options, source_location where) {
-  native::submit_bytes(q, &closure, sizeof closure, start_closure<Closure>, scratch_bytes, options, where);
+                    const launch_options& options, source_location where, index_t indices = 0) {
+  native::submit_bytes(q, &closure, sizeof closure, start_closure<Closure>, scratch_bytes, options, where,
+                       indices);
 }
 
 /// The same for a `Head` that finds the kernel after itself.
 template <class Head, class Kernel>
 void submit_after(const queue& q, const Head& head, const Kernel& kernel, const launch_options& options,
-                  source_location where) {
+                  source_location where, index_t indices = 0) {
   const struct {
     Head head;
     Kernel kernel;
   } closure{head, kernel};
-  native::submit_bytes(q, &closure, sizeof closure, start_closure<Head>, 0, options, where);
+  native::submit_bytes(q, &closure, sizeof closure, start_closure<Head>, 0, options, where, indices);
 }
 
 }  // namespace native

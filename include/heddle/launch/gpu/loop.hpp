@@ -124,7 +124,8 @@ static void for_each(const queue& q, const box<Rank>& range, const Kernel& kerne
                               HEDDLE_DETAIL_ENTRY(together),
                               HEDDLE_DETAIL_ENTRY(in_turn),
                               HEDDLE_DETAIL_ENTRY(rolled)};
-  native::submit_after(q, loop_head<Rank>{range, options.block_size, &entries}, kernel, options, where);
+  native::submit_after(q, loop_head<Rank>{range, options.block_size, &entries}, kernel, options, where,
+                       range.size());
 }
 
 template <class Kernel>

@@ -37,7 +37,7 @@ template <class Op, class Kernel, int Rank>
 void reduce(const queue& q, const box<Rank>& range, const reduction<Op>& job, const Kernel& kernel,
             const launch_options& options, source_location where) {
   submit_closure(q, reducer<Op, Kernel, Rank>{kernel, numbered_box<Rank>{range}, job}, job.scratch_bytes(),
-                 options, where);
+                 options, where, job.plan.size);
 }
 
 }  // namespace native

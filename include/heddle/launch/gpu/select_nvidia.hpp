@@ -1,4 +1,4 @@
-// Selection in one pass, by CUB.
+// Selections, partitions and runs of keys in one pass, by CUB.
 #pragma once
 
 #include <thrust/iterator/counting_iterator.h>
@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "heddle/algorithm/algorithm_call.hpp"
+#include "heddle/algorithm/scatter_plan.hpp"
 #include "heddle/algorithm/selection.hpp"
 #include "heddle/config.hpp"
 #include "heddle/launch/gpu/library.hpp"
@@ -43,13 +44,60 @@ auto elements_of(const counting_from<T>& source) {
   return thrust::counting_iterator<T, thrust::use_default, thrust::use_default, index_t>{source[0]};
 }
 
-/// The test sees no memory that this writes.
+template <class Predicate>
+auto test_for_library(const Predicate& predicate) {
+  return detail::on_device(detail::build_around<bool>(predicate, [](const auto& side) { return side; }));
+}
+
+/// Whether this is the library's device, and the test can't see that the results are written as it goes.
+template <class Source, class Test, class... Results>
+bool library_may_test(const algorithm_call& call, const Source& source, index_t size, const Test& test,
+                      Results&... results) {
+  return call.q.policy() == native_policy && size > 0 &&
+         !native::needs_plain_loads(test_elements<Source, Test>{source, test, nullptr}) &&
+         !(may_reach(&test, sizeof test,
+                     detail::region_of(detail::writing(results.data(), results.size()))) ||
+           ...);
+}
+
 template <class Source, class T, class Test>
 void library_select(const algorithm_call& call, const Source& source, index_t size, T* to, index_t* count,
                     const Test& test) {
   native::call_library(call, [=](void* scratch, std::size_t& bytes, const native_context& context) {
     return gpu::from_cub(cub::DeviceSelect::If(scratch, bytes, native::elements_of(source), to, count, size,
                                                in_context<Test>{test, context.kernel}, stream_of(context)));
+  });
+}
+
+/// Leaves the sizes of the first two parts in `counts`.
+template <class Source, class T, class First, class Second>
+void library_partition(const algorithm_call& call, const Source& source, index_t size, three_parts<T> to,
+                       index_t* counts, const First& is_first, const Second& is_second) {
+  native::call_library(call, [=](void* scratch, std::size_t& bytes, const native_context& context) {
+    return gpu::from_cub(
+        cub::DevicePartition::If(scratch, bytes, native::elements_of(source), to.first, to.second, to.rest,
+                                 counts, size, in_context<First>{is_first, context.kernel},
+                                 in_context<Second>{is_second, context.kernel}, stream_of(context)));
+  });
+}
+
+template <class T>
+void library_unique(const algorithm_call& call, const T* from, index_t size, T* to, index_t* count) {
+  native::call_library(call, [=](void* scratch, std::size_t& bytes, const native_context& context) {
+    return gpu::from_cub(
+        cub::DeviceSelect::Unique(scratch, bytes, from, to, count, size, stream_of(context)));
+  });
+}
+
+/// The library's order of combination varies, so this is for integers.
+template <class Key, class Op, class T>
+void library_reduce_by_key(const algorithm_call& call, const Key* keys, const T* values, index_t size,
+                           Key* unique_keys, T* totals, index_t* count, const Op& op) {
+  native::call_library(call, [=](void* scratch, std::size_t& bytes, const native_context& context) {
+    // It counts in the type of the size, and is slower with 64 bits.
+    return gpu::from_cub(cub::DeviceReduce::ReduceByKey(scratch, bytes, keys, unique_keys, values, totals,
+                                                        count, op, static_cast<int>(size),
+                                                        stream_of(context)));
   });
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 #include <sycl/sycl.hpp>
+#include <type_traits>
 
 #include "heddle/config.hpp"
 #include "heddle/detail/task.hpp"
@@ -13,6 +14,19 @@
 #include "heddle/launch/sycl/errors.hpp"
 #include "heddle/launch/sycl/intrinsics.hpp"
 #include "heddle/queue.hpp"
+
+namespace heddle::detail {
+
+/// A body that Heddle has found it can copy byte for byte.
+template <class Body>
+struct carried {
+  Body body;
+};
+
+}  // namespace heddle::detail
+
+template <class Body>
+struct sycl::is_device_copyable<heddle::detail::carried<Body>> : std::true_type {};
 
 namespace heddle::detail {
 inline namespace HEDDLE_DETAIL_BUILD {
@@ -62,13 +76,14 @@ void launch_grid(const Body& body, plane first, sycl::nd_range<2> grid, const na
     return plane{first.rows + static_cast<index_t>(item.get_global_id(0)),
                  first.columns + static_cast<index_t>(item.get_global_id(1))};
   };
+  const carried<Body> held{body};
   sycl::ext::oneapi::experimental::submit(queue_of(context), [&](sycl::handler& commands) {
     if constexpr (requires { typename Body::local_unit; }) {
       using unit = typename Body::local_unit;
       const sycl::local_accessor<unit> local{local_bytes / sizeof(unit) + 1, commands};
-      commands.parallel_for(grid, [=](sycl::nd_item<2> item) { body(enter(item), &local[0]); });
+      commands.parallel_for(grid, [=](sycl::nd_item<2> item) { held.body(enter(item), &local[0]); });
     } else {
-      commands.parallel_for(grid, [=](sycl::nd_item<2> item) { body(enter(item)); });
+      commands.parallel_for(grid, [=](sycl::nd_item<2> item) { held.body(enter(item)); });
     }
   });
 }
@@ -99,7 +114,7 @@ void launch(const Body& body, plane size, plane group, const native_context& con
 /// Hands the core a closure whose `void start(const native_context&) const` launches its kernels.
 template <class Closure>
 void submit_closure(const queue& q, const Closure& closure, std::size_t scratch_bytes,
-                    const launch_options& options, source_location where) {
+                    const launch_options& options, source_location where, index_t indices = 0) {
   const auto start = [](const void* self, const native_context& context) {
     try {
       static_cast<const Closure*>(self)->start(context);
@@ -111,7 +126,8 @@ void submit_closure(const queue& q, const Closure& closure, std::size_t scratch_
   };
   submit(q, native_task{
                 .info = {&closure, sizeof closure, scratch_bytes, options.name, options.block_size, where},
-                .launch = start});
+                .launch = start,
+                .indices = indices});
 }
 
 }  // namespace native

@@ -49,7 +49,7 @@ void for_each(const queue& q, const box<Rank>& range, const Kernel& kernel, cons
   const index_t columns = range.extent(Rank - 1);
   const plane size = range.empty() ? plane{} : plane{range.size() / columns, columns};
   native::submit_closure(q, loop<Kernel, Rank>{numbered_box<Rank>{range}, size, options.block_size, kernel},
-                         0, options, where);
+                         0, options, where, range.size());
 }
 
 template <class Kernel>

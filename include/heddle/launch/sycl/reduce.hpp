@@ -141,7 +141,7 @@ void reduce(const queue& q, const box<Rank>& range, const reduction<Op>& job, co
             const launch_options& options, source_location where) {
   native::submit_closure(q,
                          reducer<Op, kernel_values<Kernel, Rank>>{job, {numbered_box<Rank>{range}, kernel}},
-                         job.scratch_bytes(), options, where);
+                         job.scratch_bytes(), options, where, job.plan.size);
 }
 
 }  // namespace native

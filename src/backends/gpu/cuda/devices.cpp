@@ -75,6 +75,9 @@ int properties(int device, device_properties* described) {
                 .integrated = p.integrated != 0,
                 .lacks_native_graphs = driver < first_with_loops_in_graphs};
   std::snprintf(described->name, sizeof described->name, "%s", p.name);
+  int kilohertz = 0;  // Not every system says.
+  take_status(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device));
+  describe_buses(p, kilohertz, *described);
   identify(p, *described);
   return 0;
 }

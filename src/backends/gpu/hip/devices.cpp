@@ -100,6 +100,7 @@ int properties(int device, device_properties* described) {
       .concurrent_unified_access = attribute(hipDeviceAttributeConcurrentManagedAccess, device) != 0,
       .pageable_memory_access = attribute(hipDeviceAttributePageableMemoryAccess, device) != 0};
   std::snprintf(described->name, sizeof described->name, "%s", p.name);
+  describe_buses(p, attribute(hipDeviceAttributeMemoryClockRate, device), *described);
   return identify(device, p, *described);
 }
 

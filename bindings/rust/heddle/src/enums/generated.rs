@@ -73,6 +73,8 @@ enumeration! {
     Normal = 0, "normal";
     /// `HEDDLE_PRIORITY_HIGH` in C.
     High = 1, "high";
+    /// `HEDDLE_PRIORITY_LOW` in C.
+    Low = 2, "low";
 }
 
 enumeration! {
