@@ -66,6 +66,10 @@ function(_heddle_finish_languages target)
       get_property(earlier TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
       set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
         "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nvcc-checked" ${earlier})
+      if(CMAKE_VERSION VERSION_LESS 3.25.2) # which doesn't know that nvcc has C++20
+        set_property(TARGET ${target} PROPERTY ${language}_STANDARD_REQUIRED OFF)
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:-std=c++20>")
+      endif()
     endif()
   endforeach()
 

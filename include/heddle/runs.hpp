@@ -76,8 +76,8 @@ void keep_run_starts(const algorithm_call& call, const view<const T>& keys, Resu
 }
 
 template <class Key, class Value, class Op, class UniqueKeys, class Totals>
-void total_runs(const algorithm_call& call, const view<const Key>& keys, const view<const Value>& values,
-                const Op& op, UniqueKeys& unique_keys, Totals& totals, destination<index_t> count) {
+void reduce_key_runs(const algorithm_call& call, const view<const Key>& keys, const view<const Value>& values,
+                     const Op& op, UniqueKeys& unique_keys, Totals& totals, destination<index_t> count) {
   const auto deliver = [&](const index_t* found) {
     unique_keys.write_back();
     totals.write_back();
@@ -147,8 +147,9 @@ future<index_t> reduce_by_key(const queue& q, const Keys& keys, const Values& va
   values_in.keep_apart_from(totals_out);
   return detail::count_later<index_t>(call, [&](detail::destination<index_t> count) {
     call.watch.add_result(count.value);
-    detail::total_runs(call, detail::reading(keys_in.data(), keys_in.size()),
-                       detail::reading(values_in.data(), values_in.size()), op, keys_out, totals_out, count);
+    detail::reduce_key_runs(call, detail::reading(keys_in.data(), keys_in.size()),
+                            detail::reading(values_in.data(), values_in.size()), op, keys_out, totals_out,
+                            count);
   });
 }
 

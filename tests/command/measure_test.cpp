@@ -70,7 +70,7 @@ TEST_F(command_line, trace_lists_a_queues_work_in_order) {
     std::map<std::pair<int, int>, double> free_from;
     int updates = 0;
     for (const json& event : trace["traceEvents"]) {
-      if (event["ph"] != "X") continue;
+      if (event["ph"] != "X" || event["name"] == "solve") continue;  // A region spans its waits.
       double& end = free_from[{event["pid"], event["tid"]}];
       EXPECT_GE(event["ts"].get<double>(), end - 1e-3) << event;
       end = event["ts"].get<double>() + event["dur"].get<double>();

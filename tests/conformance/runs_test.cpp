@@ -39,7 +39,7 @@ DEVICE_TEST(runs, unique_matches_the_standard_library) {
 }
 
 /// Composes maps x -> a x + b, which is associative and not commutative.
-struct compose {
+struct chain_maps {
   using value_type = hd::vec<std::uint32_t, 2>;
 
   static value_type identity() { return {1, 0}; }
@@ -70,12 +70,12 @@ void expect_totals_in_order(const hd::queue& q, const std::vector<int>& keys, co
 DEVICE_TEST(runs, reduce_by_key_combines_each_run_from_the_left) {
   for (const hd::index_t n : {0, 1, 8, 9, 128, 129, 2049, 40001}) {
     const auto maps = generate(n, 1, [](std::uint64_t bits) {
-      return compose::value_type{static_cast<std::uint32_t>(bits) | 1U,
-                                 static_cast<std::uint32_t>(bits >> 32U)};
+      return chain_maps::value_type{static_cast<std::uint32_t>(bits) | 1U,
+                                    static_cast<std::uint32_t>(bits >> 32U)};
     });
     const auto numbers = generate(n, 2, [](std::uint64_t bits) { return static_cast<int>(bits % 1000); });
     for (const std::uint64_t length : {1, 3, 50, 3000, 1000000}) {
-      expect_totals_in_order<compose>(q, keys_in_runs(n, length), maps);
+      expect_totals_in_order<chain_maps>(q, keys_in_runs(n, length), maps);
       expect_totals_in_order<hd::op::sum<int>>(q, keys_in_runs(n, length), numbers);
     }
   }

@@ -77,6 +77,7 @@ mistake 'not the container' 'std::vector<int> x' 'hd::for_each(q, 3, HEDDLE_KERN
 mistake 'must return the value' 'int n' 'hd::reduce(q, n, hd::op::sum<int>{}, HEDDLE_KERNEL((index_t) {})).get();'
 mistake 'would truncate' 'int n' 'hd::reduce(q, n, hd::op::sum<int>{}, HEDDLE_KERNEL((index_t) { return 0.5; })).get();'
 mistake 'would truncate' 'int n' 'hd::reduce(q, n, hd::op::argmax<long>{}, HEDDLE_KERNEL((index_t) { return 0.5F; })).get();'
+mistake enable_bytewise_copy 'std::vector<std::string>& x' 'hd::in(q, x);'
 mistake 'only integer terms' 'hd::scatter_view<int> x' 'x[0] += 0.5;'
 mistake 'is narrower' 'int n' 'hd::reduce(q, n, hd::op::max<int>{}, HEDDLE_KERNEL((index_t i) { return i; })).get();'
 mistake 'Write HEDDLE_KERNEL' 'int n' 'hd::for_each(q, n, [=](index_t) {});' nvcc
@@ -85,6 +86,5 @@ mistake 'Write HEDDLE_KERNEL' 'hd::array<int>& x' 'hd::inclusive_scan(q, [=](ind
 check_file
 
 start_file
-mistake enable_bytewise_copy 'std::vector<std::string>& x' 'hd::in(q, x);'
 mistake 'long double' 'hd::array<long double>& x' 'hd::in(q, x);'
 check_file

@@ -66,14 +66,14 @@ transfer zeroing(void* to, std::size_t bytes) {
   return packed_copy(nullptr, to, static_cast<index_t>(bytes), 1);
 }
 
-transfer copy_between(const region& from, const region& to) {
+transfer copy_between(const region& from, const region& to, bool in_order_of_source) {
   const region source = shaped_like(from, to);
   const region target = shaped_like(to, from);
   transfer result = packed_copy(from.data, to.data, 1, to.element_size);
-  // The target's shortest stride goes last, so that any layout is written in the order of its memory.
+  const region& leader = in_order_of_source ? source : target;
   std::array<int, max_rank> order{};
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](int d) { return std::pair{std::abs(target.strides[d]), -d}; });
+  std::ranges::sort(order, {}, [&](int d) { return std::pair{std::abs(leader.strides[d]), -d}; });
   int out = max_rank;
   for (const int d : order) {
     if (d >= target.rank || target.extents[d] == 1) continue;

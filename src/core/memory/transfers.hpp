@@ -14,8 +14,8 @@ index_t count_of(const region& elements);
 /// Throws unless the two have the same extents, or one is flat and has as many elements.
 void require_same_shape(const region& from, const region& to, source_location where);
 
-/// For regions of the same shape that aren't empty.
-transfer copy_between(const region& from, const region& to);
+/// For regions of the same shape that aren't empty. It goes through one of them in the order of its memory.
+transfer copy_between(const region& from, const region& to, bool in_order_of_source = false);
 transfer packed_copy(const void* from, void* to, index_t count, std::size_t element_size);
 transfer zeroing(void* to, std::size_t bytes);
 

@@ -48,7 +48,9 @@ class route {
     for (const end* side : {&from, &to}) {
       if (side->found.held != nullptr) state_.use(*side->found.held, where_);
     }
-    const transfer what = copy_between(from.elements, to.elements);
+    // Staging needs the device's side to be packed.
+    const bool download = !state_.device.synchronous() && to.found.is_ordinary_for(state_.device);
+    const transfer what = copy_between(from.elements, to.elements, download);
     const bool packed = what.is_packed(what.from) && what.is_packed(what.to);
     if (from.is_remote_for(state_.device) || to.is_remote_for(state_.device)) {
       const bool peers = packed && !overlap(from, to) && is_kin(from) && is_kin(to);
@@ -58,7 +60,6 @@ class route {
     if (state_.device.synchronous()) return state_.copy(what, where_);
 
     const bool upload = from.found.is_ordinary_for(state_.device);
-    const bool download = to.found.is_ordinary_for(state_.device);
     const bool must_queue = done_ == completion::in_queue_order;
     if ((!upload && !download) || (packed && (must_queue || what.bytes() < staging_threshold))) {
       for (const end* side : {&from, &to}) {
