@@ -628,7 +628,8 @@ enum {
   HEDDLE_ARGUMENT_KIND_POINTER = 1,       /**< `data` is the address of `bytes` bytes of elements. */
   HEDDLE_ARGUMENT_KIND_CONST_POINTER = 2, /**< The same, but only for a parameter that points to const. */
   HEDDLE_ARGUMENT_KIND_OUT_POINTER = 3,   /**< The same, but a pipeline doesn't upload the old elements. */
-  HEDDLE_ARGUMENT_KIND_TENSOR = 4 /**< `data` is a heddle_tensor, which may have gaps if it is for a view. */
+  HEDDLE_ARGUMENT_KIND_TENSOR = 4, /**< `data` is a heddle_tensor, which may have gaps if it is for a view. */
+  HEDDLE_ARGUMENT_KIND_LAYOUT = 5  /**< `data` is a heddle_layout of elements that have `bytes` bytes each. */
 };
 
 /** One argument of a launch. */
@@ -699,6 +700,11 @@ HEDDLE_C_API heddle_status heddle_kernel_reduce(heddle_kernel kernel, heddle_que
                                                 const heddle_range* range, heddle_reduction reduction,
                                                 heddle_dtype dtype, const heddle_argument* arguments,
                                                 size_t count, heddle_tensor* result);
+/** Adds into the cells, which are the last argument, what the body adds to its last parameter. The sums don't
+ * depend on the order or the device. No real term is larger than `largest_term`, which is NaN for none. */
+HEDDLE_C_API heddle_status heddle_kernel_scatter_sum(heddle_kernel kernel, heddle_queue queue,
+                                                     const heddle_range* range, double largest_term,
+                                                     const heddle_argument* arguments, size_t count);
 /** Runs a whole CUDA kernel, in the queue's order. */
 HEDDLE_C_API heddle_status heddle_kernel_launch_grid(heddle_kernel kernel, heddle_queue queue,
                                                      const heddle_grid* grid,

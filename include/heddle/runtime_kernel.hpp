@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -136,6 +137,12 @@ class HEDDLE_API runtime_kernel : public text_kernel {
   void launch_teams(const queue& q, const any_box& teams, argument_list arguments,
                     const team_options& options = {},
                     source_location where = source_location::current()) const;
+
+  /// Runs the body once for each index, as `heddle::scatter_sum` does under REPRODUCIBLE. The last argument
+  /// is the cells, whose parameter is declared as a view and is a `scatter_view` in the body.
+  void scatter_sum(const queue& q, const any_box& range, argument_list arguments,
+                   std::optional<double> largest_term = {},
+                   source_location where = source_location::current()) const;
 
   /// `launch` for host arrays of `n` elements, of which index `i` uses only element `i`. Pieces are uploaded,
   /// computed and downloaded at the same time. It has finished on return.

@@ -55,18 +55,17 @@ void scatter(const algorithm_call& call, const box<Rank>& range, const View& tar
   const scatter_plan plan =
       plan_scatter(call.q, range.size(), size, sizeof(sum),
                    sizeof(typename scratch_sums<value>::word) * scratch_sums<value>::planes);
-  const bool has_rows = plan.copies > 0 && plan.teams == 0;
+  const bool has_rows = plan.has_rows();
 
   // The cells can take the terms themselves, unless the kernel might see them change. `sim` never lets them,
   // so that it sees a cell that has no value yet being read.
   const auto& bytes = detail::on_host(kernel);
   const bool in_place = std::is_same_v<sum, value> && target.contiguous() && call.q.policy() != policy::sim &&
                         !may_reach(&bytes, sizeof bytes, region_of(target));
-  // Rows are more than a cache line apart, and don't fall in the same sets of a cache.
-  constexpr index_t line = 128 / sizeof(sum);
+  constexpr index_t line = scatter_sums<sum>::line;
   scatter_sums<sum> sums{.first_row = nullptr,
                          .other_rows = nullptr,
-                         .row_size = ((divide_up(size, line) + 1) | 1) * line,
+                         .row_size = scatter_sums<sum>::row_size_for(size),
                          .rows = has_rows ? plan.copies : 1,
                          .largest = nullptr};
   auto room =
@@ -93,7 +92,7 @@ void scatter(const algorithm_call& call, const box<Rank>& range, const View& tar
   if (room.empty()) return;
   detail::step(
       call, size,
-      hand_in_sums<View>{target, numbered_box<View::rank>{target.bounds()}, sums, in_place ? 1 : 0, scale});
+      hand_in_sums<View>{target, numbered_box<View::rank>{target.bounds()}, {sums, scale, in_place ? 1 : 0}});
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD

@@ -1,7 +1,9 @@
 // Kernels from text.
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -37,7 +39,35 @@ const Kind& of_kind(heddle_kernel kernel) {
                   {.kernel = name}};
 }
 
+hd::argument converted(const heddle_layout& elements, size_t element_size) {
+  if (elements.rank < 1 || elements.rank > hd::max_text_rank) refuse_value("rank", elements.rank);
+  if (element_size == 0 || element_size > INT32_MAX)
+    refuse_value("bytes", static_cast<std::int64_t>(element_size));
+  refuse_buffer_handle(elements.data, "a kernel's argument");
+  hd::detail::texts::erased_argument made{.kind = elements.read_only != 0 ? role::in : role::inout,
+                                          .type = checked_dtype(elements.dtype),
+                                          .data = elements.data,
+                                          .bytes = element_size,
+                                          .element_size = element_size};
+  made.bounds.rank = elements.rank;
+  double reach = 0;
+  for (int d = elements.rank - 1; d >= 0; --d) {
+    const std::int64_t extent = made.bounds.upper[d] = elements.shape[d];
+    made.strides[d] = elements.strides[d];
+    made.has_gaps |=
+        extent > 1 && elements.strides[d] != static_cast<std::int64_t>(made.bytes / element_size);
+    reach += std::abs(static_cast<double>(elements.strides[d]) * static_cast<double>(extent));
+    if (extent < 0 || reach * static_cast<double>(element_size) > 0x1p62 ||
+        __builtin_mul_overflow(made.bytes, extent, &made.bytes))
+      refuse_value("shape", extent);
+  }
+  made.has_gaps &= made.bytes > 0;
+  return hd::argument{made};
+}
+
 hd::argument converted(const heddle_argument& given) {
+  if (given.kind == HEDDLE_ARGUMENT_KIND_LAYOUT)
+    return converted(checked(static_cast<const heddle_layout*>(given.data), "data"), given.bytes);
   if (given.kind == HEDDLE_ARGUMENT_KIND_TENSOR)
     return get(static_cast<const heddle_tensor_s*>(given.data), "data");
   constexpr role roles[] = {role::value, role::inout, role::in, role::out};
@@ -145,6 +175,15 @@ heddle_status heddle_kernel_reduce(heddle_kernel kernel, heddle_queue queue, con
   });
 }
 
+heddle_status heddle_kernel_scatter_sum(heddle_kernel kernel, heddle_queue queue, const heddle_range* range,
+                                        double largest_term, const heddle_argument* arguments, size_t count) {
+  return guard([&] {
+    of_kind<hd::runtime_kernel>(kernel).scatter_sum(
+        get(queue, "queue"), converted(checked(range, "range")), converted(arguments, count),
+        std::isnan(largest_term) ? std::nullopt : std::optional{largest_term}, nowhere);
+  });
+}
+
 heddle_status heddle_kernel_launch_grid(heddle_kernel kernel, heddle_queue queue, const heddle_grid* grid,
                                         const heddle_argument* arguments, size_t count) {
   return guard([&] {
@@ -160,7 +199,7 @@ heddle_status heddle_kernel_pipeline(heddle_kernel kernel, heddle_queue queue, i
   return guard([&] {
     const std::vector<hd::argument> all = converted(arguments, count);
     for (const heddle_argument& each : std::span{arguments, count}) {
-      if (each.kind != HEDDLE_ARGUMENT_KIND_TENSOR)
+      if (each.kind < HEDDLE_ARGUMENT_KIND_TENSOR)
         require_within(each.data, each.bytes, "a pipeline's array");
     }
     of_kind<hd::runtime_kernel>(kernel).pipeline(get(queue, "queue"), n, all, nowhere);

@@ -111,12 +111,13 @@ void call::refuse(errc code, std::size_t k, std::string_view problem, std::strin
   const erased_argument& given = arguments_[k];
   const bool is_array = given.kind != role::value && given.kind != role::tensor;
   const std::string array = is_array ? locate(given.data, nullptr).name({}) : "";
-  throw error{code,
-              formatted("{} can't take argument {}{} as `{}`: {}", kernel_.subject(), k + 1,
-                        array.empty() ? "" : formatted(", \"{}\",", array), kernel_.parameters[k].declaration,
-                        problem),
-              remedy,
-              {.where = where_, .kernel = kernel_.name, .array = array}};
+  throw error{
+      code,
+      formatted("{} can't take argument {}{} as `{}`: {}", kernel_.subject(), k + 1,
+                array.empty() ? "" : formatted(", \"{}\",", array),
+                kernel_.is_translated ? kernel_.shown_name(k) : kernel_.parameters[k].declaration, problem),
+      remedy,
+      {.where = where_, .kernel = kernel_.name, .array = array}};
 }
 
 void call::require_rank(std::size_t k, int rank) const {
@@ -281,7 +282,8 @@ std::optional<overrun> call::choose_form(form& wanted, const any_box& range,
     own.is_strided = parameters[k].rank > 0 && last >= 0 && given.strides[last] != 1 &&
                      given.bounds.upper[last] - given.bounds.lower[last] > 1;
   }
-  return found.sure_overrun;
+  // A translator's text means nothing to its user, whose line the run will name.
+  return kernel_.is_translated ? std::nullopt : found.sure_overrun;
 }
 
 const compiled_kernel& call::checked_code(form& chosen, const any_box& range) const {
@@ -327,8 +329,7 @@ void call::bind_arrays(const compiled_kernel& code) const {
       const std::string action =
           formatted("let {} {}", kernel_.subject(), code.parameters[k].is_const != 0 ? "read" : "write");
       const std::string own = found.name({});
-      require_reachable(found, state.device, own.empty() ? kernel_.parameters[k].name : own,
-                        {action, where_});
+      require_reachable(found, state.device, own.empty() ? kernel_.shown_name(k) : own, {action, where_});
     }
     if (found.held == nullptr) continue;
     const std::size_t offset = lowest_address(given) - reinterpret_cast<std::uintptr_t>(found.held->address);

@@ -98,6 +98,11 @@ void refuse_commas_in_subscripts(const definition& kernel, token_span body, sour
 
 }  // namespace
 
+std::string_view definition::shown_name(std::size_t parameter) const {
+  const std::string_view own = parameters[parameter].name;
+  return own.substr(0, own.size() - (is_translated && own.ends_with('_') ? 1 : 0));
+}
+
 std::string definition::subject() const { return formatted("kernel \"{}\"", name); }
 
 error definition::failure(errc code, std::string_view predicate, std::string_view remedy,
@@ -121,7 +126,10 @@ definition define_loop(std::string_view name, std::string_view parameters, std::
     kernel.lines.push_back(declaration.front().line);
   }
   refuse_commas_in_subscripts(kernel, statements, where);
-  kernel.body_tokens = statements.size();
+  kernel.is_translated =
+      std::ranges::any_of(statements, [](const token& each) { return each.text.starts_with("#line"); });
+  // A translator spends about three tokens where a person would spend one.
+  kernel.body_tokens = statements.size() / (kernel.is_translated ? 3 : 1);
   for (int rank = 1; rank <= max_text_rank; ++rank)
     kernel.uses.at(rank - 1) = read_subscripts(statements, context, kernel.parameters, rank);
   return kernel;

@@ -28,6 +28,11 @@ struct definition {
   std::array<subscripts, max_text_rank> uses{};
   std::size_t body_tokens = 0;
   bool checks = true;
+  /// It has `#line` directives, as a translator's text does. Errors then speak of the lines that those name.
+  bool is_translated = false;
+
+  /// A translator puts an underscore after each of the user's names, which errors leave out.
+  std::string_view shown_name(std::size_t parameter) const;
 
   /// `kernel "saxpy"`
   std::string subject() const;

@@ -31,6 +31,7 @@ std::string operation_for(const form& wanted) {
 std::string frame_type(const form& wanted, target on) {
   if (wanted.frame == frame::reduction) return formatted("reduction_frame<{}>", wanted.rank);
   if (wanted.frame == frame::teams) return formatted("team_shape<{}>", wanted.rank);
+  if (wanted.frame == frame::scatter) return formatted("scatter_frame<{}>", wanted.rank);
   if (wanted.frame == frame::tiled)
     return formatted("tiled_shape<{}, pace({})>", wanted.rank, static_cast<int>(wanted.pace));
   return formatted("{}<{}>",
@@ -46,10 +47,19 @@ std::string gpu_step(const form& wanted) {
   if (wanted.frame == frame::teams)
     return formatted("native::run_team<team, {}>(frame.teams, frame.layout, kernel, block);",
                      wanted.team_units * smallest_team);
+  if (wanted.frame == frame::scatter) {
+    return formatted("native::run_team<team, 0>(frame.shape.teams, frame.shape.layout, {}, block);",
+                     wanted.has_near_copies ? "scatter_through_scratch<job_type>{job, frame.plan}"
+                                            : "scatter_directly<job_type>{job, frame.plan, frame.share}");
+  }
   return "native::run_block(frame, kernel, block);";
 }
 
-std::string_view host_step(frame which) {
+std::string host_step(const form& wanted) {
+  const frame which = wanted.frame;
+  if (which == frame::scatter)
+    return formatted("host::run_scatter<{}>(job, frame.plan.has_rows(), true, first, last);",
+                     !wanted.has_near_copies);
   if (which == frame::teams)
     return "host::run_teams<team>(frame.teams, frame.layout.scratch_bytes, kernel, first, last, "
            "context.chooses_order() ? &context : nullptr);";
@@ -65,7 +75,7 @@ class argument_lists {
   argument_lists(const definition& kernel, const form& wanted, bool has_checks) {
     for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
       const parameter_form& given = wanted.each[k];
-      const std::string& name = kernel.parameters[k].name;
+      const std::string_view name = kernel.shown_name(k);
       add_parameter(formatted("text::heddle_{}::raw", k), formatted("text::heddle_{}::stored", k),
                     formatted("raw{}", k));
       const bool is_windowed = wanted.frame == frame::pipeline && given.is_checked;
@@ -74,6 +84,17 @@ class argument_lists {
         const std::string shape = formatted("array_shape<{}>", given.rank);
         add_parameter(shape, shape, formatted("shape{}", k));
         extras = formatted(", shape{}", k);
+      }
+      if (wanted.frame == frame::scatter && k + 1 == kernel.parameters.size()) {
+        made += ", cells";
+        scatter_job = formatted(
+            "  using cells_type = text::heddle_{0}::type;\n"
+            "  using job_type = scatter_job<cells_type::value_type, cells_type::rank, {1}, "
+            "decltype(kernel)>;\n"
+            "  const job_type job{{{{shape{0}.bounds, \"{2}\", frame.state.scale}}, kernel, frame.range, "
+            "frame.state.sums}};\n",
+            k, wanted.rank, name);
+        continue;
       }
       if (has_checks && !extras.empty())
         extras += formatted(", view_checks{{\"{}\", {}, {}, {}}}", name, k, !given.is_checked,
@@ -90,6 +111,7 @@ class argument_lists {
   std::string made;
   std::string types;
   std::string reports;
+  std::string scatter_job;
 
  private:
   void add_parameter(const std::string& type, const std::string& stored, const std::string& name) {
@@ -109,11 +131,12 @@ std::string kernel_lambda(const form& wanted, const argument_lists& lists) {
     indices +=
         wanted.frame == frame::teams ? formatted("own.index({}), ", d) : formatted("{}, ", index_names.at(d));
   }
+  if (wanted.frame == frame::scatter) parameters += ", auto cells";
   const bool is_team = wanted.frame == frame::teams;
   return formatted(
       "  const auto kernel = [&]({}) __attribute__((always_inline)) {{ return text::heddle_body({}n{}{}); "
-      "}};\n",
-      is_team ? "team& own" : parameters, indices, is_team ? ", own" : "", lists.made);
+      "}};\n{}",
+      is_team ? "team& own" : parameters, indices, is_team ? ", own" : "", lists.made, lists.scatter_job);
 }
 
 std::string result_types(const form& wanted, const argument_lists& lists) {
@@ -154,8 +177,11 @@ std::string entry_for(const definition& kernel, const form& wanted, target on, b
         "native_context context{}) {{\n"
         "  gpu::enter_kernel(context.kernel);\n  const index_t block = first_block + blockIdx.x;\n{}  "
         "{}\n{}}}\n{}",
-        start, wanted.frame == frame::teams ? "" : "__launch_bounds__(default_block_size)", lists.parameters,
-        lambda, gpu_step(wanted), lists.reports, end);
+        start,
+        wanted.frame == frame::teams || wanted.frame == frame::scatter
+            ? ""
+            : "__launch_bounds__(default_block_size)",
+        lists.parameters, lambda, gpu_step(wanted), lists.reports, end);
   }
   // Inlining `run` would lose what its parameters promise about overlap.
   return formatted(
@@ -168,7 +194,7 @@ std::string entry_for(const definition& kernel, const form& wanted, target on, b
       "context{});\n}}\n"
       "static void finish(const void* frame, const host_context& context) {{ {} }}\n"
       "extern \"C\" {{ HEDDLE_API compiled_functions heddle_entry{{unpack, finish, &core}}; }}\n{}",
-      start, lists.parameters, lambda, host_step(wanted.frame), lists.unpacked,
+      start, lists.parameters, lambda, host_step(wanted), lists.unpacked,
       wanted.frame == frame::reduction
           ? "host::combine_chunks(static_cast<const frame_type*>(frame)->job<chosen_op>(), context);"
           : "",

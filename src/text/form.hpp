@@ -11,7 +11,7 @@
 
 namespace heddle::detail::texts {
 
-enum class frame : std::uint8_t { whole, loop, tiled, pipeline, reduction, teams };
+enum class frame : std::uint8_t { whole, loop, tiled, pipeline, reduction, teams, scatter };
 
 struct parameter_form {
   std::uint8_t rank;  ///< That of the shape which goes with the address, or zero for none.
@@ -30,6 +30,8 @@ struct form {
   bool overlapping = false;
   /// Each of a GPU's threads takes several indices. That speeds a long loop up, and is slower to compile.
   bool batched = false;
+  /// A scatter sum has copies of the cells close by: in a team's scratch memory, or in a core's cache.
+  bool has_near_copies = false;
   detail::pace pace = pace::together;
   /// The size of a GPU's teams in units of `smallest_team`, or zero to leave it to the launch.
   std::uint8_t team_units = 0;

@@ -36,7 +36,7 @@ struct alignas(closure_alignment) header {
   index_t n;
   index_t blocks;
   grid shape;
-  alignas(index_t) std::byte frame[sizeof(tiled_shape<max_text_rank, pace::rolled>)];
+  alignas(index_t) std::byte frame[sizeof(scatter_frame<max_text_rank>)];
 
   void* argument(std::size_t k) const {
     return const_cast<std::byte*>(reinterpret_cast<const std::byte*>(this + 1)) + code->offsets[k];
@@ -112,8 +112,13 @@ class closure {
     std::memcpy(head_->frame, &frame, sizeof frame);
   }
 
+  /// An array of the library's own, which the frame points into.
+  void declare_own(void* memory) {
+    uses_[use_count_++] = {static_cast<std::byte*>(memory), nullptr, true, false, false};
+  }
+
   void declare_result(void* result) {
-    uses_[use_count_++] = {static_cast<std::byte*>(result), nullptr, true, false, false};
+    declare_own(result);
     if (!watch_.is_open()) return;
     const type_facts& facts = what_.code.result;
     watch_.add_result(
@@ -122,14 +127,14 @@ class closure {
   }
 
   void submit_to_host(index_t count, index_t alignment, std::size_t scratch_bytes = 0,
-                      index_t reduced_indices = 0) const {
+                      index_t reduced_indices = 0, bool is_timed = true) const {
     if (std::ranges::any_of(std::span{uses_, use_count_}, &memory_use::watched)) start_watching();
     submit(what_.q, host_task{.info = info(scratch_bytes),
                               .run = run_on_host,
                               .finish = scratch_bytes > 0 ? finish_on_host : nullptr,
                               .count = count,
                               .alignment = alignment,
-                              .cost = &what_.code.cost,
+                              .cost = is_timed ? &what_.code.cost : nullptr,
                               .reduced_indices = reduced_indices,
                               .value_size = what_.code.result.size});
   }
@@ -179,7 +184,7 @@ class closure {
                     .extents = {static_cast<index_t>(given.bytes / size)},
                     .strides = {static_cast<index_t>(size)}};
     if (has_shape) elements = shaped_region_of(given);
-    elements.name = what_.text.parameters[k].name;
+    elements.name = what_.text.shown_name(k);
     elements.is_real = is_real(parameter);
     watch_.add(elements, parameter.is_const == 0, has_shape ? given.bounds.lower : nullptr);
   }
@@ -286,6 +291,25 @@ void launch::teams(const any_box& range, const team_layout& layout) const {
   // A block of warps must be whole, which every kernel has the registers for.
   const auto threads = static_cast<unsigned>(lesser(layout.block_size(), code.on_gpu->loaded.max_block_size));
   packed.submit_to_gpu(layout.blocks(), {{1, 1, 1}, {threads, 1, 1}, layout.shared_bytes()});
+}
+
+void launch::scatter(const any_box& range, const scatter_plan& plan, const scatter_state& state,
+                     std::size_t scratch_bytes) const {
+  closure packed{*this, range.size()};
+  packed.declare_own(state.sums.largest);
+  const team_layout layout{plan.teams, scratch_bytes, plan.team_size, 1};
+  with_rank(range, [&]<int Rank>(const box<Rank>& bounds) {
+    packed.set_frame(scatter_frame<Rank>{numbered_box<Rank>{bounds},
+                                         state,
+                                         plan,
+                                         plan.teams > 0 ? plan.share_of(bounds.size()) : 0,
+                                         {numbered_box<1>{plan.teams}, layout}});
+  });
+  // Each row has a thread, however short it was the last time.
+  if (code.on_host != nullptr)
+    return packed.submit_to_host(plan.has_rows() ? plan.copies : range.size(), 1, 0, 0, !plan.has_rows());
+  const auto threads = static_cast<unsigned>(lesser(plan.team_size, code.on_gpu->loaded.max_block_size));
+  packed.submit_to_gpu(plan.teams, {{1, 1, 1}, {threads, 1, 1}, scratch_bytes});
 }
 
 void launch::whole(const grid& shape) const {

@@ -1,6 +1,7 @@
 // From checked arguments, of which none is a tensor, to a task.
 #pragma once
 
+#include "heddle/kernel/text/scatter_frame.hpp"
 #include "text/kernel.hpp"
 
 namespace heddle::detail::texts {
@@ -17,6 +18,8 @@ struct launch {
   void loop(const any_box& range, index_t n) const;
   void reduce(const any_box& range, void* result) const;
   void teams(const any_box& range, const team_layout& layout) const;
+  void scatter(const any_box& range, const scatter_plan& plan, const scatter_state& state,
+               std::size_t scratch_bytes) const;
   void whole(const grid& shape) const;
 };
 

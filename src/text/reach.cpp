@@ -31,20 +31,30 @@ interval fitted(wide least, wide greatest, dtype type, bool is_exact) {
   if (bits == 0) return anything;
   const wide most = (wide{1} << (is_unsigned(type) && bits < 64 ? bits : bits - 1)) - 1;
   if (least < (is_unsigned(type) ? 0 : -most - 1) || greatest > most) return anything;
-  return {static_cast<index_t>(least), static_cast<index_t>(greatest), bits < 32 ? dtype::int32 : type,
-          is_exact};
+  return {static_cast<index_t>(least), static_cast<index_t>(greatest), type, is_exact};
 }
 
 interval constant(index_t value) { return {value, value, dtype::int64, true}; }
 
 dtype common_type(dtype a, dtype b) {
+  if (size_of(a) < 4 && size_of(b) < 4) return dtype::int32;
   if (size_of(a) != size_of(b)) return size_of(a) > size_of(b) ? a : b;
   return is_unsigned(a) ? a : b;
 }
 
-interval combine(term::sort how, const interval& a, const interval& b) {
+interval combine(const term& step, const interval& a, const interval& b) {
+  const term::sort how = step.is;
+  // Whatever the dividend, as in a periodic index or a hash.
+  const bool is_bounded =
+      b.is_known() && b.least > 0 && step.keeps_type &&
+      (how == term::sort::modulo || (how == term::sort::remainder && is_unsigned(b.type)));
+  if (is_bounded && (!a.is_known() || a.least < 0)) return {0, b.greatest - 1, b.type, false};
   if (!a.is_known() || !b.is_known()) return anything;
-  const dtype type = common_type(a.type, b.type);
+  const dtype type = step.keeps_type ? a.type : common_type(a.type, b.type);
+  if (how == term::sort::least)
+    return {std::min(a.least, b.least), std::min(a.greatest, b.greatest), type, false};
+  if (how == term::sort::greatest)
+    return {std::max(a.least, b.least), std::max(a.greatest, b.greatest), type, false};
   const bool is_exact = a.is_exact && b.is_exact && (a.is_constant() || b.is_constant());
   if (how == term::sort::add)
     return fitted(wide{a.least} + b.least, wide{a.greatest} + b.greatest, type, is_exact);
@@ -111,8 +121,12 @@ class evaluator {
         return constant(own.is == term::sort::size ? bounds->size()
                                                    : bounds->upper[own.second] - bounds->lower[own.second]);
       }
+      case term::sort::convert: {
+        const interval from = evaluate(own.first);
+        return from.is_known() ? fitted(from.least, from.greatest, own.type, from.is_exact) : anything;
+      }
       default:
-        return combine(own.is, evaluate(own.first), evaluate(own.second));
+        return combine(own, evaluate(own.first), evaluate(own.second));
     }
   }
 
@@ -138,11 +152,14 @@ class evaluator {
   interval narrowed(const statement& condition, conditions& here) const {
     interval own = variables_.at(condition.variable);
     const interval limit = evaluate(condition.terms[0]);
-    const interval shift = evaluate(condition.terms[1]);
-    const interval side = combine(term::sort::add, own, shift);
+    const interval side = evaluate(condition.terms[1]);
+    const term& sum = text_.terms[condition.terms[1]];
+    interval shift = sum.is == term::sort::variable ? constant(0) : evaluate(sum.second);
+    if (sum.is == term::sort::subtract)
+      shift = combine(sum, constant(0), {shift.least, shift.greatest, dtype::int64, true});
     const bool converts =
         is_unsigned(common_type(side.type, limit.type)) && (side.least < 0 || limit.least < 0);
-    if (!side.is_known() || !limit.is_known() || converts) {
+    if (!side.is_known() || !shift.is_known() || !limit.is_known() || converts) {
       here.is_certain = false;
       return own;
     }

@@ -10,6 +10,7 @@
 #include "text/arguments.hpp"
 #include "text/entry.hpp"
 #include "text/launch.hpp"
+#include "text/scatter.hpp"
 
 namespace heddle {
 namespace detail::texts {
@@ -231,6 +232,17 @@ void runtime_kernel::launch_teams(const queue& q, const any_box& teams, argument
   };
   texts::run_checked(*state_, q, texts::form_over(*state_, texts::frame::teams, teams, where), teams,
                      arguments, where, submit, lay_out);
+}
+
+void runtime_kernel::scatter_sum(const queue& q, const any_box& range, argument_list arguments,
+                                 std::optional<double> largest_term, source_location where) const {
+  detail::scatter_plan plan{};
+  texts::run_checked(
+      *state_, q, texts::form_over(*state_, texts::frame::scatter, range, where), range, arguments, where,
+      [&](const texts::launch& checked) { texts::run_scatter(checked, range, plan, largest_term); },
+      [&](texts::form& wanted, texts::argument_span borrowed) {
+        plan = texts::plan_cells(*state_, q, range, borrowed, wanted, where);
+      });
 }
 
 cuda_kernel::cuda_kernel(std::string_view name, std::string_view source, source_location where)

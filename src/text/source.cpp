@@ -90,6 +90,9 @@ std::string library_for(const vocabulary& words, const form& wanted,
   if (words.has("inner_reduce")) text += included("inner_reduce");
   if (words.has("complex")) text += included("complex");
   if (words.has("vec")) text += included("vec");
+  if (words.has_start("heddle_")) text += included("text/translated");
+  if (words.has("scatter_totals")) text += included("scatter_totals");
+  if (wanted.frame == frame::scatter) text += included("text/scatter_frame") + included("scatter_frames");
   if (words.has("philox")) text += included("philox");
   return text + maths_for(words, on);
 }
@@ -182,6 +185,13 @@ std::string functions_of(const definition& kernel, const form& wanted, const par
     passings +=
         formatted("using heddle_{0} = heddle_passing<{0}, decltype(heddle_declared), {1}, {2}, {3}>; ", k,
                   given.is_checked, given.is_strided, !wanted.overlapping);
+    if (wanted.frame == frame::scatter && k + 1 == kernel.parameters.size()) {
+      passed += formatted(
+          ",{0}::heddle::scatter_view<heddle_type<heddle_{1}>::value_type, heddle_type<heddle_{1}>::rank> "
+          "{2}",
+          line, k, each.name);
+      continue;
+    }
     passed += formatted(",{}{}heddle_type<heddle_{}> {}", line,
                         each.is_const && !each.is_pointer && !each.is_view ? "const " : "", k, each.name);
   }
@@ -212,7 +222,7 @@ kernel_source source_for(const definition& kernel, const form& wanted, target on
 
   const std::span parameters{wanted.each, kernel.parameters.size()};
   const bool has_checks = std::ranges::any_of(parameters, &parameter_form::is_checked) ||
-                          (kernel.checks && wanted.frame == frame::teams);
+                          (kernel.checks && (wanted.frame == frame::teams || wanted.frame == frame::scatter));
   std::string text{own_lines};
   text +=
       "#define HEDDLE_REPRODUCIBLE\n#ifdef __HIPCC_RTC__\n#pragma clang force_cuda_host_device "

@@ -23,6 +23,23 @@ constexpr std::pair<std::string_view, relation> relations[] = {
     {"==", relation::equal},      {"!=", relation::not_equal}, {"<", relation::less},
     {"<=", relation::less_equal}, {">", relation::greater},    {">=", relation::greater_equal}};
 
+/// The integer operations of kernel/text/translated.hpp.
+constexpr std::pair<std::string_view, term::sort> operations[] = {{"heddle_add", term::sort::add},
+                                                                  {"heddle_subtract", term::sort::subtract},
+                                                                  {"heddle_multiply", term::sort::multiply},
+                                                                  {"heddle_divide", term::sort::divide},
+                                                                  {"heddle_floor_divide", term::sort::divide},
+                                                                  {"heddle_remainder", term::sort::remainder},
+                                                                  {"heddle_modulo", term::sort::modulo},
+                                                                  {"heddle_min", term::sort::least},
+                                                                  {"heddle_max", term::sort::greatest}};
+
+/// The arguments of `name(...)`, if that is what the tokens are.
+std::vector<token_span> arguments_of(token_span tokens) {
+  if (tokens.size() < 4 || tokens[1] != "(" || closing(tokens, 1) != tokens.size() - 1) return {};
+  return split_outer(tokens.subspan(2, tokens.size() - 3), ",");
+}
+
 relation opposite(relation how) {
   constexpr relation each[] = {relation::greater_equal, relation::greater, relation::not_equal,
                                relation::equal,         relation::less,    relation::less_equal};
@@ -44,7 +61,8 @@ class reader {
         preamble_{preamble},
         parameters_{parameters},
         unsettled_{std::move(unsettled)},
-        variables_{rank} {
+        variables_{rank},
+        has_labels_{std::find(body.begin(), body.end(), "goto") != body.end()} {
     for (int d = 0; d < rank; ++d) scope_.emplace_back(index_names.at(d), d);
     found.all_listed.assign(parameters.size(), true);
     found.only_at_own_index.assign(parameters.size(), true);
@@ -118,11 +136,27 @@ class reader {
     return add({.is = term::sort::number, .value = value, .type = is_long ? dtype::int64 : dtype::int32});
   }
 
+  /// A translator's operation, or a cast such as `int64_t(k)`.
+  int call(const token& name, const std::vector<token_span>& given) {
+    const auto* known =
+        std::ranges::find(operations, name.text, &std::pair<std::string_view, term::sort>::first);
+    const bool is_cast = given.size() == 1 && name.text.ends_with("_t");
+    const dtype type = is_cast ? read_parameter({&name, 1}, preamble_).dtype : dtype::none;
+    if (is_cast ? !is_integer(type) : known == std::end(operations) || given.size() != 2) return unknown;
+    const int first = expression(given[0]);
+    const int second = is_cast ? first : expression(given[1]);
+    if (first == unknown || second == unknown) return unknown;
+    if (is_cast) return add({.is = term::sort::convert, .first = first, .type = type});
+    return add({.is = known->second, .first = first, .second = second, .keeps_type = true});
+  }
+
   int atom(token_span tokens) {
     const token& first = tokens[0];
     if (tokens.size() == 1 && first.kind == token::sort::number) return number(first.text);
     if (unsettled_.contains(first.text)) return unknown;
     const std::optional<int> given = parameter_named(first.text);
+    if (const std::vector<token_span> inside = arguments_of(tokens); !given && !inside.empty())
+      return call(first, inside);
     if (tokens.size() == 1) {
       if (const auto variable = variable_named(first))
         return add({.is = term::sort::variable, .first = *variable});
@@ -139,7 +173,7 @@ class reader {
   int expression(token_span tokens) {
     using sort = term::sort;
     tokens = without_parentheses(tokens);
-    if (tokens.empty() || tokens.size() > 64) return unknown;
+    if (tokens.empty() || tokens.size() > 160) return unknown;
     // It splits at the last of the loosest operators. With any other operator, some part is no atom.
     std::size_t split = 0;
     for (std::size_t at = 1; at < tokens.size(); at = closing(tokens, at) + 1) {
@@ -163,20 +197,25 @@ class reader {
 
   /// `side` is a variable, plus or minus something.
   bool narrow(token_span side, relation how, token_span other) {
-    side = without_parentheses(side);
-    const std::optional<int> variable = side.empty() ? std::nullopt : variable_named(side[0]);
-    if (!variable || (side.size() > 1 && (side.size() != 3 || !is_among(side[1], {"+", "-"})))) return false;
-    const int shift = side.size() == 1 ? number("0") : expression(side.subspan(side[1] == "+" ? 2 : 1));
+    const int whole = expression(side);
     const int limit = expression(other);
-    if (shift == unknown || limit == unknown || ++narrowings_ > 200) return false;
+    if (whole == unknown || limit == unknown) return false;
+    const term sum = found.terms[whole];
+    const bool is_shifted = sum.is == term::sort::add || sum.is == term::sort::subtract;
+    const term variable = is_shifted ? found.terms[sum.first] : sum;
+    if (variable.is != term::sort::variable || ++narrowings_ > 200) return false;
     found.statements.push_back(
-        {.is = step::narrow, .variable = *variable, .terms = {limit, shift}, .how = how});
+        {.is = step::narrow, .variable = variable.first, .terms = {limit, whole}, .how = how});
     return true;
   }
 
   /// Notes what follows if the condition `holds`, or if it doesn't. Returns whether that is all that it says.
   bool assume(token_span condition, bool holds) {
+    if (has_labels_) return false;
     condition = without_parentheses(condition);
+    if (condition.size() > 2 && condition[0] == "!" && condition[1] == "(" &&
+        closing(condition, 1) == condition.size() - 1)
+      return assume(condition.subspan(1), !holds);
     for (const std::string_view looser : {",", "?", "=", ";"}) {
       if (find_outer(condition, looser) < condition.size()) return false;
     }
@@ -232,7 +271,7 @@ class reader {
   /// `T k = first; k < limit; ++k`, and the like.
   void bind_counter(token_span header) {
     const std::vector<token_span> parts = split_outer(header, ";");
-    if (parts.size() != 3) return;
+    if (parts.size() != 3 || has_labels_) return;
     const std::vector<token_span> start = split_outer(parts[0], "=");
     const token_span test = parts[1];
     const token_span next = parts[2];
@@ -432,16 +471,17 @@ class reader {
   names unsettled_;
   std::vector<std::pair<std::string_view, int>> scope_;
   int variables_;
+  /// A jump may land anywhere, so conditions and loops show nothing. It can't pass over a declaration.
+  bool has_labels_;
   int depth_ = 0;
   int narrowings_ = 0;
-  bool certain_ = true;
+  bool certain_ = !has_labels_;
 };
 
 /// A label or a structured binding could get round what the reader knows.
 bool is_readable(token_span body) {
   for (std::size_t at = 0; at < body.size(); ++at) {
-    if (is_among(body[at],
-                 {"goto", "switch", "asm", "struct", "class", "union", "enum", "using", "typedef", "try"}))
+    if (is_among(body[at], {"switch", "asm", "struct", "class", "union", "enum", "using", "typedef", "try"}))
       return false;
     if (body[at] == "[" && at > 0 && is_among(body[at - 1], {"auto", "&"})) return false;
   }

@@ -13,7 +13,7 @@
 namespace heddle::detail::texts {
 
 /// The indices of a range come first, and then the body's own integers.
-inline constexpr int most_variables = 32;
+inline constexpr int most_variables = 64;
 
 /// A node of an integer expression.
 struct term {
@@ -28,14 +28,19 @@ struct term {
     subtract,
     multiply,
     divide,
-    remainder
+    remainder,
+    modulo,
+    least,
+    greatest,
+    convert
   };
 
   sort is;
   int first = 0;   ///< A variable, a parameter, or the left operand.
   int second = 0;  ///< A dimension, or the right operand.
   index_t value = 0;
-  tensors::dtype type = tensors::dtype::int32;
+  tensors::dtype type = tensors::dtype::int32;  ///< Of a number, or what it is converted to.
+  bool keeps_type = false;                      ///< Its narrow operands aren't promoted to `int`.
 };
 
 /// For a term that can't be worked out.
@@ -49,7 +54,7 @@ struct statement {
     enter,
     leave,
     bind,       ///< `variable` has `type`, and values from terms[0] to terms[1].
-    narrow,     ///< `variable + terms[1]` stands in relation `how` to terms[0].
+    narrow,     ///< terms[1], which is `variable` plus or minus something, has relation `how` to terms[0].
     subscript,  ///< Of `parameter`, with the first `rank` terms.
   };
 

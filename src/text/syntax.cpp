@@ -161,7 +161,7 @@ bool read_directives(token_span tokens, std::set<std::string_view>& words) {
   for (const token& line : tokens) {
     if (line.kind != sort::directive) continue;
     const std::vector<token> inner = tokens_of(line.text.substr(1));
-    if (inner.empty() || inner[0] == "pragma") continue;
+    if (inner.empty() || inner[0] == "pragma" || inner[0] == "line") continue;
     if (inner[0] != "define" || inner.size() < 2) return false;
     // Only a name for a number or for another name is harmless.
     for (const token& each : token_span{inner}.subspan(1)) {

@@ -238,6 +238,8 @@ PIN_FUNCTION(heddle_kernel_launch_range,
              int32_t(heddle_kernel, heddle_queue, const heddle_range*, const heddle_argument*, size_t));
 PIN_FUNCTION(heddle_kernel_launch_teams, int32_t(heddle_kernel, heddle_queue, const heddle_range*, int32_t,
                                                  size_t, const heddle_argument*, size_t));
+PIN_FUNCTION(heddle_kernel_scatter_sum, int32_t(heddle_kernel, heddle_queue, const heddle_range*, double,
+                                                const heddle_argument*, size_t));
 PIN_FUNCTION(heddle_kernel_reduce, int32_t(heddle_kernel, heddle_queue, const heddle_range*, int32_t, int32_t,
                                            const heddle_argument*, size_t, heddle_tensor*));
 PIN_FUNCTION(heddle_kernel_launch_grid,
@@ -395,3 +397,4 @@ PIN_VALUE(HEDDLE_ARGUMENT_KIND_POINTER, 1);
 PIN_VALUE(HEDDLE_ARGUMENT_KIND_CONST_POINTER, 2);
 PIN_VALUE(HEDDLE_ARGUMENT_KIND_OUT_POINTER, 3);
 PIN_VALUE(HEDDLE_ARGUMENT_KIND_TENSOR, 4);
+PIN_VALUE(HEDDLE_ARGUMENT_KIND_LAYOUT, 5);

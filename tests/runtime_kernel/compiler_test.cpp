@@ -221,6 +221,19 @@ TEST(gpu_compiler, takes_all_that_a_text_may_use) {
                    "warning"));
     }
 
+    for (const bool has_near_copies : {false, true}) {
+      const texts::form scatter{
+          .frame = texts::frame::scatter,
+          .has_near_copies = has_near_copies,
+          .each = {{1, true, false, {}, true, false}, {2, true, false, {}, true, false}}};
+      const texts::definition text =
+          texts::define_loop("deposit", "hd::view<const int> x, hd::view<double, 2> cells",
+                             "cells(heddle_modulo(x(i), 3), heddle_leading_zeros(i)) += "
+                             "heddle_floor_divide(2.0, heddle_saturate(0.0, heddle_power(i, i)));",
+                             "", {});
+      EXPECT_EQ(texts::compile_without_device(text, scatter, vendor, architecture).at(1).rank, 2);
+    }
+
     const texts::definition gap = texts::define_loop("gap", "", "if (i > 0) return i;", "", {});
     EXPECT_ERROR(compile_failed, texts::compile_without_device(gap, {.frame = texts::frame::reduction},
                                                                vendor, architecture));

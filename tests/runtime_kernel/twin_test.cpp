@@ -40,6 +40,27 @@ DEVICE_TEST(twins, triad_dot_gather_and_histogram) {
   }
 }
 
+DEVICE_TEST(twins, scatter_sum) {
+  const hd::runtime_kernel deposit{"deposit", "const float* x, const int* at, hd::view<double, 2> cells",
+                                   "cells(at[i] / 5, at[i] % 5) += x[i];"};
+  for (const index_t n : sizes(q)) {
+    for (const int rows : {3, 40'000}) {
+      const auto x = random_array(q, hd::box{n}, 1, 1.0F);
+      const auto places = random_array(q, hd::box{n}, 3, 5 * rows);
+      auto found = random_array(q, hd::box{rows, 5}, 2, 1.0);
+      std::vector<double> expected = hd::to_vector(q, found);
+      // Each sum of these floats is exact in a double.
+      std::vector<double> sums(expected.size());
+      const std::vector<float> terms = hd::to_vector(q, x);
+      for (std::size_t i = 0; const int at : hd::to_vector(q, places)) sums[at] += terms[i++];
+      for (std::size_t at = 0; at < sums.size(); ++at) expected[at] += sums[at];
+      deposit.scatter_sum(q, n, {x, places, found}, 1);
+      EXPECT_TRUE(identical(hd::to_vector(q, found), expected));
+      EXPECT_ERROR(invalid_argument, deposit.scatter_sum(q, n, {x, places, found}));
+    }
+  }
+}
+
 DEVICE_TEST(twins, stencil) {
   for (const hd::box<3> bounds : {hd::box{5, 6, 7}, is_gpu(q) ? hd::box{67, 101, 130} : hd::box{3, 3, 70},
                                   is_gpu(q) ? hd::box{9, 301, 330} : hd::box{3, 3, 3}}) {

@@ -359,6 +359,8 @@ internal enum ArgumentKind
     OutPointer = 3,
     /// <summary><c>data</c> is a heddle_tensor, which may have gaps if it is for a view.</summary>
     Tensor = 4,
+    /// <summary><c>data</c> is a heddle_layout of elements that have <c>bytes</c> bytes each.</summary>
+    Layout = 5,
 }
 
 /// <summary>Work on a queue runs in order, and may finish after the call that added it returns.</summary>
@@ -1299,6 +1301,18 @@ internal static unsafe partial class Native
         ReadOnlySpan<heddle_argument> arguments,
         nuint count,
         out TensorHandle result);
+
+    /// <summary>Adds into the cells, which are the last argument, what the body adds to its last parameter.
+    /// The sums don't depend on the order or the device. No real term is larger than <c>largest_term</c>,
+    /// which is NaN for none.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_kernel_scatter_sum(
+        KernelHandle kernel,
+        QueueHandle queue,
+        ReadOnlySpan<heddle_range> range,
+        double largest_term,
+        ReadOnlySpan<heddle_argument> arguments,
+        nuint count);
 
     /// <summary>Runs a whole CUDA kernel, in the queue's order.</summary>
     [LibraryImport(Library)]

@@ -13,9 +13,11 @@ Device or a Queue. A device means its default queue, and None the device in HEDD
 import typing as _typing
 
 from heddle import _core
+from heddle import atomic as atomic
 from heddle import random as random
 from heddle._computing import *
 from heddle._creation import *
+from heddle._decorator import *
 from heddle._elementwise import *
 from heddle._errors import *
 from heddle._functions import *
@@ -24,6 +26,7 @@ from heddle._kernels import *
 from heddle._rearranging import *
 from heddle._runtime import *
 from heddle._sharing import *
+from heddle._teams import *
 from heddle._tensor import *
 from heddle._types import *
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NewType, Self, SupportsFloat, SupportsIndex, T
 from numpy.typing import NDArray
 from typing_extensions import TypeIs
 
+from heddle._kernels import Indices
 from heddle._tensor import Operand
 from heddle._tensor import Tensor as Tensor  # the class that set_tensor_type is given
 from heddle._types import Number, Shape
@@ -18,7 +19,6 @@ GraphHandle = NewType("GraphHandle", object)
 KernelHandle = NewType("KernelHandle", object)
 
 _Index: TypeAlias = SupportsIndex | slice | EllipsisType | Tensor | NDArray[Any] | Sequence[Any] | None
-_Bounds: TypeAlias = list[tuple[SupportsIndex, SupportsIndex]]
 _Arguments: TypeAlias = list[tuple[int, int, object]]
 
 enumerators: dict[str, int]
@@ -117,20 +117,32 @@ def kernel_launch(
 ) -> None: ...
 def kernel_unchecked(kernel: KernelHandle, /) -> KernelHandle: ...
 def kernel_launch_range(
-    kernel: KernelHandle, queue: QueueHandle, bounds: _Bounds, arguments: _Arguments, /
+    kernel: KernelHandle, queue: QueueHandle, indices: Indices, arguments: _Arguments, /
 ) -> None: ...
 def kernel_launch_teams(
     kernel: KernelHandle,
     queue: QueueHandle,
-    bounds: _Bounds,
+    indices: Indices,
     block_size: int,
     scratch_bytes: int,
     arguments: _Arguments,
     /,
 ) -> None: ...
 def kernel_reduce(
-    kernel: KernelHandle, queue: QueueHandle, bounds: _Bounds, how: int, dtype: int, arguments: _Arguments, /
+    kernel: KernelHandle, queue: QueueHandle, indices: Indices, how: int, dtype: int, arguments: _Arguments, /
 ) -> Tensor: ...
+def signature_of(values: Sequence[object], /) -> bytes: ...
+def first_queue(values: Sequence[object], others: Sequence[object], /) -> QueueHandle | None: ...
+def run_translated(
+    kernel: KernelHandle,
+    queue: QueueHandle,
+    how: str,
+    option: float,
+    indices: Indices,
+    values: list[Any],
+    types: bytes,
+    /,
+) -> Tensor | None: ...
 def kernel_pipeline(kernel: KernelHandle, queue: QueueHandle, n: int, arguments: _Arguments, /) -> None: ...
 def kernel_launch_grid(
     kernel: KernelHandle,

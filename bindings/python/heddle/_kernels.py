@@ -31,6 +31,13 @@ _KINDS_THAT_HOLD = {bool: "biuf", int: "iuf", float: "f"}
 _STRUCTS = (bytes, bytearray, memoryview, ctypes.Structure, ctypes.Union, ctypes.Array, np.void)
 
 
+def reduction_code(how: Callable[..., Tensor]) -> int:
+    name = getattr(how, "__name__", "")
+    if name not in _REDUCTIONS:
+        raise ArgumentError(f"the first argument is a reduction such as heddle.sum, not {how!r}")
+    return _REDUCTIONS[name]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Parameter:
     """How a parameter was declared. `dtype` is None for a struct or `auto`. A view counts as a pointer."""
@@ -122,21 +129,8 @@ class _Compiled:
         self, arguments: Sequence[object], device: DeviceLike | None, after: str
     ) -> tuple[_core.QueueHandle, list[_Packed]]:
         packed = [self._packed(*pair) for pair in self._paired(arguments, after)]
-        first = next(filter(_core.is_tensor, arguments), None)
-        if device is None and first is not None:
-            return _core.queue_of(first), packed
-        return queue_of(device)._handle, packed
-
-
-def _bounds(indices: Indices) -> list[tuple[SupportsIndex, SupportsIndex]]:
-    axes = indices if isinstance(indices, tuple | list) else [indices]
-    if not 1 <= len(axes) <= 4:
-        raise ArgumentError(f"a loop has one to four dimensions, not {len(axes)}")
-    if any(isinstance(each, range) and each.step != 1 for each in axes):
-        raise ArgumentError("a loop's range has no step: multiply the index, or pass a view such as x[::2]")
-    return [
-        (each.start, max(each.start, each.stop)) if isinstance(each, range) else (0, each) for each in axes
-    ]
+        queue = _core.first_queue(arguments, ()) if device is None else None
+        return queue or queue_of(device)._handle, packed
 
 
 @final
@@ -174,7 +168,7 @@ class Kernel(_Compiled):
         """
         queue, packed = self._prepared(arguments, device, " after the count of indices")
         if isinstance(indices, range | tuple | list):
-            _core.kernel_launch_range(self._handle, queue, _bounds(indices), packed)
+            _core.kernel_launch_range(self._handle, queue, indices, packed)
         else:
             _core.kernel_launch(self._handle, queue, indices, packed)
 
@@ -189,7 +183,7 @@ class Kernel(_Compiled):
     ) -> None:
         """Runs the body once for each team. The body has `team`, with `scratch_bytes` for `team.scratch`."""
         queue, packed = self._prepared(arguments, device, " after the teams")
-        _core.kernel_launch_teams(self._handle, queue, _bounds(teams), block_size, scratch_bytes, packed)
+        _core.kernel_launch_teams(self._handle, queue, teams, block_size, scratch_bytes, packed)
 
     def reduce(
         self,
@@ -204,13 +198,9 @@ class Kernel(_Compiled):
 
         `how` is heddle.sum, prod, min, max, argmin, argmax, any or all. The order is fixed.
         """
-        name = getattr(how, "__name__", "")
-        if name not in _REDUCTIONS:
-            raise ArgumentError(f"the first argument is a reduction such as heddle.sum, not {how!r}")
+        code = reduction_code(how)
         queue, packed = self._prepared(arguments, device, " after the reduction and the indices")
-        return _core.kernel_reduce(
-            self._handle, queue, _bounds(indices), _REDUCTIONS[name], code_of(dtype), packed
-        )
+        return _core.kernel_reduce(self._handle, queue, indices, code, code_of(dtype), packed)
 
     def pipeline(self, /, *arguments: NDArray[Any] | Value, device: DeviceLike | None = None) -> None:
         """Takes NumPy arrays of one size through the device and back, piece by piece, and waits.

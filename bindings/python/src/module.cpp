@@ -188,6 +188,7 @@ NB_MODULE(_core, module) {
 
   heddle_set_interrupt_check(python::run_signal_handlers);
   python::define_runtime(module);
+  python::define_kernels(module);
   python::define_tensor_type(module);
   python::define_tensors(module);
   python::define_dlpack(module);

@@ -1,6 +1,5 @@
 // Devices, queues, events, graphs and kernels from text.
 #include <algorithm>
-#include <deque>
 #include <exception>
 
 #include "values.hpp"
@@ -9,14 +8,6 @@ namespace heddle::python {
 namespace {
 
 using nb::handle;
-
-/// For a function that counts things, and gives the first `capacity`.
-template <class Source, class T>
-std::vector<T> list_of(c_function<Source, std::size_t, T*, std::size_t*> function, Source source) {
-  std::vector<T> all(result_of(function, source, 0, nullptr));
-  result_of(function, source, all.size(), all.data());
-  return all;
-}
 
 nb::dict device_info(handle device) {
   const heddle_device_info info = result_of(heddle_device_get_info, from_python<heddle_device>(device));
@@ -135,111 +126,11 @@ void define_queues(nb::module_& module) {
   define_action(module, "graph_launch", heddle_graph_launch);
 }
 
-/// From triples of a kind, a type, and a tensor or an object with a buffer.
-class arguments {
- public:
-  explicit arguments(const nb::list& given) {
-    for (const handle each : given) {
-      heddle_argument& added = values.emplace_back();
-      added.kind = from_python<heddle_argument_kind>(each[0]);
-      added.dtype = from_python<heddle_dtype>(each[1]);
-      if (added.kind == HEDDLE_ARGUMENT_KIND_TENSOR) {
-        added.data = tensor_of(each[2]);
-      } else {
-        const buffer& held = buffers_.emplace_back(each[2], PyBUF_SIMPLE);
-        added.data = held.buf;
-        added.bytes = held.len;
-      }
-    }
-  }
-
-  std::vector<heddle_argument> values;
-
- private:
-  std::deque<buffer> buffers_;
-};
-
-template <class Extent>
-void launch(c_function<heddle_kernel, heddle_queue, Extent, const heddle_argument*, std::size_t> function,
-            handle kernel, handle queue, std::type_identity_t<Extent> extent, const nb::list& given) {
-  const arguments all{given};
-  call(function, from_python<heddle_kernel>(kernel), from_python<heddle_queue>(queue), extent,
-       all.values.data(), all.values.size());
-}
-
-/// `given` holds a pair of bounds for each dimension.
-heddle_range range_of(const nb::list& given) {
-  heddle_range range{};
-  range.rank = static_cast<std::int32_t>(given.size());
-  for (std::size_t axis = 0; axis < std::min(given.size(), std::size(range.lower)); ++axis) {
-    range.lower[axis] = integer_of(given[axis][0]);
-    range.upper[axis] = integer_of(given[axis][1]);
-  }
-  return range;
-}
-
-void define_kernels(nb::module_& module) {
-  define_query(module, "kernel_create", heddle_kernel_create);
-  define_query(module, "kernel_create_cuda", heddle_kernel_create_cuda);
-  define_query(module, "kernel_unchecked", heddle_kernel_unchecked);
-  define_action(module, "kernel_compile", heddle_kernel_compile);
-  define(module, "kernel_parameters", [](handle kernel) {
-    nb::list all;
-    for (const heddle_parameter& each :
-         list_of(heddle_kernel_get_parameters, from_python<heddle_kernel>(kernel))) {
-      all.append(
-          nb::make_tuple(each.name, each.declaration, each.dtype, each.is_pointer != 0, each.is_const != 0));
-    }
-    return all;
-  });
-  define(module, "kernel_launch", [](handle kernel, handle queue, handle n, const nb::list& given) {
-    launch(heddle_kernel_launch, kernel, queue, integer_of(n), given);
-  });
-  define(module, "kernel_launch_range",
-         [](handle kernel, handle queue, const nb::list& indices, const nb::list& given) {
-           const heddle_range range = range_of(indices);
-           launch(heddle_kernel_launch_range, kernel, queue, &range, given);
-         });
-  define(module, "kernel_launch_teams",
-         [](handle kernel, handle queue, const nb::list& indices, handle block_size, handle scratch_bytes,
-            const nb::list& given) {
-           const heddle_range range = range_of(indices);
-           const arguments all{given};
-           call(heddle_kernel_launch_teams, from_python<heddle_kernel>(kernel),
-                from_python<heddle_queue>(queue), &range, from_python<std::int32_t>(block_size),
-                from_python<std::size_t>(scratch_bytes), all.values.data(), all.values.size());
-         });
-  define(module, "kernel_reduce",
-         [](handle kernel, handle queue, const nb::list& indices, heddle_reduction how, heddle_dtype dtype,
-            const nb::list& given) {
-           const heddle_range range = range_of(indices);
-           const arguments all{given};
-           return to_python(result_of(heddle_kernel_reduce, from_python<heddle_kernel>(kernel),
-                                      from_python<heddle_queue>(queue), &range, how, dtype, all.values.data(),
-                                      all.values.size()));
-         });
-  define(module, "kernel_pipeline", [](handle kernel, handle queue, handle n, const nb::list& given) {
-    launch(heddle_kernel_pipeline, kernel, queue, integer_of(n), given);
-  });
-  define(module, "kernel_launch_grid",
-         [](handle kernel, handle queue, handle blocks, handle threads, handle shared_bytes,
-            const nb::list& given) {
-           heddle_grid grid{};
-           for (int axis = 0; axis < 3; ++axis) {
-             grid.blocks[axis] = integer_of(blocks[axis]);
-             grid.threads[axis] = from_python<std::int32_t>(threads[axis]);
-           }
-           grid.shared_bytes = from_python<std::size_t>(shared_bytes);
-           launch(heddle_kernel_launch_grid, kernel, queue, &grid, given);
-         });
-}
-
 }  // namespace
 
 void define_runtime(nb::module_& module) {
   define_devices(module);
   define_queues(module);
-  define_kernels(module);
 }
 
 }  // namespace heddle::python

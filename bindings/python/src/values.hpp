@@ -113,6 +113,14 @@ inline nb::object to_python(std::int32_t value) { return nb::int_{value}; }
 inline nb::object to_python(double value) { return nb::float_{value}; }
 nb::tuple tuple_of(const std::int64_t* values, std::int32_t count);
 
+/// For a function that counts things, and gives the first `capacity`.
+template <class Source, class T>
+std::vector<T> list_of(c_function<Source, std::size_t, T*, std::size_t*> function, Source source) {
+  std::vector<T> all(result_of(function, source, 0, nullptr));
+  result_of(function, source, all.size(), all.data());
+  return all;
+}
+
 template <class Function, class R, class... P>
 void define(nb::module_& module, const char* name, Function function, std::function<R(P...)>* /*signature*/) {
   module.def(name, function, (static_cast<void>(sizeof(P)), nb::arg().none())...);
@@ -154,5 +162,6 @@ void define_tensor_type(nb::module_& module);
 void define_tensors(nb::module_& module);
 void define_dlpack(nb::module_& module);
 void define_runtime(nb::module_& module);
+void define_kernels(nb::module_& module);
 
 }  // namespace heddle::python

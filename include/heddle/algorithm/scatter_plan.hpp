@@ -7,22 +7,10 @@
 #include "heddle/algorithm/algorithm_call.hpp"
 #include "heddle/config.hpp"
 #include "heddle/detail/storage.hpp"
+#include "heddle/kernel/scatter_layout.hpp"
 #include "heddle/kernel/scatter_sums.hpp"
 
 namespace heddle::detail {
-
-/// The iterations whose loads one thread of a GPU has in flight together.
-inline constexpr int scatter_batch = 4;
-
-struct scatter_plan {
-  /// The copies of the cells: on a CPU one for each thread, and on a GPU those in each team's scratch memory.
-  /// With none, all iterations add atomically into one set.
-  int copies;
-  index_t teams;
-  int team_size;
-  int batch;        ///< 1 where there are too few iterations to give each thread several.
-  bool fits_cache;  ///< One copy fits a CPU core's own cache.
-};
 
 /// A cell's sum takes `sum_size` bytes, or `scratch_size` in a team's scratch memory.
 HEDDLE_API scatter_plan plan_scatter(const queue& q, index_t iterations, index_t cells, std::size_t sum_size,

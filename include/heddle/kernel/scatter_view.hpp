@@ -73,16 +73,20 @@ class scatter_view {
 
   HEDDLE_FUNCTION HEDDLE_INLINE explicit scatter_view(worker& own) : worker_{&own} {}
 
-  template <detail::meta::integral I>
+  HEDDLE_FUNCTION HEDDLE_INLINE cell operator[](detail::subscript i) const
     requires(Rank == 1)
-  HEDDLE_FUNCTION HEDDLE_INLINE cell operator[](I i) const {
+  {
     return (*this)(i);
   }
 
   template <detail::meta::integral... I>
-    requires(sizeof...(I) == Rank)
-  HEDDLE_FUNCTION HEDDLE_INLINE cell operator()(I... i) const {
-    return {worker_, indices<Rank>{i...}};
+    requires(sizeof...(I) + 1 == Rank)
+  HEDDLE_FUNCTION HEDDLE_INLINE cell operator()(detail::subscript first, I... rest) const {
+    indices<Rank> index{first.value, rest...};
+#ifdef HEDDLE_CHECKED
+    worker_->note_place(index, first.where);
+#endif
+    return {worker_, index};
   }
 
   template <class Hint = detail::hint::give_one_index_for_each_dimension>

@@ -72,6 +72,15 @@ struct scatter_worker {
   /// A GPU reports a bad index after its loop, where a call costs no registers.
   indices<Rank> refused{};
   bool has_refused = false;
+  /// Where that index was given, in a build that knows.
+  source_location refused_at{};
+
+  HEDDLE_FUNCTION HEDDLE_INLINE void note_place(const indices<Rank>& index, source_location where) {
+    uint64_t position = 0;
+    if (!locate(index, position)) [[unlikely]] {
+      refused_at = where;
+    }
+  }
 
   HEDDLE_FUNCTION HEDDLE_INLINE void take(const request& given) {
 #ifdef HEDDLE_DETAIL_GPU_PASS
@@ -131,7 +140,7 @@ struct scatter_worker {
 
   /// It passes on copies, so that no address of this object escapes.
   HEDDLE_FUNCTION HEDDLE_INLINE void refuse(const indices<Rank>& index) const {
-    detail::index_failed(cells.name, indices<Rank>{index}, box<Rank>{cells.bounds}, source_location{});
+    detail::index_failed(cells.name, indices<Rank>{index}, box<Rank>{cells.bounds}, refused_at);
   }
 
  private:

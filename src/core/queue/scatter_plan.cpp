@@ -66,7 +66,7 @@ fixed_scale scale_for(const algorithm_call& call, std::optional<double> bound, s
         errc::invalid_argument,
         !bound ? formatted("{} adds real terms in fixed point, so it needs a bound on their size", kernel)
                : formatted("{} can't have a largest_term of {}", kernel, largest_term),
-        "Give the option {.largest_term = x}, where x is from 2^-900 to 2^900 and no term is larger.",
+        "Give it a largest_term from 2^-900 to 2^900, than which no term is larger.",
         {.where = call.where, .kernel = call.name}};
   }
   const bool is_float = term_size == sizeof(float);

@@ -205,6 +205,8 @@ pub const HEDDLE_ARGUMENT_KIND_CONST_POINTER: heddle_argument_kind = 2;
 pub const HEDDLE_ARGUMENT_KIND_OUT_POINTER: heddle_argument_kind = 3;
 /// `data` is a heddle_tensor, which may have gaps if it is for a view.
 pub const HEDDLE_ARGUMENT_KIND_TENSOR: heddle_argument_kind = 4;
+/// `data` is a heddle_layout of elements that have `bytes` bytes each.
+pub const HEDDLE_ARGUMENT_KIND_LAYOUT: heddle_argument_kind = 5;
 
 /// Valid for the life of the process, and never released. One device always has one handle.
 pub type heddle_device = *mut heddle_device_s;
@@ -885,6 +887,16 @@ functions! {
         arguments: *const heddle_argument,
         count: usize,
         result: *mut heddle_tensor) -> heddle_status;
+    /// Adds into the cells, which are the last argument, what the body adds to its last parameter. The sums
+    /// don't depend on the order or the device. No real term is larger than `largest_term`, which is NaN for
+    /// none.
+    fn heddle_kernel_scatter_sum(
+        kernel: heddle_kernel,
+        queue: heddle_queue,
+        range: *const heddle_range,
+        largest_term: f64,
+        arguments: *const heddle_argument,
+        count: usize) -> heddle_status;
     /// Runs a whole CUDA kernel, in the queue's order.
     fn heddle_kernel_launch_grid(
         kernel: heddle_kernel,

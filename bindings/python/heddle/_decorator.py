@@ -1,0 +1,159 @@
+"""Kernels that are Python functions."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Hashable
+from math import nan
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple, final, overload
+
+from heddle import _core
+from heddle._errors import ArgumentError, TypeMismatchError
+from heddle._kernels import Indices, reduction_code
+from heddle._runtime import DeviceLike, queue_of
+from heddle._tensor import Tensor
+from heddle._translate import Translation, remember_source, translate
+
+__all__ = ["KernelFunction", "kernel"]
+
+# For one signature. They differ in what the function reads from outside, or in the lengths that it relies on.
+_MOST_VERSIONS = 16
+
+
+class _Version(NamedTuple):
+    handle: _core.KernelHandle
+    translation: Translation
+
+
+@functools.lru_cache(maxsize=1024)
+def _versions_of(code: CodeType, file: str, checks: bool) -> dict[Hashable, tuple[_Version, ...]]:
+    """Shared by the kernels that one `def` makes each time that it runs."""
+    return {}
+
+
+@final
+class KernelFunction:
+    """A function that heddle.kernel has made launchable. Calling it still runs it in Python.
+
+    A launch takes a count, a shape or ranges, and then the arguments that follow the function's indices. It
+    goes to the queue of the first tensor, unless `device` names another.
+    """
+
+    __wrapped__: FunctionType
+
+    def __init__(self, function: Callable[..., Any], *, checks: bool = True) -> None:
+        if not isinstance(function, FunctionType):
+            raise TypeMismatchError(f"a kernel is made of a def or a lambda, not {type(function).__name__}")
+        functools.update_wrapper(self, function)
+        remember_source(function)
+        self._checks = checks
+        self._versions = _versions_of(function.__code__, function.__code__.co_filename, checks)
+
+    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        return self.__wrapped__(*args, **keywords)
+
+    def __repr__(self) -> str:
+        return f"<heddle.KernelFunction {self.__wrapped__.__qualname__}>"
+
+    def __reduce__(self) -> str:
+        return self.__wrapped__.__qualname__
+
+    def for_each(self, indices: Indices, /, *arguments: Any, device: DeviceLike | None = None) -> None:
+        """Runs the function for each index, in no set order."""
+        self._launch("for_each", None, indices, arguments, device)
+
+    def reduce(
+        self,
+        how: Callable[..., Tensor],
+        indices: Indices,
+        /,
+        *arguments: Any,
+        device: DeviceLike | None = None,
+    ) -> Tensor:
+        """Combines what the function returns, in a fixed order, into a tensor of no dimensions.
+
+        `how` is heddle.sum, prod, min, max, argmin, argmax, any or all.
+        """
+        result: Tensor = self._launch("reduce", reduction_code(how), indices, arguments, device)
+        return result
+
+    def scatter_sum(
+        self,
+        indices: Indices,
+        /,
+        *arguments: Any,
+        largest_term: float = nan,
+        device: DeviceLike | None = None,
+    ) -> None:
+        """Runs the function for each index, which adds to any cells of the last argument with += and -=.
+
+        Reals are added in fixed point, so that the order doesn't matter. That needs `largest_term`, a bound on
+        their size, which needn't be tight.
+        """
+        self._launch("scatter_sum", largest_term, indices, arguments, device)
+
+    def for_each_team(self, teams: Indices, /, *arguments: Any, device: DeviceLike | None = None) -> None:
+        """Runs the function once for each team. It takes the team's indices, and then a heddle.Team."""
+        self._launch("for_each_team", None, teams, arguments, device)
+
+    def _launch(
+        self,
+        how: str,
+        option: float | None,
+        indices: Indices,
+        arguments: tuple[Any, ...],
+        device: DeviceLike | None,
+    ) -> Any:
+        rank = len(indices) if isinstance(indices, (tuple, list)) else 1
+        key = how, rank, _core.signature_of(arguments)
+        for version in self._versions.get(key, ()):
+            if (values := version.translation.reader.read([self.__wrapped__, *arguments])) is not None:
+                break
+        else:
+            version, values = self._add_version(key, arguments)
+        queue = _core.first_queue(arguments, values) if device is None else None
+        return _core.run_translated(
+            version.handle,
+            queue or queue_of(device)._handle,
+            how,
+            version.translation.scratch_bytes if option is None else option,
+            indices,
+            values,
+            version.translation.types,
+        )
+
+    def _add_version(
+        self, key: tuple[str, int, bytes], arguments: tuple[Any, ...]
+    ) -> tuple[_Version, list[Any]]:
+        if not 1 <= key[1] <= 4:
+            raise ArgumentError("a loop has one to four dimensions")
+        text = translate(self.__wrapped__, key[0], key[1], arguments)
+        values = text.reader.read([self.__wrapped__, *arguments])
+        if values is None:
+            raise ArgumentError(f"{self!r} reads an attribute whose type, or function, differs each time")
+        handle = _core.kernel_create(text.name, text.parameters, text.body, "")
+        version = _Version(handle if self._checks else _core.kernel_unchecked(handle), text)
+        self._versions[key] = (version, *self._versions.get(key, ()))[:_MOST_VERSIONS]
+        return version, values
+
+
+@overload
+def kernel(function: Callable[..., Any], /, *, checks: bool = True) -> KernelFunction: ...
+@overload
+def kernel(*, checks: bool = True) -> Callable[[Callable[..., Any]], KernelFunction]: ...
+def kernel(
+    function: Callable[..., Any] | None = None, /, *, checks: bool = True
+) -> KernelFunction | Callable[[Callable[..., Any]], KernelFunction]:
+    """Makes a kernel of a function, whose first parameters are a loop's indices.
+
+        @hd.kernel
+        def saxpy(i, a, x, y):
+            y[i] += a * x[i]
+
+        saxpy.for_each(x.size, 2.0, x, y)
+
+    It is translated for the types of each launch's arguments. Subscripts are checked, unless `checks` is false.
+    """
+    make = functools.partial(KernelFunction, checks=checks)
+    return make if function is None else make(function)

@@ -1,0 +1,249 @@
+"""Arithmetic on single numbers, with NumPy's types and results."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from heddle._translate.values import Number, RefusalError
+from heddle._translate.writer import Writer, spelling
+from heddle._types import DTYPES, DType, float16, float32, float64, int64, uint64
+
+BOOL = np.dtype(bool)
+
+_COMPARISONS = {
+    "equal": "==", "not_equal": "!=", "less": "<", "less_equal": "<=", "greater": ">", "greater_equal": ">=",
+}  # fmt: skip
+_SAME_NAME = (
+    "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan sinh cosh tanh hypot copysign nextafter rint "
+    "fabs signbit"
+)
+_INVERSES = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "tan2")
+_LEAST = "({0} < {1} || {0} != {0} ? {0} : {1})"
+_GREATEST = "({0} > {1} || {0} != {0} ? {0} : {1})"
+_AND, _OR, _XOR = "({0} && {1})", "({0} || {1})", "({0} != {1})"
+
+# By the name of NumPy's function: the text for reals, for integers and for bools.
+FORMS: dict[str, tuple[str, ...]] = {
+    "add": ("({0} + {1})", "heddle_add({0}, {1})", _OR),
+    "subtract": ("({0} - {1})", "heddle_subtract({0}, {1})"),
+    "multiply": ("({0} * {1})", "heddle_multiply({0}, {1})", _AND),
+    "divide": ("({0} / {1})",),
+    "floor_divide": ("heddle_floor_divide({0}, {1})",) * 2,
+    "remainder": ("heddle_modulo({0}, {1})",) * 2,
+    "fmod": ("fmod({0}, {1})", "heddle_remainder({0}, {1})"),
+    "power": ("pow({0}, {1})", "heddle_power({0}, {1})"),
+    "square": ("({0} * {0})", "heddle_multiply({0}, {0})"),
+    "negative": ("(-{0})", "heddle_negate({0})"),
+    "positive": ("{0}",) * 2,
+    "absolute": ("fabs({0})", "heddle_abs({0})", "{0}"),
+    "sign": ("heddle_sign({0})",) * 2,
+    "minimum": (_LEAST, "heddle_min({0}, {1})", _AND),
+    "maximum": (_GREATEST, "heddle_max({0}, {1})", _OR),
+    "fmin": ("fmin({0}, {1})", "heddle_min({0}, {1})", _AND),
+    "fmax": ("fmax({0}, {1})", "heddle_max({0}, {1})", _OR),
+    "left_shift": ("", "heddle_shift_left({0}, {1})"),
+    "right_shift": ("", "heddle_shift_right({0}, {1})"),
+    "bitwise_and": ("", "{type}({0} bitand {1})", _AND),
+    "bitwise_or": ("", "{type}({0} | {1})", _OR),
+    "bitwise_xor": ("", "{type}({0} ^ {1})", _XOR),
+    "bitwise_count": ("", "uint8_t(heddle_count_ones(heddle_abs({0})))"),
+    "invert": ("", "{type}(~{0})", "(!{0})"),
+    "logical_and": (_AND,) * 3,
+    "logical_or": (_OR,) * 3,
+    "logical_xor": ("(!{0} != !{1})",) * 3,
+    "logical_not": ("(!{0})",) * 3,
+    "radians": ("({0} * ({type}(M_PI) / 180))",),
+    "degrees": ("({0} * (180 / {type}(M_PI)))",),
+    **{name: (name + "({0})",) * 3 for name in ("isnan", "isinf", "isfinite")},
+    **{name: (name + "({0})", "{0}", "{0}") for name in ("floor", "ceil", "trunc")},
+    **{name: (name + "({all})",) for name in _SAME_NAME.split()},
+    **{f"arc{name}": (f"a{name}({{all}})",) for name in _INVERSES},
+    **{name: (f"({{0}} {mark} {{1}})",) * 3 for name, mark in _COMPARISONS.items()},
+}
+FORMS |= {"deg2rad": FORMS["radians"], "rad2deg": FORMS["degrees"]}
+
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "divide": operator.truediv,
+    "floor_divide": operator.floordiv, "remainder": operator.mod, "power": operator.pow,
+    "left_shift": operator.lshift, "right_shift": operator.rshift, "bitwise_and": operator.and_,
+    "bitwise_or": operator.or_, "bitwise_xor": operator.xor, "negative": operator.neg,
+    "positive": operator.pos, "invert": lambda x: ~(x + 0 if isinstance(x, bool) else x), "absolute": abs,
+    "logical_not": operator.not_, "equal": operator.eq, "not_equal": operator.ne, "less": operator.lt,
+    "less_equal": operator.le, "greater": operator.gt, "greater_equal": operator.ge,
+    "minimum": min, "maximum": max,
+}  # fmt: skip
+
+
+def type_of(value: object) -> tuple[DType, bool] | None:
+    """The dtype of a number that kernels have, and whether it is Python's own."""
+    if isinstance(value, np.generic):
+        return (value.dtype, False) if value.dtype in DTYPES.values() else None
+    for sort, dtype in ((bool, BOOL), (int, int64), (float, float64)):
+        if isinstance(value, sort):
+            return dtype, True
+    return None
+
+
+def fits(value: int, dtype: DType) -> bool:
+    return bool(np.iinfo(dtype).min <= value <= np.iinfo(dtype).max)
+
+
+def literal(value: Any) -> Number:
+    found = type_of(value)
+    if found is None:
+        raise RefusalError(f"a kernel has no numbers of type {type(value).__name__}.")
+    dtype, is_weak = found
+    if dtype == BOOL:
+        return Number(str(bool(value)).lower(), dtype, is_weak, sample=value)
+    if dtype.kind == "f":
+        digits = repr(float(value)).replace("inf", "INFINITY").replace("nan", "NAN")
+    else:
+        digits = str(int(value)) if abs(int(value)) < 2**63 else f"{int(value) % 2**64}ULL"
+    return Number(f"{spelling(dtype)}({digits})", dtype, is_weak, sample=value)
+
+
+ZERO, ONE, TRUE, FALSE = literal(0), literal(1), literal(True), literal(False)
+
+
+def derived(text: str, dtype: DType, *operands: Number, is_weak: bool = False) -> Number:
+    return Number(text, dtype, is_weak, any(each.reads for each in operands))
+
+
+def _sampled(result: Number, function: Callable[..., Any], *operands: Number) -> Number:
+    """Computes on the host too, if the operands are known there."""
+    if any(each.sample is None for each in operands):
+        return result
+    with contextlib.suppress(ArithmeticError, ValueError), np.errstate(divide="raise", over="ignore"):
+        sample = function(*(each.sample for each in operands))
+        if type_of(sample) == (result.dtype, result.is_weak):
+            pins = tuple(pin for each in operands for pin in each.pins)
+            return dataclasses.replace(result, sample=sample, pins=pins) if pins else literal(sample)
+    return result
+
+
+def convert(x: Number, dtype: DType, *, is_weak: bool = False) -> Number:
+    """NumPy's integers wrap. A Python integer or a real that doesn't fit an integer type is an error."""
+    is_checked = dtype.kind in "iu" and x.dtype != BOOL and (x.is_weak or x.dtype.kind == "f")
+
+    def on_host(value: Any) -> Any:
+        with np.errstate(all="ignore"):
+            result = dtype.type(int(value) if is_checked else value)
+        return result.item() if is_weak else result
+
+    if x.is_constant:
+        try:
+            return literal(on_host(x.sample))
+        except (OverflowError, ValueError):
+            advice = " A Python int has 64 bits and a sign here: for more, use np.uint64." * (dtype == int64)
+            raise RefusalError(f"{x.sample} doesn't fit {dtype}.{advice}") from None
+    text = x.text
+    if x.dtype != dtype:
+        text = f"float({text})" if x.dtype == float16 else text
+        text = f"heddle_fit({spelling(dtype)}(), {text})" if is_checked else f"{spelling(dtype)}({text})"
+    return _sampled(derived(text, dtype, x, is_weak=is_weak), on_host, x)
+
+
+def truth(x: Number) -> Number:
+    return convert(x, BOOL, is_weak=True)
+
+
+def as_index(x: Number) -> Number:
+    if x.dtype.kind not in "iu":
+        raise RefusalError(f"this needs an integer, not {x.type_name}. Divide with //, or call int().")
+    return convert(x, int64, is_weak=True)
+
+
+def pinned(x: Number, what: str) -> int:
+    """The value of an integer that the translation depends on."""
+    sample = as_index(x).sample
+    if sample is None:
+        raise RefusalError(f"{what} must be known at the launch: make it of constants, arguments and shapes.")
+    for pin in x.pins:
+        pin()
+    return int(sample)
+
+
+def either(condition: Number, a: Number, b: Number) -> Number:
+    """`a` and `b` have one type."""
+    if condition.is_constant:
+        return a if condition.sample else b
+    text = f"({condition.text} ? {a.text} : {b.text})"
+    if b.text == FALSE.text or a.text == TRUE.text:
+        text = (
+            _OR.format(condition.text, b.text) if a.text == TRUE.text else _AND.format(condition.text, a.text)
+        )
+    result = derived(text, a.dtype, condition, a, b, is_weak=a.is_weak)
+    return _sampled(result, lambda holds, x, y: x if holds else y, condition, a, b)
+
+
+def _compare_integers(writer: Writer, name: str, a: Number, b: Number) -> str:
+    """By value, whatever the types."""
+    compare, form = _OPERATORS[name], FORMS[name][0]
+    for known, other in ((a, b), (b, a)):
+        if known.is_constant and not fits(int(known.sample), other.dtype):
+            return literal(compare(*(int(x.sample) if x is known else 0 for x in (a, b)))).text
+    open_types = {x.dtype for x in (a, b) if not x.is_constant}
+    if uint64 not in open_types or all(each.kind == "u" for each in open_types):
+        common = np.result_type(*open_types)
+        return form.format(convert(a, common).text, convert(b, common).text)
+    a, b = writer.steady(a), writer.steady(b)
+    signed, if_negative = (a, compare(-1, 0)) if a.dtype.kind == "i" else (b, compare(0, -1))
+    unsigned = form.format(f"uint64_t({a.text})", f"uint64_t({b.text})")
+    return f"({signed.text} < 0 ? {literal(if_negative).text} : {unsigned})"
+
+
+def _loop_of(name: str, operands: tuple[Number, ...], *, as_python: bool) -> tuple[DType, ...]:
+    """The types to which NumPy converts the operands, and then that of its result."""
+    sorts: list[Any] = [x.dtype for x in operands]
+    if not all(x.is_weak for x in operands):
+        weak = {"i": int, "f": float}
+        sorts = [weak.get(x.dtype.kind, x.dtype) if x.is_weak else x.dtype for x in operands]
+    elif as_python and not name.startswith(("bitwise", "logical")):
+        is_fraction = name == "power" and operands[1].is_constant and operands[1].sample < 0
+        sorts = [float64 if is_fraction else np.promote_types(each, int64) for each in sorts]
+    try:
+        return tuple(getattr(np, name).resolve_dtypes((*sorts, None)))
+    except TypeError:
+        types = " and ".join(x.type_name for x in operands)
+        raise RefusalError(f"NumPy has no `{name}` for {types}. Convert with int() or float().") from None
+
+
+def _text_of(writer: Writer, name: str, operands: list[Number], result: DType) -> str:
+    inner = operands[0].dtype
+    if name == "power" and operands[1].is_constant and operands[1].sample == 2:
+        name = "square"
+    form = FORMS[name]["fib".index(inner.kind.replace("u", "i"))]
+    if name == "power" and operands[1].is_constant and operands[1].sample == 0.5:
+        form = "({0} == -INFINITY ? -{0} : sqrt({0}) + 0)"
+    if inner == float16:
+        if name == "nextafter":
+            raise RefusalError("a kernel has no `nextafter` for float16. Use float32.")
+        operands, inner = [convert(x, float32) for x in operands], float32
+    texts = [(writer.steady(x) if form.count("{0}") > 1 else x).text for x in operands]
+    text = form.format(*texts, all=", ".join(texts), type=spelling(inner))
+    return f"float16({text})" if result == float16 else text
+
+
+def operate(writer: Writer, name: str, *operands: Number, as_python: bool = True) -> Number:
+    """NumPy's function of that name. As an operator, it gives a Python number from Python numbers."""
+    is_weak = as_python and all(x.is_weak for x in operands)
+    on_host = _OPERATORS.get(name) if as_python else None
+    # Python's own arithmetic serves for constants, which may pass through any size.
+    *inner, result = _loop_of(name, operands, as_python=as_python)
+    made = derived("", result, *operands, is_weak=is_weak)
+    made = _sampled(made, on_host, *operands) if on_host else made
+    if made.is_constant:
+        return made
+    if name in _COMPARISONS and all(x.dtype.kind in "iu" for x in operands):
+        if all(x.is_constant for x in operands):
+            return literal(np.bool_(_OPERATORS[name](*(int(x.sample) for x in operands))))
+        text = _compare_integers(writer, name, *operands)
+    else:
+        text = _text_of(writer, name, [convert(x, to) for x, to in zip(operands, inner, strict=True)], result)
+    return dataclasses.replace(made, text=text)
