@@ -7,7 +7,7 @@ if ! { is_recent && cargo clippy --version && cargo fmt --version; } &>/dev/null
   require_conda rust-1.95 "Rust" rust=1.95
   PATH=$toolchain/bin:$PATH
 fi
-require ccache
+require ccache librust-syn-dev librust-quote-dev
 configure default >/dev/null
 build default heddle heddle_tensor_modules
 
@@ -29,4 +29,14 @@ for device in "${devices[@]}"; do
 done
 # Only with this does rustdoc check which error a compile_fail test fails with.
 HEDDLE_DEVICE=sim RUSTC_BOOTSTRAP=1 cargo test --locked --quiet --doc
+
+# The macros' crate takes syn from Debian's packages.
+debian=(--config 'source.crates-io.replace-with="debian"' --config 'source.debian.directory="/usr/share/cargo/registry"')
+cd heddle-kernel || exit
+cargo fmt --check --package heddle-kernel --package heddle-kernel-suite
+cargo clippy "${debian[@]}" --workspace --all-targets -- --deny warnings
+for device in "${devices[@]}"; do
+  HEDDLE_DEVICE=$device cargo test "${debian[@]}" --quiet --package heddle-kernel-suite --tests
+done
+HEDDLE_DEVICE=sim RUSTC_BOOTSTRAP=1 cargo test "${debian[@]}" --quiet --package heddle-kernel-suite --doc
 "$root/tests/package/cargo.sh"

@@ -85,7 +85,7 @@ std::string compile(words command, std::string_view source, const origin& from) 
 
 }  // namespace
 
-host_library compile_for_host(std::string_view source, const char* symbol, bool with_lines,
+host_library compile_for_host(std::string_view source, const char* symbol, host_options options,
                               const origin& from) {
   words command = compiler_command();
   const std::string& version = version_of(command, from);
@@ -98,13 +98,14 @@ host_library compile_for_host(std::string_view source, const char* symbol, bool 
   if (version.find("Free Software Foundation") != std::string::npos)
     add_words(command, "-fno-ipa-sra -fno-ipa-cp --param=max-unswitch-insns=128");
   add_words(command, vector_options());
-  if (with_lines) command.emplace_back("-g1");
+  if (options.with_lines) command.emplace_back("-g1");
+  if (options.wraps) command.emplace_back("-fwrapv");
   const std::string key = formatted("{}\n{}\n{}\n{}\n{}", kernel_library_digest(), version, joined(command),
                                     os::processor_architecture(), source);
 
   host_library library{cached_on_disk(key, [&] { return compile(command, source, from); }), nullptr};
   std::string complaint;
-  library.symbol = os::load_symbol_from(library.code, symbol, with_lines, complaint);
+  library.symbol = os::load_symbol_from(library.code, symbol, options.with_lines, complaint);
   if (library.symbol != nullptr) return library;
   throw error{errc::file, formatted("can't load {}: {}", from.subject, complaint), {}, {.where = from.where}};
 }

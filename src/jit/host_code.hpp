@@ -13,9 +13,16 @@ struct host_library {
   void* symbol;  ///< It lasts as long as the process.
 };
 
+struct host_options {
+  /// For `sim`, which names the line of a fault.
+  bool with_lines = false;
+  /// For a text whose integers wrap. g++ vectorises its subscripts only if a view's arithmetic wraps too.
+  bool wraps = false;
+};
+
 /// Loads a new copy of the library that `source` compiles to, from the disk cache or the compiler in CXX. It
-/// fails as `compile_for_gpu` does. `with_lines` is for `sim`, which names the line of a fault.
-host_library compile_for_host(std::string_view source, const char* symbol, bool with_lines,
+/// fails as `compile_for_gpu` does.
+host_library compile_for_host(std::string_view source, const char* symbol, host_options options,
                               const origin& from);
 
 }  // namespace heddle::detail::jit

@@ -120,7 +120,8 @@ const compiled_kernel& compile_kernel(const definition& kernel, const device& on
             return made->on_gpu->image.code;
           }
           const jit::host_library library =
-              jit::compile_for_host(source.text, source.entry.c_str(), kind == target::sim, {subject, where});
+              jit::compile_for_host(source.text, source.entry.c_str(),
+                                    {kind == target::sim, kernel.is_translated}, {subject, where});
           made->on_host = static_cast<compiled_functions*>(library.symbol);
           *made->on_host->core = {host_check_failed, host_index_failed, note_access, note_atomic,
                                   watch_team,        host_scratch,      abandon_team};

@@ -49,11 +49,11 @@ DEVICE_TEST(twins, scatter_sum) {
       const auto places = random_array(q, hd::box{n}, 3, 5 * rows);
       auto found = random_array(q, hd::box{rows, 5}, 2, 1.0);
       std::vector<double> expected = hd::to_vector(q, found);
-      // Each sum of these floats is exact in a double.
-      std::vector<double> sums(expected.size());
+      // Each sum of these floats is exact in a long double.
+      std::vector<long double> sums(expected.size());
       const std::vector<float> terms = hd::to_vector(q, x);
       for (std::size_t i = 0; const int at : hd::to_vector(q, places)) sums[at] += terms[i++];
-      for (std::size_t at = 0; at < sums.size(); ++at) expected[at] += sums[at];
+      for (std::size_t at = 0; at < sums.size(); ++at) expected[at] += static_cast<double>(sums[at]);
       deposit.scatter_sum(q, n, {x, places, found}, 1);
       EXPECT_TRUE(identical(hd::to_vector(q, found), expected));
       EXPECT_ERROR(invalid_argument, deposit.scatter_sum(q, n, {x, places, found}));

@@ -9,14 +9,14 @@ public readonly unsafe struct Box
 
     /// <summary>The indices from zero up to each extent.</summary>
     public Box(params ReadOnlySpan<long> extents)
-        : this(new long[extents.Length], extents)
+        : this(Origin[..Math.Min(extents.Length, MostDimensions)], extents)
     {
     }
 
     private Box(ReadOnlySpan<long> lower, ReadOnlySpan<long> upper)
     {
-        ArgumentOutOfRangeException.ThrowIfNotEqual(lower.Length, upper.Length);
         ArgumentOutOfRangeException.ThrowIfGreaterThan(upper.Length, MostDimensions);
+        ArgumentOutOfRangeException.ThrowIfNotEqual(lower.Length, upper.Length);
         var range = new heddle_range { rank = upper.Length };
         lower.CopyTo(new Span<long>(range.lower, MostDimensions));
         upper.CopyTo(new Span<long>(range.upper, MostDimensions));
@@ -24,6 +24,8 @@ public readonly unsafe struct Box
     }
 
     internal heddle_range Range { get; }
+
+    private static ReadOnlySpan<long> Origin => [0, 0, 0, 0];
 
     /// <summary>The indices from zero up to a count.</summary>
     public static implicit operator Box(long count) => new(count);

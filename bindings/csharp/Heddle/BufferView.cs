@@ -48,6 +48,17 @@ public unsafe class BufferView<T> : IElements where T : unmanaged
 
     internal nuint Bytes => (nuint)(Length * sizeof(T));
 
+    /// <summary>An element, in a kernel's lambda.</summary>
+    /// <remarks>Elsewhere it reaches the element only if the host can, and doesn't wait for any queue.</remarks>
+    public ref T this[long index]
+    {
+        get
+        {
+            ArgumentOutOfRangeException.ThrowIfGreaterThanOrEqual((ulong)index, (ulong)Length, nameof(index));
+            return ref *OnHost((T*)Address + index);
+        }
+    }
+
     /// <summary>A part of the elements, such as <c>view[1..^1]</c>.</summary>
     public BufferView<T> this[Range range]
     {
@@ -80,6 +91,16 @@ public unsafe class BufferView<T> : IElements where T : unmanaged
     /// <param name="queue">The tensor's queue, whose device can reach the memory.</param>
     /// <param name="shape">By default, a vector's.</param>
     public Tensor AsTensor(Queue queue, long[]? shape = null) => Tensor.Over(queue, this, shape);
+
+    /// <summary>Where the host finds that element.</summary>
+    internal static T* OnHost(T* element)
+    {
+        PointerInfo place = PointerInfo.Of((nint)element);
+        return place.HostAlias != 0 ? (T*)place.HostAlias : throw new HeddleException(
+            ErrorCode.NotAccessible,
+            $"heddle: the host can't reach this view: it is device memory of {place.Device}.\n" +
+            "Fetch it with Copy or ToArray, or allocate it as MemoryKind.Pinned or MemoryKind.Unified.");
+    }
 
     /// <summary>The address, which stays valid as long as the holds do.</summary>
     internal T* Keep(Holds holds)

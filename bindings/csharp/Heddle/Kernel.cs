@@ -129,6 +129,12 @@ public sealed unsafe class Kernel : IDisposable
                 out result.Value);
     }
 
+    internal readonly struct Scatterer(Box box, double largestTerm) : IRunner
+    {
+        public ErrorCode Run(KernelHandle kernel, QueueHandle queue, ReadOnlySpan<heddle_argument> arguments) =>
+            heddle_kernel_scatter_sum(kernel, queue, [box.Range], largestTerm, arguments, (nuint)arguments.Length);
+    }
+
     internal readonly struct Blocks(Grid grid) : IRunner
     {
         public ErrorCode Run(KernelHandle kernel, QueueHandle queue, ReadOnlySpan<heddle_argument> arguments) =>

@@ -19,15 +19,7 @@ public sealed unsafe class Mapping<T> : MemoryManager<T> where T : unmanaged
     {
         length = Lengths.Managed(view.Length);
         using var holds = new Holds();
-        PointerInfo place = PointerInfo.Of((nint)view.Keep(holds));
-        if (length > 0 && place.HostAlias == 0)
-        {
-            throw new HeddleException(
-                ErrorCode.NotAccessible,
-                $"heddle: the host can't reach this view: it is device memory of {place.Device}.\n" +
-                "Fetch it with Copy or ToArray, or allocate it as MemoryKind.Pinned or MemoryKind.Unified.");
-        }
-        first = (T*)place.HostAlias;
+        first = length > 0 ? BufferView<T>.OnHost(view.Keep(holds)) : view.Keep(holds);
         owner = view.Owner;
         owner?.Retain();
     }

@@ -44,6 +44,14 @@ public sealed unsafe partial class Tensor : IElements
         return new Buffer<T>((loan, (nint)memory.data), Size, Device, memory.kind);
     }
 
+    /// <summary>The elements, for a kernel's lambda to capture.</summary>
+    /// <typeparam name="T">Exactly the tensor's type.</typeparam>
+    public TensorView<T> AsView<T>() where T : unmanaged
+    {
+        RequireType<T>();
+        return new TensorView<T>(this);
+    }
+
     nint IElements.FirstElement
     {
         get

@@ -155,9 +155,6 @@ public sealed unsafe partial class Tensor : IDisposable
         CheckAllocating(() => heddle_tensor_save(Handle, path));
     }
 
-    /// <summary>The type, shape and device, such as "float32[2, 3] on cuda:0". It computes nothing.</summary>
-    public override string ToString() => $"{DTypes.Name(DType)}[{string.Join(", ", Shape)}] on {Device}";
-
     /// <summary>Ends this use of the elements. Views, results and queued work that need them keep them.</summary>
     public void Dispose() => handle.Dispose();
 

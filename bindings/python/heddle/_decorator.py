@@ -40,7 +40,7 @@ class KernelFunction:
     goes to the queue of the first tensor, unless `device` names another.
     """
 
-    __wrapped__: FunctionType
+    __wrapped__: Any
 
     def __init__(self, function: Callable[..., Any], *, checks: bool = True) -> None:
         if not isinstance(function, FunctionType):
@@ -88,8 +88,8 @@ class KernelFunction:
     ) -> None:
         """Runs the function for each index, which adds to any cells of the last argument with += and -=.
 
-        Reals are added in fixed point, so that the order doesn't matter. That needs `largest_term`, a bound on
-        their size, which needn't be tight.
+        Reals are added in fixed point, so that the order doesn't matter. That needs `largest_term`, a bound
+        on their size, which needn't be tight.
         """
         self._launch("scatter_sum", largest_term, indices, arguments, device)
 
@@ -153,7 +153,7 @@ def kernel(
 
         saxpy.for_each(x.size, 2.0, x, y)
 
-    It is translated for the types of each launch's arguments. Subscripts are checked, unless `checks` is false.
+    It is translated for the types of each launch's arguments. `checks` is for its subscripts.
     """
     make = functools.partial(KernelFunction, checks=checks)
     return make if function is None else make(function)

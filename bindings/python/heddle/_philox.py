@@ -71,5 +71,5 @@ class Philox:
             if left >= _WORD % count:
                 return lower + found
         while True:
-            if (found := self._two_words() % 2 ** (count - 1).bit_length()) < count:
+            if (found := self._two_words() % (1 << (count - 1).bit_length())) < count:
                 return lower + found

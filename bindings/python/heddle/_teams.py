@@ -16,7 +16,7 @@ _LANES = 256
 
 @final
 class Team:
-    """What `for_each_team` gives a kernel after its indices. Each phase sees all that the team wrote before."""
+    """What `for_each_team` gives a kernel after its indices. Each phase sees the earlier ones' writes."""
 
     __slots__ = ()
 
@@ -29,7 +29,7 @@ class Team:
         return np.empty(shape, dtype)
 
     def reduce(self, how: Callable[..., Any], count: SupportsIndex, term: Callable[[int], Any], /) -> Any:
-        """A phase that combines `term(k)` for each k below `count`, by heddle.sum, prod, min, max, any or all."""
+        """A phase that combines `term(k)` for each k below `count`. `how` is heddle.sum or the like."""
         combine, terms = getattr(np, how.__name__), np.array([term(k) for k in range(count)])
         if terms.dtype.kind != "f" or how.__name__ not in ("sum", "prod") or not terms.size:
             return combine(terms)

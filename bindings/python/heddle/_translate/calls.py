@@ -222,7 +222,8 @@ class Calls(Paths, abc.ABC):
         if name == "size":
             times = functools.partial(operate, self.writer, "multiply")
             return functools.reduce(times, shape) if shape else ONE
-        return {"shape": Group(shape), "ndim": literal(len(shape)), "dtype": Host(dtype)}.get(name)
+        facts: dict[str, Value] = {"shape": Group(shape), "ndim": literal(len(shape)), "dtype": Host(dtype)}
+        return facts.get(name)
 
     def _member(self, owner: Group, kind: Host, name: str) -> Value | None:
         if name in fields_of(kind.value):

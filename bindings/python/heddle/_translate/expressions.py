@@ -107,7 +107,8 @@ class Expressions(Calls):
             case ast.UnaryOp():
                 return self._unary(node)
             case ast.Compare():
-                return self._compare(*self.values([node.left, node.comparators[0]]), node, 0)
+                a, b = self.values([node.left, node.comparators[0]])
+                return self._compare(a, b, node, 0)
             case ast.BoolOp():
                 return self._either(node, 0, self.value)
             case ast.IfExp():
@@ -242,7 +243,7 @@ class Expressions(Calls):
 
     def keys(self, node: ast.expr) -> list[arrays.Key]:
         def index(part: ast.expr | None) -> Number | None:
-            return part and self.writer.steady(arrays.number(self.value(part)))
+            return self.writer.steady(arrays.number(self.value(part))) if part else None
 
         found: list[arrays.Key] = []
         for part in node.elts if isinstance(node, ast.Tuple) else [node]:
@@ -259,7 +260,7 @@ class Expressions(Calls):
             return arrays.subscript(self.writer, owner, self.keys(node))
         if isinstance(owner, Group) and isinstance(node, ast.Slice):
             ends = (
-                x and pinned(arrays.number(self.value(x)), "a tuple's slice")
+                pinned(arrays.number(self.value(x)), "a tuple's slice") if x else None
                 for x in (node.lower, node.upper, node.step)
             )
             return Group(owner.items[slice(*ends)])
@@ -295,6 +296,6 @@ class Expressions(Calls):
             is_all = isinstance(target.slice, ast.Constant) and target.slice.value is Ellipsis
             return owner if is_all else arrays.part(self.writer, owner, self.keys(target.slice))
         raise RefusalError(
-            f"a kernel can't assign to `{ast.unparse(target)}`, only to variables and the elements of arrays. "
+            f"a kernel can't assign to `{ast.unparse(target)}`, only to variables and arrays' elements. "
             "For a list, use np.zeros or np.array. For a field, make a new value with dataclasses.replace."
         )

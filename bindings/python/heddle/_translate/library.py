@@ -240,8 +240,8 @@ def _on_type(function: Callable[[Any], object]) -> Function:
 
 _partial = functools.partial
 _ONE_REAL = (
-    "sqrt cbrt exp exp2 expm1 log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf "
-    "erfc lgamma fabs isnan isinf isfinite"
+    "sqrt cbrt exp exp2 expm1 log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh "
+    "erf erfc lgamma fabs isnan isinf isfinite"
 )
 REDUCTIONS = {
     "sum": "add", "prod": "multiply", "min": "minimum", "max": "maximum", "any": "logical_or",

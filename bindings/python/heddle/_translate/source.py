@@ -47,13 +47,13 @@ def _parsed(text: str, file: str) -> tuple[ast.Module, list[CodeType]]:
 
 def _defines(node: ast.FunctionDef | ast.Lambda, code: CodeType) -> bool:
     if isinstance(node, ast.FunctionDef):
-        first = min(each.lineno for each in (node, *node.decorator_list))
+        first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
         return node.name == code.co_name and first == code.co_firstlineno
     start, end = (node.body.lineno, node.body.col_offset), (node.body.end_lineno, node.body.end_col_offset)
     spans = [
         ((line, left), (last, right)) for line, last, left, right in code.co_positions() if right and line
     ]
-    is_inside = all(start <= first and last <= end for first, last in spans)  # type: ignore[operator]
+    is_inside = all(start <= first and last <= end for first, last in spans)
     return code.co_name == "<lambda>" and node.lineno == code.co_firstlineno and is_inside
 
 

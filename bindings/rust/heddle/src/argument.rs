@@ -57,7 +57,7 @@ pub(crate) fn describe<T: Element>(
     heddle_argument { kind, dtype: raw_dtype(T::DTYPE), data, bytes: len * size_of::<T>() }
 }
 
-fn part<T: Element>(slice: Slice<'_, T>, access: Access) -> (heddle_argument, Use<'_>) {
+pub(crate) fn part<T: Element>(slice: Slice<'_, T>, access: Access) -> (heddle_argument, Use<'_>) {
     let kind = if access == Access::Write { POINTER } else { CONST_POINTER };
     (describe::<T>(kind, slice.data().cast(), slice.len), slice.used(access))
 }

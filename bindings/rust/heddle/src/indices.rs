@@ -29,6 +29,12 @@ impl<const RANK: usize> Indices for [usize; RANK] {
     }
 }
 
+impl Indices for Range<i64> {
+    fn to_raw(&self) -> Result<sys::heddle_range> {
+        [self.clone()].to_raw()
+    }
+}
+
 impl Indices for usize {
     fn to_raw(&self) -> Result<sys::heddle_range> {
         [*self].to_raw()

@@ -13,7 +13,8 @@
 //!
 //! Work on a [`Queue`] may finish after the call that added it. Safe code still can't touch memory that such
 //! work is using: calls that take a Rust slice finish before they return, and a [`Buffer`] remembers the queues
-//! that use it. Only running a [`Kernel`], whose text is C++, is `unsafe`.
+//! that use it. Only running a [`Kernel`], whose text is C++, is `unsafe`. The crate `heddle-kernel` makes safe
+//! kernels of Rust functions.
 //!
 //! Every type here is [`Send`] and [`Sync`] where its elements are, except for [`PointerInfo`].
 
@@ -32,9 +33,10 @@ mod graph;
 mod handle;
 mod host;
 mod indices;
-mod kernel;
+pub mod kernel;
 mod queue;
 mod tensor;
+mod text_kernel;
 mod transfer;
 mod usage;
 mod variables;
@@ -50,13 +52,9 @@ pub use graph::Graph;
 pub use heddle_sys as sys;
 pub use host::{HostRef, HostRefMut};
 pub use indices::Indices;
-pub use kernel::{Grid, Kernel, Parameter, TeamOptions};
 pub use queue::{Event, Queue};
 pub use tensor::{Axes, Expr, Number, Operand, ReduceOptions, Subscript, Tensor};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/rust.md")]
-mod manual {}
+pub use text_kernel::{Grid, Kernel, Parameter, TeamOptions};
 
 #[cfg(doctest)]
 #[doc = include_str!("../tests/compile_fail.md")]

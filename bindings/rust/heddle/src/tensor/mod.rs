@@ -3,6 +3,7 @@
 mod advice;
 mod compute;
 mod create;
+mod display;
 mod elementwise;
 mod operand;
 mod rearrange;

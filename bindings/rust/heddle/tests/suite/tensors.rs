@@ -149,3 +149,12 @@ fn a_file_cannot_make_an_invalid_bool() -> Result<()> {
     assert_eq!(unsafe { std::mem::transmute::<[bool; 2], [u8; 2]>(flags) }, [0, 1]);
     Ok(())
 }
+
+#[test]
+fn a_tensor_displays_its_values() -> Result<()> {
+    let small = Tensor::from_slice(&queue(), &[0.1f32, 2.0, 3.0, 4.0], &[2, 2])?;
+    assert_eq!(small.to_string(), "[[0.1, 2.0],\n [3.0, 4.0]]");
+    assert_eq!(format!("{:.2}", small.sum(..)?), "9.10");
+    assert_eq!(Tensor::arange(&queue(), 0, 2000, 1, None)?.to_string(), "[0, 1, 2, ..., 1997, 1998, 1999]");
+    Ok(())
+}

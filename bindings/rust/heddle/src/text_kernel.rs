@@ -232,6 +232,27 @@ impl Kernel {
         })
     }
 
+    /// Adds a loop whose body adds to the cells of its last parameter, a view, with `+=`. Reals are added in fixed
+    /// point, so that the order doesn't matter, which needs a bound on the size of a term.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    pub unsafe fn scatter_sum(
+        &self,
+        queue: &Queue,
+        largest_term: f64,
+        indices: impl Indices,
+        mut arguments: impl Arguments,
+    ) -> Result<()> {
+        let (kernel, range) = (self.0.raw(), indices.to_raw()?);
+        arguments.with_raw(|raw, uses| {
+            let launch = || unsafe {
+                sys::heddle_kernel_scatter_sum(kernel, queue.as_raw(), &range, largest_term, raw.as_ptr(), raw.len())
+            };
+            submit(queue, uses, || call(launch))
+        })
+    }
+
     /// Adds a whole CUDA kernel to a queue. It may finish later.
     ///
     /// # Safety
