@@ -58,9 +58,16 @@ def deposit_atomically(i: int, places: Any, cells: Any) -> None:
 
 
 def heddle_cases() -> dict[str, dict[str, Step]]:
-    u, v, places, cells = hd.asarray(FIELD), hd.zeros(FIELD.shape, hd.float32), hd.asarray(PLACES), hd.zeros(CELLS)
+    u, v, places, cells = (
+        hd.asarray(FIELD),
+        hd.zeros(FIELD.shape, hd.float32),
+        hd.asarray(PLACES),
+        hd.zeros(CELLS),
+    )
     smooth_text = hd.Kernel(
-        "smooth", "const auto u, auto v", "v(i, j) = (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1)) / 4;"
+        "smooth",
+        "const auto u, auto v",
+        "v(i, j) = (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1)) / 4;",
     )
     hits_text = hd.Kernel(
         "hits",
@@ -96,7 +103,9 @@ def heddle_cases() -> dict[str, dict[str, Step]]:
         },
         "deposit": {
             "function": waited(lambda: deposit.scatter_sum(PARTICLES, places, cells, largest_term=1), cells),
-            "function with atomics": waited(lambda: deposit_atomically.for_each(PARTICLES, places, cells), cells),
+            "function with atomics": waited(
+                lambda: deposit_atomically.for_each(PARTICLES, places, cells), cells
+            ),
             "C++ text with atomics": waited(lambda: deposit_text.launch(PARTICLES, places, cells), cells),
         },
     }
@@ -192,13 +201,19 @@ def main() -> None:
             for case, step in more(importlib.import_module(name)).items():
                 cases[case][name] = step
     for case, steps in cases.items():
-        results = [np.array(x.numpy() if hasattr(x, "numpy") else x) for x in (step() for step in steps.values())]
+        results = [
+            np.array(x.numpy() if hasattr(x, "numpy") else x) for x in (step() for step in steps.values())
+        ]
         for each in results:
             # The peers have other generators.
             np.testing.assert_allclose(each, results[0], rtol=2e-3 if case == "monte-carlo" else 1e-6)
-        times = {name: statistics.median(seconds(step) for _ in range(ROUNDS)) for name, step in steps.items()}
+        times = {
+            name: statistics.median(seconds(step) for _ in range(ROUNDS)) for name, step in steps.items()
+        }
         for name, each in times.items():
-            print(f"{case:12} {name:22} {each * 1e3:8.3f} ms   {each / times['function']:5.2f} x the function's")
+            print(
+                f"{case:12} {name:22} {each * 1e3:8.3f} ms   {each / times['function']:5.2f} x the function's"
+            )
     small = hd.zeros((3, 3), hd.float32), hd.zeros((3, 3), hd.float32), (range(1, 2), range(1, 2))
     warm = min(seconds(lambda: smooth.for_each(small[2], small[0], small[1]), 20000) for _ in range(3))
     print(f"warm launch: {warm * 1e6:.2f} us")

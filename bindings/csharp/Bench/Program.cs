@@ -4,22 +4,27 @@ using System.Diagnostics;
 using System.Runtime.InteropServices;
 using Heddle;
 
-if (args is not [string launchFromC, string plainAddLibrary, .. var only and ([] or ["host-add" or "launch"])])
+if (args is not [string launchFromC, string plainAddLibrary, .. var only and ([] or ["host-add" or "launch" or "lambdas"])])
 {
-    Console.Error.WriteLine("Usage: scripts/bench-csharp [host-add | launch]");
+    Console.Error.WriteLine("Usage: scripts/bench-csharp [host-add | launch | lambdas]");
     return 2;
 }
 int status = 0;
 using var queue = new Queue();
 bool onCuda = queue.Device.Policy == Policy.Cuda;
 Console.WriteLine($"{queue.Device}: {queue.Device.GetInfo().Name}");
-if (only is not ["launch"])
+if (only is [] or ["host-add"])
 {
     HostAdd();
 }
-if (only is not ["host-add"])
+if (only is [] or ["launch"])
 {
-    Launch();
+    Launch(isLambda: false, target: 1.15);
+    Launch(isLambda: true, target: 1.3);
+}
+if (only is [] or ["lambdas"])
+{
+    Lambdas();
 }
 return status;
 
@@ -60,7 +65,7 @@ unsafe void HostAdd()
 }
 
 // The same work as bench/c/launch.c.
-void Launch()
+void Launch(bool isLambda, double target)
 {
     const int Elements = 256, Launches = 20000, Batches = 5, Rounds = 3;
     using var saxpy = new Kernel("saxpy", "float a, const float* x, float* y", "y[i] += a * x[i];");
@@ -74,7 +79,15 @@ void Launch()
     {
         for (int k = 0; k < Launches; k++)
         {
-            queue.Launch(saxpy, Elements, 2f, x, y);
+            float a = 2;
+            if (isLambda)
+            {
+                queue.For(Elements, i => y[i] += a * x[i]);
+            }
+            else
+            {
+                queue.Launch(saxpy, Elements, 2f, x, y);
+            }
         }
         queue.Wait();
     }
@@ -86,8 +99,73 @@ void Launch()
     var (time, baseline, ratio) = Compare(Rounds, TimeInCSharp, TimeInC);
     Require(queue.ToArray(y).All(each => each == 2f * Launches * Batches * (Rounds + 1)), "a launch was lost");
     Report(
-        $"csharp/launch    {time * 1e6:F3} us; from C {baseline * 1e6:F3} us; time {ratio:F3} x, target 1.15",
-        ratio <= 1.15);
+        $"csharp/launch{(isLambda ? "-lambda" : "")}  {time * 1e6:F3} us; from C {baseline * 1e6:F3} us; " +
+        $"time {ratio:F3} x, target {target}",
+        ratio <= target);
+}
+
+// The kernels of bench/functions.py, beside the same as C++ text.
+void Lambdas()
+{
+    const int Side = 2048, Count = 1 << 22, Cells = 1 << 12;
+    using Tensor from = Tensor.Uniform([Side, Side], seed: 1, dtype: DType.Float32, queue: queue), to = from.Clone();
+    using Tensor spread = Tensor.Uniform([Count], seed: 2, queue: queue) * (Cells - 1);
+    using Tensor sums = Tensor.Zeros([Cells], queue: queue);
+    TensorView<float> u = from.AsView<float>(), v = to.AsView<float>();
+    TensorView<double> places = spread.AsView<double>(), cells = sums.AsView<double>();
+    Box inside = Box.Between([1, 1], [Side - 1, Side - 1]);
+    using var smooth = new Kernel(
+        "smooth", "const auto u, auto v", "v(i, j) = (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1)) / 4;");
+    using var hits = new Kernel("hits", "", """
+        hd::philox r{1, i};
+        const float x = r.uniform<float>(), y = r.uniform<float>();
+        return x * x + y * y < 1;
+        """);
+    using var deposit = new Kernel("deposit", "const double* places, double* cells", """
+        const auto left = index_t(places[i]);
+        atomicAdd(&cells[left], 1 - (places[i] - left));
+        atomicAdd(&cells[left + 1], places[i] - left);
+        """);
+
+    void Case(string name, Func<double> lambda, Func<double> text)
+    {
+        Require(Math.Abs((lambda() / text()) - 1) < 1e-9, $"the results of {name} differ");
+        var (time, baseline, ratio) = Compare(15, () => Seconds(() => lambda()), () => Seconds(() => text()));
+        Report(
+            $"csharp/{name}  {time * 1e3:F2} ms; as C++ text {baseline * 1e3:F2} ms; speed {1 / ratio:F3} x, target 0.9",
+            1 / ratio >= 0.9);
+    }
+
+    double After(Tensor result, Action launch)
+    {
+        sums.Assign([..], 0);
+        launch();
+        return result[[.. Enumerable.Repeat((Subscript)7, result.Rank)]].Item<double>();
+    }
+
+    Case(
+        "stencil",
+        () => After(to, () =>
+            queue.For(inside, (i, j) => v[i, j] = (u[i - 1, j] + u[i + 1, j] + u[i, j - 1] + u[i, j + 1]) / 4)),
+        () => After(to, () => queue.Launch(smooth, inside, u, v)));
+    Case(
+        "monte-carlo",
+        () => queue.Sum(Count, i =>
+        {
+            var random = new Philox(1, i);
+            float x = random.NextSingle(), y = random.NextSingle();
+            return (x * x) + (y * y) < 1 ? 1 : 0;
+        }),
+        () => queue.Reduce(hits, Reduction.Sum, Count).Item<double>());
+    Case(
+        "deposit",
+        () => After(sums, () => queue.For(Count, i =>
+        {
+            long left = (long)places[i];
+            Atomic.Add(ref cells[left], 1 - (places[i] - left));
+            Atomic.Add(ref cells[left + 1], places[i] - left);
+        })),
+        () => After(sums, () => queue.Launch(deposit, Count, places, cells)));
 }
 
 double TimeInC()

@@ -37,8 +37,8 @@ public static unsafe partial class Compute
         where TResult : unmanaged
     {
         TResult[] result = Lengths.NewArray<TResult>(inputs[0].Length);
-        Lambda.Run(
-            Queue.OrDefault(queue), formula, Use.Map, new Kernel.Pipeline(result.Length), [.. inputs, Argument.Out(result)]);
+        var runner = new Kernel.Pipeline(result.Length);
+        Lambda.Run(Queue.OrDefault(queue), formula, Use.Map, runner, [.. inputs, Argument.Out(result)]);
         return result;
     }
 }

@@ -29,7 +29,8 @@ public struct Philox(long seed, long stream = 0, long position = 0)
     public float NextSingle() => (int)(NextUInt32() >> 8) * (1f / (1 << 24));
 
     /// <summary>A multiple of 2^-53 in [0, 1), from two words.</summary>
-    public double NextDouble() => ((int)(NextUInt32() >> 11) * (1.0 / (1L << 53))) + (NextUInt32() * (1.0 / (1L << 32)));
+    public double NextDouble() =>
+        ((int)(NextUInt32() >> 11) * (1.0 / (1L << 53))) + (NextUInt32() * (1.0 / (1L << 32)));
 
     /// <summary>A normal value with mean 0 and deviation 1, from four words.</summary>
     public double NextNormal() => Math.Sqrt(-2 * Math.Log(1 - NextDouble())) * Math.Cos(NextDouble() * Math.Tau);

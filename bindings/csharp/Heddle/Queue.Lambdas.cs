@@ -32,7 +32,9 @@ public sealed partial class Queue
     public void For(Box box, Action<long, long, long> body) => For(box, 3, body);
 
     /// <summary>Adds up what the lambda gives for each index, in the same order on every device, and waits.</summary>
-    /// <exception cref="OverflowException">A sum of integers, which is made in 64 bits, doesn't fit their type.</exception>
+    /// <exception cref="OverflowException">
+    /// A sum of integers, which is made in 64 bits, doesn't fit their type.
+    /// </exception>
     public T Sum<TIndex, T>(TIndex count, Func<TIndex, T> term)
         where TIndex : IBinaryInteger<TIndex> where T : unmanaged, INumberBase<T> =>
         ItemOf<T>(Reduce(Reduction.Sum, count, term));
@@ -42,7 +44,9 @@ public sealed partial class Queue
         where TIndex : IBinaryInteger<TIndex> where T : unmanaged, INumberBase<T> =>
         ItemOf<T>(Reduce<T>(Reduction.Sum, BoxOf(rows, columns), 2, term));
 
-    /// <summary>Combines what the lambda gives for each index, into a tensor of no dimensions. It doesn't wait.</summary>
+    /// <summary>
+    /// Combines what the lambda gives for each index, into a tensor of no dimensions. It doesn't wait.
+    /// </summary>
     public Tensor Reduce<TIndex, T>(Reduction how, TIndex count, Func<TIndex, T> term)
         where TIndex : IBinaryInteger<TIndex> where T : unmanaged => Reduce<T>(how, BoxOf(count), 1, term);
 
@@ -54,7 +58,9 @@ public sealed partial class Queue
     public Tensor Reduce<T>(Reduction how, Box box, Func<long, long, long, T> term) where T : unmanaged =>
         Reduce<T>(how, box, 3, term);
 
-    /// <summary>Adds a loop whose iterations add to any cells, with a result that doesn't depend on their order.</summary>
+    /// <summary>
+    /// Adds a loop whose iterations add to any cells, with a result that doesn't depend on their order.
+    /// </summary>
     /// <param name="count">How many indices there are.</param>
     /// <param name="cells">The terms are added to what they hold.</param>
     /// <param name="body">It takes an index and the cells.</param>

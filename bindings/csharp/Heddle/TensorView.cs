@@ -3,8 +3,12 @@ using static Heddle.Native;
 
 namespace Heddle;
 
-/// <summary>A tensor's elements, with any strides, for a kernel's lambda to capture. It has an index for each axis.</summary>
-/// <remarks>Outside a kernel, an indexer reaches the elements only if the host can, and doesn't wait for the queue.</remarks>
+/// <summary>
+/// A tensor's elements, with any strides, for a kernel's lambda to capture. It has an index for each axis.
+/// </summary>
+/// <remarks>
+/// Outside a kernel, an indexer reaches the elements only if the host can, and doesn't wait for the queue.
+/// </remarks>
 /// <typeparam name="T">Exactly the tensor's type.</typeparam>
 public sealed class TensorView<T> : IElements where T : unmanaged
 {
@@ -49,14 +53,15 @@ public sealed class TensorView<T> : IElements where T : unmanaged
         var element = (T*)memory.data;
         for (int axis = 0; axis < index.Length; axis++)
         {
-            ArgumentOutOfRangeException.ThrowIfGreaterThanOrEqual((ulong)index[axis], (ulong)Extents[axis], nameof(index));
+            ArgumentOutOfRangeException.ThrowIfGreaterThanOrEqual(
+                (ulong)index[axis], (ulong)Extents[axis], nameof(index));
             element += index[axis] * memory.strides[axis];
         }
         return ref *BufferView<T>.OnHost(element);
     }
 }
 
-/// <summary>The cells of <see cref="Queue.ScatterSum{TIndex, T}(TIndex, TensorView{T}, Action{TIndex, ScatterView{T}}, double)"/>.</summary>
+/// <summary>The cells that a scatter sum's lambda adds to.</summary>
 /// <param name="cells">What the terms go to when C# itself calls the lambda.</param>
 /// <typeparam name="T">float, double, or an integer of 32 or 64 bits.</typeparam>
 public sealed class ScatterView<T>(TensorView<T> cells) where T : unmanaged, INumber<T>

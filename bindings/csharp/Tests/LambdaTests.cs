@@ -7,6 +7,7 @@ namespace Heddle.Tests;
 public static class LambdaTests
 {
     private static readonly float[] Weights = [0.25f, 0.5f, 0.25f];
+    private static readonly uint[] Hashes = Make(50, k => (uint)k * 2654435761);
     private static int offset;
 
     private enum Phase : byte { Solid, Liquid, Gas, Plasma }
@@ -57,26 +58,36 @@ public static class LambdaTests
                 v[i, j] += Weights[k] * u[i + k - 1, u.Extent(1) - 1 - j];
             }
         });
-        Same(Make(20, k => k / 4 is 0 or 4 ? 0 : MathF.Pow((5 * (3 - (k % 4))) + (k / 4), 2) + 0.5f), to.ToArray<float>());
+        Same(Make(20, k => k / 4 is 0 or 4 ? 0 : MathF.Pow((5 * (3 - (k % 4))) + (k / 4), 2) + 0.5f),
+            to.ToArray<float>());
     }
 
     public static void StructsVectorsAndGenerics(Queue queue)
     {
         var gravity = new Particle { Speed = new Vector3(0, -9.5f, 0.25f), Mass = 2 };
-        Particle[] before = Make(40, k => new Particle { Phase = (Phase)(k % 4), Speed = new(k, 1, -k / 8f), Mass = k, IsHot = k % 3 == 0 });
+        Particle[] before = Make(
+            40, k => new Particle { Phase = (Phase)(k % 4), Speed = new(k, 1, -k / 8f), Mass = k, IsHot = k % 3 == 0 });
         Shape shape = new Square(3);
         Agrees(queue, before, p =>
         {
             p.Push(gravity.Speed * 0.5f);
             (float low, float high) = (Math.Min(p.Speed.X, 7), Math.Clamp(p.Speed.Length(), 1, 20));
-            p.Speed = Vector3.Cross(p.Speed, Vector3.UnitY) - Vector3.Max(Vector3.Normalize(p.Speed), new Vector3(0.1f));
-            p.Mass += Twice(low) + Twice(p.Mass) + high + shape.Area + (new Complex(p.Mass, 1) * Complex.ImaginaryOne).Imaginary;
-            p.Mass *= p.Phase switch { Phase.Solid => 2, Phase.Liquid => 3, Phase.Gas when p.IsHot => 5, _ => (float)(Half)low };
+            p.Speed = Vector3.Cross(p.Speed, Vector3.UnitY) -
+                Vector3.Max(Vector3.Normalize(p.Speed), new Vector3(0.1f));
+            p.Mass += Twice(low) + Twice(p.Mass) + high + shape.Area +
+                (new Complex(p.Mass, 1) * Complex.ImaginaryOne).Imaginary;
+            p.Mass *= p.Phase switch
+            {
+                Phase.Solid => 2,
+                Phase.Liquid => 3,
+                Phase.Gas when p.IsHot => 5,
+                _ => (float)(Half)low,
+            };
             return p;
         });
     }
 
-    public static void LocalFunctionsSpansAndBits(Queue queue) => Agrees(queue, Make(50, k => (uint)k * 2654435761), x =>
+    public static void LocalFunctionsSpansAndBits(Queue queue) => Agrees(queue, Hashes, x =>
     {
         Span<int> digits = stackalloc int[10];
         int count = 0;
@@ -90,14 +101,17 @@ public static class LambdaTests
         {
             Take(digit);
         }
-        return total + BitOperations.PopCount(x) + BitOperations.Log2(x) + BitOperations.RotateLeft(x, count) + (x << count + 30) + Math.Abs((short)x);
+        return total + BitOperations.PopCount(x) + BitOperations.Log2(x) + BitOperations.RotateLeft(x, count) +
+            (x << count + 30) + Math.Abs((short)x);
     });
 
     public static void MathsIsCloseToDotNets(Queue queue)
     {
-        static double Formula(double x) => Math.Exp(x) + MathF.Sin((float)x) + Math.Pow(x, 1.5) + Math.Round(x) + double.Atan2(x, 2) + Math.Log(x, 3);
+        static double Formula(double x) =>
+            Math.Exp(x) + MathF.Sin((float)x) + Math.Pow(x, 1.5) + Math.Round(x) + double.Atan2(x, 2) + Math.Log(x, 3);
         double[] x = Make(30, k => (k + 1) / 4.0);
-        True(Compute.Map(x, Formula, queue).Zip(x).All(each => Math.Abs((each.First / Formula(each.Second)) - 1) < 1e-6));
+        True(Compute.Map(x, Formula, queue).Zip(x)
+            .All(each => Math.Abs((each.First / Formula(each.Second)) - 1) < 1e-6));
     }
 
     public static void RandomNumbersAreThoseOfAText(Queue queue)
@@ -121,7 +135,8 @@ public static class LambdaTests
         using var reals = new Buffer<double>(queue, [0.0, 0.0]);
         queue.For(1000, i =>
         {
-            if (Interlocked.Increment(ref counts[i % 2]) == 500 && Interlocked.CompareExchange(ref counts[2], 7, 0) == 0)
+            if (Interlocked.Increment(ref counts[i % 2]) == 500 &&
+                Interlocked.CompareExchange(ref counts[2], 7, 0) == 0)
             {
                 Interlocked.Add(ref counts[3], 5);
             }
@@ -141,7 +156,8 @@ public static class LambdaTests
         using var x = new Buffer<int>(queue, [1, 0, 3]);
         var managed = new int[3];
         int total = 0;
-        void Refused(Action<int> body, string mentions, ErrorCode code = ErrorCode.CompileFailed, [CallerLineNumber] int line = 0)
+        void Refused(
+            Action<int> body, string mentions, ErrorCode code = ErrorCode.CompileFailed, [CallerLineNumber] int line = 0)
         {
             void Launch()
             {
@@ -176,8 +192,10 @@ public static class LambdaTests
 
     public static void ATensorPrintsItsValues(Queue queue)
     {
-        Equal($"[[0.1, 2],\n [3, 4]] float32[2, 2] on {queue.Device}", Tensor.From([0.1f, 2, 3, 4], queue).Reshape([2, 2]).ToString());
-        Equal($"[0, 1, 2, ..., 1997, 1998, 1999] int32[2000] on {queue.Device}", Tensor.From(Make(2000, k => k), queue).ToString());
+        Equal($"[[0.1, 2],\n [3, 4]] float32[2, 2] on {queue.Device}",
+            Tensor.From([0.1f, 2, 3, 4], queue).Reshape([2, 2]).ToString());
+        Equal($"[0, 1, 2, ..., 1997, 1998, 1999] int32[2000] on {queue.Device}",
+            Tensor.From(Make(2000, k => k), queue).ToString());
     }
 
     private static void WithoutDynamicCode()
@@ -191,7 +209,8 @@ public static class LambdaTests
     private static T Twice<T>(T x) where T : INumber<T> => x + (x * T.One);
 
     private static void Agrees<T, TResult>(Queue queue, T[] inputs, Func<T, TResult> formula)
-        where T : unmanaged where TResult : unmanaged => Same([.. inputs.Select(formula)], Compute.Map(inputs, formula, queue));
+        where T : unmanaged where TResult : unmanaged =>
+            Same([.. inputs.Select(formula)], Compute.Map(inputs, formula, queue));
 
     private record struct Particle(Phase Phase, double Mass, bool IsHot, Vector3 Speed)
     {

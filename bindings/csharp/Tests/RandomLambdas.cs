@@ -3,13 +3,17 @@ using System.Reflection.Emit;
 
 namespace Heddle.Tests;
 
-/// <summary>Seeded random methods, written in the IL that a C# compiler gives for numbers, branches and loops.</summary>
+/// <summary>
+/// Seeded random methods, written in the IL that a C# compiler gives for numbers, branches and loops.
+/// </summary>
 public sealed class RandomLambdas(int seed)
 {
     private static readonly Type[] Types = [typeof(int), typeof(long), typeof(float), typeof(double)];
-    private static readonly OpCode[] Narrowings = [OpCodes.Conv_I1, OpCodes.Conv_U1, OpCodes.Conv_I2, OpCodes.Conv_U2, OpCodes.Conv_U4, OpCodes.Conv_I4];
+    private static readonly OpCode[] Narrowings =
+        [OpCodes.Conv_I1, OpCodes.Conv_U1, OpCodes.Conv_I2, OpCodes.Conv_U2, OpCodes.Conv_U4, OpCodes.Conv_I4];
     private static readonly OpCode[] OfReals = [OpCodes.Add, OpCodes.Sub, OpCodes.Mul, OpCodes.Div, OpCodes.Rem];
-    private static readonly OpCode[] OfIntegers = [OpCodes.Add, OpCodes.Sub, OpCodes.Mul, OpCodes.And, OpCodes.Or, OpCodes.Xor];
+    private static readonly OpCode[] OfIntegers =
+        [OpCodes.Add, OpCodes.Sub, OpCodes.Mul, OpCodes.And, OpCodes.Or, OpCodes.Xor];
     private static readonly OpCode[] Branches =
     [
         OpCodes.Beq, OpCodes.Bne_Un, OpCodes.Blt, OpCodes.Blt_Un, OpCodes.Ble, OpCodes.Ble_Un, OpCodes.Bgt,
@@ -25,9 +29,11 @@ public sealed class RandomLambdas(int seed)
     /// <summary>A hash of some dozens of results.</summary>
     internal Func<long, double, long> Make()
     {
-        TypeBuilder type = AssemblyBuilder.DefineDynamicAssembly(new AssemblyName($"Random{seed}"), AssemblyBuilderAccess.Run)
+        TypeBuilder type =
+            AssemblyBuilder.DefineDynamicAssembly(new AssemblyName($"Random{seed}"), AssemblyBuilderAccess.Run)
             .DefineDynamicModule("Random").DefineType("Program");
-        MethodBuilder method = type.DefineMethod("Run", MethodAttributes.Public | MethodAttributes.Static, typeof(long), [typeof(long), typeof(double)]);
+        MethodBuilder method = type.DefineMethod(
+            "Run", MethodAttributes.Public | MethodAttributes.Static, typeof(long), [typeof(long), typeof(double)]);
         code = method.GetILGenerator();
         foreach (Type each in Types)
         {
@@ -66,7 +72,8 @@ public sealed class RandomLambdas(int seed)
     private T Pick<T>(params T[] choices) => choices[random.Next(choices.Length)];
 
     private void ConvertTo(Type type) =>
-        code.Emit(new[] { OpCodes.Conv_I4, OpCodes.Conv_I8, OpCodes.Conv_R4, OpCodes.Conv_R8 }[Array.IndexOf(Types, type)]);
+        code.Emit(
+            new[] { OpCodes.Conv_I4, OpCodes.Conv_I8, OpCodes.Conv_R4, OpCodes.Conv_R8 }[Array.IndexOf(Types, type)]);
 
     private void Constant(Type type, int value)
     {

@@ -18,7 +18,7 @@ public static class TensorTests
         Holds([2, 3], [0, 1, 0, 0, 0, 1], Tensor.Eye(2, 3, k: 1, DType.Int32));
         Holds([3, 2], [1, 2, 3, 4, 5, 6], Tensor.From(new[,] { { 1, 2 }, { 3, 4 }, { 5, 6 } }));
         Holds([0, 4], Array.Empty<byte>(), Tensor.From<byte>([], [0, 4]));
-        Equal($"int32[2, 3] on {Device.Default}", Counting.ToString());
+        True(Counting.ToString().EndsWith($"]] int32[2, 3] on {Device.Default}"));
         Equal(DType.Int16, Tensor.ResultType(DType.UInt8, DType.Int8));
     }
 

@@ -19,6 +19,7 @@ ON_CPU = DEVICE.policy in {"sequential", "threads"}
 # These compile each new expression, so they get fewer.
 COMPILES = DEVICE.policy in {"cuda", "hip"}
 
+runs_text = pytest.mark.skipif(DEVICE.policy == "sycl", reason="SYCL runs no kernels from text")
 needs_cuda = pytest.mark.skipif(DEVICE.policy != "cuda", reason="it needs a CUDA device")
 
 INTEGERS = [hd.int8, hd.int16, hd.int32, hd.int64, hd.uint8, hd.uint16, hd.uint32, hd.uint64]

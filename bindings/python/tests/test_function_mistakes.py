@@ -11,7 +11,9 @@ import numpy as np
 import pytest
 
 import heddle as hd
-from support import DEVICE
+from support import DEVICE, runs_text
+
+pytestmark = runs_text
 
 HEAD = "import math, random, numpy as np, heddle as hd\n@hd.kernel\ndef mistake(i, x, k):\n"
 

@@ -11,7 +11,9 @@ import pytest
 
 import heddle as hd
 from random_functions import COLUMNS, Author
-from support import DTYPES, assert_close, assert_same, random_values
+from support import DTYPES, assert_close, assert_same, random_values, runs_text
+
+pytestmark = runs_text
 
 
 def on_device(value):

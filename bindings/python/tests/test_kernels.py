@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 import heddle as hd
-from support import DEVICE, assert_same, needs_cuda
+from support import DEVICE, assert_same, needs_cuda, runs_text
 
-runs_text = pytest.mark.skipif(DEVICE.policy == "sycl", reason="SYCL runs no kernels from text")
 
 saxpy = hd.Kernel("saxpy", "float a, const float* x, float* y", "y[i] += a * x[i];")
 

@@ -3,6 +3,7 @@
 import copy
 import pickle
 import re
+import runpy
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -238,11 +239,12 @@ SAMPLES = re.findall(
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=range(len(SAMPLES)))
 def test_sample_in_the_manual(sample, tmp_path, monkeypatch):
-    if "Kernel(" in sample and DEVICE.policy == "sycl":
+    if ("Kernel(" in sample or "@hd.kernel" in sample) and DEVICE.policy == "sycl":
         pytest.skip("SYCL runs no kernels from text")
     if "cuda" in sample.lower() and DEVICE.policy != "cuda":
         pytest.skip("it needs a CUDA device")
     if "import torch" in sample:
         pytest.importorskip("torch")
     monkeypatch.chdir(tmp_path)
-    exec(sample, {"hd": hd, "np": np})
+    (tmp_path / "sample.py").write_text(sample)
+    runpy.run_path(str(tmp_path / "sample.py"), {"hd": hd, "np": np})

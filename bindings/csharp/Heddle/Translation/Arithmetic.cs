@@ -46,10 +46,12 @@ internal sealed class Arithmetic(Body body)
         {
             "add" or "sub" or "mul" when a.IsReal =>
                 body.Compute($"{x} {(step.Name == "add" ? '+' : step.Name == "sub" ? '-' : '*')} {y}", type),
-            "add" or "sub" or "mul" => step.Has("ovf") ? Checked(step.Name, x, y, inner) : Wrapping(step.Name, a, b, type),
+            "add" or "sub" or "mul" =>
+                step.Has("ovf") ? Checked(step.Name, x, y, inner) : Wrapping(step.Name, a, b, type),
             "div" => body.Compute($"heddle_divide({x}, {y})", inner),
             "rem" => body.Compute($"heddle_remainder({x}, {y})", inner),
-            "shl" or "shr" => body.Compute($"{x} {(step.Name == "shl" ? "<<" : ">>")} heddle_shift_count({x}, {y})", inner),
+            "shl" or "shr" =>
+                body.Compute($"{x} {(step.Name == "shl" ? "<<" : ">>")} heddle_shift_count({x}, {y})", inner),
             _ => body.Compute($"({x}) {(step.Name == "and" ? "bitand" : step.Name == "or" ? "|" : "^")} ({y})", type),
         };
     }
@@ -68,7 +70,8 @@ internal sealed class Arithmetic(Body body)
             "u4" => typeof(uint),
             "i" or "i8" => typeof(long),
             "u" or "u8" => typeof(ulong),
-            _ => code == "r4" || (code == "r" && next is { Name: "conv", Options: ["r4"] }) ? typeof(float) : typeof(double),
+            _ => code == "r4" || (code == "r" && next is { Name: "conv", Options: ["r4"] })
+                ? typeof(float) : typeof(double),
         };
         bool isUnsigned = !a.IsReal && (step.Has("un") || (to == typeof(ulong) && !step.Has("ovf")));
         Type from = isUnsigned ? Unsigned(a.Type) : a.Type;
@@ -80,7 +83,8 @@ internal sealed class Arithmetic(Body body)
         if (a.IsReal && code[0] != 'r')
         {
             Type saturated = Layouts.SizeOf(to) < 4 ? typeof(int) : to;
-            return body.Compute(body.Cast($"heddle_saturate({body.Layouts.Spell(saturated)}(), {x})", saturated, to), to);
+            return body.Compute(
+                body.Cast($"heddle_saturate({body.Layouts.Spell(saturated)}(), {x})", saturated, to), to);
         }
         if (a.Constant is long value && Layouts.OnStack(to) == typeof(long))
         {

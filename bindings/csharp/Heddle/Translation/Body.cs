@@ -25,7 +25,8 @@ internal sealed partial class Body(SourceLine first)
         NotInWord().Replace(name, "_").Trim('_') is [>= 'A', ..] word ? word : "x";
 
     internal static string Quoted(string text) => '"' + string.Concat(Encoding.UTF8.GetBytes(text).Select(each =>
-        char.IsAsciiLetterOrDigit((char)each) ? $"{(char)each}" : "\\" + Convert.ToString(each, 8).PadLeft(3, '0'))) + '"';
+        char.IsAsciiLetterOrDigit((char)each)
+            ? $"{(char)each}" : "\\" + Convert.ToString(each, 8).PadLeft(3, '0'))) + '"';
 
     internal string NewName() => $"v{names++}";
 
@@ -83,7 +84,8 @@ internal sealed partial class Body(SourceLine first)
         if (value is Data data)
         {
             Add($"{place.Text} = {As(data, place.Type)};");
-            if (isOnly && data.IsStable && (Layouts.SizeOf(place.Type) == Layouts.SizeOf(data.Type) || data.Constant is 0 or 1))
+            if (isOnly && data.IsStable &&
+                (Layouts.SizeOf(place.Type) == Layouts.SizeOf(data.Type) || data.Constant is 0 or 1))
             {
                 known[place.Text] = data;
             }
@@ -95,7 +97,7 @@ internal sealed partial class Body(SourceLine first)
     }
 
     internal static RefusalException DependsOnPath() =>
-        new("which object or reference this is depends on the path. Choose between the values that you read from them.");
+        new("which object or reference this is depends on the path. Choose between the values that they hold.");
 
     internal string Text(SourceLine start)
     {
@@ -105,7 +107,8 @@ internal sealed partial class Body(SourceLine first)
         {
             if (line != last)
             {
-                text.Append("\n#line ").Append(line.Line).Append(' ').Append(line.File == last?.File ? "" : Quoted(line.File)).Append('\n');
+                text.Append("\n#line ").Append(line.Line).Append(' ')
+                    .Append(line.File == last?.File ? "" : Quoted(line.File)).Append('\n');
             }
             text.Append(statement).Append(' ');
             last = line;

@@ -21,7 +21,8 @@ internal sealed partial class Call
     private FieldInfo FieldAt(Instruction step) =>
         method.Module.ResolveField((int)step.Operand, TypeArguments, MethodArguments)!;
 
-    private Type TypeAt(Instruction step) => method.Module.ResolveType((int)step.Operand, TypeArguments, MethodArguments);
+    private Type TypeAt(Instruction step) =>
+        method.Module.ResolveType((int)step.Operand, TypeArguments, MethodArguments);
 
     private void Execute(Instruction step)
     {
@@ -87,7 +88,8 @@ internal sealed partial class Call
                 {
                     "newarr" => "a kernel can't make an array. Use `Span<T> x = stackalloc T[8]`, or a struct.",
                     "ldftn" or "ldvirtftn" => "a kernel can't make a delegate. Use a local function.",
-                    "box" or "isinst" or "castclass" or "unbox" or "ldtoken" => "a kernel can't box values or test types.",
+                    "box" or "isinst" or "castclass" or "unbox" or "ldtoken" =>
+                        "a kernel can't box values or test types.",
                     _ => $"a kernel can't do what IL calls `{step.Name}`. Do that outside, and capture the result.",
                 });
         }
@@ -153,7 +155,8 @@ internal sealed partial class Call
             (given[0], actual) = (translator.Load(given[0]), null);
         }
         actual ??= step.Name == "callvirt" ? (given[0] as Captured)?.Sample?.GetType() : null;
-        return translator.Invoke(callee is MethodInfo { IsVirtual: true } open && actual is not null ? Override(open, actual) : callee, given);
+        return translator.Invoke(callee is MethodInfo { IsVirtual: true } open && actual is not null
+            ? Override(open, actual) : callee, given);
     }
 
     private static MethodInfo Override(MethodInfo declared, Type actual)
@@ -168,7 +171,8 @@ internal sealed partial class Call
         else
         {
             found = actual.GetMethods(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
-                .FirstOrDefault(each => each.GetBaseDefinition().HasSameMetadataDefinitionAs(open.GetBaseDefinition()), found);
+                .FirstOrDefault(
+                    each => each.GetBaseDefinition().HasSameMetadataDefinitionAs(open.GetBaseDefinition()), found);
         }
         return declared.IsGenericMethod ? found.MakeGenericMethod(declared.GetGenericArguments()) : found;
     }

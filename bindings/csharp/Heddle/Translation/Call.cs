@@ -27,16 +27,18 @@ internal sealed partial class Call
             throw new RefusalException($"{method.Name} has no IL that can be read. Write it in C#.");
         if (code.ExceptionHandlingClauses.Count > 0)
         {
-            throw new RefusalException($"{method.Name} has try, using, lock or a foreach over a collection. Use `for`.");
+            throw new RefusalException(
+                $"{method.Name} has try, using, lock or a foreach over a collection. Use `for`.");
         }
         steps = Instruction.Read(code.GetILAsByteArray()!).ToDictionary(each => each.Offset);
         lines = SourceLines.Of(method);
         end = steps.Values.Max(each => each.Next);
-        arrivals = steps.Values.SelectMany(x => x.GoesOn ? [x.Next, .. x.Targets] : x.Targets).Append(0).CountBy(x => x).ToDictionary();
+        arrivals = steps.Values.SelectMany(x => x.GoesOn ? [x.Next, .. x.Targets] : x.Targets).Append(0)
+            .CountBy(x => x).ToDictionary();
         starts = [.. steps.Values.Where(x => x.Targets.Length > 0).SelectMany(x => x.Targets.Append(x.Next))];
         locals = [.. code.LocalVariables.Select(each => body.NewVariable(each.LocalType))];
-        Type[] declared = [.. method.IsStatic ? [] : new[] { typeof(object) }, .. method.GetParameters().Select(x => x.ParameterType)];
-        arguments = [.. declared.Select(body.NewVariable)];
+        IEnumerable<Type> declared = method.GetParameters().Select(each => each.ParameterType);
+        arguments = [.. (method.IsStatic ? declared : declared.Prepend(typeof(object))).Select(body.NewVariable)];
         for (int k = 0; k < given.Length; k++)
         {
             body.Store(arguments[k], given[k], isOnly: Changes("starg", "ldarga", k) == 0);
@@ -70,9 +72,10 @@ internal sealed partial class Call
     private void RunBlock(int start, SourceLine caller)
     {
         var block = new List<Instruction>();
-        for (int at = start; at != end && (at == start || (block[^1].GoesOn && !starts.Contains(at))); at = block[^1].Next)
+        for (int at = start; at != end && (at == start || !starts.Contains(at));)
         {
             block.Add(steps[at]);
+            at = steps[at].GoesOn ? steps[at].Next : end;
         }
         // What comes before a throw only builds the exception.
         Instruction? thrower = block.Find(Throws);
@@ -149,7 +152,8 @@ internal sealed partial class Call
         if (!entries.TryGetValue(target, out var entry))
         {
             Value Carrier(Value value) =>
-                value is Data data && arrivals[target] > 1 ? new Data(body.NewVariable(data.Type).Text, data.Type) : value;
+                value is Data data && arrivals[target] > 1
+                    ? new Data(body.NewVariable(data.Type).Text, data.Type) : value;
 
             entries[target] = entry = (body.NewName(), [.. stack.Select(Carrier)]);
             waiting.Enqueue(target);
@@ -157,7 +161,8 @@ internal sealed partial class Call
         IEnumerable<string> moves =
             from pair in entry.Stack.Zip(stack)
             where pair.First != pair.Second
-            select pair.First is Data to ? $"{to.Text} = {body.As(pair.Second, to.Type)}; " : throw Body.DependsOnPath();
+            select pair.First is Data to
+                ? $"{to.Text} = {body.As(pair.Second, to.Type)}; " : throw Body.DependsOnPath();
         return $"{string.Concat(moves)}goto {entry.Label};";
     }
 

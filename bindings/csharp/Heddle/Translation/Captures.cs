@@ -16,7 +16,9 @@ internal sealed partial class Captures(Body body)
     private readonly Dictionary<Captured, Value> values = new(ReferenceEqualityComparer.Instance);
     private readonly Dictionary<Captured, ArrayParameter> arrays = new(ReferenceEqualityComparer.Instance);
 
-    /// <summary>Fills the arguments, unless the lambda's objects differ from those that it was translated for.</summary>
+    /// <summary>
+    /// Fills the arguments, unless the lambda's objects differ from those that it was translated for.
+    /// </summary>
     internal delegate bool Reader(Delegate lambda, Argument[] arguments);
 
     internal bool HasArrays => arrays.Count > 0;
@@ -36,7 +38,8 @@ internal sealed partial class Captures(Body body)
     {
         const BindingFlags Any = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
         PropertyInfo property = owner.Path.Type.GetProperty(name, Any)!;
-        return Step(owner, name, owner.Name + name, () => (Expression.Property(owner.Path, property), property.GetValue(owner.Sample)));
+        return Step(owner, name, owner.Name + name, () =>
+            (Expression.Property(owner.Path, property), property.GetValue(owner.Sample)));
     }
 
     /// <summary>The method of a delegate, and the object that goes before its arguments, if there is one.</summary>
@@ -50,7 +53,8 @@ internal sealed partial class Captures(Body body)
         Pin(Property(function, nameof(Delegate.HasSingleTarget)));
         if (function.Path != lambda)
         {
-            guards.Add(Expression.Equal(Expression.Property(function.Path, nameof(Delegate.Method)), Expression.Constant(sample.Method)));
+            guards.Add(Expression.Equal(
+                Expression.Property(function.Path, nameof(Delegate.Method)), Expression.Constant(sample.Method)));
         }
         Captured target = Property(function, nameof(Delegate.Target));
         return (sample.Method, target.Sample is null ? [] : [target]);
@@ -77,10 +81,12 @@ internal sealed partial class Captures(Body body)
         {
             NotNull(view);
             arrays[view] = found = new ArrayParameter(NameFor(view), element, rank);
-            Expression argument = Expression.Convert(Expression.Convert(view.Path, (rank == 0 ? typeof(BufferView<>) : typeof(TensorView<>)).MakeGenericType(element)), typeof(Argument));
+            Type sort = (rank == 0 ? typeof(BufferView<>) : typeof(TensorView<>)).MakeGenericType(element);
+            Expression argument = Expression.Convert(Expression.Convert(view.Path, sort), typeof(Argument));
             parameters.Add((found.Name, () => Declaration(found), argument));
         }
-        return found.Rank == rank ? found : throw new RefusalException($"`{view.Name}` is given both {found.Rank} and {rank} indices.");
+        return found.Rank == rank
+            ? found : throw new RefusalException($"`{view.Name}` is given both {found.Rank} and {rank} indices.");
     }
 
     internal string Declaration(ArrayParameter array)
@@ -98,7 +104,8 @@ internal sealed partial class Captures(Body body)
         }
         var sample = (Array)NotNull(array);
         Type element = sample.GetType().GetElementType()!;
-        if (!Layouts.IsData(element) || sample.Length is 0 or > 64 || sample.Length * Layouts.SizeOf(element) > MostTableBytes)
+        if (!Layouts.IsData(element) || sample.Length is 0 or > 64 ||
+            sample.Length * Layouts.SizeOf(element) > MostTableBytes)
         {
             throw new RefusalException(
                 $"`{array.Name}` is a managed array, of which a kernel reads only 1 to 64 numbers or structs, in " +
@@ -108,7 +115,8 @@ internal sealed partial class Captures(Body body)
         string[] items =
         [
             .. Enumerable.Range(0, sample.Length).Select(k => body.As(
-                Load(Step(array, k, array.Name + k, () => (Expression.ArrayIndex(array.Path, Expression.Constant(k)), sample.GetValue(k)))),
+                Load(Step(array, k, array.Name + k, () =>
+                    (Expression.ArrayIndex(array.Path, Expression.Constant(k)), sample.GetValue(k)))),
                 element)),
         ];
         var made = new LocalArray(body.NewName(), element, sample.Length, IsReadOnly: true);
@@ -125,14 +133,16 @@ internal sealed partial class Captures(Body body)
         ParameterExpression arguments = Expression.Parameter(typeof(Argument[]));
         Expression fill = Expression.Block(
         [
-            .. used.Select((each, k) => Expression.Assign(Expression.ArrayAccess(arguments, Expression.Constant(k)), each.Argument)),
+            .. used.Select((each, k) =>
+                Expression.Assign(Expression.ArrayAccess(arguments, Expression.Constant(k)), each.Argument)),
             Expression.Constant(true),
         ]);
         Expression all = guards.Append(fill).Aggregate(Expression.AndAlso);
         return ([.. used.Select(each => each.Declare())], Expression.Lambda<Reader>(all, lambda, arguments).Compile());
     }
 
-    private static object NotNull(Captured value) => value.Sample ?? throw new RefusalException($"`{value.Name}` is null.");
+    private static object NotNull(Captured value) =>
+        value.Sample ?? throw new RefusalException($"`{value.Name}` is null.");
 
     [GeneratedRegex(@"\w+")]
     private static partial Regex Word();
@@ -149,10 +159,11 @@ internal sealed partial class Captures(Body body)
             }
             if (!path.Type.IsValueType)
             {
-                // An object's class decides its virtual calls. A buffer is a view like any other.
-                Type? type = sample is IElements ? path.Type.IsAssignableTo(typeof(IElements)) ? path.Type : sample.GetType() : sample?.GetType();
-                guards.Add(type is null ? Expression.ReferenceEqual(path, Expression.Constant(null))
-                    : sample is IElements ? Expression.TypeIs(path, type) : Expression.TypeEqual(path, type));
+                // An object's class decides its virtual calls.
+                Type? type = sample?.GetType();
+                guards.Add(type is null
+                    ? Expression.ReferenceEqual(path, Expression.Constant(null))
+                    : Expression.TypeEqual(path, type));
                 path = type is null ? path : Expression.Convert(path, type);
             }
             reached[(owner?.Path, step)] = found = new Captured(path, sample, name);
@@ -189,7 +200,8 @@ internal sealed partial class Captures(Body body)
         Place made = body.NewVariable(type);
         foreach (FieldInfo field in fields)
         {
-            body.Declare($"{made.Text}.{Layouts.NameOf(field)} = {body.As(Load(Field(place, field)), field.FieldType)};");
+            body.Declare(
+                $"{made.Text}.{Layouts.NameOf(field)} = {body.As(Load(Field(place, field)), field.FieldType)};");
         }
         return new Data(made.Text, type);
     }

@@ -6,7 +6,9 @@ using System.Reflection.Emit;
 
 namespace Heddle.Translation;
 
-/// <summary>One step of IL. <c>ldloc.0</c> and <c>ldloc.s</c> both have the name <c>ldloc</c>, and an operand.</summary>
+/// <summary>
+/// One step of IL. <c>ldloc.0</c> and <c>ldloc.s</c> both have the name <c>ldloc</c>, and an operand.
+/// </summary>
 /// <param name="Offset">Where it starts.</param>
 /// <param name="Next">Where the one after it starts.</param>
 /// <param name="Name">The first part of its name.</param>
@@ -39,7 +41,8 @@ internal sealed record Instruction(
     {
         int Word(int at) => BinaryPrimitives.ReadInt32LittleEndian(code.AsSpan(at));
 
-        OpCode op = Codes[code[offset] == 0xFE ? BinaryPrimitives.ReadInt16BigEndian(code.AsSpan(offset)) : code[offset]];
+        OpCode op =
+            Codes[code[offset] == 0xFE ? BinaryPrimitives.ReadInt16BigEndian(code.AsSpan(offset)) : code[offset]];
         int start = offset + op.Size;
         string[] parts = op.Name!.Split('.');
         (int size, long operand) = op.OperandType switch
@@ -49,7 +52,8 @@ internal sealed record Instruction(
             OperandType.ShortInlineVar => (1, code[start]),
             OperandType.ShortInlineI or OperandType.ShortInlineBrTarget => (1, (sbyte)code[start]),
             OperandType.InlineVar => (2, BinaryPrimitives.ReadUInt16LittleEndian(code.AsSpan(start))),
-            OperandType.InlineI8 or OperandType.InlineR => (8, BinaryPrimitives.ReadInt64LittleEndian(code.AsSpan(start))),
+            OperandType.InlineI8 or OperandType.InlineR =>
+                (8, BinaryPrimitives.ReadInt64LittleEndian(code.AsSpan(start))),
             OperandType.InlineSwitch => (4 + (4 * Word(start)), Word(start)),
             _ => (4, Word(start)),
         };
@@ -57,7 +61,8 @@ internal sealed record Instruction(
         int[] targets = op.OperandType switch
         {
             OperandType.InlineBrTarget or OperandType.ShortInlineBrTarget => [next + (int)operand],
-            OperandType.InlineSwitch => [.. Enumerable.Range(1, (int)operand).Select(k => next + Word(start + (4 * k)))],
+            OperandType.InlineSwitch =>
+                [.. Enumerable.Range(1, (int)operand).Select(k => next + Word(start + (4 * k)))],
             _ => op == OpCodes.Ret ? [code.Length] : [],
         };
         bool goesOn = op.FlowControl is not (FlowControl.Branch or FlowControl.Return or FlowControl.Throw);

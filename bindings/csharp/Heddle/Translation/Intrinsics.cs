@@ -50,13 +50,16 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
         {
             throw new RefusalException("a kernel has no strings. To look inside one, call its lambda from C#.");
         }
-        result = kind == typeof(BufferView<>) || kind == typeof(TensorView<>) ? OfView(isBuffer: kind == typeof(BufferView<>))
-            : kind == typeof(Span<>) || kind == typeof(ReadOnlySpan<>) ? OfSpan()
-            : kind == typeof(Interlocked) || kind == typeof(Atomic) ? Atomically()
-            : kind == typeof(Random) ? throw new RefusalException("a kernel can't use Random. Use Heddle.Philox.")
-            : kind == typeof(Tensor) ? throw new RefusalException("a kernel can't use a Tensor. Capture its AsView<T>().")
-            : owner.Assembly == typeof(object).Assembly ? OfNumbers()
-            : null;
+        result = kind switch
+        {
+            _ when kind == typeof(BufferView<>) => OfView(isBuffer: true),
+            _ when kind == typeof(TensorView<>) => OfView(isBuffer: false),
+            _ when kind == typeof(Span<>) || kind == typeof(ReadOnlySpan<>) => OfSpan(),
+            _ when kind == typeof(Interlocked) || kind == typeof(Atomic) => Atomically(),
+            _ when kind == typeof(Random) => throw new RefusalException("a kernel has no Random. Use Heddle.Philox."),
+            _ when kind == typeof(Tensor) => throw new RefusalException("a kernel takes a Tensor's AsView<T>()."),
+            _ => owner.Assembly == typeof(object).Assembly ? OfNumbers() : null,
+        };
         return result is not null;
     }
 
@@ -69,14 +72,16 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
         var view = given[0] as Captured ?? throw Missing();
         if (method.Name == "get_Item" && returned.IsByRef)
         {
-            ArrayParameter array = translator.Captures.Array(view, owner.GenericTypeArguments[0], isBuffer ? 0 : declared.Length);
+            ArrayParameter array =
+                translator.Captures.Array(view, owner.GenericTypeArguments[0], isBuffer ? 0 : declared.Length);
             string indices = Subscripts(given[1..]);
             return new Place(isBuffer ? $"{array.Name}[{indices}]" : $"{array.Name}({indices})", array.Element, array);
         }
         return method.Name switch
         {
             "get_Length" => translator.Captures.Load(translator.Captures.Property(view, "Length")),
-            "Extent" => body.Load(translator.Element(translator.Captures.Table(translator.Captures.Property(view, "Extents")), given[1])),
+            "Extent" => body.Load(
+                translator.Element(translator.Captures.Table(translator.Captures.Property(view, "Extents")), given[1])),
             _ => throw Missing(),
         };
     }
@@ -100,14 +105,16 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
 
     private Data Atomically()
     {
-        if (given is not [Place { Root: not null } place, ..] || !Layouts.IsNumber(place.Type) || Layouts.SizeOf(place.Type) < 4)
+        if (given is not [Place { Root: not null } place, ..] || !Layouts.IsNumber(place.Type) ||
+            Layouts.SizeOf(place.Type) < 4)
         {
             throw new RefusalException("an atomic takes 32 or 64 bits in a Buffer or a TensorView.");
         }
         Body.NoteWrite(place);
         string element = $"hd::atomic_ref<{body.Layouts.Spell(place.Type)}>({place.Text})";
         string[] operands = [.. given[1..].Select(each => body.As(each, place.Type))];
-        string step = method.Name == "Add" ? operands[0] : body.As(Data.Of(method.Name == "Increment" ? 1 : -1, typeof(long)), place.Type);
+        string step = method.Name == "Add"
+            ? operands[0] : body.As(Data.Of(method.Name == "Increment" ? 1 : -1, typeof(long)), place.Type);
         return body.Compute(
             method.Name switch
             {
@@ -138,7 +145,8 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
         string? text = method.Name switch
         {
             "Log" when operands.Length == 2 => null,
-            _ when isReal && Maths.TryGetValue(method.Name, out string? name) => $"{name}({string.Join(", ", operands)})",
+            _ when isReal && Maths.TryGetValue(method.Name, out string? name) =>
+                $"{name}({string.Join(", ", operands)})",
             nameof(Unsafe.BitCast) => $"bit_cast<{body.Layouts.Spell(returned)}>({operands[0]})",
             _ when owner == typeof(BitConverter) && Layouts.SizeOf(returned) == Layouts.SizeOf(declared[0]) =>
                 $"bit_cast<{body.Layouts.Spell(returned)}>({operands[0]})",

@@ -33,7 +33,8 @@ internal sealed class Lambda
     {
         MethodInfo method = function.Method;
         string name = Body.Identifier(method.Name.Split('>')[0]);
-        SourceLine start = (method.DeclaringType is null ? [] : SourceLines.Of(method)) is [var first, ..] ? first.Line : new SourceLine(name, 1);
+        SourceLine start = (method.DeclaringType is null ? [] : SourceLines.Of(method)) is [var first, ..]
+            ? first.Line : new SourceLine(name, 1);
         var translator = new Translator(start);
         try
         {
@@ -50,8 +51,11 @@ internal sealed class Lambda
         }
     }
 
-    /// <summary>Translates the lambda, unless an earlier launch has done so for objects like the ones that it has.</summary>
-    internal static void Run<TRunner>(Queue queue, Delegate function, Use use, TRunner runner, params ReadOnlySpan<Argument> arrays)
+    /// <summary>
+    /// Translates the lambda, unless an earlier launch has done so for objects like the ones that it has.
+    /// </summary>
+    internal static void Run<TRunner>(Queue queue, Delegate function, Use use, TRunner runner,
+        params ReadOnlySpan<Argument> arrays)
         where TRunner : struct, Kernel.IRunner
     {
         ArgumentNullException.ThrowIfNull(function);
@@ -116,10 +120,11 @@ internal sealed class Lambda
         switch (use)
         {
             case Use.Reduction:
-                body.Add($"return {body.Layouts.Spell(signature.ReturnType)}({body.As(result!, signature.ReturnType)});");
+                body.Add($"return {body.As(result!, signature.ReturnType)};");
                 break;
             case Use.ScatterSum:
-                return [new ArrayParameter("cells_", types[^1].GenericTypeArguments[0], translator.CellRank) { IsWritten = true }];
+                return [new ArrayParameter(
+                    "cells_", types[^1].GenericTypeArguments[0], translator.CellRank) { IsWritten = true }];
             case Use.Map when translator.Captures.HasArrays:
                 throw new RefusalException("Compute.Map's lambda can't use a buffer or a tensor. Use Queue.For.");
             case Use.Map:

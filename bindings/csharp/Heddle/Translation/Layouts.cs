@@ -81,7 +81,7 @@ internal sealed class Layouts
             if (offset < end || offset % alignment != 0 || SizeOf(type) % alignment != 0)
             {
                 throw new RefusalException(
-                    $"the fields of {type.Name} overlap or are packed, which a GPU can't load. Use the default layout.");
+                    $"the fields of {type.Name} overlap or are packed, which a GPU can't load. Remove its layout.");
             }
             PadTo(offset);
             members.Add($"{Spell(field.FieldType)} {NameOf(field)};");

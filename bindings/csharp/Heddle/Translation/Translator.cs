@@ -28,7 +28,8 @@ internal sealed class Translator
     /// <summary>Says where the translation has stopped.</summary>
     internal string Describe(RefusalException why)
     {
-        string callers = string.Concat(calls.Skip(1).Reverse().Select(each => $"\n  in {each.Method.DeclaringType?.Name}.{each.Method.Name}, called from {each.From}"));
+        string callers = string.Concat(calls.Skip(1).Reverse()
+            .Select(each => $"\n  in {each.Method.DeclaringType?.Name}.{each.Method.Name}, called from {each.From}"));
         return $"heddle: {Body.Line}: this lambda can't be translated: {why.Message}{callers}";
     }
 
@@ -39,10 +40,11 @@ internal sealed class Translator
         _ => address,
     };
 
-    internal Place Element(LocalArray array, Value index) => new(
-        $"{array.Name}[{Body.Compute($"heddle_within({Body.As(index, typeof(long))}, {array.Length})", typeof(long)).Text}]",
-        array.Element,
-        IsReadOnly: array.IsReadOnly);
+    internal Place Element(LocalArray array, Value index)
+    {
+        Data safe = Body.Compute($"heddle_within({Body.As(index, typeof(long))}, {array.Length})", typeof(long));
+        return new Place($"{array.Name}[{safe.Text}]", array.Element, IsReadOnly: array.IsReadOnly);
+    }
 
     internal Value? Invoke(Captured function, Value[] given)
     {
@@ -52,11 +54,13 @@ internal sealed class Translator
 
     internal Value? Invoke(MethodBase method, Value[] given)
     {
-        if (method.Name == nameof(Action.Invoke) && given is [Captured { Sample: Delegate or null } function, .. var rest])
+        if (method.Name == nameof(Action.Invoke) &&
+            given is [Captured { Sample: Delegate or null } function, .. var rest])
         {
             return Invoke(function, rest);
         }
-        if (new Intrinsics(this, method, given).TryCall(out Value? result) || new Vectors(this, method, given).TryCall(out result))
+        if (new Intrinsics(this, method, given).TryCall(out Value? result) ||
+            new Vectors(this, method, given).TryCall(out result))
         {
             return result;
         }
@@ -79,7 +83,8 @@ internal sealed class Translator
         }
         if (!Layouts.IsData(type))
         {
-            throw new RefusalException($"a kernel can't make a {type.Name}. Use a struct of numbers, or capture it from outside.");
+            throw new RefusalException(
+                $"a kernel can't make a {type.Name}. Use a struct of numbers, or capture it from outside.");
         }
         Place made = Body.NewVariable(type);
         Invoke(constructor, [made, .. given]);
@@ -90,7 +95,8 @@ internal sealed class Translator
     {
         if (length.Constant is not (> 0 and var count) || count * Layouts.SizeOf(element) > MostStackBytes)
         {
-            throw new RefusalException($"a kernel's stackalloc has a constant length, and at most {MostStackBytes} bytes.");
+            throw new RefusalException(
+                $"a kernel's stackalloc has a constant length, and at most {MostStackBytes} bytes.");
         }
         var made = new LocalArray(Body.NewName(), element, (int)count, IsReadOnly: false);
         Body.Declare($"{Body.Layouts.Spell(element)} {made.Name}[{count}];");

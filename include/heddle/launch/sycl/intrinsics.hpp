@@ -39,7 +39,12 @@ HEDDLE_INLINE void signal_host(unsigned* flag) {
 
 /// A kernel's body has no parameter for its context, and a device global would be shared by all queues. So
 /// every work-item stores the same value here before it starts, and needs no barrier to read it back.
-HEDDLE_INLINE kernel_context* current_context() { return group_room<kernel_context>(); }
+/// Each file has a `group_room` of its own, but a function that another file defines must find this too.
+struct context_room {
+  alignas(kernel_context) unsigned char bytes[sizeof(kernel_context)];
+};
+inline sycl::ext::oneapi::experimental::work_group_static<context_room> shared_context;
+HEDDLE_INLINE kernel_context* current_context() { return reinterpret_cast<kernel_context*>(&shared_context); }
 
 /// It takes the context's values: given its address in local memory, the CPU driver's vector copy crashes.
 __attribute__((noinline, cold)) inline void write_report(failure_report* report, unsigned* claimed,
