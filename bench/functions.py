@@ -210,9 +210,9 @@ def main() -> None:
         times = {
             name: statistics.median(seconds(step) for _ in range(ROUNDS)) for name, step in steps.items()
         }
-        for name, each in times.items():
+        for name, took in times.items():
             print(
-                f"{case:12} {name:22} {each * 1e3:8.3f} ms   {each / times['function']:5.2f} x the function's"
+                f"{case:12} {name:22} {took * 1e3:8.3f} ms   {took / times['function']:5.2f} x the function's"
             )
     small = hd.zeros((3, 3), hd.float32), hd.zeros((3, 3), hd.float32), (range(1, 2), range(1, 2))
     warm = min(seconds(lambda: smooth.for_each(small[2], small[0], small[1]), 20000) for _ in range(3))

@@ -229,8 +229,9 @@ void arguments_test::check_kernels() {
   CHECK(kernel_launch_range, loop, q, &range, &on_device, count(1));
   CHECK(kernel_launch_teams, in_teams, q, &range, count(0), count(0), &on_device, count(1));
   CHECK_NEW(tensor, kernel_reduce, term, q, &range, one_of(0), one_of(0), &on_device, count(1));
-  heddle_kernel deposit = own(
-      ask<heddle_kernel>(heddle_kernel_create, "deposit", "hd::view<int> x", "x[0] += 1;", ""), heddle_kernel_release);
+  heddle_kernel deposit =
+      own(ask<heddle_kernel>(heddle_kernel_create, "deposit", "hd::view<int> x", "x[0] += 1;", ""),
+          heddle_kernel_release);
   CHECK(kernel_scatter_sum, deposit, q, &range, 1.0, &on_device, count(1));
   CHECK(kernel_pipeline, loop, q, count(1), &on_host, count(1));
   CHECK(kernel_launch_grid, whole, q, &grid, &on_device, count(1));

@@ -105,6 +105,16 @@ public static class LambdaTests
             (x << count + 30) + Math.Abs((short)x);
     });
 
+    public static void ConversionsRoundingAndEquality(Queue queue)
+    {
+        IComparable<int> limit = 7;
+        Agrees(queue, Make(40, k => (k - 20) * 17.345), x => (
+            Math.Round(x, 2) + float.Lerp(1, 2, 0.5f) + Math.SinCos(0 * x).Cos + limit.CompareTo((int)x),
+            byte.CreateSaturating((int)x) + sbyte.CreateTruncating((int)x) + short.CreateChecked(x) +
+                byte.CreateSaturating(x),
+            new Particle(Phase.Gas, x, true, default) == new Particle(Phase.Gas, 0, true, default)));
+    }
+
     public static void MathsIsCloseToDotNets(Queue queue)
     {
         static double Formula(double x) =>
@@ -157,7 +167,8 @@ public static class LambdaTests
         var managed = new int[3];
         int total = 0;
         void Refused(
-            Action<int> body, string mentions, ErrorCode code = ErrorCode.CompileFailed, [CallerLineNumber] int line = 0)
+            Action<int> body, string mentions, ErrorCode code = ErrorCode.CompileFailed, [CallerLineNumber] int line =
+                0)
         {
             void Launch()
             {

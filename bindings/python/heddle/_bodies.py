@@ -73,7 +73,7 @@ def _variables_in(value: object, reads: Counter[str]) -> Iterator[_Variable]:
             yield from _entries(vars(value), list(vars(value)))
             yield _Variable("", lambda: value.__bases__)
     elif type(value).__name__ == "KernelFunction":
-        yield _Variable("", functools.partial(getattr, value, "__wrapped__"))
+        yield _Variable("", functools.partial(vars, value))
     elif type(value).__module__.partition(".")[0] not in _NEVER_ENTERED:
         yield _Variable("", lambda: type(value))
         yield _Variable("", functools.partial(object.__getattribute__, value, "__dict__"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Hashable
 from math import nan
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, MethodType
 from typing import Any, NamedTuple, final, overload
 
 from heddle import _core
@@ -43,6 +43,9 @@ class KernelFunction:
     __wrapped__: Any
 
     def __init__(self, function: Callable[..., Any], *, checks: bool = True) -> None:
+        self._owners: tuple[object, ...] = ()
+        if isinstance(function, MethodType):
+            self._owners, function = (function.__self__,), function.__func__
         if not isinstance(function, FunctionType):
             raise TypeMismatchError(f"a kernel is made of a def or a lambda, not {type(function).__name__}")
         functools.update_wrapper(self, function)
@@ -51,13 +54,22 @@ class KernelFunction:
         self._versions = _versions_of(function.__code__, function.__code__.co_filename, checks)
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
-        return self.__wrapped__(*args, **keywords)
+        return self.__wrapped__(*self._owners, *args, **keywords)
+
+    def __get__(self, owner: object, kind: type | None = None) -> KernelFunction:
+        """In a class it is a method, whose `self` comes before the indices."""
+        if owner is None or self._owners:
+            return self
+        bound = object.__new__(KernelFunction)
+        vars(bound).update(vars(self), _owners=(owner,))
+        return bound
 
     def __repr__(self) -> str:
         return f"<heddle.KernelFunction {self.__wrapped__.__qualname__}>"
 
-    def __reduce__(self) -> str:
-        return self.__wrapped__.__qualname__
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        function = self.__wrapped__
+        return (getattr, (*self._owners, function.__name__)) if self._owners else str(function.__qualname__)
 
     def for_each(self, indices: Indices, /, *arguments: Any, device: DeviceLike | None = None) -> None:
         """Runs the function for each index, in no set order."""
@@ -106,7 +118,8 @@ class KernelFunction:
         device: DeviceLike | None,
     ) -> Any:
         rank = len(indices) if isinstance(indices, (tuple, list)) else 1
-        key = how, rank, _core.signature_of(arguments)
+        arguments = self._owners + arguments
+        key = how, rank, len(self._owners), _core.signature_of(arguments)
         for version in self._versions.get(key, ()):
             if (values := version.translation.reader.read([self.__wrapped__, *arguments])) is not None:
                 break
@@ -124,11 +137,11 @@ class KernelFunction:
         )
 
     def _add_version(
-        self, key: tuple[str, int, bytes], arguments: tuple[Any, ...]
+        self, key: tuple[str, int, int, bytes], arguments: tuple[Any, ...]
     ) -> tuple[_Version, list[Any]]:
         if not 1 <= key[1] <= 4:
             raise ArgumentError("a loop has one to four dimensions")
-        text = translate(self.__wrapped__, key[0], key[1], arguments)
+        text = translate(self.__wrapped__, *key[:3], arguments)
         values = text.reader.read([self.__wrapped__, *arguments])
         if values is None:
             raise ArgumentError(f"{self!r} reads an attribute whose type, or function, differs each time")

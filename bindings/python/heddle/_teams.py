@@ -1,7 +1,6 @@
 """A kernel's team, as it runs when Python itself calls the kernel's function."""
 
-import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, SupportsIndex, final
 
 import numpy as np
@@ -20,9 +19,9 @@ class Team:
 
     __slots__ = ()
 
-    def range(self, *bounds: SupportsIndex) -> builtins.range:
-        """`for k in team.range(n)` is a phase, whose items run side by side."""
-        return range(*bounds)
+    def range(self, *bounds: Any) -> Iterable[Any]:
+        """`for k in team.range(n)` is a phase, whose items run side by side. A shape gives tuples."""
+        return np.ndindex(bounds[0]) if isinstance(bounds[0], tuple) else range(*bounds)
 
     def scratch(self, shape: Shape, dtype: DTypeLike = np.float64) -> NDArray[Any]:
         """New, unset elements that the team shares."""

@@ -50,6 +50,7 @@ class Author:
             f"np.{self.pick('minimum', 'maximum')}({a}, {b})",
             f"({a} ** {self.random.randrange(5)})",
             lambda: f"np.{self.dtype('int')}({a})",
+            lambda: f"np.int64((min(np.int8({a}), {self.small()}) {self.pick(*'+-*')} 100) * 3)",
             lambda: f"(np.int16({a}) * np.uint32({self.leaf('int')}))",
             lambda: f"({a} + ({self.condition(depth - 1)}))",
             lambda: f"np.int32(int(np.fmin(np.fmax(np.float32({self.real(depth - 1)}), -1e6), 1e6)))",

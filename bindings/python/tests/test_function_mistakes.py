@@ -88,8 +88,9 @@ def test_what_a_kind_of_launch_cant_do(tmp_path, how, body, words):
     [
         ("x[i] = (1 +\n  x[i - 1] * 0 if i == 0 else 0) #", '"x"'),
         ("def over(a, b):\n  return a // b #\nx[i] = over(7, k[i])", "divided by zero"),
-        ("x[i] = int(1 / x[i]) #", "fits its integer type"),
-        ("if i < 99:\n  y = 1\nx[i] = y #", "assigned before"),
+        ("x[i] = int(1 / x[i]) #", "fit its integer type"),
+        ("k[i] = np.int64(i) << 31 #", "fit its integer type"),
+        ("if i < 99:\n  y = 1\nx[i] = y #", "`y` must be assigned"),
         ("y = np.zeros(99)\ny[i] = 1 #", "within its array"),
         ("if k[i] == 5:\n  raise ValueError('\"; oops') #", "oops"),
     ],

@@ -178,6 +178,50 @@ def test_operands_are_evaluated_from_left_to_right():
         out[i, 2], out[i, 3] = x[i], x[i] < take(x, i) < take(x, i)
 
 
+def test_a_python_int_that_meets_a_short_integer_wraps_only_where_it_is_one():
+    pixels = np.array([0, 10, 99, 200, 255, 3], np.uint8)
+
+    @agrees(6, pixels, np.zeros((6, 8)))
+    def _(i, a, out):
+        best, total = -1, 0
+        for k in range(i):
+            total += a[k]
+            if a[k] > best:
+                best = a[k]
+        before, after = a[i - 1] if i > 0 else 0, a[i + 1] if i < 5 else 250
+        out[i, :4] = min(a[i], 100) * 3, min(max(a[i], 250) + 10, 255), best - 1, total - 1
+        out[i, 4:] = before - after, after + after + 7, before / 7, np.int8(after - 200) - best * 0.5
+
+
+def test_slices_of_any_length_reduce():
+    @agrees(9, np.arange(-150, 150, dtype=np.int16).reshape(3, 100), np.zeros((9, 5)))
+    def _(i, x, out):
+        row = x[i % 3]
+        out[i] = (
+            x[:, i : i + 2].sum(),
+            row[: i + 1].max(),
+            np.dot(row[i:], row[: 100 - i]),
+            row.mean(),
+            np.round(i / 2),
+        )
+
+
+def test_a_method_is_a_kernel():
+    class Spring:
+        def __init__(self, stiffness):
+            self.stiffness = stiffness
+
+        @hd.kernel
+        def pull(self, i, x):
+            x[i] *= -self.stiffness
+
+    x, on_host = hd.ones(2), np.ones(2)
+    for stiffness in (2.0, 3.0):
+        Spring(stiffness).pull.for_each(2, x)
+        Spring(stiffness).pull(1, on_host)
+    assert (x.tolist(), on_host.tolist()) == ([6, 6], [1, 6])
+
+
 def test_maths():
     @agrees(50, reals(50), np.zeros((50, 6)), np.zeros(50, np.float32), compare=assert_close)
     def _(i, x, out, short):
@@ -263,8 +307,8 @@ def test_teams(width):
             copy[k] = x[row, k]
         total = team.reduce(hd.sum, width, lambda k: copy[k] * copy[k])
         sums[row] = total
-        for k in team.range(1, width):
-            x[row, k] = copy[width - k] / total
+        for a, b in team.range((width // 2, 2)):
+            x[row, 2 * a + b] = copy[width - 1 - a] / total
 
     arrays = reals(6, width, dtype=np.float32), np.zeros(6, np.float32)
     tensors = [hd.asarray(each) for each in arrays]

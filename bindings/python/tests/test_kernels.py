@@ -10,7 +10,6 @@ import pytest
 import heddle as hd
 from support import DEVICE, assert_same, needs_cuda, runs_text
 
-
 saxpy = hd.Kernel("saxpy", "float a, const float* x, float* y", "y[i] += a * x[i];")
 
 

@@ -136,7 +136,7 @@ internal sealed class Arithmetic(Body body)
                 "sub" => hasSign ? $"({y} > 0) == ({r} < {x})" : $"{x} >= {y}",
                 _ => $"{x} == 0 || heddle_divide({r}, {x}) == {y}",
             },
-            "a checked operation doesn't overflow");
+            "a checked operation must not overflow");
         return result;
     }
 }

@@ -66,13 +66,14 @@ internal sealed partial class Body(SourceLine first)
 
     internal Value Load(Place place) => Known(place) ?? (Layouts.IsData(place.Type)
         ? Compute(place.Text, place.Type)
-        : throw new RefusalException($"a kernel can't make or copy a {place.Type.Name}. Capture it from outside."));
+        : throw new RefusalException(
+            $"a kernel can't make or copy a {place.Type.Name}. Capture it, or for a span use a plain stackalloc."));
 
     internal static void NoteWrite(Place place)
     {
         if (place.IsReadOnly)
         {
-            throw new RefusalException("a kernel can't write to a managed array. Use a Buffer, or Compute.Map.");
+            throw new RefusalException("a kernel can't write to managed memory. Use a Buffer, or Compute.Map.");
         }
         place.Root?.IsWritten = true;
     }

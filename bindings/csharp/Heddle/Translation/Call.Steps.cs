@@ -49,7 +49,7 @@ internal sealed partial class Call
             case "ldnull":
                 return new Captured(Expression.Constant(null), null, "null");
             case "ldstr":
-                return new Message();
+                return new Opaque();
             case "sizeof":
                 return Data.Of(Layouts.SizeOf(TypeAt(step)), typeof(int));
             case "add" or "sub" or "mul" or "div" or "rem" or "and" or "or" or "xor" or "shl" or "shr":
@@ -88,8 +88,8 @@ internal sealed partial class Call
                 {
                     "newarr" => "a kernel can't make an array. Use `Span<T> x = stackalloc T[8]`, or a struct.",
                     "ldftn" or "ldvirtftn" => "a kernel can't make a delegate. Use a local function.",
-                    "box" or "isinst" or "castclass" or "unbox" or "ldtoken" =>
-                        "a kernel can't box values or test types.",
+                    "box" or "isinst" or "castclass" or "unbox" => "a kernel can't box values or test types.",
+                    "ldtoken" => "a kernel has no typeof, and no span's initialiser. Capture an array instead.",
                     _ => $"a kernel can't do what IL calls `{step.Name}`. Do that outside, and capture the result.",
                 });
         }
@@ -153,6 +153,13 @@ internal sealed partial class Call
         if (actual is { IsValueType: false } && !callee.IsStatic)
         {
             (given[0], actual) = (translator.Load(given[0]), null);
+        }
+        if (step.Name == "callvirt" && given[0] is Data boxed)
+        {
+            // A captured interface holds a struct.
+            Place copy = body.NewVariable(boxed.Type);
+            body.Store(copy, boxed);
+            (given[0], actual) = (copy with { IsReadOnly = true }, boxed.Type);
         }
         actual ??= step.Name == "callvirt" ? (given[0] as Captured)?.Sample?.GetType() : null;
         return translator.Invoke(callee is MethodInfo { IsVirtual: true } open && actual is not null

@@ -84,7 +84,7 @@ internal sealed partial class Call
             body.Line = lines.FindLast(each => each.Offset <= step.Offset).Line ?? caller;
             if (thrower is not null)
             {
-                body.Require("false", $"{method.Name} doesn't throw");
+                body.Require("false", "a throw was reached");
                 body.Add(body.Exit);
             }
             else if (step.Targets.Length > 0)

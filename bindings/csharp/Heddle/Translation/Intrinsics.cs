@@ -21,6 +21,7 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
             ["Truncate"] = "trunc",
             ["Round"] = "rint",
             ["FusedMultiplyAdd"] = "fma",
+            ["MultiplyAddEstimate"] = "fma",
             ["IEEERemainder"] = "remainder",
             ["IsInfinity"] = "isinf",
         })
@@ -43,7 +44,7 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
         }
         if (kind == typeof(Debug) && method.Name == nameof(Debug.Assert))
         {
-            body.Require(body.As(given[0], typeof(bool)), "an assertion holds");
+            body.Require(body.As(given[0], typeof(bool)), "Debug.Assert");
             return true;
         }
         if (kind == typeof(string) || kind == typeof(Console) || kind == typeof(DefaultInterpolatedStringHandler))
@@ -56,6 +57,8 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
             _ when kind == typeof(TensorView<>) => OfView(isBuffer: false),
             _ when kind == typeof(Span<>) || kind == typeof(ReadOnlySpan<>) => OfSpan(),
             _ when kind == typeof(Interlocked) || kind == typeof(Atomic) => Atomically(),
+            _ when kind == typeof(EqualityComparer<>) => Compared(),
+            _ when owner.IsArray => throw new RefusalException("a kernel reads only managed arrays of one dimension."),
             _ when kind == typeof(Random) => throw new RefusalException("a kernel has no Random. Use Heddle.Philox."),
             _ when kind == typeof(Tensor) => throw new RefusalException("a kernel takes a Tensor's AsView<T>()."),
             _ => owner.Assembly == typeof(object).Assembly ? OfNumbers() : null,
@@ -103,6 +106,19 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
         };
     }
 
+    /// <summary>What a record's and a tuple's equality are made of.</summary>
+    private Value Compared()
+    {
+        if (given is not [_, Data a, Data b] || declared[0].GetMethod(nameof(Equals), [declared[0]]) is not { } equals)
+        {
+            return method.Name == "get_Default" ? new Opaque() : throw Missing();
+        }
+        Place own = body.NewVariable(declared[0]);
+        body.Store(own, a);
+        return declared[0].IsEnum
+            ? body.Compute($"{a.Text} == {b.Text}", typeof(bool)) : translator.Invoke(equals, [own, b])!;
+    }
+
     private Data Atomically()
     {
         if (given is not [Place { Root: not null } place, ..] || !Layouts.IsNumber(place.Type) ||
@@ -129,11 +145,40 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
             place.Type);
     }
 
+    private string Rounded(Data x, Data digits)
+    {
+        (int most, string whole) = x.Type == typeof(float) ? (6, "1e8F") : (15, "1e16");
+        body.Require($"uint32_t({digits.Text}) <= {most}", $"Round must be given 0 to {most} digits");
+        string scale = body.Cast($"heddle_power(int64_t(10), int64_t({digits.Text} bitand 15))", typeof(long), x.Type);
+        return $"fabs({x.Text}) < {whole} ? rint({x.Text} * {scale}) / {scale} : {x.Text}";
+    }
+
+    /// <summary>The conversions of generic maths.</summary>
+    private string Created(string value)
+    {
+        static bool IsReal(Type type) => type == typeof(float) || type == typeof(double);
+
+        string to = body.Layouts.Spell(returned);
+        return method.Name switch
+        {
+            _ when IsReal(returned) => $"{to}({value})",
+            "CreateChecked" => $"heddle_fit({to}(), {value})",
+            _ when IsReal(declared[0]) => $"heddle_saturate({to}(), {value})",
+            "CreateTruncating" => $"{to}({value})",
+            _ => $"{to}({value}) == {value} && ({to}({value}) < 0) == ({value} < 0) " +
+                $"? {to}({value}) : heddle_saturate({to}(), double({value}) * 2)",
+        };
+    }
+
     private Data? OfNumbers()
     {
         if (method.Name is "get_IsSupported" or "get_IsHardwareAccelerated")
         {
             return Data.Of(false);
+        }
+        if (method.Name == nameof(Math.SinCos) && given is [Data angle])
+        {
+            return body.Compute($"{{sin({angle.Text}), cos({angle.Text})}}", returned);
         }
         if (!method.IsStatic || declared.Length == 0 || !declared.All(Layouts.IsNumber) || !Layouts.IsNumber(returned))
         {
@@ -145,6 +190,8 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
         string? text = method.Name switch
         {
             "Log" when operands.Length == 2 => null,
+            "Round" when given is [Data x, Data digits] && declared[1] == typeof(int) => Rounded(x, digits),
+            "CreateChecked" or "CreateSaturating" or "CreateTruncating" when !involvesHalf => Created(operands[0]),
             _ when isReal && Maths.TryGetValue(method.Name, out string? name) =>
                 $"{name}({string.Join(", ", operands)})",
             nameof(Unsafe.BitCast) => $"bit_cast<{body.Layouts.Spell(returned)}>({operands[0]})",

@@ -83,8 +83,9 @@ internal sealed class Translator
         }
         if (!Layouts.IsData(type))
         {
-            throw new RefusalException(
-                $"a kernel can't make a {type.Name}. Use a struct of numbers, or capture it from outside.");
+            throw new RefusalException(type.Name.StartsWith('<')
+                ? "a kernel can't make a delegate. Use a local function."
+                : $"a kernel can't make a {type.Name}. Use a struct of numbers, or capture it from outside.");
         }
         Place made = Body.NewVariable(type);
         Invoke(constructor, [made, .. given]);

@@ -41,8 +41,8 @@ internal sealed record LocalArray(string Name, Type Element, int Length, bool Is
 /// <summary>The memory of a stackalloc, until a span is made of it.</summary>
 internal sealed record Allocation : Value;
 
-/// <summary>A string, which can only be passed on towards a throw.</summary>
-internal sealed record Message : Value;
+/// <summary>A string or a comparer, which can only be passed on.</summary>
+internal sealed record Opaque : Value;
 
 /// <summary>The cells of a scatter sum.</summary>
 internal sealed record Cells : Value;

@@ -16,6 +16,7 @@ from heddle._teams import Team
 from heddle._translate import arrays
 from heddle._translate.calls import bind_parameters
 from heddle._translate.inputs import Inputs, Reader
+from heddle._translate.numbers import FALSE, convert
 from heddle._translate.paths import RESULT, Edge
 from heddle._translate.source import remember_source
 from heddle._translate.statements import Statements
@@ -35,12 +36,16 @@ class Translation(NamedTuple):
     scratch_bytes: int
 
 
-def _parameters(translator: Statements, how: str, rank: int, count: int) -> list[Value]:
+def _parameters(translator: Statements, how: str, rank: int, owners: int, count: int) -> list[Value]:
     inputs = translator.inputs
     code = inputs.values[0].__code__
     leading: list[Value] = [Number(name, int64, is_weak=True) for name in "ijkl"[:rank]]
     leading += [Host(Team())] * (how == "for_each_team")
-    names = [*code.co_varnames[len(leading) : code.co_argcount], *["argument"] * count]
+    names = [
+        *["self"] * owners,
+        *code.co_varnames[owners + len(leading) : code.co_argcount],
+        *["argument"] * count,
+    ]
     given = [
         inputs.take(1 + k, names[k], as_cells=how == "scatter_sum" and k + 1 == count) for k in range(count)
     ]
@@ -51,7 +56,7 @@ def _parameters(translator: Statements, how: str, rank: int, count: int) -> list
         raise ArgumentError(
             "the last argument of a scatter sum is its cells, a tensor of one or more dimensions"
         )
-    return leading + given
+    return given[:owners] + leading + given[owners:]
 
 
 def _return_nothing(ends: list[Edge]) -> None:
@@ -70,10 +75,11 @@ def _return_terms(translator: Statements, ends: list[Edge]) -> None:
         raise RefusalError("a reduction's kernel must return a number on every path.")
     for each in given:
         arrays.number(each.values[RESULT])
-    form = translator.forms([RESULT], given)[RESULT]
+    # A blend's last part holds its value on every path.
+    dtype = list(translator.forms([RESULT], given)[RESULT].types())[-1][0]
     for gap, values in ends:
-        term = next(form.numbers(values.get(RESULT)))
-        gap.append((None, f"return {spelling(term.dtype)}({term.text});"))
+        term = convert(arrays.number(values.get(RESULT, FALSE)), dtype)
+        gap.append((None, f"return {spelling(dtype)}({term.text});"))
 
 
 def _described(why: RefusalError, function: FunctionType, translator: Statements) -> CompileError:
@@ -85,19 +91,24 @@ def _described(why: RefusalError, function: FunctionType, translator: Statements
     return CompileError("\n".join(lines))
 
 
-def translate(function: FunctionType, how: str, rank: int, arguments: Sequence[object]) -> Translation:
-    """For a launch of that kind, over `rank` dimensions, with arguments like these."""
+def translate(
+    function: FunctionType, how: str, rank: int, owners: int, arguments: Sequence[object]
+) -> Translation:
+    """For a launch of that kind, over `rank` dimensions, with arguments like these.
+
+    The first `owners` of them go before the indices, as a method's `self` does.
+    """
     code = function.__code__
     writer = Writer((code.co_filename, code.co_firstlineno), has_team=how == "for_each_team")
     translator = Statements(writer, Inputs(writer, [function, *arguments]))
     try:
-        closure, given = translator.closure_at(0), _parameters(translator, how, rank, len(arguments))
+        closure, given = translator.closure_at(0), _parameters(translator, how, rank, owners, len(arguments))
         try:
             variables = bind_parameters(closure, *given)
         except RefusalError as why:
             extra = " and the team" * writer.has_team
             raise ArgumentError(
-                f"{why} It gets {rank} indices{extra}, and {len(arguments)} arguments."
+                f"{why} It gets {rank} indices{extra}, and {len(arguments) - owners} arguments."
             ) from None
         ends = translator.finish(translator.enter(closure, variables))
         translator.go_to(closure.node.lineno)

@@ -9,7 +9,17 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from heddle._translate.numbers import ZERO, as_index, convert, derived, either, literal, operate, pinned
+from heddle._translate.numbers import (
+    ZERO,
+    as_index,
+    convert,
+    derived,
+    either,
+    literal,
+    operate,
+    pinned,
+    stored,
+)
 from heddle._translate.values import (
     MOST_UNROLLED,
     Array,
@@ -108,14 +118,17 @@ def subscript(writer: Writer, array: Array, keys: Sequence[Key]) -> Value:
     return found if found.shape else number(found)
 
 
+def is_small(array: Array) -> bool:
+    return 0 < math.prod(extent.sample or 0 for extent in array.shape) <= MOST_UNROLLED
+
+
 def fixed_shape(array: Array) -> tuple[int, ...]:
-    shape = tuple(pinned(extent, "the length of an array that is used as a whole") for extent in array.shape)
-    if not 0 < math.prod(shape) <= MOST_UNROLLED:
+    if not is_small(array):
         raise RefusalError(
-            f"an array of shape {shape} is used as a whole, which takes 1 to {MOST_UNROLLED} elements. "
-            "Give it an index for each dimension, or loop over it."
+            f"an array is used as a whole, which takes 1 to {MOST_UNROLLED} elements, in a shape that the "
+            "launch knows. Give it an index for each dimension, or loop over it."
         )
-    return shape
+    return tuple(pinned(extent, "a shape") for extent in array.shape)
 
 
 def elements(writer: Writer, array: Array) -> list[Array]:
@@ -206,7 +219,7 @@ def store(writer: Writer, target: Array, value: Value, mark: str = "=") -> None:
     if spread.size != len(places):
         raise RefusalError(f"the shape {given.shape} doesn't fit into {fixed_shape(target)}.")
     # All are read before any is written.
-    numbers = [writer.bind(convert(x, storage.dtype)) for x in spread.flat]
+    numbers = [writer.bind((convert if target.shape else stored)(x, storage.dtype)) for x in spread.flat]
     note_write(writer, storage)
     for place, each in zip(places, numbers, strict=True):
         statement = f"{reference(place)} {mark} {each.text}"

@@ -18,7 +18,7 @@ from heddle._teams import Team
 from heddle._translate import intrinsics, library
 from heddle._translate.inputs import is_from_library
 from heddle._translate.merging import fields_of
-from heddle._translate.numbers import ONE, literal, operate
+from heddle._translate.numbers import literal
 from heddle._translate.paths import Paths
 from heddle._translate.source import definition_of
 from heddle._translate.values import (
@@ -35,9 +35,11 @@ from heddle._translate.values import (
 )
 
 _FUNCTIONS = library.FUNCTIONS | intrinsics.FUNCTIONS
-_ARRAY_METHODS = ("sum", "prod", "min", "max", "any", "all", "dot", "copy", "clip", "astype")
+_ARRAY_METHODS = ("sum", "prod", "mean", "min", "max", "any", "all", "dot", "copy", "clip", "astype")
 _ADVICE = {
     "print": "To look inside a kernel, call its function from Python.",
+    "complex": "It has no complex numbers: use two reals.",
+    "partial": "Use a lambda.",
     "random": "For random numbers, use heddle.random.Philox.",
 }
 _Parameter = inspect.Parameter
@@ -220,8 +222,7 @@ class Calls(Paths, abc.ABC):
         if name in _ARRAY_METHODS:
             return self._method(_FUNCTIONS[getattr(np, name)], name, owner)
         if name == "size":
-            times = functools.partial(operate, self.writer, "multiply")
-            return functools.reduce(times, shape) if shape else ONE
+            return library.size(self, owner)
         facts: dict[str, Value] = {"shape": Group(shape), "ndim": literal(len(shape)), "dtype": Host(dtype)}
         return facts.get(name)
 

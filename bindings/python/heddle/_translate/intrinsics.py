@@ -17,9 +17,11 @@ from heddle._translate.paths import Paths
 from heddle._translate.values import (
     Array,
     Generator,
+    Group,
     Host,
     Number,
     RefusalError,
+    Series,
     Storage,
     Value,
     described,
@@ -89,6 +91,26 @@ def _integer(paths: Paths, generator: Generator, a: Value, b: Value | None = Non
     return dataclasses.replace(_draw(paths, generator, f".integer({bounds})", int64), is_weak=True)
 
 
+def _team_range(paths: Paths, *bounds: Value) -> Value:
+    if len(bounds) != 1 or not isinstance(bounds[0], Group):
+        if not 1 <= len(bounds) <= 3:
+            raise RefusalError("team.range takes what range takes, or a shape.")
+        return dataclasses.replace(series.of_range(paths, *bounds), is_phase=True)
+    compute = functools.partial(operate, paths.writer)
+    extents = [paths.writer.bind(compute("maximum", as_index(x), ZERO)) for x in shape_of(paths, bounds[0])]
+
+    def at(position: Number) -> Value:
+        indices = []
+        for extent in reversed(extents):
+            indices.append(paths.writer.bind(compute("remainder", position, extent)))
+            position = compute("floor_divide", position, extent)
+        return Group(tuple(reversed(indices)))
+
+    return Series(
+        ZERO, functools.reduce(functools.partial(compute, "multiply"), extents, literal(1)), at, is_phase=True
+    )
+
+
 def _scratch(paths: Paths, shape: Value, dtype: Value = _FLOAT64) -> Value:
     writer, chosen = paths.writer, dtype_of(dtype)
     if writer.phase is not None or any(frame.loops for frame in paths.frames):
@@ -152,6 +174,6 @@ GENERATOR_METHODS: dict[str, Function] = {
     "integer": _integer,
 }
 TEAM_METHODS: dict[str, Function] = {
-    "range": lambda paths, *bounds: dataclasses.replace(series.of_range(paths, *bounds), is_phase=True),
+    "range": _team_range,
     "scratch": _scratch,
 }

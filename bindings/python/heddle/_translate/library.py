@@ -110,7 +110,7 @@ def _extreme(is_better: str, paths: Paths, first: Value, /, *others: Value) -> V
 
     def better(a: Value, b: Value) -> Value:
         best, other = paths.writer.steady(number(a)), paths.writer.steady(number(b))
-        if best.dtype.kind == "i" and best.is_weak and other.is_weak and other.dtype == best.dtype:
+        if all(x.dtype == int64 and x.is_weak and not x.blend for x in (best, other)):
             return operate(paths.writer, "minimum" if is_better == "less" else "maximum", best, other)
         return paths.choose(truth(operate(paths.writer, is_better, other, best)), lambda: other, lambda: best)
 
@@ -151,14 +151,78 @@ def _fold(paths: Paths, name: str, numbers: list[Number], dtype: DType) -> Numbe
     return functools.reduce(lambda a, b: operate(paths.writer, name, a, b, as_python=False), terms)
 
 
+def _looped(
+    paths: Paths, name: str, shape: tuple[Number, ...], term: Callable[[list[Number]], Number]
+) -> Number:
+    """Combines the terms over a shape that is too large to write out, or that only the run knows."""
+    writer, indices = paths.writer, [Number(paths.writer.name(), int64, is_weak=True) for _ in shape]
+    with writer.into([]) as block:
+        each = term(indices)
+        total = Number(writer.name(), total_type(name, each.dtype))
+        writer.add(f"{total.text} = {operate(writer, name, total, convert(each, total.dtype)).text};")
+    identity = getattr(np, name).identity
+    start = term([ZERO] * len(shape)) if identity is None else literal(identity)
+    writer.add(f"auto {total.text} = {convert(start, total.dtype).text};")
+    loops = (
+        f"for (int64_t {k.text} = 0; {k.text} < {n.text}; ++{k.text})"
+        for k, n in zip(indices, shape, strict=True)
+    )
+    writer.add_block(" ".join(loops), block)
+    return total
+
+
 def _reduction(name: str, paths: Paths, x: Value, /) -> Value:
-    numbers = list(grid(paths.writer, as_array(paths, x) if isinstance(x, Group) else x).flat)
-    own = numbers[0].dtype
-    total = _fold(paths, name, numbers, total_type(name, own))
+    if isinstance(x, Array) and not arrays.is_small(x):
+        own = x.storage.dtype
+        total = _looped(paths, name, x.shape, lambda at: number(arrays.subscript(paths.writer, x, at)))
+    else:
+        numbers = list(grid(paths.writer, as_array(paths, x) if isinstance(x, Group) else x).flat)
+        own = numbers[0].dtype
+        total = _fold(paths, name, numbers, total_type(name, own))
     return convert(total, own) if own == float16 and total.dtype != BOOL else total
 
 
+def size(paths: Paths, x: Value, /) -> Number:
+    shape = x.shape if isinstance(x, Array) else ()
+    return (
+        functools.reduce(functools.partial(operate, paths.writer, "multiply"), shape) if shape else literal(1)
+    )
+
+
+def _mean(paths: Paths, x: Value, /) -> Value:
+    array = as_array(paths, x) if isinstance(x, Group) else x
+    return operate(paths.writer, "divide", number(_reduction("add", paths, array)), size(paths, array))
+
+
+def _round(paths: Paths, x: Value, /) -> Value:
+    return elementwise(
+        paths.writer,
+        lambda a: (
+            operate(paths.writer, "rint", a, as_python=False) if a.dtype.kind == "f" else convert(a, a.dtype)
+        ),
+        x,
+    )
+
+
+def _long_dot(paths: Paths, a: Array, b: Array) -> Value:
+    def term(at: list[Number]) -> Number:
+        return operate(
+            paths.writer, "multiply", *(number(arrays.subscript(paths.writer, x, at)) for x in (a, b))
+        )
+
+    is_even = operate(paths.writer, "equal", a.shape[0], b.shape[0])
+    paths.writer.require(is_even, "the vectors of a product must have one length")
+    return convert(_looped(paths, "add", a.shape, term), np.result_type(a.storage.dtype, b.storage.dtype))
+
+
 def dot(paths: Paths, a: Value, b: Value, /) -> Value:
+    if (
+        isinstance(a, Array)
+        and isinstance(b, Array)
+        and len(a.shape) == len(b.shape) == 1
+        and not (arrays.is_small(a) and arrays.is_small(b))
+    ):
+        return _long_dot(paths, a, b)
     left, right = (grid(paths.writer, as_array(paths, x)) for x in (a, b))
     if not (0 < left.ndim <= 2 and 0 < right.ndim <= 2 and left.shape[-1] == right.shape[0]):
         raise RefusalError(f"the shapes {left.shape} and {right.shape} have no matrix product.")
@@ -287,6 +351,9 @@ FUNCTIONS: dict[object, Function] = {
     np.array: as_array,
     np.copy: as_array,
     np.astype: astype,
+    np.size: size,
+    np.mean: _mean,
+    np.round: _round,
     np.dot: dot,
     np.matmul: dot,
     np.cross: _cross,

@@ -12,8 +12,19 @@ import numpy as np
 
 from heddle._translate import arrays
 from heddle._translate.inputs import Inputs
-from heddle._translate.numbers import BOOL, FALSE, TRUE, convert, either, literal, operate
-from heddle._translate.values import Array, Group, Host, Maybe, Number, RefusalError, Span, Value, described
+from heddle._translate.numbers import BOOL, FALSE, TRUE, as_index, convert, either, fits, literal, operate
+from heddle._translate.values import (
+    Array,
+    Blend,
+    Group,
+    Host,
+    Maybe,
+    Number,
+    RefusalError,
+    Span,
+    Value,
+    described,
+)
 from heddle._translate.writer import Writer, spelling
 from heddle._types import DType, int64
 
@@ -65,12 +76,30 @@ def fields_of(kind: Any) -> tuple[str, ...]:
 def common_type(numbers: Sequence[Number]) -> tuple[DType, bool] | None:
     """A Python number can take a NumPy type of its own kind, or of a wider kind. Other types don't mix."""
     widest = np.result_type(*(x.dtype for x in numbers))
-    strong = {x.dtype for x in numbers if not x.is_weak}
+    strong = {x.blend.dtype if x.blend else x.dtype for x in numbers if x.blend or not x.is_weak}
     if not strong:
         return widest, True
     dtype = strong.pop()
     order = {"b": 0, "i": 1, "u": 1, "f": 2}
     return None if strong or any(order[x.dtype.kind] > order[dtype.kind] for x in numbers) else (dtype, False)
+
+
+def _blend_form(numbers: Sequence[Number], dtype: DType) -> Form:
+    """A short integer wraps where a Python int doesn't, so the variable remembers which it is."""
+
+    def is_held(x: Number) -> bool:
+        return x.blend.fits if x.blend else not x.is_weak or (x.is_constant and fits(int(x.sample), dtype))
+
+    def split(value: Value) -> tuple[Number, Number]:
+        x = arrays.number(value)
+        return x.blend.is_narrow if x.blend else literal(not x.is_weak), x
+
+    def build(parts: list[Number]) -> Number:
+        return dataclasses.replace(as_index(parts[1]), blend=Blend(parts[0], dtype, all_fit))
+
+    all_fit = all(map(is_held, numbers))
+    parts = _number_form(BOOL, is_weak=True), _number_form(dtype if all_fit else int64, is_weak=False)
+    return Form(("blend", dtype), parts, split, build)
 
 
 def _pattern(array: Array) -> tuple[int, ...]:
@@ -109,6 +138,10 @@ class Merger:
         sorts = list(dict.fromkeys(map(described, bound)))
         if len(sorts) == 1:
             raise RefusalError(f"{what} is {sorts[0]} that depends on the path. Make or choose it outside.")
+        if "None" in sorts:
+            raise RefusalError(
+                f"{what} is None on only some paths. Use a number such as -1, or a tuple with a bool."
+            )
         raise RefusalError(
             f"{what} is {' on one path, and '.join(sorts)} on another. Give it one type on all, with a "
             "conversion such as np.float64(x)."
@@ -116,7 +149,10 @@ class Merger:
 
     def _of_others(self, values: Sequence[Value], what: str) -> Form | None:
         if all(isinstance(x, Number) or (isinstance(x, Array) and not x.shape) for x in values):
-            found = common_type([arrays.number(x) for x in values])
+            numbers = [arrays.number(x) for x in values]
+            found = common_type(numbers)
+            if found and found[0].kind in "iu" and found[0].itemsize < 8 and any(x.is_weak for x in numbers):
+                return _blend_form(numbers, found[0])
             return found and _number_form(found[0], is_weak=found[1])
         groups = [self.as_group(x) for x in values]
         if not _all(groups, Group) or len({(len(x.items), x.kind and x.kind.value) for x in groups}) > 1:
@@ -210,8 +246,8 @@ class Slot:
 def require_fresh(value: Value | None, name: str) -> None:
     if isinstance(value, Array) and value.storage.is_stale:
         raise RefusalError(
-            f"`{name}` shares its elements, on some paths, with an array that has changed since. "
-            "Take a .copy() where the one is assigned from the other."
+            f"`{name}` may share its elements, on some paths, with an array that has changed since. "
+            "Take a .copy() where the one is assigned from the other, or index one array of two rows."
         )
     for each in (
         value.items if isinstance(value, Group) else [value.value] if isinstance(value, Maybe) else ()

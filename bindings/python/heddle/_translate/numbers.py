@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from heddle._translate.values import Number, RefusalError
+from heddle._translate.values import Blend, Number, RefusalError
 from heddle._translate.writer import Writer, spelling
 from heddle._types import DTYPES, DType, float16, float32, float64, int64, uint64
 
@@ -142,11 +142,30 @@ def convert(x: Number, dtype: DType, *, is_weak: bool = False) -> Number:
         except (OverflowError, ValueError):
             advice = " A Python int has 64 bits and a sign here: for more, use np.uint64." * (dtype == int64)
             raise RefusalError(f"{x.sample} doesn't fit {dtype}.{advice}") from None
+    if x.blend and is_checked and dtype != int64:
+        wrapped = derived(f"{spelling(dtype)}({x.text})", dtype, x)
+        if x.blend.fits and np.can_cast(x.blend.dtype, dtype):
+            return wrapped
+        return either(x.blend.is_narrow, wrapped, convert(dataclasses.replace(x, blend=None), dtype))
     text = x.text
     if x.dtype != dtype:
         text = f"float({text})" if x.dtype == float16 else text
         text = f"heddle_fit({spelling(dtype)}(), {text})" if is_checked else f"{spelling(dtype)}({text})"
     return _sampled(derived(text, dtype, x, is_weak=is_weak), on_host, x)
+
+
+def stored(x: Number, dtype: DType) -> Number:
+    """For one element of an array. NumPy checks that a signed one can hold its value."""
+    if (
+        dtype.kind != "i"
+        or x.dtype.kind not in "iu"
+        or np.can_cast(x.dtype, dtype)
+        or (x.blend and x.blend.fits and np.can_cast(x.blend.dtype, dtype))
+    ):
+        return convert(x, dtype)
+    if x.is_constant:
+        return convert(literal(int(x.sample)), dtype)
+    return derived(f"heddle_fit({spelling(dtype)}(), {x.text})", dtype, x)
 
 
 def truth(x: Number) -> Number:
@@ -230,8 +249,38 @@ def _text_of(writer: Writer, name: str, operands: list[Number], result: DType) -
     return f"float16({text})" if result == float16 else text
 
 
+def _on_both_paths(writer: Writer, name: str, operands: list[Number], at: int, *, as_python: bool) -> Number:
+    blend = operands[at].blend
+    assert blend is not None
+    operands = [writer.steady(x) for x in operands]
+    own = operands[at]
+    forms = derived(f"{spelling(blend.dtype)}({own.text})", blend.dtype), dataclasses.replace(own, blend=None)
+    given = [(*operands[:at], each, *operands[at + 1 :]) for each in forms]
+    narrow = operate(writer, name, *given[0], as_python=as_python)
+    loops = [_loop_of(name, each, as_python=as_python) for each in given]
+    if blend.fits and loops[0] == loops[1] and not all(x.is_weak for x in given[1]):
+        return narrow
+    wide = operate(writer, name, *given[1], as_python=as_python)
+    if narrow.dtype == wide.dtype and not (narrow.blend or wide.blend):
+        return either(blend.is_narrow, narrow, wide)
+    if narrow.dtype.kind == "f":
+        common = np.promote_types(narrow.dtype, wide.dtype)
+        return either(blend.is_narrow, convert(narrow, common), convert(wide, common))
+    if wide.dtype != int64 or narrow.dtype == uint64 or (wide.blend and wide.blend.dtype != narrow.dtype):
+        raise RefusalError(
+            f"a number here is a Python int on one path and np.{blend.dtype} on another, so the result's "
+            "type depends on the path. Convert it with int()."
+        )
+    is_narrow = either(blend.is_narrow, TRUE, wide.blend.is_narrow) if wide.blend else blend.is_narrow
+    value = either(blend.is_narrow, as_index(narrow), as_index(wide))
+    return dataclasses.replace(value, blend=Blend(is_narrow, narrow.dtype, fits=False))
+
+
 def operate(writer: Writer, name: str, *operands: Number, as_python: bool = True) -> Number:
     """NumPy's function of that name. As an operator, it gives a Python number from Python numbers."""
+    blends = [at for at, x in enumerate(operands) if x.blend]
+    if blends and not (name in _COMPARISONS and all(x.dtype.kind in "iu" for x in operands)):
+        return _on_both_paths(writer, name, list(operands), blends[0], as_python=as_python)
     is_weak = as_python and all(x.is_weak for x in operands)
     on_host = _OPERATORS.get(name) if as_python else None
     # Python's own arithmetic serves for constants, which may pass through any size.

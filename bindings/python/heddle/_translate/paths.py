@@ -67,7 +67,7 @@ class Paths:
         require_fresh(value, name)
         if not isinstance(value, Maybe):
             return value
-        self.writer.add(f'heddle_require({value.is_bound.text}, "a variable is assigned before it is read");')
+        self.writer.require(value.is_bound, f"`{name}` must be assigned before it is read")
         return value.value
 
     def edge(self, names: Iterable[str]) -> Edge:

@@ -94,7 +94,7 @@ def zipped(paths: Paths, first: Value, /, *others: Value, strict: Value = ZERO) 
     for each in others:
         if pinned(operate(paths.writer, "positive", arrays.number(strict)), "`strict`"):
             is_even = operate(paths.writer, "equal", count, length(paths, each))
-            paths.writer.add(f'heddle_require({is_even.text}, "zip is given sequences of one length");')
+            paths.writer.require(is_even, "zip must be given sequences of one length")
         count = operate(paths.writer, "minimum", count, length(paths, each))
     return Series(
         ZERO, count, lambda k: paths.writer.settled(Group(tuple(item(paths, x, k) for x in (first, *others))))

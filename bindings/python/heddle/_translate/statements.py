@@ -11,7 +11,6 @@ from heddle._translate.merging import require_fresh
 from heddle._translate.numbers import FALSE, TRUE, operate
 from heddle._translate.paths import RESULT, Edge, Frame, body_of
 from heddle._translate.values import NONE, Array, Closure, Number, RefusalError, Series, Value
-from heddle._translate.writer import quoted
 from heddle._types import int64
 
 _MOST_NESTED = 4
@@ -50,9 +49,9 @@ class Statements(Expressions):
                 self.leave(self.writer.settled(self.value(node.value)) if node.value else NONE)
             case ast.Assert():
                 if __debug__:
-                    self._require(self.condition(node.test), ast.unparse(node.test))
+                    self.writer.require(self.condition(node.test), ast.unparse(node.test))
             case ast.Raise():
-                self._require(FALSE, f"it doesn't {ast.unparse(node)}")
+                self.writer.require(FALSE, ast.unparse(node))
                 self.leave(None)
             case ast.FunctionDef(decorator_list=[]):
                 self.frame.variables[node.name] = self.closure(node)
@@ -60,9 +59,6 @@ class Statements(Expressions):
                 pass
             case _:
                 raise refuse_syntax(node)
-
-    def _require(self, holds: Number, what: str) -> None:
-        self.writer.add(f"heddle_require({holds.text}, {quoted(what)});")
 
     def _update(self, node: ast.AugAssign) -> None:
         target = node.target

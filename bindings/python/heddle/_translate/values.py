@@ -18,6 +18,16 @@ class RefusalError(Exception):
 
 
 @dataclass(frozen=True, eq=False)
+class Blend:
+    """Says that a Python int is a NumPy integer of `dtype` on some paths, where its arithmetic wraps."""
+
+    is_narrow: Number
+    dtype: DType
+    fits: bool
+    """That type holds it on the other paths too."""
+
+
+@dataclass(frozen=True, eq=False)
 class Number:
     """A C++ expression with no side effect."""
 
@@ -31,6 +41,7 @@ class Number:
     """Its value in the launch that is being translated, if the host knows that."""
     pins: tuple[Callable[[], None], ...] = ()
     """Calling these keeps the translation to launches that have the same sample."""
+    blend: Blend | None = None
 
     @property
     def is_constant(self) -> bool:
@@ -38,6 +49,8 @@ class Number:
 
     @property
     def type_name(self) -> str:
+        if self.blend:
+            return f"np.{self.blend.dtype.name}"
         return self.dtype.name.rstrip("64") if self.is_weak else f"np.{self.dtype.name}"
 
 

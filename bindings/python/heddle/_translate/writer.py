@@ -69,6 +69,9 @@ class Writer:
         self.block.append((self.place, statement))
         self.added += 1
 
+    def require(self, holds: Number, what: str) -> None:
+        self.add(f"heddle_require({holds.text}, {quoted(what)});")
+
     def add_mark(self, text: str) -> None:
         """A jump or a brace, which needs no line."""
         self.block.append((None, text))

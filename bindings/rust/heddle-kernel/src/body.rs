@@ -51,6 +51,8 @@ pub struct Body {
     pub exit: String,
     /// A kernel that returns nothing is `void`.
     pub is_void: bool,
+    /// How many braces are open.
+    pub depth: usize,
     probes: Vec<Ident>,
     holes: Vec<TokenStream>,
     names: usize,
@@ -97,6 +99,14 @@ impl Body {
         self.hole(quote_spanned!(probe.span()=> #probe.name(#text)))
     }
 
+    /// Lets the code compile only if the expression's type is of that class in `heddle::kernel::text`. With any
+    /// other, a method or an operator would be the user's own.
+    pub fn require(&mut self, expr: &mut Expr, class: &str) {
+        let probe = self.probe(expr);
+        let class = Ident::new(class, probe.span());
+        self.hole(quote_spanned!(probe.span()=> #probe.is::<::heddle::kernel::text::class::#class>()));
+    }
+
     pub fn line(&mut self, span: Span) -> String {
         let place = quote_spanned!(span=> ::core::file!(), ::core::line!());
         self.hole(quote!(::heddle::kernel::text::line(#place)))
@@ -128,13 +138,19 @@ impl Body {
     }
 
     /// Runs `inner` between braces, after `head`.
-    pub fn scope<R>(&mut self, head: Option<(Span, String)>, inner: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
+    pub fn scope<R>(
+        &mut self,
+        head: Option<(Span, String)>,
+        inner: impl FnOnce(&mut Self) -> Result<R>,
+    ) -> Result<R> {
         match head {
             Some((span, head)) => self.add(span, head + " {"),
             None => self.mark("{"),
         }
         let known = self.variables.len();
+        self.depth += 1;
         let result = inner(self);
+        self.depth -= 1;
         self.variables.truncate(known);
         self.mark("}");
         result

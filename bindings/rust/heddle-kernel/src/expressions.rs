@@ -28,7 +28,9 @@ fn operation(op: BinOp, a: &str, b: &str) -> String {
         BinOp::BitAnd(_) | BinOp::BitAndEq(_) => bits("bitand"),
         BinOp::BitOr(_) | BinOp::BitOrEq(_) => bits("|"),
         BinOp::BitXor(_) | BinOp::BitXorEq(_) => bits("^"),
-        BinOp::Shl(_) | BinOp::ShlEq(_) => format!("rust_like({a}, rust_bits({a}) << heddle_shift_count({a}, {b}))"),
+        BinOp::Shl(_) | BinOp::ShlEq(_) => {
+            format!("rust_like({a}, rust_bits({a}) << heddle_shift_count({a}, {b}))")
+        }
         BinOp::Shr(_) | BinOp::ShrEq(_) => format!("rust_like({a}, {a} >> heddle_shift_count({a}, {b}))"),
         _ => format!("({a} {} {b})", quote!(#op)),
     }
@@ -36,7 +38,11 @@ fn operation(op: BinOp, a: &str, b: &str) -> String {
 
 impl Body {
     /// Computes an operand where it stands if a later one's statements might change it. A `&mut` stays a place.
-    pub fn in_order<'a>(&mut self, operands: impl IntoIterator<Item = &'a mut Expr>, takes_places: bool) -> Result<Vec<String>> {
+    pub fn in_order<'a>(
+        &mut self,
+        operands: impl IntoIterator<Item = &'a mut Expr>,
+        takes_places: bool,
+    ) -> Result<Vec<String>> {
         let mut found = vec![];
         for each in operands {
             let is_place = takes_places
@@ -68,8 +74,12 @@ impl Body {
         }
         match expr {
             Expr::Paren(inner) => self.element(&mut inner.expr, is_kept),
-            Expr::Unary(inner) if matches!(inner.op, UnOp::Deref(_)) => self.element(&mut inner.expr, is_kept),
-            Expr::Field(inner) => Ok(format!("{}.{}", self.element(&mut inner.base, is_kept)?, field(&inner.member))),
+            Expr::Unary(inner) if matches!(inner.op, UnOp::Deref(_)) => {
+                self.element(&mut inner.expr, is_kept)
+            }
+            Expr::Field(inner) => {
+                Ok(format!("{}.{}", self.element(&mut inner.base, is_kept)?, field(&inner.member)))
+            }
             Expr::Index(inner) => {
                 let (array, span) = (self.element(&mut inner.expr, true)?, inner.index.span());
                 let (indices, [open, close]) = match &mut *inner.index {
@@ -90,7 +100,10 @@ impl Body {
     pub fn expr(&mut self, expr: &mut Expr) -> Result<String> {
         if let Some(variable) = self.variable(expr) {
             if variable.is_borrowed {
-                return refuse(&expr, "a kernel can't copy a `&mut`. Use it through `*`, or pass it to a function");
+                return refuse(
+                    &expr,
+                    "a kernel can't copy a `&mut`. Use it through `*`, or pass it to a function",
+                );
             }
             return Ok(variable.text.clone());
         }
@@ -102,6 +115,7 @@ impl Body {
                 other => self.constant(other),
             },
             Expr::Path(path) => self.constant(path),
+            Expr::Macro(call) if call.mac.path.is_ident("cfg") => self.constant(call),
             // The cast may decide the literal's type.
             Expr::Cast(cast) if is_literal(&cast.expr) => self.constant(cast),
             Expr::Cast(cast) => {
@@ -117,11 +131,17 @@ impl Body {
                 UnOp::Neg(_) => format!("heddle_negate({})", self.expr(&mut inner.expr)?),
             },
             Expr::Field(_) | Expr::Index(_) => self.element(expr, false)?,
-            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => self.lazily(binary)?,
+            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
+                self.lazily(binary)?
+            }
             Expr::Binary(binary) => {
                 let operands = self.in_order([&mut *binary.left, &mut *binary.right], false)?;
+                let is_arithmetic =
+                    matches!(binary.op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_));
+                self.require(&mut binary.left, if is_arithmetic { "NumberOrVector" } else { "Number" });
                 let is_repeated = operation(binary.op, "@", "").matches('@').count() > 1;
-                let left = if is_repeated { self.bind(span, operands[0].clone()) } else { operands[0].clone() };
+                let left =
+                    if is_repeated { self.bind(span, operands[0].clone()) } else { operands[0].clone() };
                 operation(binary.op, &left, &operands[1])
             }
             Expr::Assign(assign) => {
@@ -148,7 +168,12 @@ impl Body {
             Expr::Repeat(repeat) => {
                 let item = self.expr(&mut repeat.expr)?;
                 let (item, name, sort) = (self.bind(span, item), self.name(), self.type_of(expr));
-                self.add(span, format!("{sort} {name}; for (int at = 0; at < {name}.size(); ++at) {name}.at[at] = {item};"));
+                self.add(
+                    span,
+                    format!(
+                        "{sort} {name}; for (int at = 0; at < {name}.size(); ++at) {name}.at[at] = {item};"
+                    ),
+                );
                 name
             }
             Expr::Struct(literal) => self.record(literal)?,
@@ -164,14 +189,22 @@ impl Body {
 
     fn assign(&mut self, target: &mut Expr, value: String) -> Result<()> {
         match target {
-            Expr::Tuple(tuple) => {
-                tuple.elems.iter_mut().enumerate().try_for_each(|(k, each)| self.assign(each, format!("{value}.f{k}")))
+            Expr::Tuple(tuple) => tuple
+                .elems
+                .iter_mut()
+                .enumerate()
+                .try_for_each(|(k, each)| self.assign(each, format!("{value}.f{k}"))),
+            Expr::Array(array) => array
+                .elems
+                .iter_mut()
+                .enumerate()
+                .try_for_each(|(k, each)| self.assign(each, format!("{value}.at[{k}]"))),
+            Expr::Struct(_) | Expr::Call(_) => {
+                refuse(target, "in a kernel, assign to a struct's fields one by one")
             }
-            Expr::Array(array) => {
-                array.elems.iter_mut().enumerate().try_for_each(|(k, each)| self.assign(each, format!("{value}.at[{k}]")))
+            _ if self.variable(target).is_some_and(|x| x.is_borrowed) => {
+                refuse(target, "a kernel can't redirect a `&mut`")
             }
-            Expr::Struct(_) | Expr::Call(_) => refuse(target, "in a kernel, assign to a struct's fields one by one"),
-            _ if self.variable(target).is_some_and(|x| x.is_borrowed) => refuse(target, "a kernel can't redirect a `&mut`"),
             _ => {
                 let place = self.place(target)?;
                 self.add(target.span(), format!("{place} = {value};"));
@@ -199,7 +232,8 @@ impl Body {
         let values = self.in_order(parts, false)?;
         let (name, sort) = (self.name(), self.type_name(&literal.path));
         let base = values.get(members.len()).map_or("{}", String::as_str);
-        let fields: String = members.iter().zip(&values).map(|(to, value)| format!(" {name}.{to} = {value};")).collect();
+        let fields: String =
+            members.iter().zip(&values).map(|(to, value)| format!(" {name}.{to} = {value};")).collect();
         self.add(literal.span(), format!("{sort} {name} = {base};{fields}"));
         Ok(name)
     }

@@ -4,7 +4,9 @@ use proc_macro2::Span;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Block, Expr, ExprMacro, ExprMatch, Item, Label, Lifetime, Local, Pat, RangeLimits, Result, Stmt, Token};
+use syn::{
+    Block, Expr, ExprMacro, ExprMatch, Item, Label, Lifetime, Local, Pat, RangeLimits, Result, Stmt, Token,
+};
 
 use crate::body::{Body, Loop, refuse};
 use crate::expressions::UNIT;
@@ -19,21 +21,31 @@ impl Body {
     fn deliver(&mut self, expr: &mut Expr, result: Option<&str>) -> Result<()> {
         let span = expr.span();
         match expr {
-            Expr::Block(inner) if inner.label.is_none() => self.scope(None, |body| body.block(&mut inner.block, result)),
+            Expr::Block(inner) if inner.label.is_none() => {
+                self.scope(None, |body| body.block(&mut inner.block, result))
+            }
             Expr::If(branch) => {
                 let condition = self.expr(&mut branch.cond)?;
-                self.scope(Some((span, format!("if ({condition})"))), |body| body.block(&mut branch.then_branch, result))?;
+                self.scope(Some((span, format!("if ({condition})"))), |body| {
+                    body.block(&mut branch.then_branch, result)
+                })?;
                 let Some((_, other)) = &mut branch.else_branch else { return Ok(()) };
                 self.mark("else");
                 self.scope(None, |body| body.deliver(other, result))
             }
             Expr::Match(choice) => self.choose(choice, result),
-            Expr::Loop(endless) => self.repeat(&endless.label, result, (span, "while (true)".into()), |body| body.block(&mut endless.body, None)),
-            Expr::While(repeated) => self.repeat(&repeated.label, None, (span, "while (true)".into()), |body| {
-                let condition = body.expr(&mut repeated.cond)?;
-                body.add(span, format!("if (!({condition})) break;"));
-                body.block(&mut repeated.body, None)
-            }),
+            Expr::Loop(endless) => {
+                self.repeat(&endless.label, result, (span, "while (true)".into()), |body| {
+                    body.block(&mut endless.body, None)
+                })
+            }
+            Expr::While(repeated) => {
+                self.repeat(&repeated.label, None, (span, "while (true)".into()), |body| {
+                    let condition = body.expr(&mut repeated.cond)?;
+                    body.add(span, format!("if (!({condition})) break;"));
+                    body.block(&mut repeated.body, None)
+                })
+            }
             Expr::ForLoop(each) => {
                 let (head, item) = self.counting(&mut each.expr)?;
                 self.repeat(&each.label, None, (span, head), |body| {
@@ -49,17 +61,26 @@ impl Body {
                 self.jump(at, "break");
                 Ok(())
             }
-            Expr::Continue(jump) => self.target(&jump.label, jump.continue_token).map(|at| self.jump(at, "continue")),
+            Expr::Continue(jump) => {
+                self.target(&jump.label, jump.continue_token).map(|at| self.jump(at, "continue"))
+            }
             Expr::Return(leave) => {
                 let value = leave.expr.as_mut().map_or(Ok(UNIT.into()), |value| self.expr(value))?;
-                if self.is_void { self.mark("return;") } else { self.add(span, format!("return {value};")) }
+                if self.is_void {
+                    self.mark("return;")
+                } else {
+                    self.add(span, format!("return {value};"))
+                }
                 Ok(())
             }
-            Expr::Macro(call) => self.check(call).map(|copy| *expr = copy),
+            Expr::Macro(call) if !call.mac.path.is_ident("cfg") => self.check(call).map(|copy| *expr = copy),
             _ => {
                 let value = self.expr(expr)?;
                 if value != UNIT {
-                    self.add(span, result.map_or(format!("(void)({value});"), |to| format!("{to} = {value};")));
+                    self.add(
+                        span,
+                        result.map_or(format!("(void)({value});"), |to| format!("{to} = {value};")),
+                    );
                 }
                 Ok(())
             }
@@ -69,14 +90,21 @@ impl Body {
     /// Any other expression, or else the reason why a kernel can't have it.
     pub fn flow(&mut self, expr: &mut Expr) -> Result<String> {
         let advice = match expr {
-            Expr::Block(inner) if inner.label.is_some() => "a kernel's blocks have no labels. Use a function, and `return`",
-            Expr::Block(_) | Expr::If(_) | Expr::Match(_) | Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) => "",
+            Expr::Block(inner) if inner.label.is_some() => {
+                "a kernel's blocks have no labels. Use a function, and `return`"
+            }
+            Expr::Block(_)
+            | Expr::If(_)
+            | Expr::Match(_)
+            | Expr::Loop(_)
+            | Expr::While(_)
+            | Expr::ForLoop(_) => "",
             Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) | Expr::Macro(_) => "",
             Expr::Unsafe(_) => "a kernel has no unsafe code",
             Expr::Closure(_) => "a kernel has no closures. Use `for`, or a #[heddle_kernel::function]",
             Expr::Reference(_) => "in a kernel, `&mut` is only for a function's argument",
             Expr::Range(_) => "in a kernel, a range is only for `for`. Add an offset to the index",
-            Expr::Let(_) => "a kernel has no `if let`. Use `match`",
+            Expr::Let(_) => "a kernel has no `if let` and no enums. Test with `if`",
             _ => "a kernel doesn't have this expression. Compute it outside, and pass the result",
         };
         if !advice.is_empty() {
@@ -100,8 +128,12 @@ impl Body {
                 Stmt::Local(local) => self.local(local)?,
                 Stmt::Expr(expr) if at + 1 == count => self.deliver(expr, result)?,
                 Stmt::Expr(expr) | Stmt::Semi(expr, _) => self.deliver(expr, None)?,
-                Stmt::Item(item @ (Item::Const(_) | Item::Use(_))) => self.items.push(item.to_token_stream()),
-                Stmt::Item(item) => return refuse(item, "define this outside the kernel"),
+                Stmt::Item(item @ (Item::Const(_) | Item::Use(_))) if self.depth == 1 => {
+                    self.items.push(item.to_token_stream())
+                }
+                Stmt::Item(item) => {
+                    return refuse(item, "move this out of the kernel, or a `const` to its outermost block");
+                }
             }
         }
         Ok(())
@@ -131,7 +163,7 @@ impl Body {
         for arm in &mut choice.arms {
             let (span, condition) = (arm.pat.span(), self.matches(&arm.pat, &value)?);
             self.scope(Some((span, format!("if ({is_open} && {condition})"))), |body| {
-                body.unpack(&arm.pat, &value)?;
+                body.unpack_arm(&arm.pat, &value, true)?;
                 let guard = arm.guard.as_mut().map_or(Ok("true".into()), |(_, guard)| body.expr(guard))?;
                 body.scope(Some((span, format!("if ({guard})"))), |body| {
                     body.mark(format!("{is_open} = false;"));
@@ -150,7 +182,12 @@ impl Body {
         round: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let (label, name) = (label.as_ref().map(|each| each.name.ident.clone()), self.name());
-        self.loops.push(Loop { label, name: name.clone(), result: result.map(Into::into), is_jumped_to: false });
+        self.loops.push(Loop {
+            label,
+            name: name.clone(),
+            result: result.map(Into::into),
+            is_jumped_to: false,
+        });
         let is_jumped_to = self.scope(Some(head), |body| {
             body.scope(None, round)?;
             let is_jumped_to = body.loops.pop().is_some_and(|own| own.is_jumped_to);
@@ -162,14 +199,19 @@ impl Body {
     }
 
     fn target(&self, label: &Option<Lifetime>, word: impl ToTokens) -> Result<usize> {
-        let is_it = |each: &Loop| label.as_ref().is_none_or(|wanted| each.label.as_ref() == Some(&wanted.ident));
+        let is_it =
+            |each: &Loop| label.as_ref().is_none_or(|wanted| each.label.as_ref() == Some(&wanted.ident));
         self.loops.iter().rposition(is_it).map_or_else(|| refuse(word, "this is in no loop"), Ok)
     }
 
     fn jump(&mut self, to: usize, word: &str) {
         let is_outer = to + 1 < self.loops.len();
         self.loops[to].is_jumped_to |= is_outer;
-        self.mark(if is_outer { format!("goto {}_{word};", self.loops[to].name) } else { format!("{word};") });
+        self.mark(if is_outer {
+            format!("goto {}_{word};", self.loops[to].name)
+        } else {
+            format!("{word};")
+        });
     }
 
     /// The head of a `for`, and its item.
@@ -210,7 +252,10 @@ impl Body {
         let span = expr.span();
         let (count, item) = match (ends, expr) {
             (Some((first, stop, is_closed)), _) => (
-                format!("{first} > {stop} ? 0 : uint64_t({stop}) - uint64_t({first}) + {}", u8::from(is_closed)),
+                format!(
+                    "{first} > {stop} ? 0 : uint64_t({stop}) - uint64_t({first}) + {}",
+                    u8::from(is_closed)
+                ),
                 format!("heddle_add({first}, rust_like({first}, $))"),
             ),
             (_, Expr::MethodCall(call)) => {
@@ -221,16 +266,44 @@ impl Body {
                     ("enumerate", None) => (count, format!("rust_pair(uint64_t($), {item})")),
                     ("zip", Some(other)) => {
                         let other = self.inner_series(other)?;
-                        (format!("heddle_min({count}, {})", other.count), format!("rust_pair({item}, {})", other.item))
+                        (
+                            format!("heddle_min({count}, {})", other.count),
+                            format!("rust_pair({item}, {})", other.item),
+                        )
                     }
                     ("step_by", Some(step)) => {
                         let step = self.expr(step)?;
                         let step = self.bind(span, step);
                         let whole = format!("heddle_divide({count}, {step})");
-                        (format!("{whole} + ({whole} * {step} != {count})"), item.replace('$', &format!("($ * {step})")))
+                        (
+                            format!("{whole} + ({whole} * {step} != {count})"),
+                            item.replace('$', &format!("($ * {step})")),
+                        )
                     }
-                    _ => return refuse(&call.method, "a kernel's `for` has iter, rev, enumerate, zip and step_by. Use an index"),
+                    _ => {
+                        return refuse(
+                            &call.method,
+                            "a kernel's `for` has iter, rev, enumerate, zip and step_by. Use an index",
+                        );
+                    }
                 }
+            }
+            (_, Expr::Reference(inner)) if inner.mutability.is_none() => {
+                return self.inner_series(&mut inner.expr);
+            }
+            (_, Expr::Index(part)) if matches!(&*part.index, Expr::Range(range) if matches!(range.limits, RangeLimits::HalfOpen(_))) =>
+            {
+                let Series { count, item } = self.inner_series(&mut part.expr)?;
+                let Expr::Range(range) = &mut *part.index else { unreachable!("the guard has tested it") };
+                let mut end = |given: &mut Option<Box<Expr>>, default: &str| {
+                    let value = given.as_mut().map_or(Ok(default.into()), |each| self.expr(each))?;
+                    Result::Ok(self.bind(span, value))
+                };
+                let (first, stop) = (end(&mut range.from, "uint64_t(0)")?, end(&mut range.to, &count)?);
+                let fits = format!(
+                    "heddle_require({first} <= {stop} && {stop} <= {count}, \"a range must be within its slice\")"
+                );
+                (format!("{fits} ? {stop} - {first} : 0"), item.replace('$', &format!("({first} + $)")))
             }
             (_, array) => {
                 let value = match self.variable(array) {
@@ -254,13 +327,23 @@ impl Body {
             return Ok(syn::parse_quote!(::core::unreachable!()));
         }
         let operands = call.mac.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
-        let mut condition = match (name.trim_start_matches("debug_"), &Vec::from_iter(operands.unwrap_or_default())[..]) {
-            ("assert", [condition, ..]) => condition.clone(),
-            ("assert_eq", [a, b, ..]) => syn::parse_quote!((#a) == (#b)),
-            ("assert_ne", [a, b, ..]) => syn::parse_quote!((#a) != (#b)),
-            _ => return refuse(call, "a kernel's only macros are the asserts, panic! and unreachable!. To print, call it from Rust"),
+        let mut condition =
+            match (name.trim_start_matches("debug_"), &Vec::from_iter(operands.unwrap_or_default())[..]) {
+                ("assert", [condition, ..]) => condition.clone(),
+                ("assert_eq", [a, b, ..]) => syn::parse_quote!((#a) == (#b)),
+                ("assert_ne", [a, b, ..]) => syn::parse_quote!((#a) != (#b)),
+                _ => {
+                    return refuse(
+                        call,
+                        "a kernel's only macros are the asserts, panic!, unreachable! and cfg!",
+                    );
+                }
+            };
+        let is_on = if name.starts_with("debug_") {
+            self.constant(&quote!(cfg!(debug_assertions)))
+        } else {
+            "true".into()
         };
-        let is_on = if name.starts_with("debug_") { self.constant(&quote!(cfg!(debug_assertions))) } else { "true".into() };
         self.scope(Some((span, format!("if ({is_on})"))), |body| {
             let holds = body.expr(&mut condition)?;
             body.add(span, format!("heddle_require({holds}, {what});"));

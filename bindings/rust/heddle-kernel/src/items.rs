@@ -1,6 +1,6 @@
 //! Whole kernels and functions: their parameters, and the Rust that launches them.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprBlock, FnArg, ItemFn, Pat, PatType, Result, ReturnType, Type};
@@ -11,18 +11,38 @@ const INDICES: [&str; 4] = ["i", "j", "k", "l"];
 
 fn parameters(item: &ItemFn) -> Result<Vec<&PatType>> {
     let signature = &item.sig;
-    if !signature.generics.params.is_empty() || signature.asyncness.is_some() || signature.unsafety.is_some() {
-        return refuse(&signature.ident, "a kernel's functions aren't generic, async or unsafe. For several types, use a macro");
+    if !signature.generics.params.is_empty() || signature.asyncness.is_some() || signature.unsafety.is_some()
+    {
+        return refuse(
+            &signature.ident,
+            "a kernel's functions aren't generic, async or unsafe. For several types, use a macro",
+        );
     }
-    let typed = |each| match each {
-        &FnArg::Typed(ref typed) => Ok(typed),
-        FnArg::Receiver(own) => refuse(own, "a kernel's functions aren't methods. Define this one outside the impl"),
-    };
-    signature.inputs.iter().map(typed).collect()
+    let typed = signature.inputs.iter().map(|each| match each {
+        FnArg::Typed(typed) => Ok(typed),
+        FnArg::Receiver(own) => refuse(own, "a kernel's functions aren't methods. Move this out of the impl"),
+    });
+    typed.collect()
+}
+
+/// A macro gets the body before `#[cfg]` has removed anything from it.
+fn refuse_conditions(tokens: TokenStream) -> Result<()> {
+    let mut follows_hash = false;
+    for each in tokens {
+        if let TokenTree::Group(group) = &each {
+            if follows_hash && group.stream().to_string().starts_with("cfg") {
+                return refuse(group, "a kernel's body has no #[cfg]. Use `if cfg!(..)`");
+            }
+            refuse_conditions(group.stream())?;
+        }
+        follows_hash = matches!(each, TokenTree::Punct(mark) if mark.as_char() == '#' || (follows_hash && mark.as_char() == '!'));
+    }
+    Ok(())
 }
 
 /// Translates the body, and gives Rust that fills the holes of `patterns`, where `$body` stands for its C++.
 fn finish(mut body: Body, item: &ItemFn, patterns: &[String]) -> Result<TokenStream> {
+    refuse_conditions(item.block.to_token_stream())?;
     let mut copy = Expr::Block(ExprBlock { attrs: vec![], label: None, block: (*item.block).clone() });
     let result = body.expr(&mut copy)?;
     if !body.is_void {
@@ -47,7 +67,9 @@ fn declare(body: &mut Body, parameter: &PatType, text: String) -> Result<()> {
     match (&*parameter.pat, &*parameter.ty) {
         (Pat::Ident(name), Type::Reference(to)) => body.declare(&name.ident, text, to.mutability.is_some()),
         (Pat::Ident(name), _) if name.mutability.is_none() => body.declare(&name.ident, text, false),
-        (pattern, Type::Reference(to)) if to.mutability.is_some() => return refuse(pattern, "give this `&mut` a name"),
+        (pattern, Type::Reference(to)) if to.mutability.is_some() => {
+            return refuse(pattern, "give this `&mut` a name");
+        }
         (pattern, _) => body.unpack(pattern, &text)?,
     }
     Ok(())
@@ -70,13 +92,16 @@ pub fn function(item: ItemFn) -> Result<TokenStream> {
     for each in parameters(&item)? {
         let name = body.name();
         declared.push(match &*each.ty {
-            Type::Reference(to) => format!("{}auto& {name}", if to.mutability.is_some() { "" } else { "const " }),
+            Type::Reference(to) => {
+                format!("{}auto& {name}", if to.mutability.is_some() { "" } else { "const " })
+            }
             sort => format!("const {} {name}", body.type_name(sort)),
         });
         declare(&mut body, each, name)?;
     }
     let (result, own) = (result_type(&mut body, &item), body.hole(quote!(heddle_name.to_owned())));
-    let pattern = format!("inline __attribute__((always_inline)) {result} {own}({}) {{$body}}\n", declared.join(", "));
+    let pattern =
+        format!("inline __attribute__((always_inline)) {result} {own}({}) {{$body}}\n", declared.join(", "));
     let (filled, holder, name) = (finish(body, &item, &[pattern])?, holder(&item), &item.sig.ident);
     Ok(quote! {
         #holder
@@ -95,12 +120,22 @@ fn indices(body: &mut Body, item: &ItemFn, first: Option<&PatType>) -> Result<us
     let sort = first.map(|first| first.ty.to_token_stream().to_string().replace(' ', "")).unwrap_or_default();
     let patterns = match first.map(|first| &*first.pat) {
         Some(one) if sort == "usize" => vec![one],
-        Some(Pat::Slice(all)) if (1..=4).contains(&all.elems.len()) && sort == format!("[usize;{}]", all.elems.len()) => {
+        Some(Pat::Slice(all))
+            if (1..=4).contains(&all.elems.len()) && sort == format!("[usize;{}]", all.elems.len()) =>
+        {
             all.elems.iter().collect()
         }
-        _ => return refuse(&item.sig, "a kernel's first parameter is its index: `i: usize`, or `[i, j]: [usize; 2]`"),
+        _ => {
+            return refuse(
+                &item.sig,
+                "a kernel's first parameter is its index: `i: usize`, or `[i, j]: [usize; 2]`",
+            );
+        }
     };
-    patterns.iter().zip(INDICES).try_for_each(|(each, index)| body.unpack(each, &format!("uint64_t({index})")))?;
+    patterns
+        .iter()
+        .zip(INDICES)
+        .try_for_each(|(each, index)| body.unpack(each, &format!("uint64_t({index})")))?;
     Ok(patterns.len())
 }
 
@@ -139,7 +174,8 @@ impl Launch {
                 self.has_cells = are_cells(inner);
                 let proof = if self.has_cells { quote!(are_cells) } else { quote!(is_element) };
                 self.proofs.push(quote!(#traits::#proof(::core::marker::PhantomData::<&mut #inner>);));
-                text += &if self.has_cells { String::new() } else { format!("({})", INDICES[..rank].join(", ")) };
+                text +=
+                    &if self.has_cells { String::new() } else { format!("({})", INDICES[..rank].join(", ")) };
             }
         } else {
             let sort = &parameter.ty;
@@ -163,7 +199,13 @@ pub fn kernel(item: ItemFn) -> Result<TokenStream> {
     }
 
     let (summary, method, before, call, result) = match (body.is_void, launch.has_cells) {
-        (true, false) => ("Adds the loop to a queue.", quote!(for_each), quote!(), quote!(launch_over(heddle_queue,)), quote!(())),
+        (true, false) => (
+            "Adds the loop to a queue.",
+            quote!(for_each),
+            quote!(),
+            quote!(launch_over(heddle_queue,)),
+            quote!(()),
+        ),
         (true, true) => (
             "Adds the loop to a queue. Reals are added in fixed point, which needs a bound on the size of a term.",
             quote!(scatter_sum),

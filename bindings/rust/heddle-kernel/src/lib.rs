@@ -44,7 +44,9 @@ fn beside<Item: Parse>(
     item: TokenStream,
     translate: fn(Item) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    let added = syn::parse::<Nothing>(options).and_then(|_| syn::parse2(with_loops_ended(item.clone().into()))).and_then(translate);
+    let added = syn::parse::<Nothing>(options)
+        .and_then(|_| syn::parse2(with_loops_ended(item.clone().into())))
+        .and_then(translate);
     // These mostly have more parameters than clippy likes, and are never called from Rust.
     let mut all = TokenStream::from(quote::quote!(#[allow(dead_code, clippy::too_many_arguments)]));
     all.extend([item, added.unwrap_or_else(syn::Error::into_compile_error).into()]);

@@ -7,7 +7,8 @@ use syn::{Data, DeriveInput, Member, Result};
 use crate::body::{field, refuse};
 
 pub fn derive(item: DeriveInput) -> Result<TokenStream> {
-    let layouts: Vec<_> = item.attrs.iter().filter(|x| x.path.is_ident("repr")).map(|x| x.tokens.to_string()).collect();
+    let layouts: Vec<_> =
+        item.attrs.iter().filter(|x| x.path.is_ident("repr")).map(|x| x.tokens.to_string()).collect();
     let (Data::Struct(record), true) = (&item.data, item.generics.params.is_empty()) else {
         return refuse(&item.ident, "a Record is a struct that isn't generic");
     };

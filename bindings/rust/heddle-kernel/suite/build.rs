@@ -20,7 +20,9 @@ impl Author {
         let (sort, mark) = (self.pick(&TYPES), self.pick(&["<", "<=", ">", ">=", "==", "!="]));
         let simple = format!("({} {mark} {})", self.value(sort, depth), self.value(sort, 0));
         match self.below(4) {
-            0 if depth > 0 => format!("({simple} {} !{})", self.pick(&["&&", "||", "^"]), self.condition(depth - 1)),
+            0 if depth > 0 => {
+                format!("({simple} {} !{})", self.pick(&["&&", "||", "^"]), self.condition(depth - 1))
+            }
             _ => simple,
         }
     }
@@ -31,17 +33,25 @@ impl Author {
         }
         let (a, b, other) = (self.value(sort, depth - 1), self.value(sort, depth / 2), self.pick(&TYPES));
         let is_real = sort.starts_with('f');
-        let literal = if is_real { self.pick(&["0.1", "-2.5e3", "7.0"]) } else { self.pick(&["1", "3", "100"]) };
+        let literal =
+            if is_real { self.pick(&["0.1", "-2.5e3", "7.0"]) } else { self.pick(&["1", "3", "100"]) };
         match (self.below(9), is_real) {
             (0, _) => format!("({} as {sort})", self.value(other, depth - 1)),
             (1, _) => format!("(if {} {{ {a} }} else {{ {literal} }} as {sort})", self.condition(depth - 1)),
             (2, _) => format!("({a} {} {literal})", self.pick(&["+", "-", "*", "/", "%"])),
             (3, _) => format!("({a} - {{ v_{sort} = {b}; v_{sort} }})"),
             (4, _) => format!("{a}.{}({literal})", self.pick(&["min", "max", "rem_euclid"])),
-            (5, true) => format!("{a}.{}()", self.pick(&["abs", "sqrt", "floor", "round", "signum", "fract"])),
+            (5, true) => {
+                format!("{a}.{}()", self.pick(&["abs", "sqrt", "floor", "round", "signum", "fract"]))
+            }
             (5, false) => format!("({a} {} v_{})", self.pick(&["<<", ">>"]), self.pick(&TYPES[2..])),
-            (6, false) => format!("{a}.{}(v_u32 % 70)", self.pick(&["rotate_left", "rotate_right", "wrapping_pow"])),
-            (7, false) => format!("(!{a} {} {b}.saturating_sub(v_{sort}))", self.pick(&["&", "|", "^"])),
+            (6, false) => {
+                format!("{a}.{}(v_u32 % 70)", self.pick(&["rotate_left", "rotate_right", "wrapping_pow"]))
+            }
+            (7, false) => {
+                let method = self.pick(&["saturating_add", "saturating_sub", "abs_diff"]);
+                format!("(!{a} {} ({b}.{method}(v_{sort}) as {sort}))", self.pick(&["&", "|", "^"]))
+            }
             (_, true) => format!("(-{a} {} {b})", self.pick(&["+", "-", "*", "/", "%"])),
             _ => format!("({a} {} {b})", self.pick(&["+", "-", "*"])),
         }
@@ -53,7 +63,11 @@ impl Author {
         match self.below(if depth == 0 { 3 } else { 6 }) {
             0 if in_loop => format!("if {} {{ {}; }}", self.condition(1), self.pick(&["break", "continue"])),
             0..3 => format!("v_{sort} {} {};", self.pick(&["=", "+=", "-="]), self.value(sort, 2)),
-            3 => format!("for k in {} {{ {} v_{sort} += k as {sort}; }}", self.pick(&ranges), self.statement(depth - 1, true)),
+            3 => format!(
+                "for k in {} {{ {} v_{sort} += k as {sort}; }}",
+                self.pick(&ranges),
+                self.statement(depth - 1, true)
+            ),
             4 => format!(
                 "match v_i32 % 9 {{ -3..=1 | 7 => {{ {} }} k if k > 2 && {} => v_i32 = k, _ => {{ {} }} }}",
                 self.statement(depth - 1, in_loop),
@@ -65,8 +79,11 @@ impl Author {
     }
 
     fn function(&mut self, name: &str) -> String {
-        let mut lines = vec![format!("#[kernel] fn {name}(i: usize, whole: &[i64], real: &[f64], out: &mut [f64; 24]) {{")];
-        let start = |sort: &str| format!("{}[i] as {sort}", if sort.starts_with('f') { "real" } else { "whole" });
+        let mut lines = vec![format!(
+            "#[kernel] fn {name}(i: usize, whole: &[i64], real: &[f64], out: &mut [f64; 24]) {{"
+        )];
+        let start =
+            |sort: &str| format!("{}[i] as {sort}", if sort.starts_with('f') { "real" } else { "whole" });
         lines.extend(TYPES.map(|sort| format!("let mut v_{sort} = {};", start(sort))));
         for k in 0..24 {
             let sort = self.pick(&TYPES);
@@ -82,7 +99,9 @@ fn main() {
     println!("cargo::rerun-if-env-changed=HEDDLE_TEST_EXAMPLES");
     println!("cargo::rerun-if-changed=build.rs");
     let count = env::var("HEDDLE_TEST_EXAMPLES").map_or(3, |text| text.parse().expect("a count"));
-    let program = |seed| format!("{}agrees!(test{seed}, random{seed});\n", Author(seed).function(&format!("random{seed}")));
+    let program = |seed| {
+        format!("{}agrees!(test{seed}, random{seed});\n", Author(seed).function(&format!("random{seed}")))
+    };
     let path = Path::new(&env::var("OUT_DIR").expect("cargo sets it")).join("random.rs");
     fs::write(path, (0..count).map(program).collect::<String>()).expect("the build's folder is writable");
 }

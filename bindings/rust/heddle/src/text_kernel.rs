@@ -247,7 +247,14 @@ impl Kernel {
         let (kernel, range) = (self.0.raw(), indices.to_raw()?);
         arguments.with_raw(|raw, uses| {
             let launch = || unsafe {
-                sys::heddle_kernel_scatter_sum(kernel, queue.as_raw(), &range, largest_term, raw.as_ptr(), raw.len())
+                sys::heddle_kernel_scatter_sum(
+                    kernel,
+                    queue.as_raw(),
+                    &range,
+                    largest_term,
+                    raw.as_ptr(),
+                    raw.len(),
+                )
             };
             submit(queue, uses, || call(launch))
         })

@@ -41,7 +41,8 @@ HEDDLE_DETAIL_OPERATION T heddle_min(T a, T b) { return b < a ? b : a; }
 HEDDLE_DETAIL_OPERATION T heddle_max(T a, T b) { return a < b ? b : a; }
 
 HEDDLE_DETAIL_OPERATION bool heddle_can_divide(T by, source_location where) {
-  return heddle_element::is_real<T> || heddle_require(by != 0, "an integer isn't divided by zero", where);
+  return heddle_element::is_real<T> ||
+         heddle_require(by != 0, "an integer must not be divided by zero", where);
 }
 
 // Python's division, which rounds down.
@@ -56,7 +57,7 @@ HEDDLE_DETAIL_OPERATION T heddle_modulo(T a, T b, HEDDLE_DETAIL_HERE) {
 HEDDLE_DETAIL_OPERATION bool heddle_has_quotient(T a, T b, source_location where) {
   const bool overflows =
       heddle_element::has_sign<T> && b == static_cast<T>(-1) && a != 0 && a == heddle_negate(a);
-  return heddle_can_divide(b, where) && heddle_require(!overflows, "a quotient fits its type", where);
+  return heddle_can_divide(b, where) && heddle_require(!overflows, "a quotient must fit its type", where);
 }
 HEDDLE_DETAIL_OPERATION T heddle_divide(T a, T b, [[maybe_unused]] HEDDLE_DETAIL_HERE) {
   if constexpr (heddle_element::is_real<T>) {
@@ -76,7 +77,7 @@ HEDDLE_DETAIL_OPERATION T heddle_remainder(T a, T b, [[maybe_unused]] HEDDLE_DET
 /// For integers.
 HEDDLE_DETAIL_OPERATION T heddle_power(T a, T b, HEDDLE_DETAIL_HERE) {
   const bool is_whole =
-      heddle_require(!heddle_element::is_negative(b), "an integer's power isn't negative", where);
+      heddle_require(!heddle_element::is_negative(b), "an integer's power must not be negative", where);
   return is_whole ? heddle_element::power(a, b) : T{};
 }
 
@@ -110,7 +111,7 @@ HEDDLE_FUNCTION HEDDLE_INLINE T heddle_fit(T /*model*/, From value, HEDDLE_DETAI
     fits = static_cast<From>(narrow) == value &&
            heddle_element::is_negative(narrow) == heddle_element::is_negative(value);
   }
-  return heddle_require(fits, "a number fits its integer type", where) ? static_cast<T>(value) : T{};
+  return heddle_require(fits, "a number must fit its integer type", where) ? static_cast<T>(value) : T{};
 }
 
 /// Gives the element's old value.
@@ -124,7 +125,7 @@ HEDDLE_FUNCTION HEDDLE_INLINE T heddle_compare_exchange(Atomic element, T expect
 template <class I>
 HEDDLE_FUNCTION HEDDLE_INLINE index_t heddle_within(I index, index_t size, HEDDLE_DETAIL_HERE) {
   const bool exists = static_cast<uint64_t>(index) < static_cast<uint64_t>(size);
-  return heddle_require(exists, "an index is within its array", where) ? static_cast<index_t>(index) : 0;
+  return heddle_require(exists, "an index must be within its array", where) ? static_cast<index_t>(index) : 0;
 }
 
 // The bits that are set, and the zeros above and below them.

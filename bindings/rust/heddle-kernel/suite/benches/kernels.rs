@@ -45,7 +45,10 @@ fn compare(queue: &Queue, name: &str, repeats: u32, mut step: impl FnMut(bool) -
         times[round % 2].push(start.elapsed() / repeats);
     }
     let [function, text] = times.map(|mut each| *each.select_nth_unstable(8).1);
-    println!("rust/{name}  {function:?}; as C++ text {text:?}; speed {:.3} x", text.div_duration_f64(function));
+    println!(
+        "rust/{name}  {function:?}; as C++ text {text:?}; speed {:.3} x",
+        text.div_duration_f64(function)
+    );
     Ok(())
 }
 
@@ -54,7 +57,8 @@ fn main() -> Result<()> {
     let mut random = Philox::new(2, 0);
     let numbers: Vec<f64> = (0..COUNT).map(|_| random.next_f64() * (CELLS - 1) as f64).collect();
     let places = Buffer::from_slice(&queue, &numbers, MemoryKind::Device)?;
-    let u = Buffer::from_slice(&queue, &Vec::from_iter(numbers.iter().map(|&x| x as f32)), MemoryKind::Device)?;
+    let u =
+        Buffer::from_slice(&queue, &Vec::from_iter(numbers.iter().map(|&x| x as f32)), MemoryKind::Device)?;
     let mut v = [(); 2].map(|()| Buffer::zeroed(&queue, COUNT, MemoryKind::Device).unwrap());
     let mut cells = [(); 2].map(|()| Buffer::zeroed(&queue, CELLS, MemoryKind::Device).unwrap());
     let mut totals = [0.0; 2];
@@ -63,15 +67,24 @@ fn main() -> Result<()> {
     let text = Kernel::new("smooth", "hd::view<const float, 2> u, hd::view<float, 2> v", body)?;
     compare(&queue, "stencil", 1, |is_function| {
         let inside = [(); 2].map(|()| 1..SIDE as i64 - 1);
-        let (from, to) = (Input::shaped(&u, [SIDE; 2])?, Output::shaped(&mut v[usize::from(is_function)], [SIDE; 2])?);
+        let (from, to) =
+            (Input::shaped(&u, [SIDE; 2])?, Output::shaped(&mut v[usize::from(is_function)], [SIDE; 2])?);
         // SAFETY, here and below: each text does what its function does.
-        if is_function { smooth::for_each(&queue, inside, from, to) } else { unsafe { text.launch_over(&queue, inside, (from, to)) } }
+        if is_function {
+            smooth::for_each(&queue, inside, from, to)
+        } else {
+            unsafe { text.launch_over(&queue, inside, (from, to)) }
+        }
     })?;
 
     let body = "hd::philox r{1, i}; const float x = r.uniform<float>(), y = r.uniform<float>(); return x * x + y * y < 1;";
     let text = Kernel::new("hits", "", body)?;
     compare(&queue, "monte-carlo", 1, |is_function| {
-        let total = if is_function { hits::reduce(&queue, Reduction::Sum, COUNT) } else { unsafe { text.reduce(&queue, Reduction::Sum, COUNT, ()) } };
+        let total = if is_function {
+            hits::reduce(&queue, Reduction::Sum, COUNT)
+        } else {
+            unsafe { text.reduce(&queue, Reduction::Sum, COUNT, ()) }
+        };
         totals[usize::from(is_function)] = total?.item()?.to_f64();
         Ok(())
     })?;
@@ -81,17 +94,28 @@ fn main() -> Result<()> {
     let text = Kernel::new("deposit", "const double* x, hd::view<double> cells", body)?;
     compare(&queue, "deposit", 1, |is_function| {
         let to = &mut cells[usize::from(is_function)];
-        if is_function { deposit::scatter_sum(&queue, 1.0, COUNT, &places, to) } else { unsafe { text.scatter_sum(&queue, 1.0, COUNT, (&places, to)) } }
+        if is_function {
+            deposit::scatter_sum(&queue, 1.0, COUNT, &places, to)
+        } else {
+            unsafe { text.scatter_sum(&queue, 1.0, COUNT, (&places, to)) }
+        }
     })?;
 
     // The same work as bench/c/launch.c.
     let text = Kernel::new("saxpy", "float a, const float* x, float* y", "y[i] += a * x[i];")?;
     compare(&queue, "launch", 20_000, |is_function| {
         let to = &mut v[usize::from(is_function)];
-        if is_function { saxpy::for_each(&queue, 256, 2.0, &u, to) } else { unsafe { text.launch(&queue, 256, (2.0f32, &u, to)) } }
+        if is_function {
+            saxpy::for_each(&queue, 256, 2.0, &u, to)
+        } else {
+            unsafe { text.launch(&queue, 256, (2.0f32, &u, to)) }
+        }
     })?;
 
     assert_eq!(totals[0], totals[1]);
-    assert!(queue.to_vec(&v[0])? == queue.to_vec(&v[1])? && queue.to_vec(&cells[0])? == queue.to_vec(&cells[1])?);
+    assert!(
+        queue.to_vec(&v[0])? == queue.to_vec(&v[1])?
+            && queue.to_vec(&cells[0])? == queue.to_vec(&cells[1])?
+    );
     Ok(())
 }

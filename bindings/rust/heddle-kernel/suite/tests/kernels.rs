@@ -114,7 +114,12 @@ fn step(i: usize, walls: &[f64], pull: Vector<f64, 3>, p: &mut Particle) {
     for (offset, weight) in NEIGHBOURS {
         table[(i as i32 + offset).rem_euclid(4) as usize] = weight;
     }
-    let [x, y, ..] = table;
+    table.swap(0, std::cmp::min(i, 2));
+    for wall in &walls[i % 3..] {
+        table[1] += wall.sqrt() + f64::from(u8::from(cfg!(unix)).div_ceil(2));
+    }
+    let [mut x, mut y, ..] = table;
+    std::mem::swap(&mut x, &mut y);
     let root = loop {
         table[0] += 1.0;
         if table[0] > f64::from(p.bounces) {
@@ -203,8 +208,14 @@ fn a_failure_names_its_line() {
     let x = buffer(&queue, &[0, 1, 2]);
     for (which, words) in (0..).zip(["\"x\"", "by zero", "within its array", "two", "always", "\"y\""]) {
         let mut y = buffer(&queue, &vec![0; if which == 5 { 2 } else { 3 }]);
-        let message = mistake::for_each(&queue, 3, which, &x, &mut y).and_then(|()| queue.wait()).unwrap_err().to_string();
-        assert!(message.contains(words) && message.contains(&format!("kernels.rs:{}", FIRST_MISTAKE + which)), "{message}");
+        let message = mistake::for_each(&queue, 3, which, &x, &mut y)
+            .and_then(|()| queue.wait())
+            .unwrap_err()
+            .to_string();
+        assert!(
+            message.contains(words) && message.contains(&format!("kernels.rs:{}", FIRST_MISTAKE + which)),
+            "{message}"
+        );
     }
     assert!(recursive::reduce(&queue, Reduction::Sum, 3).unwrap_err().to_string().contains("calls itself"));
 }

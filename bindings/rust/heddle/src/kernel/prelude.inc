@@ -101,10 +101,22 @@ T rust_signum(T a) {
   }
 }
 template <class T>
-T rust_saturating_difference(T a, T b) {
-  const T wrapped = heddle_subtract(a, b);
-  if ((b > 0) == (wrapped < a)) return wrapped;
-  return heddle_saturate(a, b > 0 ? -1e30 : 1e30);
+T rust_saturated(T wrapped, T from, bool falls, bool rises) {
+  return (falls && wrapped > from) || (rises && wrapped < from) ? heddle_saturate(from, falls ? -1e30 : 1e30) : wrapped;
+}
+template <class T>
+auto rust_unsigned(T a) {
+  using detail::meta::conditional;
+  using wide = conditional<sizeof(T) == 4, uint32_t, uint64_t>;
+  return static_cast<conditional<sizeof(T) == 1, uint8_t, conditional<sizeof(T) == 2, uint16_t, wide>>>(a);
+}
+template <class T>
+T rust_clamp(T a, T low, T high, bool /*checked*/) {
+  return heddle_min(heddle_max(a, low), high);
+}
+template <class T>
+T rust_above_zero(T remainder, T divisor) {
+  return remainder < 0 ? heddle_add(remainder, heddle_abs(divisor)) : remainder;
 }
 template <class A, class B>
 rust_tuple<A, B> rust_pair(A a, B b) {

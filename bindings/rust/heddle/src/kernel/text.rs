@@ -12,6 +12,8 @@ use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64, AtomicUsize}
 use super::{Cells, Input, Output, Philox, Vector, View};
 use crate::{Element, Error, ErrorCode, Indices, Kernel, Result};
 
+pub mod class;
+
 /// The structs and functions that a kernel has used so far.
 #[derive(Debug, Default)]
 pub struct Text {
@@ -50,7 +52,9 @@ pub fn kernel(
     let mut text = Text { preamble: include_str!("prelude.inc").into(), ..Text::default() };
     let [parameters, body] = write(&mut text);
     if let Some(function) = text.recursion {
-        let problem = format_args!("`{function}` calls itself, which a kernel can't.\nUse a loop, and an array for its stack");
+        let problem = format_args!(
+            "`{function}` calls itself, which a kernel can't.\nUse a loop, and an array for its stack"
+        );
         return Err(Error::new(ErrorCode::CompileFailed, problem));
     }
     let kernel = Kernel::with_preamble(name, &parameters, &body, &text.preamble)?;
@@ -100,6 +104,13 @@ impl<T> Probe<T> {
         T::name(text)
     }
 
+    pub fn is<Class>(&self) -> String
+    where
+        T: class::Of<Class>,
+    {
+        String::new()
+    }
+
     pub fn literal(&self, digits: &str, text: &mut Text) -> String
     where
         T: Number,
@@ -134,7 +145,9 @@ pub unsafe trait Number: Constant + Element {
 
 /// # Safety
 /// The C++ is a function that does what the Rust one does.
-#[diagnostic::on_unimplemented(message = "mark `{Self}` with #[heddle_kernel::function] to call it from a kernel")]
+#[diagnostic::on_unimplemented(
+    message = "mark `{Self}` with #[heddle_kernel::function] to call it from a kernel"
+)]
 pub unsafe trait Function {
     fn name(text: &mut Text) -> String;
 }
