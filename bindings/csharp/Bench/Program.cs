@@ -138,7 +138,7 @@ void Lambdas()
 
     double After(Tensor result, Action launch)
     {
-        sums.Assign([..], 0);
+        sums.Assign([Subscript.Ellipsis], 0);
         launch();
         return result[[.. Enumerable.Repeat((Subscript)7, result.Rank)]].Item<double>();
     }

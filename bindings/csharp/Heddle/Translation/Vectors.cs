@@ -43,6 +43,8 @@ internal sealed class Vectors(Translator translator, MethodBase method, Value[] 
             ("Cross", [[var x, var y, var z], [var u, var v, var w]]) =>
                 Pack(Each(Each([y, z, x], "*", [w, u, v]), "-", Each([z, x, y], "*", [v, w, u]))),
             ("op_Equality", [var a, var b]) => body.Compute(string.Join(" && ", Each(a, "==", b)), typeof(bool)),
+            ("Equals", [var a, var b]) => body.Compute(
+                string.Join(" && ", a.Zip(b, (x, y) => $"({x} == {y} || (isnan({x}) && isnan({y})))")), typeof(bool)),
             ("op_Inequality", [var a, var b]) => body.Compute(string.Join(" || ", Each(a, "!=", b)), typeof(bool)),
             ("get_Zero" or "get_One" or "get_UnitX" or "get_UnitY" or "get_UnitZ" or "get_UnitW", _) =>
                 Pack(Fields.Select(each =>
