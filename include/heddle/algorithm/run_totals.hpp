@@ -80,7 +80,7 @@ struct reduce_leads {
     const index_t end = lesser(lead + leads_in_stretch, leads.size());
     const index_t first_run = run_of(lead);
     value_type total = leads[lead];
-    while (++lead < end && run_of(lead) == first_run) total = job.op(total, leads[lead]);
+    for (++lead; lead < end && run_of(lead) == first_run; ++lead) total = job.op(total, leads[lead]);
     next_leads[stretch] = total;
     for (; lead < end; ++lead) {
       value_type& earlier = job.totals[run_of(lead)];

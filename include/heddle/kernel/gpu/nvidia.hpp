@@ -46,7 +46,7 @@ __device__ HEDDLE_INLINE const T* read_only(const T* address) {
 }
 
 /// Nothing defines it. nvcc-checked sees the call, and compiles the file again with that macro.
-extern "C" __device__ void heddle_as_const_in_a_kernel_needs_HEDDLE_PLAIN_LOADS();
+extern "C" __device__ void heddle_as_const_in_a_kernel_needs_HEDDLE_PLAIN_LOADS();  // NOLINT(*-naming)
 
 /// For a read-only view that a kernel makes of what it can write, which no launch can foresee.
 __device__ HEDDLE_INLINE void require_plain_loads() {
