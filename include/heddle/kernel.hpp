@@ -35,7 +35,7 @@ struct kernel_pair {
 };
 
 template <class Host, class Device>
-kernel_pair<Host, Device> pair_kernels(Host host, Device device) {
+kernel_pair<Host, Device> pair_kernels(Host host, Device device) {  // NOLINT(*-value-param)
   return {host, device};
 }
 

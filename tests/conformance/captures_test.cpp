@@ -4,6 +4,8 @@
 
 #include "fixtures.hpp"
 
+// Its names stay apart from those of the files that it is compiled with.
+// NOLINTBEGIN(misc-use-internal-linkage)
 namespace captures {
 
 /// Like a fixed-size Eigen vector, it has copy operations of its own that only copy.
@@ -69,3 +71,4 @@ DEVICE_TEST(Captures, AValueThatPointsIntoItselfIsRefused) {
 }
 
 }  // namespace captures
+// NOLINTEND(misc-use-internal-linkage)

@@ -4,6 +4,8 @@
 
 #include "fixtures.hpp"
 
+// Its names stay apart from those of the files that it is compiled with.
+// NOLINTBEGIN(misc-use-internal-linkage)
 namespace layouts {
 
 using hd::index_t;
@@ -138,3 +140,4 @@ DEVICE_TEST(Layout, SixDimensions) {
 }
 
 }  // namespace layouts
+// NOLINTEND(misc-use-internal-linkage)

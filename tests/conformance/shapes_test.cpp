@@ -136,9 +136,9 @@ DEVICE_TEST(Shapes, AColumnMajorStencil) {
   hd::array<float, 2, hd::column_major> to{q, range};
   hd::copy(q, x.on_device, from);
   hd::for_each(q, range, must_vectorise::by_columns{hd::in(q, from), hd::out(q, to)});
-  std::vector<float> expected;
+  std::vector<float> expected(range.size());
   for (index_t at = 0; at < range.size(); ++at)
-    expected.push_back(x(at % 70 - 1, at / 70) * x(at % 70, at / 70 + 1));
+    expected[at] = x(at % 70 - 1, at / 70) * x(at % 70, at / 70 + 1);
   EXPECT_EQ(hd::to_vector(q, to), expected);
 }
 

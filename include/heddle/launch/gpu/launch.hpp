@@ -19,6 +19,7 @@ namespace native {
 
 /// Every kernel that Heddle launches: `body(block, context)` on each thread of each block.
 template <class Body>
+// NOLINTNEXTLINE(*-value-param): a GPU takes its arguments by value
 __global__ void entry(const Body body, const index_t first_block, const native_context context) {
   gpu::assume_grid_depth(1);
   gpu::enter_kernel(context.kernel);
@@ -27,6 +28,7 @@ __global__ void entry(const Body body, const index_t first_block, const native_c
 
 /// The same for a body that may write what its `in` views read: see `read_only`.
 template <class Body>
+// NOLINTNEXTLINE(*-value-param)
 __global__ void plain_entry(const Body body, const index_t first_block, const native_context context,
                             const index_t blocks) {
   gpu::assume_grid_depth(2);
