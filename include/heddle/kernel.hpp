@@ -35,8 +35,8 @@ struct kernel_pair {
 };
 
 template <class Host, class Device>
-kernel_pair<Host, Device> pair_kernels(Host host, Device device) {  // NOLINT(*-value-param)
-  return {host, device};
+kernel_pair<Host, Device> pair_kernels(Host host, Device device) {
+  return {host, device};  // NOLINT(*-value-param)
 }
 
 /// Throws if two copies of a kernel each hold an address inside themselves, at the same place.
