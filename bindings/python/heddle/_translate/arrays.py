@@ -104,6 +104,10 @@ def reference(element: Array) -> str:
     return f"{storage.name}({', '.join(indices)})" if indices else f"{storage.name}[0]"
 
 
+def is_number(value: Value) -> bool:
+    return isinstance(value, Number) or (isinstance(value, Array) and not value.shape)
+
+
 def number(value: Value) -> Number:
     """An array of no dimensions counts as its element."""
     if not isinstance(value, Array) or value.shape:
@@ -187,7 +191,7 @@ def _broadcast(*grids: NDArray[Any]) -> Sequence[NDArray[Any]]:
 
 
 def elementwise(writer: Writer, function: Callable[..., Number], *values: Value) -> Value:
-    if all(isinstance(x, Number) or (isinstance(x, Array) and not x.shape) for x in values):
+    if all(map(is_number, values)):
         return function(*map(number, values))
     operands = [
         from_grid(writer, grid(writer, x)) if isinstance(x, Group) else writer.settled(x) for x in values

@@ -18,6 +18,7 @@ from heddle._translate.numbers import (
     BOOL,
     FALSE,
     FORMS,
+    ONE,
     TRUE,
     ZERO,
     convert,
@@ -26,6 +27,7 @@ from heddle._translate.numbers import (
     literal,
     operate,
     pinned,
+    stored,
     truth,
 )
 from heddle._translate.paths import Paths
@@ -86,13 +88,9 @@ def _whole(name: str, paths: Paths, x: Value, /) -> Value:
 
 def _as_int(_: Paths, x: Value, /) -> Value:
     value = number(x)
-    if value.dtype == uint64 and not value.is_constant:
-        return derived(f"heddle_fit(int64_t(), {value.text})", int64, value, is_weak=True)
-    return (
-        literal(int(value.sample))
-        if value.is_constant and value.dtype == uint64
-        else convert(value, int64, is_weak=True)
-    )
+    if value.is_constant and value.dtype == uint64:
+        return literal(int(value.sample))
+    return convert(stored(value, int64), int64, is_weak=True)
 
 
 def _as_float(_: Paths, x: Value, /) -> Value:
@@ -184,9 +182,7 @@ def _reduction(name: str, paths: Paths, x: Value, /) -> Value:
 
 def size(paths: Paths, x: Value, /) -> Number:
     shape = x.shape if isinstance(x, Array) else ()
-    return (
-        functools.reduce(functools.partial(operate, paths.writer, "multiply"), shape) if shape else literal(1)
-    )
+    return functools.reduce(functools.partial(operate, paths.writer, "multiply"), shape) if shape else ONE
 
 
 def _mean(paths: Paths, x: Value, /) -> Value:
@@ -363,10 +359,10 @@ FUNCTIONS: dict[object, Function] = {
     np.full: _full,
     np.empty: _maker(ZERO),
     np.zeros: _maker(ZERO),
-    np.ones: _maker(literal(1)),
+    np.ones: _maker(ONE),
     np.empty_like: _maker_like(ZERO),
     np.zeros_like: _maker_like(ZERO),
-    np.ones_like: _maker_like(literal(1)),
+    np.ones_like: _maker_like(ONE),
     np.finfo: _on_type(np.finfo),
     np.iinfo: _on_type(np.iinfo),
 }

@@ -148,7 +148,7 @@ class Merger:
         )
 
     def _of_others(self, values: Sequence[Value], what: str) -> Form | None:
-        if all(isinstance(x, Number) or (isinstance(x, Array) and not x.shape) for x in values):
+        if all(map(arrays.is_number, values)):
             numbers = [arrays.number(x) for x in values]
             found = common_type(numbers)
             if found and found[0].kind in "iu" and found[0].itemsize < 8 and any(x.is_weak for x in numbers):

@@ -144,7 +144,7 @@ def convert(x: Number, dtype: DType, *, is_weak: bool = False) -> Number:
             raise RefusalError(f"{x.sample} doesn't fit {dtype}.{advice}") from None
     if x.blend and is_checked and dtype != int64:
         wrapped = derived(f"{spelling(dtype)}({x.text})", dtype, x)
-        if x.blend.fits and np.can_cast(x.blend.dtype, dtype):
+        if x.blend.always_fits(dtype):
             return wrapped
         return either(x.blend.is_narrow, wrapped, convert(dataclasses.replace(x, blend=None), dtype))
     text = x.text
@@ -160,7 +160,7 @@ def stored(x: Number, dtype: DType) -> Number:
         dtype.kind != "i"
         or x.dtype.kind not in "iu"
         or np.can_cast(x.dtype, dtype)
-        or (x.blend and x.blend.fits and np.can_cast(x.blend.dtype, dtype))
+        or (x.blend and x.blend.always_fits(dtype))
     ):
         return convert(x, dtype)
     if x.is_constant:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, TypeVar
 
+import numpy as np
+
 from heddle._types import DType
 
 MOST_UNROLLED = 64
@@ -25,6 +27,9 @@ class Blend:
     dtype: DType
     fits: bool
     """That type holds it on the other paths too."""
+
+    def always_fits(self, dtype: DType) -> bool:
+        return self.fits and np.can_cast(self.dtype, dtype)
 
 
 @dataclass(frozen=True, eq=False)
