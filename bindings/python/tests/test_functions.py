@@ -206,6 +206,12 @@ def test_slices_of_any_length_reduce():
         )
 
 
+def test_a_mean_outlasts_its_elements_type():
+    @agrees(1, np.full(100, 1000, np.float16), np.full(100, 2**62), np.zeros(4))
+    def _(i, halves, large, out):
+        out[:] = halves.mean(), (halves[:4] * 32).mean(), large.mean(), large[:4].mean()
+
+
 def test_a_method_is_a_kernel():
     class Spring:
         def __init__(self, stiffness):

@@ -169,14 +169,21 @@ def _looped(
     return total
 
 
-def _reduction(name: str, paths: Paths, x: Value, /) -> Value:
+def _total(paths: Paths, name: str, x: Value, *, as_reals: bool = False) -> tuple[Number, DType]:
+    """The combination in the type that it is made in, and the type of its terms."""
+
+    def term(each: Number) -> Number:
+        return convert(each, float64) if as_reals and each.dtype.kind != "f" else each
+
     if isinstance(x, Array) and not arrays.is_small(x):
-        own = x.storage.dtype
-        total = _looped(paths, name, x.shape, lambda at: number(arrays.subscript(paths.writer, x, at)))
-    else:
-        numbers = list(grid(paths.writer, as_array(paths, x) if isinstance(x, Group) else x).flat)
-        own = numbers[0].dtype
-        total = _fold(paths, name, numbers, total_type(name, own))
+        total = _looped(paths, name, x.shape, lambda at: term(number(arrays.subscript(paths.writer, x, at))))
+        return total, x.storage.dtype
+    numbers = [term(each) for each in grid(paths.writer, x).flat]
+    return _fold(paths, name, numbers, total_type(name, numbers[0].dtype)), numbers[0].dtype
+
+
+def _reduction(name: str, paths: Paths, x: Value, /) -> Value:
+    total, own = _total(paths, name, as_array(paths, x) if isinstance(x, Group) else x)
     return convert(total, own) if own == float16 and total.dtype != BOOL else total
 
 
@@ -187,7 +194,9 @@ def size(paths: Paths, x: Value, /) -> Number:
 
 def _mean(paths: Paths, x: Value, /) -> Value:
     array = as_array(paths, x) if isinstance(x, Group) else x
-    return operate(paths.writer, "divide", number(_reduction("add", paths, array)), size(paths, array))
+    total, own = _total(paths, "add", array, as_reals=True)
+    mean = operate(paths.writer, "divide", total, size(paths, array), as_python=False)
+    return convert(mean, own) if own == float16 else mean
 
 
 def _round(paths: Paths, x: Value, /) -> Value:
