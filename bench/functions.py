@@ -1,6 +1,6 @@
 """Times kernels that are Python functions beside the same loops as C++ text, in Numba and in Warp.
 
-It uses the device in HEDDLE_DEVICE, and the peers that are installed. Numba's forms are for the CPU.
+It uses the device in HEDDLE_DEVICE, and the peers that are installed.
 """
 
 import importlib
@@ -14,13 +14,14 @@ import numpy as np
 
 import heddle as hd
 
-SIDE, SAMPLES, PARTICLES, CELLS = 2048, 1 << 22, 1 << 22, 1 << 12
+DEVICE = hd.Device()
+SIDE = 16384 if DEVICE.policy == "cuda" else 2048
+SAMPLES, PARTICLES, CELLS = SIDE * SIDE, min(SIDE * SIDE, 1 << 26), 1 << 12
 ROUNDS = 15
 
 Step = Callable[[], Any]
 """Runs a case once, waits, and gives something that NumPy can read its result from."""
 
-DEVICE = hd.Device()
 FIELD = np.random.default_rng(1).random((SIDE, SIDE), np.float32)
 PLACES = np.random.default_rng(2).random(PARTICLES) * (CELLS - 1)
 INSIDE = range(1, SIDE - 1), range(1, SIDE - 1)
@@ -142,6 +143,59 @@ def numba_cases(numba: Any) -> dict[str, Step]:
     }
 
 
+def numba_cuda_cases(cuda: Any) -> dict[str, Step]:
+    random = importlib.import_module("numba.cuda.random")
+    draw = random.xoroshiro128p_uniform_float32
+    blocks, block = 4096, 256
+
+    def stencil(u: Any, v: Any) -> None:
+        j, i = cuda.grid(2)
+        if 0 < i < SIDE - 1 and 0 < j < SIDE - 1:
+            v[i, j] = (u[i - 1, j] + u[i + 1, j] + u[i, j - 1] + u[i, j + 1]) / np.float32(4)
+
+    def monte_carlo(states: Any, total: Any) -> None:
+        own, count = cuda.grid(1), 0
+        for _ in range(SAMPLES // (blocks * block)):
+            x, y = draw(states, own), draw(states, own)
+            count += x * x + y * y < np.float32(1)
+        cuda.atomic.add(total, 0, count)
+
+    def private_copies(places: Any, cells: Any) -> None:
+        copy = cuda.shared.array(CELLS, np.float64)
+        for cell in range(cuda.threadIdx.x, CELLS, block):
+            copy[cell] = 0
+        cuda.syncthreads()
+        for i in range(cuda.grid(1), PARTICLES, cuda.gridsize(1)):
+            left = int(places[i])
+            cuda.atomic.add(copy, left, 1 - (places[i] - left))
+            cuda.atomic.add(copy, left + 1, places[i] - left)
+        cuda.syncthreads()
+        for cell in range(cuda.threadIdx.x, CELLS, block):
+            cuda.atomic.add(cells, cell, copy[cell])
+
+    def case(function: Any, shape: Any, given: Any, result: Any) -> Step:
+        kernel, zeros, target = cuda.jit(function)[shape], cuda.to_device(result), cuda.to_device(result)
+        target.numpy = target.copy_to_host
+
+        def step() -> Any:
+            if function is not stencil:
+                target.copy_to_device(zeros)
+            kernel(given, target)
+            cuda.synchronize()
+            return target
+
+        return step
+
+    states = random.create_xoroshiro128p_states(blocks * block, seed=1)
+    return {
+        "stencil": case(
+            stencil, ((SIDE // 128, SIDE // 2), (128, 2)), cuda.to_device(FIELD), np.zeros_like(FIELD)
+        ),
+        "monte-carlo": case(monte_carlo, (blocks, block), states, np.zeros(1, np.int64)),
+        "deposit": case(private_copies, (blocks // 4, block), cuda.to_device(PLACES), np.zeros(CELLS)),
+    }
+
+
 def warp_cases(wp: Any) -> dict[str, Step]:
     wp.set_module_options({"enable_backward": False})
     wp.set_device("cuda" if DEVICE.policy == "cuda" else "cpu")
@@ -196,8 +250,9 @@ def main() -> None:
     cases = heddle_cases()
     first = seconds(cases["stencil"]["function"])
     print(f"{DEVICE}: {DEVICE.info().name}\nfirst launch: {first:.3f} s")
-    for name, more in (("numba", numba_cases), ("warp", warp_cases)):
-        if importlib.util.find_spec(name) and (name == "warp" or DEVICE.policy == "threads"):
+    numba = ("numba.cuda", numba_cuda_cases) if DEVICE.policy == "cuda" else ("numba", numba_cases)
+    for name, more in (numba, ("warp", warp_cases)):
+        if importlib.util.find_spec(name.partition(".")[0]):
             for case, step in more(importlib.import_module(name)).items():
                 cases[case][name] = step
     for case, steps in cases.items():

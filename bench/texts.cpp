@@ -100,16 +100,62 @@ void softmax(const setting& on) {
   on.require_close(ours, theirs);
 }
 
-void all_six(const setting& on) {
+/// The work of bench/functions.py, whose baselines are texts.
+void particles(const setting& on) {
+  const hd::queue& q = on.q;
+  const index_t n = on.elements / 2;
+  const hd::runtime_kernel hits{"hits", "", R"(
+    hd::philox r{1, i};
+    const float x = r.uniform<float>(), y = r.uniform<float>();
+    return x * x + y * y < 1;)"};
+  index_t counts[2]{};
+  on.time(
+      "monte-carlo", [&] { counts[0] = item(hits.reduce(q, n, hd::tensors::reduction::sum, {})).as<index_t>(); },
+      [&] {
+        counts[1] = hd::reduce(q, n, hd::op::sum<index_t>{}, HEDDLE_KERNEL((index_t i) {
+                      hd::philox r{1, i};
+                      const float x = r.uniform<float>();
+                      const float y = r.uniform<float>();
+                      return index_t{x * x + y * y < 1 ? 1 : 0};
+                    })).get();
+      });
+  require(std::abs(counts[0] - counts[1]) < 100, "the counts of hits differ");
+
+  constexpr int cell_count = 1 << 12;
+  const auto spread = random_array(q, hd::box{n / 4}, 7, cell_count - 1.0);
+  hd::array<double> ours{q, cell_count};
+  hd::fill(q, ours, 0.0);
+  hd::array<double> theirs = ours.clone(q);
+  const hd::runtime_kernel deposit{"deposit", "const double* places, double* cells", R"(
+    const auto left = index_t(places[i]);
+    atomicAdd(&cells[left], 1 - (places[i] - left));
+    atomicAdd(&cells[left + 1], places[i] - left);)"};
+  const auto places = hd::in(q, spread);
+  const auto cells = hd::inout(q, theirs);
+  on.time(
+      "deposit", [&] { deposit.launch(q, spread.size(), {spread, ours}); },
+      [&] {
+        hd::for_each(q, places.size(), HEDDLE_KERNEL((index_t i) {
+          const auto left = static_cast<index_t>(places[i]);
+          const double share = places[i] - static_cast<double>(left);
+          hd::atomic_ref{cells[left]} += 1 - share;
+          hd::atomic_ref{cells[left + 1]} += share;
+        }));
+      });
+  on.require_close(ours, theirs);
+}
+
+void all(const setting& on) {
+  particles(on);
   flat_loops(on);
   stencil(on);
   softmax(on);
 }
 
-const add_case gpu_case{"text", [] { all_six({gpu_queue(), "text/", index_t{1} << 27, 512}); }};
+const add_case gpu_case{"text", [] { all({gpu_queue(), "text/", index_t{1} << 27, 512}); }};
 const add_case cpu_case{
     "cpu-text",
-    [] { all_six({hd::queue{hd::device::select("threads")}, "cpu-text/", index_t{1} << 25, 256}); }};
+    [] { all({hd::queue{hd::device::select("threads")}, "cpu-text/", index_t{1} << 25, 256}); }};
 
 }  // namespace
 }  // namespace bench

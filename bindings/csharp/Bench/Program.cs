@@ -107,13 +107,14 @@ void Launch(bool isLambda, double target)
 // The kernels of bench/functions.py, beside the same as C++ text.
 void Lambdas()
 {
-    const int Side = 2048, Count = 1 << 22, Cells = 1 << 12;
-    using Tensor from = Tensor.Uniform([Side, Side], seed: 1, dtype: DType.Float32, queue: queue), to = from.Clone();
-    using Tensor spread = Tensor.Uniform([Count], seed: 2, queue: queue) * (Cells - 1);
+    const int Cells = 1 << 12;
+    int side = onCuda ? 16384 : 2048, count = onCuda ? 1 << 26 : 1 << 22;
+    using Tensor from = Tensor.Uniform([side, side], seed: 1, dtype: DType.Float32, queue: queue), to = from.Clone();
+    using Tensor spread = Tensor.Uniform([count], seed: 2, queue: queue) * (Cells - 1);
     using Tensor sums = Tensor.Zeros([Cells], queue: queue);
     TensorView<float> u = from.AsView<float>(), v = to.AsView<float>();
     TensorView<double> places = spread.AsView<double>(), cells = sums.AsView<double>();
-    Box inside = Box.Between([1, 1], [Side - 1, Side - 1]);
+    Box inside = Box.Between([1, 1], [side - 1, side - 1]);
     using var smooth = new Kernel(
         "smooth", "const auto u, auto v", "v(i, j) = (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1)) / 4;");
     using var hits = new Kernel("hits", "", """
@@ -129,6 +130,7 @@ void Lambdas()
 
     void Case(string name, Func<double> lambda, Func<double> text)
     {
+        Console.WriteLine($"csharp/{name}  first launch {Seconds(() => lambda()):F3} s");
         Require(Math.Abs((lambda() / text()) - 1) < 1e-9, $"the results of {name} differ");
         var (time, baseline, ratio) = Compare(15, () => Seconds(() => lambda()), () => Seconds(() => text()));
         Report(
@@ -150,22 +152,22 @@ void Lambdas()
         () => After(to, () => queue.Launch(smooth, inside, u, v)));
     Case(
         "monte-carlo",
-        () => queue.Sum(Count, i =>
+        () => queue.Sum(count, i =>
         {
             var random = new Philox(1, i);
             float x = random.NextSingle(), y = random.NextSingle();
             return (x * x) + (y * y) < 1 ? 1 : 0;
         }),
-        () => queue.Reduce(hits, Reduction.Sum, Count).Item<double>());
+        () => queue.Reduce(hits, Reduction.Sum, count).Item<double>());
     Case(
         "deposit",
-        () => After(sums, () => queue.For(Count, i =>
+        () => After(sums, () => queue.For(count, i =>
         {
             long left = (long)places[i];
             Atomic.Add(ref cells[left], 1 - (places[i] - left));
             Atomic.Add(ref cells[left + 1], places[i] - left);
         })),
-        () => After(sums, () => queue.Launch(deposit, Count, places, cells)));
+        () => After(sums, () => queue.Launch(deposit, count, places, cells)));
 }
 
 double TimeInC()

@@ -3,11 +3,9 @@
 use std::time::Instant;
 
 use heddle::kernel::{Cells, Input, Output, Philox, View};
-use heddle::{Buffer, Device, Kernel, MemoryKind, Queue, Reduction, Result};
+use heddle::{Buffer, Device, Kernel, MemoryKind, Policy, Queue, Reduction, Result};
 use heddle_kernel::kernel;
 
-const SIDE: usize = 2048;
-const COUNT: usize = 1 << 22;
 const CELLS: usize = 1 << 12;
 
 #[kernel]
@@ -44,9 +42,10 @@ fn compare(queue: &Queue, name: &str, repeats: u32, mut step: impl FnMut(bool) -
         queue.wait()?;
         times[round % 2].push(start.elapsed() / repeats);
     }
+    let first = times[0][0] * repeats;
     let [function, text] = times.map(|mut each| *each.select_nth_unstable(8).1);
     println!(
-        "rust/{name}  {function:?}; as C++ text {text:?}; speed {:.3} x",
+        "rust/{name}  {function:?}; as C++ text {text:?}; speed {:.3} x; first round {first:?}",
         text.div_duration_f64(function)
     );
     Ok(())
@@ -54,21 +53,23 @@ fn compare(queue: &Queue, name: &str, repeats: u32, mut step: impl FnMut(bool) -
 
 fn main() -> Result<()> {
     let queue = Queue::new(Device::try_default()?)?;
+    let side: usize = if queue.device().policy() == Policy::Cuda { 16384 } else { 2048 };
+    let count = side * side;
     let mut random = Philox::new(2, 0);
-    let numbers: Vec<f64> = (0..COUNT).map(|_| random.next_f64() * (CELLS - 1) as f64).collect();
+    let numbers: Vec<f64> = (0..count).map(|_| random.next_f64() * (CELLS - 1) as f64).collect();
     let places = Buffer::from_slice(&queue, &numbers, MemoryKind::Device)?;
     let u =
         Buffer::from_slice(&queue, &Vec::from_iter(numbers.iter().map(|&x| x as f32)), MemoryKind::Device)?;
-    let mut v = [(); 2].map(|()| Buffer::zeroed(&queue, COUNT, MemoryKind::Device).unwrap());
+    let mut v = [(); 2].map(|()| Buffer::zeroed(&queue, count, MemoryKind::Device).unwrap());
     let mut cells = [(); 2].map(|()| Buffer::zeroed(&queue, CELLS, MemoryKind::Device).unwrap());
     let mut totals = [0.0; 2];
 
     let body = "v(i, j) = (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1)) / 4;";
     let text = Kernel::new("smooth", "hd::view<const float, 2> u, hd::view<float, 2> v", body)?;
     compare(&queue, "stencil", 1, |is_function| {
-        let inside = [(); 2].map(|()| 1..SIDE as i64 - 1);
+        let inside = [(); 2].map(|()| 1..side as i64 - 1);
         let (from, to) =
-            (Input::shaped(&u, [SIDE; 2])?, Output::shaped(&mut v[usize::from(is_function)], [SIDE; 2])?);
+            (Input::shaped(&u, [side; 2])?, Output::shaped(&mut v[usize::from(is_function)], [side; 2])?);
         // SAFETY, here and below: each text does what its function does.
         if is_function {
             smooth::for_each(&queue, inside, from, to)
@@ -81,9 +82,9 @@ fn main() -> Result<()> {
     let text = Kernel::new("hits", "", body)?;
     compare(&queue, "monte-carlo", 1, |is_function| {
         let total = if is_function {
-            hits::reduce(&queue, Reduction::Sum, COUNT)
+            hits::reduce(&queue, Reduction::Sum, count)
         } else {
-            unsafe { text.reduce(&queue, Reduction::Sum, COUNT, ()) }
+            unsafe { text.reduce(&queue, Reduction::Sum, count, ()) }
         };
         totals[usize::from(is_function)] = total?.item()?.to_f64();
         Ok(())
@@ -95,9 +96,9 @@ fn main() -> Result<()> {
     compare(&queue, "deposit", 1, |is_function| {
         let to = &mut cells[usize::from(is_function)];
         if is_function {
-            deposit::scatter_sum(&queue, 1.0, COUNT, &places, to)
+            deposit::scatter_sum(&queue, 1.0, count, &places, to)
         } else {
-            unsafe { text.scatter_sum(&queue, 1.0, COUNT, (&places, to)) }
+            unsafe { text.scatter_sum(&queue, 1.0, count, (&places, to)) }
         }
     })?;
 
