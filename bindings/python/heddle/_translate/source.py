@@ -53,8 +53,14 @@ def _defines(node: ast.FunctionDef | ast.Lambda, code: CodeType) -> bool:
     spans = [
         ((line, left), (last, right)) for line, last, left, right in code.co_positions() if right and line
     ]
-    is_inside = all(start <= first and last <= end for first, last in spans)
-    return code.co_name == "<lambda>" and node.lineno == code.co_firstlineno and is_inside
+    if code.co_name != "<lambda>" or node.lineno != code.co_firstlineno:
+        return False
+    if spans:
+        return all(start <= first and last <= end for first, last in spans)
+    # Python keeps no columns for a body that is a constant, or under PYTHONNODEBUGRANGES.
+    alone = compile(ast.Expression(node), code.co_filename, "eval", dont_inherit=True).co_consts
+    own = [each for each in alone if isinstance(each, CodeType)][-1]
+    return own.co_varnames == code.co_varnames and _steps(own) == _steps(code)
 
 
 def remember_source(function: FunctionType) -> None:
