@@ -110,14 +110,16 @@ void particles(const setting& on) {
     return x * x + y * y < 1;)"};
   index_t counts[2]{};
   on.time(
-      "monte-carlo", [&] { counts[0] = item(hits.reduce(q, n, hd::tensors::reduction::sum, {})).as<index_t>(); },
+      "monte-carlo",
+      [&] { counts[0] = item(hits.reduce(q, n, hd::tensors::reduction::sum, {})).as<index_t>(); },
       [&] {
         counts[1] = hd::reduce(q, n, hd::op::sum<index_t>{}, HEDDLE_KERNEL((index_t i) {
-                      hd::philox r{1, i};
-                      const float x = r.uniform<float>();
-                      const float y = r.uniform<float>();
-                      return index_t{x * x + y * y < 1 ? 1 : 0};
-                    })).get();
+                                 hd::philox r{1, i};
+                                 const float x = r.uniform<float>();
+                                 const float y = r.uniform<float>();
+                                 return index_t{x * x + y * y < 1 ? 1 : 0};
+                               }))
+                        .get();
       });
   require(std::abs(counts[0] - counts[1]) < 100, "the counts of hits differ");
 
@@ -154,8 +156,7 @@ void all(const setting& on) {
 
 const add_case gpu_case{"text", [] { all({gpu_queue(), "text/", index_t{1} << 27, 512}); }};
 const add_case cpu_case{
-    "cpu-text",
-    [] { all({hd::queue{hd::device::select("threads")}, "cpu-text/", index_t{1} << 25, 256}); }};
+    "cpu-text", [] { all({hd::queue{hd::device::select("threads")}, "cpu-text/", index_t{1} << 25, 256}); }};
 
 }  // namespace
 }  // namespace bench

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <limits>
+#include <type_traits>
 
 #include "heddle/algorithm/algorithm_call.hpp"
 #include "heddle/algorithm/sequence.hpp"
@@ -33,10 +34,14 @@ struct find_bound {
 
   HEDDLE_FUNCTION void operator()(index_t i) const {
     const T value = values[i];
-    index_t first = 0;
-    // Every search takes the same steps, with no branch on the data.
-    for (index_t count = sorted.bounds().upper(0); count > 0; count /= 2)
-      first += is_passed(first + count / 2, value) ? count - count / 2 : 0;
+    // A search stops halving where its part is empty, which spares many of them a last load from memory.
+    using count_type = std::conditional_t<sizeof(Position) <= sizeof(uint32_t), uint32_t, uint64_t>;
+    count_type first = 0;
+    for (auto count = static_cast<count_type>(sorted.bounds().upper(0)); count > 0;) {
+      const bool passes = is_passed(static_cast<index_t>(first + count / 2), value);
+      first += passes ? count / 2 + 1 : 0;
+      count = (count - (passes ? 1 : 0)) / 2;
+    }
     positions[i] = static_cast<Position>(first);
   }
 };

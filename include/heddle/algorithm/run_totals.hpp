@@ -2,7 +2,8 @@
 //
 // Each iteration takes a stretch of values. It stores the totals of the runs that start there, so far as it
 // has their values. What comes before the first start is its lead, which belongs to an earlier run. The leads
-// then go through the same steps, and are added to those totals, until one stretch is left.
+// then go through the same steps, and are added to those totals, until one stretch is left. A run that ends
+// in the stretch after its own is finished at once, so short runs leave the later steps little to do.
 #pragma once
 
 #include <cstdint>
@@ -28,6 +29,12 @@ struct run_totals {
   value_type identity;
   selection_view starts;
   value_type* totals;
+
+  /// A bit for each value of a stretch, which is set where a run starts.
+  HEDDLE_FUNCTION std::uint32_t starts_in(index_t stretch) const {
+    return static_cast<std::uint32_t>(starts.mask_from(stretch * values_in_stretch)) %
+           (1U << values_in_stretch);
+  }
 };
 
 template <class Op, class Key, class Value>
@@ -43,7 +50,7 @@ struct reduce_stretch {
   HEDDLE_FUNCTION void operator()(index_t stretch) const {
     const index_t first = stretch * values_in_stretch;
     const auto count = static_cast<int>(lesser(values_in_stretch, values.size() - first));
-    const auto starts = static_cast<std::uint32_t>(job.starts.mask_from(first));
+    const auto starts = job.starts_in(stretch);
     index_t next_run = job.starts.rank(first);
     value_type* target = leads + stretch;
     value_type total = job.identity;
@@ -60,6 +67,10 @@ struct reduce_stretch {
         total = job.op(total, value);
       }
     }
+    const std::uint32_t following = starts != 0 ? job.starts_in(stretch + 1) : 0;
+    const index_t next = first + values_in_stretch;
+    for (int k = 0; following != 0 && (following >> k & 1U) == 0; ++k)
+      total = job.op(total, detail::lift(job.op, values[next + k], next + k));
     *target = total;
   }
 };
@@ -75,14 +86,20 @@ struct reduce_leads {
 
   HEDDLE_FUNCTION index_t run_of(index_t lead) const { return job.starts.rank(lead * span) - 1; }
 
+  /// Whether the stretch before has taken its values.
+  HEDDLE_FUNCTION bool is_spent(index_t lead) const {
+    return span == values_in_stretch && lead > 0 && job.starts_in(lead) != 0 && job.starts_in(lead - 1) != 0;
+  }
+
   HEDDLE_FUNCTION void operator()(index_t stretch) const {
     index_t lead = stretch * leads_in_stretch;
     const index_t end = lesser(lead + leads_in_stretch, leads.size());
     const index_t first_run = run_of(lead);
-    value_type total = leads[lead];
+    value_type total = is_spent(lead) ? job.identity : leads[lead];
     for (++lead; lead < end && run_of(lead) == first_run; ++lead) total = job.op(total, leads[lead]);
     next_leads[stretch] = total;
     for (; lead < end; ++lead) {
+      if (is_spent(lead)) continue;
       value_type& earlier = job.totals[run_of(lead)];
       earlier = job.op(earlier, leads[lead]);
     }

@@ -89,14 +89,20 @@ void library_unique(const algorithm_call& call, const T* from, index_t size, T* 
   });
 }
 
+/// The library is tuned only for the operations that it knows.
+template <class Op, class T = typename Op::value_type>
+using library_op = std::conditional_t<
+    std::is_same_v<Op, op::sum<T>>, cuda::std::plus<T>,
+    std::conditional_t<std::is_same_v<Op, op::min<T>>, cuda::minimum<T>, cuda::maximum<T>>>;
+
 /// The library's order of combination varies, so this is for integers.
 template <class Key, class Op, class T>
 void library_reduce_by_key(const algorithm_call& call, const Key* keys, const T* values, index_t size,
-                           Key* unique_keys, T* totals, index_t* count, const Op& op) {
+                           Key* unique_keys, T* totals, index_t* count, const Op& /*op*/) {
   native::call_library(call, [=](void* scratch, std::size_t& bytes, const native_context& context) {
     // It counts in the type of the size, and is slower with 64 bits.
     return gpu::from_cub(cub::DeviceReduce::ReduceByKey(scratch, bytes, keys, unique_keys, values, totals,
-                                                        count, op, static_cast<int>(size),
+                                                        count, library_op<Op>{}, static_cast<int>(size),
                                                         stream_of(context)));
   });
 }
