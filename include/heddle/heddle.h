@@ -322,7 +322,10 @@ enum {
   HEDDLE_DTYPE_UINT64 = 9,
   HEDDLE_DTYPE_FLOAT16 = 10,
   HEDDLE_DTYPE_FLOAT32 = 11,
-  HEDDLE_DTYPE_FLOAT64 = 12
+  HEDDLE_DTYPE_FLOAT64 = 12,
+  HEDDLE_DTYPE_BFLOAT16 = 13,
+  HEDDLE_DTYPE_COMPLEX64 = 14,
+  HEDDLE_DTYPE_COMPLEX128 = 15
 };
 
 /** A plain number, which takes on the type of the tensors beside it. */

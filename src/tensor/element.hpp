@@ -26,8 +26,6 @@ using u32 = uint32_t;
 using u64 = uint64_t;
 using f32 = float;
 using f64 = double;
-/// Only stored and converted. Arithmetic on it is done in f32.
-using f16 = float16;
 
 /// The low bytes of one value as another, with zeros above them.
 template <class To, class From>
@@ -50,7 +48,7 @@ HEDDLE_ELEMENT T log_of_sum(T a, T b) {
 
 template <class From>
 HEDDLE_ELEMENT u8 truth(From a) {
-  if constexpr (meta::is_same<From, f16>) {
+  if constexpr (is_short_real<From>) {
     return static_cast<u8>((a.bits & 0x7fffU) != 0);
   } else {
     return static_cast<u8>(a != 0);
@@ -80,8 +78,8 @@ HEDDLE_ELEMENT constexpr bool takes_integers(rule of) {
 // NOLINTBEGIN(modernize-avoid-c-style-cast): it takes a template's argument for a cast
 /// Whether a program can have a step of this rule on elements of type `T`.
 template <rule Rule, class T>
-inline constexpr bool computes_in = !meta::is_same<T, f16> && Rule != rule::composed &&
-                                    (is_real<T> ? Rule != rule::bits : takes_integers(Rule));
+inline constexpr bool computes_in =
+    !is_short_real<T> && Rule != rule::composed && (is_real<T> ? Rule != rule::bits : takes_integers(Rule));
 // NOLINTEND(modernize-avoid-c-style-cast)
 
 /// `name##_step::on<T>(a, b, c)` for each operation. Operands that it doesn't have are ignored.

@@ -18,6 +18,7 @@ using tensors::operand;
 using tensors::size_of;
 
 constexpr bool is_float(dtype type) { return row_of(type).family == family::real; }
+constexpr bool is_complex(dtype type) { return row_of(type).family == family::complex; }
 constexpr bool is_signed(dtype type) { return row_of(type).family == family::signed_integer; }
 constexpr bool is_unsigned(dtype type) { return row_of(type).family == family::unsigned_integer; }
 constexpr bool is_integer(dtype type) { return is_signed(type) || is_unsigned(type); }
@@ -40,8 +41,12 @@ class promotion {
 
 /// The default type of a sum or a product.
 dtype sum_type(dtype of);
-/// The type in which arithmetic is done: float32 for float16.
-constexpr dtype working_type(dtype of) { return of == dtype::float16 ? dtype::float32 : of; }
+/// The type in which arithmetic is done: float32 for the floats of 16 bits.
+constexpr dtype working_type(dtype of) { return is_float(of) && size_of(of) == 2 ? dtype::float32 : of; }
+/// The type of a complex type's parts. Any other type is its own.
+constexpr dtype part_type(dtype of) {
+  return is_complex(of) ? dtype_with(family::real, size_of(of) / 2) : of;
+}
 
 /// Whether a number that isn't a float is in an integer type's range.
 bool fits(const number& value, dtype type);

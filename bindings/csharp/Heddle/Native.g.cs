@@ -154,6 +154,12 @@ public enum DType
     Float32 = 11,
     /// <summary><c>HEDDLE_DTYPE_FLOAT64</c> in C.</summary>
     Float64 = 12,
+    /// <summary><c>HEDDLE_DTYPE_BFLOAT16</c> in C.</summary>
+    Bfloat16 = 13,
+    /// <summary><c>HEDDLE_DTYPE_COMPLEX64</c> in C.</summary>
+    Complex64 = 14,
+    /// <summary><c>HEDDLE_DTYPE_COMPLEX128</c> in C.</summary>
+    Complex128 = 15,
 }
 
 /// <summary>A distribution of random numbers.</summary>

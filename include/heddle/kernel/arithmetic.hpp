@@ -23,6 +23,9 @@ namespace ieee = libm;
 
 template <class T>
 inline constexpr bool is_real = meta::is_same<T, float> || meta::is_same<T, double>;
+/// These are only stored and converted. Arithmetic on them is done in `float`.
+template <class T>
+inline constexpr bool is_short_real = meta::is_one_of<T, float16, bfloat16>;
 template <class T>
 inline constexpr bool has_sign = static_cast<T>(-1) < T{0};
 
@@ -122,10 +125,10 @@ HEDDLE_FUNCTION HEDDLE_INLINE T power(T a, T b) {
 /// A float that an integer type can't hold becomes its nearest value, and NaN becomes zero.
 template <class To, class From>
 HEDDLE_FUNCTION HEDDLE_INLINE To convert(From a) {
-  if constexpr (meta::is_same<To, From> || meta::is_same<To, float16>) {
-    return a;
-  } else if constexpr (meta::is_same<From, float16>) {
+  if constexpr (is_short_real<From> && !meta::is_same<To, From>) {
     return convert<To>(static_cast<float>(a));
+  } else if constexpr (meta::is_same<To, From> || is_short_real<To>) {
+    return a;
   } else if constexpr (is_real<From> && !is_real<To>) {
     constexpr auto most = static_cast<To>(~0ULL >> (64 - 8 * sizeof(To) + (has_sign<To> ? 1 : 0)));
     constexpr auto least = static_cast<To>(has_sign<To> ? ~most : 0);

@@ -1,6 +1,7 @@
 // The table of the types that a tensor can hold.
 #pragma once
 
+#include "heddle/kernel/complex.hpp"
 #include "heddle/kernel/config.hpp"
 #include "heddle/kernel/float16.hpp"
 #include "heddle/kernel/traits.hpp"
@@ -19,7 +20,10 @@
   X(uint64, 9, heddle::uint64_t, unsigned_integer) \
   X(float16, 10, heddle::float16, real) \
   X(float32, 11, float, real) \
-  X(float64, 12, double, real)
+  X(float64, 12, double, real) \
+  X(bfloat16, 13, heddle::bfloat16, real) \
+  X(complex64, 14, heddle::complex<float>, complex) \
+  X(complex128, 15, heddle::complex<double>, complex)
 // clang-format on
 
 namespace heddle::tensors {
@@ -36,7 +40,7 @@ enum class dtype : uint8_t {
 
 namespace heddle::detail {
 
-enum class family : uint8_t { none, logical, signed_integer, unsigned_integer, real };
+enum class family : uint8_t { none, logical, signed_integer, unsigned_integer, real, complex };
 
 struct element_type_row {
   tensors::dtype type;
@@ -56,7 +60,7 @@ HEDDLE_FUNCTION constexpr element_type_row row_of(tensors::dtype type) {
   }
 }
 
-/// The type of this family and size, or `none`.
+/// The first type of this family and size, or `none`.
 HEDDLE_FUNCTION constexpr tensors::dtype dtype_with(family kind, size_t size) {
 #define HEDDLE_DETAIL_ROW(name, number, T, its_kind) \
   if (kind == family::its_kind && size == sizeof(T)) return tensors::dtype::name;

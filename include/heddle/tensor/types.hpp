@@ -65,9 +65,15 @@ class number {
                                      : dtype::uint64},
         integer_{static_cast<std::int64_t>(value)} {}
   number(double value) : dtype_{dtype::float64}, real_{value} {}  // NOLINT(google-explicit-constructor)
+  template <class Z>
+    requires detail::complex_of<Z, typename Z::value_type>
+  number(const Z& value)  // NOLINT(google-explicit-constructor)
+      : dtype_{dtype::complex128}, real_{value.real()}, imaginary_{value.imag()} {}
 
-  /// `boolean`, `int64`, `uint64` or `float64`.
+  /// `boolean`, `int64`, `uint64`, `float64` or `complex128`.
   tensors::dtype dtype() const noexcept { return dtype_; }
+  number real() const noexcept { return dtype_ == dtype::complex128 ? number{real_} : *this; }
+  double imag() const noexcept { return imaginary_; }
 
   /// An integer type drops the fraction, and throws `errc::overflow` if it can't hold the rest.
   template <class T>
@@ -85,6 +91,7 @@ class number {
   tensors::dtype dtype_ = dtype::int64;
   std::int64_t integer_ = 0;
   double real_ = 0;
+  double imaginary_ = 0;
 };
 
 /// Where elements lie.

@@ -62,7 +62,7 @@ word compute(tensors::op operation, dtype type, word a, word b, word c) {
 
 word convert(word bits, dtype from, dtype to) {
   if (from == dtype::float16) {
-    bits = word_of(static_cast<float>(reinterpret<element::f16>(bits)));
+    bits = word_of(static_cast<float>(reinterpret<float16>(bits)));
     from = dtype::float32;
   }
   return with_value(bits, from, [&](auto value) -> word {

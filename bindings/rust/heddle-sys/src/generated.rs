@@ -88,6 +88,9 @@ pub const HEDDLE_DTYPE_UINT64: heddle_dtype = 9;
 pub const HEDDLE_DTYPE_FLOAT16: heddle_dtype = 10;
 pub const HEDDLE_DTYPE_FLOAT32: heddle_dtype = 11;
 pub const HEDDLE_DTYPE_FLOAT64: heddle_dtype = 12;
+pub const HEDDLE_DTYPE_BFLOAT16: heddle_dtype = 13;
+pub const HEDDLE_DTYPE_COMPLEX64: heddle_dtype = 14;
+pub const HEDDLE_DTYPE_COMPLEX128: heddle_dtype = 15;
 
 /// A distribution of random numbers.
 pub type heddle_distribution = i32;

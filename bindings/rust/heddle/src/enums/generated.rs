@@ -141,6 +141,12 @@ enumeration! {
     Float32 = 11, "float32";
     /// `HEDDLE_DTYPE_FLOAT64` in C.
     Float64 = 12, "float64";
+    /// `HEDDLE_DTYPE_BFLOAT16` in C.
+    Bfloat16 = 13, "bfloat16";
+    /// `HEDDLE_DTYPE_COMPLEX64` in C.
+    Complex64 = 14, "complex64";
+    /// `HEDDLE_DTYPE_COMPLEX128` in C.
+    Complex128 = 15, "complex128";
 }
 
 enumeration! {
