@@ -1,6 +1,7 @@
 // Tensors: run-time shapes and types, with element-wise steps fused into one kernel.
 #pragma once
 
+#include "heddle/tensor/accumulate.hpp"
 #include "heddle/tensor/arrays.hpp"
 #include "heddle/tensor/compute.hpp"
 #include "heddle/tensor/rearrange.hpp"

@@ -98,17 +98,15 @@ class selection {
   /// Calls `predicate(source[i])` once for each `i` below `size`.
   template <class Source, class Predicate>
   selection(const algorithm_call& call, const Source& source, index_t size, const Predicate& predicate)
+      : selection{call, flags_for(call, source, size, predicate).data(), size} {}
+
+  /// From a byte of zero or one for each element.
+  selection(const algorithm_call& call, const std::uint64_t* flags, index_t size)
       // An empty group at the end gets the total.
       : masks_{call.temporary<std::uint64_t>(divide_up(size, selection_group) + 1)},
         before_{call.temporary<index_t>(masks_.size())} {
-    auto flags = call.temporary<std::uint64_t>(divide_up(size, 8));
-    detail::step(call, size, detail::build_around<bool>(predicate, [&]<class F>(const F& test) {
-                   return test_elements<Source, F>{source, test,
-                                                   reinterpret_cast<unsigned char*>(flags.data())};
-                 }));
-    detail::step(
-        call, masks_.size(),
-        pack_flags{detail::reading(flags.data(), flags.size()), masks_.data(), before_.data(), size});
+    detail::step(call, masks_.size(),
+                 pack_flags{detail::reading(flags, divide_up(size, 8)), masks_.data(), before_.data(), size});
     detail::ordered_scan<true>(
         call, scan_job<op::sum<index_t>>{{}, 0, before_.data(), before_.data(), before_.size()});
   }
@@ -120,6 +118,17 @@ class selection {
   }
 
  private:
+  template <class Source, class Predicate>
+  static array<std::uint64_t> flags_for(const algorithm_call& call, const Source& source, index_t size,
+                                        const Predicate& predicate) {
+    auto flags = call.temporary<std::uint64_t>(divide_up(size, 8));
+    detail::step(call, size, detail::build_around<bool>(predicate, [&]<class F>(const F& test) {
+                   return test_elements<Source, F>{source, test,
+                                                   reinterpret_cast<unsigned char*>(flags.data())};
+                 }));
+    return flags;
+  }
+
   array<std::uint64_t> masks_;
   array<index_t> before_;
 };

@@ -25,6 +25,7 @@ const kernel_table& own_kernels() {
       .release = HEDDLE_VERSION_STRING,
       .sort = sort_rows,
       .scan = scan_rows,
+      .select = select_flagged,
       .multiply = multiply_tiles,
 #ifdef HEDDLE_HAS_BLAS
       .find_blas = find_blas,

@@ -2,7 +2,9 @@
 // beside it has them for each vendor's. They take plain memory of the queue's device, and nothing empty.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 
 #include "heddle/config.hpp"
 #include "heddle/device.hpp"
@@ -69,10 +71,19 @@ struct random_request {
   double b = 0;
 };
 
+/// The elements, in index order, whose flags are set. It waits for their number.
+struct select_request {
+  const void* flags;  ///< A byte of zero or one each, from an address that suits a 64-bit word.
+  index_t size;
+  const void* from;  ///< Null asks for their positions, as int64s.
+  std::size_t element_size;
+  std::function<void*(index_t count)> room_for;
+};
+
 using product_function = void (*)(const queue&, const product_request&);
 
 /// Raise it whenever the table, or anything that its functions take, changes.
-inline constexpr int kernel_table_version = 2;
+inline constexpr int kernel_table_version = 3;
 
 struct kernel_table {
   // These two never move. A module shares C++ types with the core, so it must be of the same release.
@@ -81,6 +92,7 @@ struct kernel_table {
 
   void (*sort)(const queue&, const sort_request&);
   void (*scan)(const queue&, const scan_request&);
+  void (*select)(const queue&, const select_request&);
   /// For any strides, and 32- and 64-bit types.
   product_function multiply;
   /// The product through the device's BLAS, or null where it has none for this type. That function needs
@@ -100,6 +112,7 @@ const kernel_table& kernels_for(const device& on);
 const kernel_table& own_kernels();
 void sort_rows(const queue& q, const sort_request& request);
 void scan_rows(const queue& q, const scan_request& request);
+void select_flagged(const queue& q, const select_request& request);
 void multiply_tiles(const queue& q, const product_request& request);
 product_function find_blas(const device& on, tensors::dtype type);
 void refuse_negative_power(const queue& q, const bool* is_negative);
