@@ -328,9 +328,10 @@ enum {
   HEDDLE_DTYPE_COMPLEX128 = 15
 };
 
-/** A plain number, which takes on the type of the tensors beside it. */
+/** A plain number, which takes on the type of the tensors beside it. A COMPLEX128 has its real part in
+ * `real`, and the bytes of its imaginary part, a double, in `integer`: copy them with memcpy. */
 typedef struct heddle_number {
-  heddle_dtype dtype; /**< BOOL, INT64 or UINT64, for the bits in `integer`; or FLOAT64, for `real`. */
+  heddle_dtype dtype; /**< BOOL, INT64 or UINT64, for the bits in `integer`; FLOAT64; or COMPLEX128. */
   int64_t integer;
   double real;
 } heddle_number;
@@ -513,7 +514,11 @@ enum {
   HEDDLE_OP_REMAINDER = 63,
   HEDDLE_OP_SUBTRACT = 64,
   HEDDLE_OP_CLIP = 65,
-  HEDDLE_OP_WHERE = 66
+  HEDDLE_OP_WHERE = 66,
+  HEDDLE_OP_CONJ = 67,
+  HEDDLE_OP_IMAG = 68,
+  HEDDLE_OP_REAL = 69,
+  HEDDLE_OP_NEXTAFTER = 70
 };
 
 /** A way of combining the elements along axes. */
@@ -552,6 +557,12 @@ HEDDLE_C_API heddle_status heddle_tensor_reduce(heddle_reduction reduction, hedd
 /** Running totals along an axis. */
 HEDDLE_C_API heddle_status heddle_tensor_cumulative_sum(heddle_tensor x, int64_t axis, heddle_dtype dtype,
                                                         int32_t include_initial, heddle_tensor* result);
+/** Running products along an axis. */
+HEDDLE_C_API heddle_status heddle_tensor_cumulative_prod(heddle_tensor x, int64_t axis, heddle_dtype dtype,
+                                                         int32_t include_initial, heddle_tensor* result);
+/** Each element less the one before it along an axis, `n` times over. */
+HEDDLE_C_API heddle_status heddle_tensor_diff(heddle_tensor x, int64_t axis, int64_t n,
+                                              heddle_tensor* result);
 /** A stable sort along an axis. NaNs come last. */
 HEDDLE_C_API heddle_status heddle_tensor_sort(heddle_tensor x, int64_t axis, int32_t descending,
                                               heddle_tensor* result);
@@ -560,6 +571,13 @@ HEDDLE_C_API heddle_status heddle_tensor_argsort(heddle_tensor x, int64_t axis, 
                                                  heddle_tensor* result);
 /** The product of matrices or vectors, broadcast over the leading axes. */
 HEDDLE_C_API heddle_status heddle_tensor_matmul(heddle_tensor a, heddle_tensor b, heddle_tensor* result);
+/** The sums of products over pairs of axes. The result has the other axes of `a`, and then those of `b`. */
+HEDDLE_C_API heddle_status heddle_tensor_tensordot(heddle_tensor a, heddle_tensor b, const int64_t* a_axes,
+                                                   const int64_t* b_axes, int32_t axis_count,
+                                                   heddle_tensor* result);
+/** The sums of `conj(a) * b` along an axis of each, broadcast over the others. */
+HEDDLE_C_API heddle_status heddle_tensor_vecdot(heddle_tensor a, heddle_tensor b, int64_t axis,
+                                                heddle_tensor* result);
 /** Exponentials that sum to one along an axis. */
 HEDDLE_C_API heddle_status heddle_tensor_softmax(heddle_tensor x, int64_t axis, heddle_tensor* result);
 
@@ -596,6 +614,10 @@ HEDDLE_C_API heddle_status heddle_tensor_reshape(heddle_tensor x, const int64_t*
 /** A view with the axes in this order, or reversed for HEDDLE_ALL_AXES. */
 HEDDLE_C_API heddle_status heddle_tensor_permute_dims(heddle_tensor x, const int64_t* axes,
                                                       int32_t axis_count, heddle_tensor* result);
+/** A view with some axes in new places, and the others in their old order. */
+HEDDLE_C_API heddle_status heddle_tensor_moveaxis(heddle_tensor x, const int64_t* source,
+                                                  const int64_t* destination, int32_t axis_count,
+                                                  heddle_tensor* result);
 /** A view that repeats elements, and can't be written. */
 HEDDLE_C_API heddle_status heddle_tensor_broadcast_to(heddle_tensor x, const int64_t* shape, int32_t rank,
                                                       heddle_tensor* result);
@@ -621,6 +643,35 @@ HEDDLE_C_API heddle_status heddle_tensor_take_along_axis(heddle_tensor x, heddle
                                                          heddle_tensor* result);
 /** The indices of the elements that aren't zero, in index order, as a row for each axis. */
 HEDDLE_C_API heddle_status heddle_tensor_nonzero(heddle_tensor x, heddle_tensor* result);
+/** The elements moved `shift` places up an axis. Those that pass its end come round to its start. */
+HEDDLE_C_API heddle_status heddle_tensor_roll(heddle_tensor x, int64_t shift, int64_t axis,
+                                              heddle_tensor* result);
+/** Each slice along an axis, several times in a row. `counts` is a number, or a vector with one for each
+ * slice, whose total it waits for. */
+HEDDLE_C_API heddle_status heddle_tensor_repeat(heddle_tensor x, const heddle_operand* counts, int64_t axis,
+                                                heddle_tensor* result);
+/** Copies of the whole, side by side. The counts line up with the last axes, and any more add axes in front.
+ */
+HEDDLE_C_API heddle_status heddle_tensor_tile(heddle_tensor x, const int64_t* counts, int32_t rank,
+                                              heddle_tensor* result);
+/** Each matrix, with zeros above the diagonal that is `k` above the main one. */
+HEDDLE_C_API heddle_status heddle_tensor_tril(heddle_tensor x, int64_t k, heddle_tensor* result);
+/** Each matrix, with zeros below the diagonal that is `k` above the main one. */
+HEDDLE_C_API heddle_status heddle_tensor_triu(heddle_tensor x, int64_t k, heddle_tensor* result);
+
+/* ---- Tensors: searching and counting ---- */
+
+/** Where each value belongs in a sorted vector: before the elements that equal it, or else `after_ties`. */
+HEDDLE_C_API heddle_status heddle_tensor_searchsorted(heddle_tensor sorted, heddle_tensor values,
+                                                      int32_t after_ties, heddle_tensor* result);
+/** Whether each element of `x` equals some element of `among`. */
+HEDDLE_C_API heddle_status heddle_tensor_isin(heddle_tensor x, heddle_tensor among, heddle_tensor* result);
+/** The distinct elements in order, whose number it waits for. No two NaNs are equal. It also gives where each
+ * first occurs unless `indices` is null, the position of each element's value unless `inverse_indices` is
+ * null, and how often each occurs unless `counts` is null. */
+HEDDLE_C_API heddle_status heddle_tensor_unique(heddle_tensor x, heddle_tensor* indices,
+                                                heddle_tensor* inverse_indices, heddle_tensor* counts,
+                                                heddle_tensor* values);
 
 /* ---- Kernels from text ---- */
 

@@ -51,6 +51,17 @@ heddle_status heddle_tensor_cumulative_sum(heddle_tensor x, int64_t axis, heddle
   });
 }
 
+heddle_status heddle_tensor_cumulative_prod(heddle_tensor x, int64_t axis, heddle_dtype dtype,
+                                            int32_t include_initial, heddle_tensor* result) {
+  return produce(result, "result", [&] {
+    return tensors::cumulative_prod(get(x, "x"), axis, checked_dtype(dtype), include_initial != 0);
+  });
+}
+
+heddle_status heddle_tensor_diff(heddle_tensor x, int64_t axis, int64_t n, heddle_tensor* result) {
+  return produce(result, "result", [&] { return tensors::diff(get(x, "x"), axis, n); });
+}
+
 heddle_status heddle_tensor_sort(heddle_tensor x, int64_t axis, int32_t descending, heddle_tensor* result) {
   return produce(result, "result", [&] { return tensors::sort(get(x, "x"), axis, descending != 0); });
 }
@@ -62,6 +73,19 @@ heddle_status heddle_tensor_argsort(heddle_tensor x, int64_t axis, int32_t desce
 
 heddle_status heddle_tensor_matmul(heddle_tensor a, heddle_tensor b, heddle_tensor* result) {
   return produce(result, "result", [&] { return tensors::matmul(get(a, "a"), get(b, "b")); });
+}
+
+heddle_status heddle_tensor_tensordot(heddle_tensor a, heddle_tensor b, const int64_t* a_axes,
+                                      const int64_t* b_axes, int32_t axis_count, heddle_tensor* result) {
+  return produce(result, "result", [&] {
+    return tensors::tensordot(get(a, "a"), get(b, "b"),
+                              checked_dims(a_axes, axis_count, "a_axes", "axis_count"),
+                              checked_dims(b_axes, axis_count, "b_axes", "axis_count"));
+  });
+}
+
+heddle_status heddle_tensor_vecdot(heddle_tensor a, heddle_tensor b, int64_t axis, heddle_tensor* result) {
+  return produce(result, "result", [&] { return tensors::vecdot(get(a, "a"), get(b, "b"), axis); });
 }
 
 heddle_status heddle_tensor_softmax(heddle_tensor x, int64_t axis, heddle_tensor* result) {
@@ -90,6 +114,14 @@ heddle_status heddle_tensor_permute_dims(heddle_tensor x, const int64_t* axes, i
                                          heddle_tensor* result) {
   return produce(result, "result",
                  [&] { return tensors::permute_dims(get(x, "x"), checked_axes(axes, axis_count)); });
+}
+
+heddle_status heddle_tensor_moveaxis(heddle_tensor x, const int64_t* source, const int64_t* destination,
+                                     int32_t axis_count, heddle_tensor* result) {
+  return produce(result, "result", [&] {
+    return tensors::moveaxis(get(x, "x"), checked_dims(source, axis_count, "source", "axis_count"),
+                             checked_dims(destination, axis_count, "destination", "axis_count"));
+  });
 }
 
 heddle_status heddle_tensor_broadcast_to(heddle_tensor x, const int64_t* shape, int32_t rank,
@@ -137,4 +169,28 @@ heddle_status heddle_tensor_take_along_axis(heddle_tensor x, heddle_tensor indic
 
 heddle_status heddle_tensor_nonzero(heddle_tensor x, heddle_tensor* result) {
   return produce(result, "result", [&] { return tensors::nonzero(get(x, "x")); });
+}
+
+heddle_status heddle_tensor_roll(heddle_tensor x, int64_t shift, int64_t axis, heddle_tensor* result) {
+  return produce(result, "result", [&] { return tensors::roll(get(x, "x"), shift, axis); });
+}
+
+heddle_status heddle_tensor_repeat(heddle_tensor x, const heddle_operand* counts, int64_t axis,
+                                   heddle_tensor* result) {
+  return produce(result, "result",
+                 [&] { return tensors::repeat(get(x, "x"), checked_operand(counts, "counts"), axis); });
+}
+
+heddle_status heddle_tensor_tile(heddle_tensor x, const int64_t* counts, int32_t rank,
+                                 heddle_tensor* result) {
+  return produce(result, "result",
+                 [&] { return tensors::tile(get(x, "x"), checked_dims(counts, rank, "counts", "rank")); });
+}
+
+heddle_status heddle_tensor_tril(heddle_tensor x, int64_t k, heddle_tensor* result) {
+  return produce(result, "result", [&] { return tensors::tril(get(x, "x"), k); });
+}
+
+heddle_status heddle_tensor_triu(heddle_tensor x, int64_t k, heddle_tensor* result) {
+  return produce(result, "result", [&] { return tensors::triu(get(x, "x"), k); });
 }

@@ -2,6 +2,7 @@
 #include "support/formatted.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace heddle::capi {
 namespace {
@@ -68,10 +69,13 @@ tensors::number checked_number(const heddle_number* value, const char* name) {
       return static_cast<std::uint64_t>(given.integer);
     case HEDDLE_DTYPE_FLOAT64:
       return given.real;
+    case HEDDLE_DTYPE_COMPLEX128:
+      return heddle::complex<double>{given.real, std::bit_cast<double>(given.integer)};
     default:
       throw error{errc::invalid_argument,
                   formatted("a number in `{}` has the type {}", name, heddle_dtype_name(given.dtype)),
-                  "A number is a bool, an int64, a uint64 or a float64. A tensor's handle can't be null."};
+                  "A number is a bool, an int64, a uint64, a float64 or a complex128. A tensor's handle "
+                  "can't be null."};
   }
 }
 

@@ -1,5 +1,6 @@
 // Making, reading and sharing tensors.
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <string>
 
@@ -174,6 +175,9 @@ heddle_status heddle_tensor_copy_to(heddle_tensor x, void* to, size_t bytes) {
 heddle_status heddle_tensor_item(heddle_tensor x, heddle_number* value) {
   return answer(value, "value", [&] {
     const tensors::number found = tensors::item(get(x, "x"));
+    if (found.dtype() == tensors::dtype::complex128)
+      return heddle_number{HEDDLE_DTYPE_COMPLEX128, std::bit_cast<int64_t>(found.imag()),
+                           found.real().as<double>()};
     const bool whole = found.dtype() != tensors::dtype::float64;
     return heddle_number{static_cast<heddle_dtype>(found.dtype()),
                          whole ? heddle::detail::fusion::wrapped(found) : 0, found.as<double>()};

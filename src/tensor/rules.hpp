@@ -19,6 +19,7 @@ using tensors::size_of;
 
 constexpr bool is_float(dtype type) { return row_of(type).family == family::real; }
 constexpr bool is_complex(dtype type) { return row_of(type).family == family::complex; }
+constexpr bool is_inexact(dtype type) { return is_float(type) || is_complex(type); }
 constexpr bool is_signed(dtype type) { return row_of(type).family == family::signed_integer; }
 constexpr bool is_unsigned(dtype type) { return row_of(type).family == family::unsigned_integer; }
 constexpr bool is_integer(dtype type) { return is_signed(type) || is_unsigned(type); }
@@ -30,13 +31,13 @@ class promotion {
  public:
   void add(dtype type);
   /// `none` if nothing was added.
-  dtype result() const { return any_float_ ? beside_floats_ : pairwise_; }
+  dtype result() const;
 
  private:
-  dtype pairwise_ = dtype::none;
+  dtype exact_ = dtype::none;
+  dtype inexact_ = dtype::none;
   /// Beside a float, two integer types needn't first find a type that holds both.
-  dtype beside_floats_ = dtype::float16;
-  bool any_float_ = false;
+  dtype widest_integer_ = dtype::boolean;
 };
 
 /// The default type of a sum or a product.
@@ -47,10 +48,14 @@ constexpr dtype working_type(dtype of) { return is_float(of) && size_of(of) == 2
 constexpr dtype part_type(dtype of) {
   return is_complex(of) ? dtype_with(family::real, size_of(of) / 2) : of;
 }
+/// The least complex type that holds a float type's or a complex type's values.
+constexpr dtype complex_type(dtype of) {
+  return dtype_with(family::complex, 2 * size_of(working_type(part_type(of))));
+}
 
 /// Whether a number that isn't a float is in an integer type's range.
 bool fits(const number& value, dtype type);
-/// Throws unless the number, truncated, is in the range of an integer type or bool.
+/// Throws unless the number is real and, truncated, is in the range of an integer type or bool.
 void require_fit(const number& value, dtype type);
 /// A number as an element, in the low bytes. Throws if an integer type can't hold it.
 std::uint64_t bits_of(const number& value, dtype type);
@@ -63,6 +68,8 @@ number highest(dtype type);
 
 /// The number of elements. Throws if an extent is negative, or the product is too large.
 index_t count_of(const dims& shape);
+/// The product of the extents from axis `first` up to, but without, `last`.
+index_t count_of(const dims& shape, int first, int last);
 dims repeated(index_t value, int count);
 dims packed_strides(const dims& shape);
 bool is_packed(const dims& shape, const dims& strides);

@@ -45,6 +45,10 @@ index_t count_of(const dims& shape) {
   return empty ? 0 : product;
 }
 
+index_t count_of(const dims& shape, int first, int last) {
+  return count_of(dims{std::span{shape.begin() + first, shape.begin() + last}});
+}
+
 dims repeated(index_t value, int count) {
   dims values;
   while (values.size() < count) values.push_back(value);

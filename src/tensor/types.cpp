@@ -12,8 +12,7 @@
 
 namespace heddle::tensors {
 
-using detail::fusion::is_float;
-using detail::fusion::is_signed;
+using namespace detail::fusion;  // NOLINT(google-build-using-namespace)
 
 std::string_view to_string(dtype type) {
   if (type == dtype::boolean) return "bool";
@@ -36,6 +35,9 @@ void number::require_fit(tensors::dtype type) const { detail::fusion::require_fi
 dtype result_type(dtype a, dtype b) {
   if (size_of(a) == 0 || size_of(b) == 0) throw error{errc::invalid_argument, "result_type needs two types"};
   if (a == dtype::boolean || b == dtype::boolean) return a == dtype::boolean ? b : a;
+  if (is_complex(a) || is_complex(b)) return complex_type(result_type(part_type(a), part_type(b)));
+  // Neither float of 16 bits holds the other.
+  if (a != b && working_type(a) == working_type(b)) return working_type(a);
   using detail::family;
   const family common = is_float(a) || is_float(b)     ? family::real
                         : is_signed(a) || is_signed(b) ? family::signed_integer
@@ -44,6 +46,8 @@ dtype result_type(dtype a, dtype b) {
   const auto needed = [&](dtype type) {
     return (detail::row_of(type).family == common ? 1 : 2) * size_of(type);
   };
+  if (needed(a) >= needed(b) && detail::row_of(a).family == common) return a;
+  if (needed(b) >= needed(a) && detail::row_of(b).family == common) return b;
   const dtype fitting = detail::dtype_with(common, std::max(needed(a), needed(b)));
   return fitting != dtype::none ? fitting : dtype::float64;
 }
@@ -61,13 +65,17 @@ dtype type_or(dtype asked, dtype usual) {
 }
 
 void promotion::add(dtype type) {
-  pairwise_ = pairwise_ == dtype::none || pairwise_ == type ? type : result_type(pairwise_, type);
-  beside_floats_ = result_type(beside_floats_, type);
-  any_float_ |= is_float(type);
+  dtype& so_far = is_inexact(type) ? inexact_ : exact_;
+  so_far = so_far == dtype::none || so_far == type ? type : result_type(so_far, type);
+  if (is_integer(type) && size_of(type) >= size_of(widest_integer_)) widest_integer_ = type;
+}
+
+dtype promotion::result() const {
+  return inexact_ == dtype::none ? exact_ : result_type(inexact_, widest_integer_);
 }
 
 dtype sum_type(dtype of) {
-  if (is_float(of)) return of;
+  if (is_inexact(of)) return of;
   return is_unsigned(of) ? dtype::uint64 : dtype::int64;
 }
 
@@ -95,6 +103,9 @@ bool fits(const number& value, dtype type) {
 }
 
 void require_fit(const number& value, dtype type) {
+  if (is_complex(value.dtype())) {
+    throw error{errc::type_mismatch, formatted("{} is complex, and a real number is needed", text_of(value))};
+  }
   const double whole = std::trunc(value.as<double>());
   // Adding one rounds to the power of two above the range, where it isn't exact.
   const bool in_range = value.dtype() == dtype::float64
@@ -107,7 +118,7 @@ void require_fit(const number& value, dtype type) {
 
 std::uint64_t bits_of(const number& value, dtype type) {
   if (type == dtype::boolean) return value.as<bool>() ? 1 : 0;
-  if (is_integer(type)) require_fit(value, type);
+  if (is_integer(type) || is_complex(value.dtype())) require_fit(value, type);
   return with_type(type, [&]<class T>(T /*tag*/) {
     const auto convert = [](auto from) {
       return element::reinterpret<std::uint64_t>(element::convert<T>(from));
@@ -129,6 +140,9 @@ number number_from(std::uint64_t bits, dtype type) {
 }
 
 std::string text_of(const number& value) {
+  if (is_complex(value.dtype()))
+    return formatted("({}{}{}j)", value.real().as<double>(), std::signbit(value.imag()) ? "" : "+",
+                     value.imag());
   if (value.dtype() == dtype::float64) return formatted("{}", value.as<double>());
   return value.dtype() == dtype::uint64 ? std::to_string(value.as<std::uint64_t>())
                                         : std::to_string(wrapped(value));

@@ -200,6 +200,21 @@ void arguments_test::check_tensors() {
   CHECK_TENSOR(take, x, flat, 0);
   CHECK_TENSOR(take_along_axis, x, at, 0);
   CHECK_TENSOR(nonzero, x);
+  const heddle_operand once{nullptr, one};
+  const argument unwanted = optional(nullptr);
+  CHECK_TENSOR(cumulative_prod, x, 0, type, 0);
+  CHECK_TENSOR(diff, x, 0, count(1));
+  CHECK_TENSOR(tensordot, x, x, axes, axes, count(2));
+  CHECK_TENSOR(vecdot, x, x, 0);
+  CHECK_TENSOR(moveaxis, x, axes, axes, count(2));
+  CHECK_TENSOR(roll, x, 1, 0);
+  CHECK_TENSOR(repeat, x, &once, 0);
+  CHECK_TENSOR(tile, x, ones, count(2));
+  CHECK_TENSOR(tril, x, 0);
+  CHECK_TENSOR(triu, x, 0);
+  CHECK_TENSOR(searchsorted, flat, x, 0);
+  CHECK_TENSOR(isin, x, flat);
+  CHECK_TENSOR(unique, x, unwanted, unwanted, unwanted);
 }
 
 void arguments_test::check_kernels() {

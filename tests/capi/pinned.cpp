@@ -225,6 +225,23 @@ PIN_FUNCTION(heddle_tensor_stack, int32_t(const heddle_tensor*, size_t, int64_t,
 PIN_FUNCTION(heddle_tensor_take, int32_t(heddle_tensor, heddle_tensor, int64_t, heddle_tensor*));
 PIN_FUNCTION(heddle_tensor_take_along_axis, int32_t(heddle_tensor, heddle_tensor, int64_t, heddle_tensor*));
 PIN_FUNCTION(heddle_tensor_nonzero, int32_t(heddle_tensor, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_cumulative_prod,
+             int32_t(heddle_tensor, int64_t, int32_t, int32_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_diff, int32_t(heddle_tensor, int64_t, int64_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_tensordot,
+             int32_t(heddle_tensor, heddle_tensor, const int64_t*, const int64_t*, int32_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_vecdot, int32_t(heddle_tensor, heddle_tensor, int64_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_moveaxis,
+             int32_t(heddle_tensor, const int64_t*, const int64_t*, int32_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_roll, int32_t(heddle_tensor, int64_t, int64_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_repeat, int32_t(heddle_tensor, const heddle_operand*, int64_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_tile, int32_t(heddle_tensor, const int64_t*, int32_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_tril, int32_t(heddle_tensor, int64_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_triu, int32_t(heddle_tensor, int64_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_searchsorted, int32_t(heddle_tensor, heddle_tensor, int32_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_isin, int32_t(heddle_tensor, heddle_tensor, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_unique,
+             int32_t(heddle_tensor, heddle_tensor*, heddle_tensor*, heddle_tensor*, heddle_tensor*));
 PIN_FUNCTION(heddle_kernel_create,
              int32_t(const char*, const char*, const char*, const char*, heddle_kernel*));
 PIN_FUNCTION(heddle_kernel_create_cuda, int32_t(const char*, const char*, heddle_kernel*));
@@ -307,6 +324,9 @@ PIN_VALUE(HEDDLE_DTYPE_UINT64, 9);
 PIN_VALUE(HEDDLE_DTYPE_FLOAT16, 10);
 PIN_VALUE(HEDDLE_DTYPE_FLOAT32, 11);
 PIN_VALUE(HEDDLE_DTYPE_FLOAT64, 12);
+PIN_VALUE(HEDDLE_DTYPE_BFLOAT16, 13);
+PIN_VALUE(HEDDLE_DTYPE_COMPLEX64, 14);
+PIN_VALUE(HEDDLE_DTYPE_COMPLEX128, 15);
 PIN_VALUE(HEDDLE_DISTRIBUTION_UNIFORM, 0);
 PIN_VALUE(HEDDLE_DISTRIBUTION_NORMAL, 1);
 PIN_VALUE(HEDDLE_OP_ABS, 0);
@@ -376,6 +396,10 @@ PIN_VALUE(HEDDLE_OP_REMAINDER, 63);
 PIN_VALUE(HEDDLE_OP_SUBTRACT, 64);
 PIN_VALUE(HEDDLE_OP_CLIP, 65);
 PIN_VALUE(HEDDLE_OP_WHERE, 66);
+PIN_VALUE(HEDDLE_OP_CONJ, 67);
+PIN_VALUE(HEDDLE_OP_IMAG, 68);
+PIN_VALUE(HEDDLE_OP_REAL, 69);
+PIN_VALUE(HEDDLE_OP_NEXTAFTER, 70);
 PIN_VALUE(HEDDLE_REDUCTION_SUM, 0);
 PIN_VALUE(HEDDLE_REDUCTION_PROD, 1);
 PIN_VALUE(HEDDLE_REDUCTION_MEAN, 2);

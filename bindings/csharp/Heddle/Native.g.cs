@@ -308,6 +308,14 @@ public enum Op
     Clip = 65,
     /// <summary><c>HEDDLE_OP_WHERE</c> in C.</summary>
     Where = 66,
+    /// <summary><c>HEDDLE_OP_CONJ</c> in C.</summary>
+    Conj = 67,
+    /// <summary><c>HEDDLE_OP_IMAG</c> in C.</summary>
+    Imag = 68,
+    /// <summary><c>HEDDLE_OP_REAL</c> in C.</summary>
+    Real = 69,
+    /// <summary><c>HEDDLE_OP_NEXTAFTER</c> in C.</summary>
+    NextAfter = 70,
 }
 
 /// <summary>A way of combining the elements along axes.</summary>
@@ -488,12 +496,13 @@ internal static unsafe partial class Native
         public fixed long reserved[4];
     }
 
-    /// <summary>A plain number, which takes on the type of the tensors beside it.</summary>
+    /// <summary>A plain number, which takes on the type of the tensors beside it. A COMPLEX128 has its real
+    /// part in <c>real</c>, and the bytes of its imaginary part, a double, in <c>integer</c>: copy them with
+    /// memcpy.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal struct heddle_number
     {
-        /// <summary>BOOL, INT64 or UINT64, for the bits in <c>integer</c>; or FLOAT64, for
-        /// <c>real</c>.</summary>
+        /// <summary>BOOL, INT64 or UINT64, for the bits in <c>integer</c>; FLOAT64; or COMPLEX128.</summary>
         public DType dtype;
         public long integer;
         public double real;
@@ -1092,6 +1101,23 @@ internal static unsafe partial class Native
         int include_initial,
         out TensorHandle result);
 
+    /// <summary>Running products along an axis.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_cumulative_prod(
+        TensorHandle x,
+        long axis,
+        DType dtype,
+        int include_initial,
+        out TensorHandle result);
+
+    /// <summary>Each element less the one before it along an axis, <c>n</c> times over.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_diff(
+        TensorHandle x,
+        long axis,
+        long n,
+        out TensorHandle result);
+
     /// <summary>A stable sort along an axis. NaNs come last.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_sort(
@@ -1113,6 +1139,25 @@ internal static unsafe partial class Native
     internal static partial ErrorCode heddle_tensor_matmul(
         TensorHandle a,
         TensorHandle b,
+        out TensorHandle result);
+
+    /// <summary>The sums of products over pairs of axes. The result has the other axes of <c>a</c>, and then
+    /// those of <c>b</c>.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_tensordot(
+        TensorHandle a,
+        TensorHandle b,
+        ReadOnlySpan<long> a_axes,
+        ReadOnlySpan<long> b_axes,
+        int axis_count,
+        out TensorHandle result);
+
+    /// <summary>The sums of <c>conj(a) * b</c> along an axis of each, broadcast over the others.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_vecdot(
+        TensorHandle a,
+        TensorHandle b,
+        long axis,
         out TensorHandle result);
 
     /// <summary>Exponentials that sum to one along an axis.</summary>
@@ -1152,6 +1197,15 @@ internal static unsafe partial class Native
     internal static partial ErrorCode heddle_tensor_permute_dims(
         TensorHandle x,
         ReadOnlySpan<long> axes,
+        int axis_count,
+        out TensorHandle result);
+
+    /// <summary>A view with some axes in new places, and the others in their old order.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_moveaxis(
+        TensorHandle x,
+        ReadOnlySpan<long> source,
+        ReadOnlySpan<long> destination,
         int axis_count,
         out TensorHandle result);
 
@@ -1222,6 +1276,69 @@ internal static unsafe partial class Native
     /// axis.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_nonzero(TensorHandle x, out TensorHandle result);
+
+    /// <summary>The elements moved <c>shift</c> places up an axis. Those that pass its end come round to its
+    /// start.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_roll(
+        TensorHandle x,
+        long shift,
+        long axis,
+        out TensorHandle result);
+
+    /// <summary>Each slice along an axis, several times in a row. <c>counts</c> is a number, or a vector with
+    /// one for each slice, whose total it waits for.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_repeat(
+        TensorHandle x,
+        ReadOnlySpan<heddle_operand> counts,
+        long axis,
+        out TensorHandle result);
+
+    /// <summary>Copies of the whole, side by side. The counts line up with the last axes, and any more add
+    /// axes in front.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_tile(
+        TensorHandle x,
+        ReadOnlySpan<long> counts,
+        int rank,
+        out TensorHandle result);
+
+    /// <summary>Each matrix, with zeros above the diagonal that is <c>k</c> above the main one.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_tril(TensorHandle x, long k, out TensorHandle result);
+
+    /// <summary>Each matrix, with zeros below the diagonal that is <c>k</c> above the main one.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_triu(TensorHandle x, long k, out TensorHandle result);
+
+    /// <summary>Where each value belongs in a sorted vector: before the elements that equal it, or else
+    /// <c>after_ties</c>.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_searchsorted(
+        TensorHandle sorted,
+        TensorHandle values,
+        int after_ties,
+        out TensorHandle result);
+
+    /// <summary>Whether each element of <c>x</c> equals some element of <c>among</c>.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_isin(
+        TensorHandle x,
+        TensorHandle among,
+        out TensorHandle result);
+
+    /// <summary>The distinct elements in order, whose number it waits for. No two NaNs are equal. It also
+    /// gives where each first occurs unless <c>indices</c> is null, the position of each element's value
+    /// unless <c>inverse_indices</c> is null, and how often each occurs unless <c>counts</c> is
+    /// null.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_unique(
+        TensorHandle x,
+        nint* indices,
+        nint* inverse_indices,
+        nint* counts,
+        out TensorHandle values);
 
     /// <summary>A loop from C++ text. <c>parameters</c> is as in "float a, const float* x, float* y".
     /// <c>body</c> runs once for each index <c>i</c>, of <c>n</c>. <c>preamble</c>, which may be null,

@@ -101,4 +101,12 @@ public sealed partial class Tensor
     public static Tensor NotEqual(Operand a, Operand b) => Apply(Op.NotEqual, a, b);
     /// <summary><c>a</c> to the power of <c>b</c>.</summary>
     public static Tensor Pow(Operand a, Operand b) => Apply(Op.Pow, a, b);
+    /// <summary>The complex conjugate. A real number is its own.</summary>
+    public static Tensor Conj(Tensor x) => Apply(Op.Conj, x);
+    /// <summary>The imaginary part: a view of a complex tensor, and zeros for any other.</summary>
+    public static Tensor Imag(Tensor x) => Apply(Op.Imag, x);
+    /// <summary>The real part: a view of a complex tensor, and a copy of any other.</summary>
+    public static Tensor Real(Tensor x) => Apply(Op.Real, x);
+    /// <summary>The float that follows a in the direction of b.</summary>
+    public static Tensor NextAfter(Operand a, Operand b) => Apply(Op.NextAfter, a, b);
 }

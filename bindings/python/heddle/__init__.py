@@ -23,9 +23,12 @@ from heddle._errors import *
 from heddle._functions import *
 from heddle._graphs import *
 from heddle._kernels import *
+from heddle._patterns import *
 from heddle._rearranging import *
 from heddle._runtime import *
+from heddle._searching import *
 from heddle._sharing import *
+from heddle._standard import *
 from heddle._teams import *
 from heddle._tensor import *
 from heddle._types import *

@@ -7,17 +7,18 @@ for all. The order of combination depends on the shape and the axes alone, not o
 from __future__ import annotations
 
 import builtins
+from typing import SupportsIndex
 
 from numpy.typing import DTypeLike
 
-from heddle import _core, _numpy
+from heddle import _core, _numpy, _sharing
 from heddle._errors import ArgumentError, TypeMismatchError
 from heddle._tensor import Operand, Tensor
 from heddle._types import Shape, code_of, enumerators
 
 __all__ = [
-    "all", "any", "argmax", "argmin", "argsort", "count_nonzero", "cumulative_sum", "matmul", "max", "mean",
-    "min", "prod", "softmax", "sort", "std", "sum", "var",
+    "all", "any", "argmax", "argmin", "argsort", "count_nonzero", "cumulative_prod", "cumulative_sum", "diff",
+    "matmul", "max", "mean", "min", "prod", "softmax", "sort", "std", "sum", "tensordot", "var", "vecdot",
 ]  # fmt: skip
 
 _REDUCTIONS = enumerators("REDUCTION")
@@ -106,15 +107,41 @@ def count_nonzero(x: Tensor, /, axis: Shape | None = None, *, keepdims: bool = F
     return sum(_core.astype(x, code_of(builtins.bool)), axis, keepdims=keepdims)
 
 
+def _with_axis(x: Tensor, axis: int | None, name: str) -> tuple[Tensor, int]:
+    if axis is not None:
+        return x, axis
+    if len(_core.info(x)[1]) > 1:
+        raise ArgumentError(f"{name} needs an axis for a tensor of shape {x.shape}")
+    return _core.reshape(x, -1), 0
+
+
 def cumulative_sum(
     x: Tensor, /, axis: int | None = None, *, dtype: DTypeLike | None = None, include_initial: bool = False
 ) -> Tensor:
     """Running totals along an axis, which a vector needn't name. `include_initial` puts a zero first."""
-    if axis is None:
-        if len(_core.info(x)[1]) > 1:
-            raise ArgumentError(f"cumulative_sum needs an axis for a tensor of shape {x.shape}")
-        x, axis = _core.reshape(x, -1), 0
-    return _core.cumulative_sum(x, axis, code_of(dtype), bool(include_initial))
+    return _core.cumulative_sum(*_with_axis(x, axis, "cumulative_sum"), code_of(dtype), bool(include_initial))
+
+
+def cumulative_prod(
+    x: Tensor, /, axis: int | None = None, *, dtype: DTypeLike | None = None, include_initial: bool = False
+) -> Tensor:
+    """Running products along an axis, which a vector needn't name. `include_initial` puts a one first."""
+    x, axis = _with_axis(x, axis, "cumulative_prod")
+    return _core.cumulative_prod(x, axis, code_of(dtype), bool(include_initial))
+
+
+def diff(
+    x: Tensor, /, n: int = 1, axis: int = -1, *, prepend: Operand | None = None, append: Operand | None = None
+) -> Tensor:
+    """Each element less the one before it, `n` times over. `prepend` and `append` first extend the axis."""
+    if prepend is None and append is None:
+        return _core.diff(x, axis, n)
+    edge = list(_core.info(x)[1])
+    if -len(edge) <= axis < len(edge):
+        edge[axis] = 1
+    parts = [_sharing.asarray(each, device=x.queue) for each in (prepend, x, append) if each is not None]
+    whole = _core.concat(tuple(each if each.ndim else _core.broadcast_to(each, edge) for each in parts), axis)
+    return _core.diff(whole, axis, n)
 
 
 def sort(x: Tensor, /, axis: int = -1, *, descending: bool = False, stable: bool = True) -> Tensor:
@@ -135,3 +162,19 @@ def softmax(x: Tensor, /, axis: int = -1) -> Tensor:
 def matmul(x1: Operand, x2: Operand, /) -> Tensor:
     """`x1 @ x2`: the product of matrices or vectors, broadcast over the leading axes."""
     return _numpy.matmul(x1, x2)
+
+
+def tensordot(x1: Tensor, x2: Tensor, /, axes: int | tuple[Shape, Shape] = 2) -> Tensor:
+    """The sums of products over pairs of axes. A count pairs the last axes of `x1` with the first of `x2`."""
+    if isinstance(axes, SupportsIndex):
+        if axes < 0:
+            raise ArgumentError(f"tensordot can't pair {axes} axes")
+        axes = range(-axes, 0), range(axes)
+    if len(axes) != 2:
+        raise ArgumentError(f"tensordot takes a count of axes, or those of each tensor, not {axes!r}")
+    return _core.tensordot(x1, x2, *axes)
+
+
+def vecdot(x1: Tensor, x2: Tensor, /, *, axis: int = -1) -> Tensor:
+    """The sums of `conj(x1) * x2` along an axis of each, broadcast over the others."""
+    return _core.vecdot(x1, x2, axis)

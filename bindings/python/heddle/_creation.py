@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 
-import numpy as np
 from numpy.typing import DTypeLike
 
 from heddle import _core
 from heddle._errors import TypeMismatchError, as_our_own
 from heddle._runtime import DeviceLike, queue_from, queue_of
 from heddle._tensor import Tensor
-from heddle._types import DTYPES, Scalar, Shape, code_of, dtype_of, float64, plain
+from heddle._types import DTYPES, Scalar, Shape, code_of, complex128, dtype_of, float64, plain
 
 __all__ = [
     "arange", "empty", "empty_like", "eye", "full", "full_like", "linspace", "load", "ones", "ones_like",
@@ -30,7 +29,7 @@ def full(
     """Every element is `fill_value`, which also gives the default type."""
     if dtype is None:
         dtype = getattr(fill_value, "dtype", None)
-    value = plain(fill_value, as_float=dtype is not None and dtype_of(dtype).kind == "f")
+    value = plain(fill_value, as_float=dtype is not None and dtype_of(dtype).kind in "fc")
     return _core.full(queue_of(device)._handle, shape, value, code_of(dtype))
 
 
@@ -95,8 +94,8 @@ def arange(
 
 
 def linspace(
-    start: float | np.floating,
-    stop: float | np.floating,
+    start: Scalar | Tensor,
+    stop: Scalar | Tensor,
     /,
     num: int,
     *,
@@ -105,7 +104,12 @@ def linspace(
     endpoint: bool = True,
 ) -> Tensor:
     """`num` evenly spaced values, of which the last is `stop` if `endpoint` is true."""
-    return _core.linspace(queue_of(device)._handle, start, stop, num, bool(endpoint), code_of(dtype))
+    queue, first, last = queue_of(device)._handle, plain(start, as_float=True), plain(stop, as_float=True)
+    if not isinstance(first, complex) and not isinstance(last, complex):
+        return _core.linspace(queue, first, last, num, bool(endpoint), code_of(dtype))
+    real = _core.linspace(queue, first.real, last.real, num, bool(endpoint), code_of(float64))
+    imaginary = _core.linspace(queue, first.imag, last.imag, num, bool(endpoint), code_of(float64))
+    return (real + 1j * imaginary).astype(complex128 if dtype is None else dtype, copy=False)
 
 
 def eye(

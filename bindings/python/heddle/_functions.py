@@ -70,6 +70,10 @@ __all__ = [  # noqa: RUF022
     "pow",
     "remainder",
     "subtract",
+    "conj",
+    "imag",
+    "real",
+    "nextafter",
 ]
 
 
@@ -591,3 +595,35 @@ def subtract(x1: Operand, x2: Operand, /) -> Tensor:
     It applies to each element.
     """
     return _apply(64, x1, x2)
+
+
+def conj(x: Tensor, /) -> Tensor:
+    """The complex conjugate. A real number is its own.
+
+    It applies to each element.
+    """
+    return _apply(67, x)
+
+
+def imag(x: Tensor, /) -> Tensor:
+    """The imaginary part: a view of a complex tensor, and zeros for any other.
+
+    It applies to each element.
+    """
+    return _apply(68, x)
+
+
+def real(x: Tensor, /) -> Tensor:
+    """The real part: a view of a complex tensor, and a copy of any other.
+
+    It applies to each element.
+    """
+    return _apply(69, x)
+
+
+def nextafter(x1: Operand, x2: Operand, /) -> Tensor:
+    """The float that follows x1 in the direction of x2.
+
+    It applies to each element.
+    """
+    return _apply(70, x1, x2)

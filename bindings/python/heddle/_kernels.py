@@ -26,8 +26,8 @@ _Packed: TypeAlias = tuple[int, int, object]
 
 _KINDS = enumerators("ARGUMENT_KIND")
 _REDUCTIONS = enumerators("REDUCTION")
-_NUMBERS = (int, float, np.generic)
-_KINDS_THAT_HOLD = {bool: "biuf", int: "iuf", float: "f"}
+_NUMBERS = (int, float, complex, np.generic)
+_KINDS_THAT_HOLD = {bool: "biufc", int: "iufc", float: "fc", complex: "c"}
 _STRUCTS = (bytes, bytearray, memoryview, ctypes.Structure, ctypes.Union, ctypes.Array, np.void)
 
 
@@ -117,7 +117,7 @@ class _Compiled:
         if dtype is None:
             dtype = np.asarray(value if isinstance(value, np.generic) else plain(value)).dtype
         kind = dtype.kind
-        number = plain(value, as_float=kind == "f")
+        number = plain(value, as_float=kind in "fc")
         if kind not in _KINDS_THAT_HOLD[type(number)]:
             raise self._refusal(parameter, f"{number!r} is no {dtype}")
         try:

@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 
 from heddle import _core
 from heddle._errors import Error
-from heddle._types import enumerators
+from heddle._types import enumerators, host_type
 
 if TYPE_CHECKING:
     from heddle._core import Tensor
 
 
 def download(x: Tensor) -> NDArray[Any]:
-    array = np.empty(x.shape, x.dtype)
-    _core.copy_to(x, array)
+    array = np.empty(x.shape, host_type(x.dtype))
+    _core.copy_to(x.astype(array.dtype, copy=False), array)
     return array
 
 

@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heddle import _core, _sharing
-from heddle._errors import BoundsError, SharingError, TypeMismatchError, as_our_own
+from heddle._errors import SharingError, TypeMismatchError, as_our_own
 from heddle._runtime import queue_from
 from heddle._tensor import Tensor
 from heddle._types import Shape, int64
 
 __all__ = [
-    "broadcast_arrays", "broadcast_to", "concat", "expand_dims", "flip", "matrix_transpose", "moveaxis",
-    "nonzero", "permute_dims", "reshape", "squeeze", "stack", "take", "take_along_axis", "unstack",
+    "broadcast_arrays", "broadcast_shapes", "broadcast_to", "concat", "expand_dims", "flip",
+    "matrix_transpose", "moveaxis", "nonzero", "permute_dims", "reshape", "squeeze", "stack", "take",
+    "take_along_axis", "unstack",
 ]  # fmt: skip
 
 
@@ -45,13 +46,7 @@ def matrix_transpose(x: Tensor, /) -> Tensor:
 
 def moveaxis(x: Tensor, source: int | Sequence[int], destination: int | Sequence[int], /) -> Tensor:
     """A view with some axes in new places, and the others in their old order."""
-    # An empty array whose axis k has length k shows where NumPy puts each.
-    with as_our_own():
-        try:
-            order = np.moveaxis(np.empty(range(len(_shape(x)))), source, destination).shape
-        except IndexError as why:
-            raise BoundsError(str(why)) from None
-    return _core.permute_dims(x, order)
+    return _core.moveaxis(x, source, destination)
 
 
 def broadcast_to(x: Tensor, /, shape: Shape) -> Tensor:
@@ -59,16 +54,23 @@ def broadcast_to(x: Tensor, /, shape: Shape) -> Tensor:
     return _core.broadcast_to(x, shape)
 
 
-def broadcast_arrays(*arrays: Tensor) -> list[Tensor]:
-    """Views of tensors, all with the shape that they broadcast to."""
+def broadcast_shapes(*shapes: Shape) -> tuple[int, ...]:
+    """The shape that tensors of these shapes broadcast to."""
     with as_our_own():
-        shape = np.broadcast_shapes(*map(_shape, arrays))
-    return [broadcast_to(x, shape) for x in arrays]
+        return np.broadcast_shapes(*shapes)
 
 
-def expand_dims(x: Tensor, /, axis: int = 0) -> Tensor:
-    """A view with a new axis of length one."""
-    return _core.expand_dims(x, axis)
+def broadcast_arrays(*arrays: Tensor) -> tuple[Tensor, ...]:
+    """Views of tensors, all with the shape that they broadcast to."""
+    shape = broadcast_shapes(*map(_shape, arrays))
+    return tuple(broadcast_to(x, shape) for x in arrays)
+
+
+def expand_dims(x: Tensor, /, axis: int | Sequence[int] = 0) -> Tensor:
+    """A view with new axes of length one, at these places among the result's."""
+    if not isinstance(axis, Sequence):
+        return _core.expand_dims(x, axis)
+    return _core.moveaxis(_core.reshape(x, (1,) * len(axis) + _shape(x)), range(len(axis)), axis)
 
 
 def squeeze(x: Tensor, /, axis: Shape | None = None) -> Tensor:
@@ -104,7 +106,7 @@ def unstack(x: Tensor, /, axis: int = 0) -> tuple[Tensor, ...]:
     return tuple(moveaxis(x, axis, 0))
 
 
-def _indices(x: Tensor, given: object) -> Tensor:
+def integers_beside(x: Tensor, given: object) -> Tensor:
     if _core.is_tensor(given):
         return given
     is_empty = isinstance(given, Sequence) and len(given) == 0
@@ -115,12 +117,12 @@ def take(x: Tensor, indices: Tensor | NDArray[Any] | Sequence[int], /, axis: int
     """The slices at these indices along an axis, or with None, those elements of the flattened tensor."""
     if axis is None:
         x, axis = _core.reshape(x, -1), 0
-    return _core.take(x, _indices(x, indices), axis)
+    return _core.take(x, integers_beside(x, indices), axis)
 
 
 def take_along_axis(x: Tensor, indices: Tensor | NDArray[Any], /, axis: int = -1) -> Tensor:
     """For each position of `indices`, the element that it names along an axis, as from `argsort`."""
-    return _core.take_along_axis(x, _indices(x, indices), axis)
+    return _core.take_along_axis(x, integers_beside(x, indices), axis)
 
 
 def nonzero(x: Tensor, /) -> tuple[Tensor, ...]:

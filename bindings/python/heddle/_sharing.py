@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from heddle import _core
 from heddle._errors import ArgumentError, Error, SharingError, TypeMismatchError, as_our_own
 from heddle._runtime import Device, DeviceLike, Queue, queue_of
-from heddle._types import code_of
+from heddle._types import bfloat16, code_of, dtype_of, float64
 
 if TYPE_CHECKING:
     from heddle._core import Tensor
@@ -73,7 +73,9 @@ def _converted(x: Tensor, dtype: DTypeLike | None, device: DeviceLike | None, co
 
 def _is_ordinary(array: NDArray[Any]) -> bool:
     """Whether the elements are aligned, and in this machine's byte order."""
-    return array.dtype.isnative and array.flags.aligned
+    # A complex type is aligned as its parts are, so its strides may not be whole elements.
+    whole = array.dtype.kind != "c" or all(stride % array.itemsize == 0 for stride in array.strides)
+    return array.dtype.isnative and array.flags.aligned and whole
 
 
 def _upload(array: NDArray[Any], queue: Queue) -> Tensor:
@@ -108,7 +110,8 @@ def asarray(
     with as_our_own():
         # NumPy checks that Python's numbers fit the type. Arrays are converted on the device, as by astype.
         is_array = isinstance(obj, np.ndarray | np.generic) and obj.dtype.char not in "gO"
-        array = np.asarray(obj, None if is_array else dtype, copy=False if copy is False else None)
+        read_as = float64 if dtype is not None and dtype_of(dtype) is bfloat16 else dtype
+        array = np.asarray(obj, None if is_array else read_as, copy=False if copy is False else None)
     x = from_dlpack(array, device=device, copy=False) if copy is False else _upload(array, queue_of(device))
     return x if dtype is None else _converted(x, dtype, None, copy and None)
 

@@ -16,7 +16,18 @@ from numpy.typing import DTypeLike, NDArray
 from heddle import _core, _numpy, _sharing
 from heddle._errors import ArgumentError, BoundsError, TypeMismatchError, as_our_own
 from heddle._runtime import Device, DeviceLike, Queue, device_from, queue_from
-from heddle._types import DTYPES, DType, Number, Scalar, Shape, code_of, dtype_of, enumerators, plain
+from heddle._types import (
+    DTYPES,
+    DType,
+    Number,
+    Scalar,
+    Shape,
+    code_of,
+    dtype_of,
+    enumerators,
+    host_type,
+    plain,
+)
 
 __all__ = ["Loan", "Tensor"]
 
@@ -123,10 +134,16 @@ class Tensor(_core.TensorBase):
         return bool(_core.item(self))
 
     def __int__(self) -> int:
-        return int(_core.item(self))
+        return int(self._real_item())
 
     def __float__(self) -> float:
-        return float(_core.item(self))
+        return float(self._real_item())
+
+    def _real_item(self) -> float:
+        value = _core.item(self)
+        if isinstance(value, complex):
+            raise TypeMismatchError(f"{value} isn't a real number: take heddle.real or heddle.abs of it")
+        return value
 
     def __complex__(self) -> complex:
         return complex(_core.item(self))
@@ -163,7 +180,7 @@ class Tensor(_core.TensorBase):
         product = self @ other
         if product.shape != self.shape:
             raise ArgumentError(f"a product of shape {product.shape} can't replace one of {self.shape}")
-        if not np.can_cast(product.dtype, self.dtype, "same_kind"):
+        if not np.can_cast(host_type(product.dtype), host_type(self.dtype), "same_kind"):
             raise TypeMismatchError(f"a product of type {product.dtype} can't be stored as {self.dtype}")
         self[...] = product
         return self
@@ -190,7 +207,7 @@ class Tensor(_core.TensorBase):
         return self.copy()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickle, (_numpy.download(self), self.device.name)
+        return _unpickle, (_numpy.download(self), self.device.name, self.dtype.name)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """A copy on the host. With `copy=False` it is the same memory, which only a CPU device can give."""
@@ -202,7 +219,7 @@ class Tensor(_core.TensorBase):
         return _numpy.call_ufunc(ufunc, method, inputs, options)
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
-        if api_version not in {None, "2021.12", "2022.12", "2023.12", "2024.12"}:
+        if api_version not in {None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12"}:
             raise ArgumentError(f"Heddle doesn't follow version {api_version!r} of the array API standard")
         return sys.modules["heddle"]
 
@@ -238,8 +255,8 @@ class Tensor(_core.TensorBase):
                 return value
             if isinstance(value, np.generic):
                 return _core.full(queue._handle, (), plain(value), code_of(value.dtype))
-            if isinstance(value, int | float):
-                return plain(value, as_float=any(each.dtype.kind == "f" for each in tensors))
+            if isinstance(value, int | float | complex):
+                return plain(value, as_float=any(each.dtype.kind in "fc" for each in tensors))
             return _sharing.asarray(value, device=queue)
 
         return [convert(each) for each in given]
@@ -267,7 +284,7 @@ class Tensor(_core.TensorBase):
 _core.set_tensor_type(Tensor)
 
 Operand: TypeAlias = Tensor | Scalar | NDArray[Any] | Sequence[Any]
-_OPERAND_TYPES = (Tensor, int, float, np.number, np.bool_, np.ndarray, list, tuple, range)
+_OPERAND_TYPES = (Tensor, int, float, complex, np.number, np.bool_, np.ndarray, list, tuple, range)
 
 
 def _instead_of(name: str) -> str:
@@ -280,8 +297,8 @@ def _instead_of(name: str) -> str:
     return ": use x.to_device(device)" if name in {"to", "cuda"} else ""
 
 
-def _unpickle(elements: NDArray[Any], device: str) -> Tensor:
-    return _sharing.asarray(elements, device=device)
+def _unpickle(elements: NDArray[Any], device: str, dtype: str | None = None) -> Tensor:
+    return _sharing.asarray(elements, dtype, device=device)
 
 
 @final

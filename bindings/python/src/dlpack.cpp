@@ -39,12 +39,25 @@ struct versioned {
   dltensor tensor;
 };
 
+dtype_code code_of(heddle_dtype dtype) {
+  switch (dtype) {
+    case HEDDLE_DTYPE_BOOL:
+      return dtype_code::Bool;
+    case HEDDLE_DTYPE_BFLOAT16:
+      return dtype_code::Bfloat;
+    case HEDDLE_DTYPE_COMPLEX64:
+    case HEDDLE_DTYPE_COMPLEX128:
+      return dtype_code::Complex;
+    default:
+      return dtype <= HEDDLE_DTYPE_INT64    ? dtype_code::Int
+             : dtype <= HEDDLE_DTYPE_UINT64 ? dtype_code::UInt
+                                            : dtype_code::Float;
+  }
+}
+
 nb::dlpack::dtype describe(heddle_dtype dtype) {
-  const dtype_code code = dtype == HEDDLE_DTYPE_BOOL     ? dtype_code::Bool
-                          : dtype <= HEDDLE_DTYPE_INT64  ? dtype_code::Int
-                          : dtype <= HEDDLE_DTYPE_UINT64 ? dtype_code::UInt
-                                                         : dtype_code::Float;
-  return {static_cast<std::uint8_t>(code), static_cast<std::uint8_t>(8 * heddle_dtype_size(dtype)), 1};
+  return {static_cast<std::uint8_t>(code_of(dtype)), static_cast<std::uint8_t>(8 * heddle_dtype_size(dtype)),
+          1};
 }
 
 /// What a consumer holds.
@@ -145,7 +158,7 @@ struct offer {
   }
 
   heddle_dtype dtype() const {
-    for (heddle_dtype each = HEDDLE_DTYPE_BOOL; each <= HEDDLE_DTYPE_FLOAT64; ++each) {
+    for (heddle_dtype each = HEDDLE_DTYPE_BOOL; heddle_dtype_size(each) != 0; ++each) {
       if (describe(each) == tensor->dtype) return each;
     }
     constexpr std::array kinds{"int", "uint", "float", "handle", "bfloat", "complex", "bool"};
@@ -203,8 +216,10 @@ struct offer {
 nb::tuple inspect(handle capsule) {
   const offer given{capsule};
   const heddle_layout memory = given.layout();
+  const std::size_t parts = code_of(memory.dtype) == dtype_code::Complex ? 2 : 1;
+  const std::size_t alignment = heddle_dtype_size(memory.dtype) / parts;
   return nb::make_tuple(given.tensor->device.device_type, given.tensor->device.device_id,
-                        reinterpret_cast<std::uintptr_t>(memory.data) % heddle_dtype_size(memory.dtype) == 0);
+                        reinterpret_cast<std::uintptr_t>(memory.data) % alignment == 0);
 }
 
 nb::object import_tensor(handle queue, handle capsule, bool share) {

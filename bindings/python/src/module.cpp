@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <bit>
 #include <cstring>
 #include <memory>
 
@@ -98,6 +99,7 @@ std::int64_t integer_of(nb::handle object) {
 
 double real_of(nb::handle object) {
   if (PyNumber_Check(object.ptr()) == 0) refuse(object, "a number");
+  if (PyComplex_Check(object.ptr())) refuse(object, "a real number");
   const double value = PyFloat_AsDouble(object.ptr());
   if (value == -1 && PyErr_Occurred() != nullptr) throw nb::python_error{};
   return value;
@@ -124,6 +126,10 @@ std::optional<heddle_number> plain_number(nb::handle object) {
   PyObject* const given = object.ptr();
   if (PyFloat_CheckExact(given)) return heddle_number{HEDDLE_DTYPE_FLOAT64, 0, PyFloat_AS_DOUBLE(given)};
   if (PyBool_Check(given)) return heddle_number{HEDDLE_DTYPE_BOOL, given == Py_True ? 1 : 0, 0};
+  if (PyComplex_CheckExact(given)) {
+    return heddle_number{HEDDLE_DTYPE_COMPLEX128, std::bit_cast<std::int64_t>(PyComplex_ImagAsDouble(given)),
+                         PyComplex_RealAsDouble(given)};
+  }
   if (!PyLong_CheckExact(given)) return {};
   int overflow = 0;
   const std::int64_t value = PyLong_AsLongLongAndOverflow(given, &overflow);
@@ -160,6 +166,8 @@ nb::object to_python(const heddle_number& number) {
       return nb::int_{static_cast<std::uint64_t>(number.integer)};
     case HEDDLE_DTYPE_FLOAT64:
       return nb::float_{number.real};
+    case HEDDLE_DTYPE_COMPLEX128:
+      return nb::handle{&PyComplex_Type}(number.real, std::bit_cast<double>(number.integer));
     default:
       return nb::int_{number.integer};
   }
@@ -184,6 +192,7 @@ NB_MODULE(_core, module) {
   nanobind::dict by_name;
   for (const auto& [name, value] : enumerators) by_name[name] = value;
   module.attr("enumerators") = by_name;
+  module.attr("max_rank") = HEDDLE_TENSOR_MAX_RANK;
   module.attr("version") = heddle_version();
 
   heddle_set_interrupt_check(python::run_signal_handlers);

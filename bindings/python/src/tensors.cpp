@@ -13,6 +13,18 @@ nb::object tensor_from(c_function<P...> function, A... arguments) {
   return to_python(result_of(function, arguments...));
 }
 
+/// Two lists of axes, for a function that takes one count for both.
+struct paired_axes {
+  paired_axes(handle a, handle b) : first{a}, second{b} {
+    if (first.count == second.count) return;
+    fail(HEDDLE_STATUS_INVALID_ARGUMENT,
+         "can't pair " + std::to_string(first.count) + " axes with " + std::to_string(second.count));
+  }
+
+  dims first;
+  dims second;
+};
+
 nb::object copy_from_array(handle queue, handle array, heddle_dtype dtype) {
   const buffer source{array, PyBUF_STRIDES};
   if (source.ndim > HEDDLE_TENSOR_MAX_RANK) {
@@ -98,9 +110,17 @@ void define_computing(nb::module_& module) {
   define_query(module, "result_type", heddle_result_type);
   define_query(module, "astype", heddle_tensor_astype);
   define_query(module, "cumulative_sum", heddle_tensor_cumulative_sum);
+  define_query(module, "cumulative_prod", heddle_tensor_cumulative_prod);
+  define_query(module, "diff", heddle_tensor_diff);
   define_query(module, "sort", heddle_tensor_sort);
   define_query(module, "argsort", heddle_tensor_argsort);
   define_query(module, "matmul", heddle_tensor_matmul);
+  define(module, "tensordot", [](handle a, handle b, handle a_axes, handle b_axes) {
+    const paired_axes axes{a_axes, b_axes};
+    return tensor_from(heddle_tensor_tensordot, tensor_of(a), tensor_of(b), axes.first.values.data(),
+                       axes.second.values.data(), axes.first.count);
+  });
+  define_query(module, "vecdot", heddle_tensor_vecdot);
   define_query(module, "softmax", heddle_tensor_softmax);
 }
 
@@ -113,6 +133,7 @@ void define_rearranging(nb::module_& module) {
   };
   define_view("reshape", heddle_tensor_reshape, false);
   define_view("broadcast_to", heddle_tensor_broadcast_to, false);
+  define_view("tile", heddle_tensor_tile, false);
   define_view("permute_dims", heddle_tensor_permute_dims, true);
   define_view("squeeze", heddle_tensor_squeeze, true);
   define_view("flip", heddle_tensor_flip, true);
@@ -128,6 +149,34 @@ void define_rearranging(nb::module_& module) {
   define_query(module, "take", heddle_tensor_take);
   define_query(module, "take_along_axis", heddle_tensor_take_along_axis);
   define_query(module, "nonzero", heddle_tensor_nonzero);
+  define(module, "moveaxis", [](handle x, handle source, handle destination) {
+    const paired_axes axes{source, destination};
+    return tensor_from(heddle_tensor_moveaxis, tensor_of(x), axes.first.values.data(),
+                       axes.second.values.data(), axes.first.count);
+  });
+  define(module, "repeat", [](handle x, handle counts, handle axis) {
+    const heddle_operand given = is_tensor(counts) ? heddle_operand{tensor_of(counts), {}}
+                                                   : heddle_operand{nullptr, number_of(counts)};
+    return tensor_from(heddle_tensor_repeat, tensor_of(x), &given, integer_of(axis));
+  });
+  define_query(module, "roll", heddle_tensor_roll);
+  define_query(module, "tril", heddle_tensor_tril);
+  define_query(module, "triu", heddle_tensor_triu);
+}
+
+void define_searching(nb::module_& module) {
+  define_query(module, "searchsorted", heddle_tensor_searchsorted);
+  define_query(module, "isin", heddle_tensor_isin);
+  define(module, "unique", [](handle x, bool indices, bool inverse_indices, bool counts) {
+    heddle_tensor more[3]{};
+    nb::list found;
+    found.append(tensor_from(heddle_tensor_unique, tensor_of(x), indices ? &more[0] : nullptr,
+                             inverse_indices ? &more[1] : nullptr, counts ? &more[2] : nullptr));
+    for (heddle_tensor each : more) {
+      if (each != nullptr) found.append(to_python(each));
+    }
+    return found;
+  });
 }
 
 }  // namespace
@@ -137,6 +186,7 @@ void define_tensors(nb::module_& module) {
   define_reading(module);
   define_computing(module);
   define_rearranging(module);
+  define_searching(module);
 }
 
 }  // namespace heddle::python

@@ -19,7 +19,7 @@ bool is_tensor(nb::handle object);
 heddle_tensor tensor_of(nb::handle object);
 /// Anything with `__index__`.
 std::int64_t integer_of(nb::handle object);
-/// Nothing, unless this is exactly a bool, a float, or an int that 64 bits hold.
+/// Nothing, unless this is exactly a bool, a float, a complex, or an int that 64 bits hold.
 std::optional<heddle_number> plain_number(nb::handle object);
 heddle_number number_of(nb::handle object);
 

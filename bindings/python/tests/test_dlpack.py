@@ -131,8 +131,8 @@ def test_bad_producers_are_refused():
     hd.from_dlpack(capsule)
     with pytest.raises(hd.SharingError, match="consumed"):
         hd.from_dlpack(capsule)
-    with pytest.raises(hd.SharingError, match="complex128"):
-        hd.from_dlpack(np.ones(2, complex))
+    with pytest.raises(hd.SharingError, match="DLPack"):
+        hd.from_dlpack(np.ones(2, np.longdouble))
     with pytest.raises(hd.TypeMismatchError):
         hd.from_dlpack([1, 2])
     with pytest.raises(hd.ArgumentError):

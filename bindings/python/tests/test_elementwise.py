@@ -25,8 +25,8 @@ from support import (
 )
 
 EXACT_UNARY = [
-    "abs", "bitwise_invert", "ceil", "floor", "isfinite", "isinf", "isnan", "logical_not", "negative",
-    "positive", "reciprocal", "round", "sign", "signbit", "sqrt", "square", "trunc",
+    "abs", "bitwise_invert", "ceil", "conj", "floor", "imag", "isfinite", "isinf", "isnan", "logical_not",
+    "negative", "positive", "real", "reciprocal", "round", "sign", "signbit", "sqrt", "square", "trunc",
 ]  # fmt: skip
 ROUNDED_UNARY = [
     "acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt", "cos", "cosh", "erf", "exp", "exp2", "expm1",
@@ -35,8 +35,8 @@ ROUNDED_UNARY = [
 EXACT_BINARY = [
     "add", "bitwise_and", "bitwise_left_shift", "bitwise_or", "bitwise_right_shift", "bitwise_xor",
     "copysign", "divide", "equal", "floor_divide", "greater", "greater_equal", "less", "less_equal",
-    "logical_and", "logical_or", "logical_xor", "maximum", "minimum", "multiply", "not_equal", "remainder",
-    "subtract",
+    "logical_and", "logical_or", "logical_xor", "maximum", "minimum", "multiply", "nextafter", "not_equal",
+    "remainder", "subtract",
 ]  # fmt: skip
 ROUNDED_BINARY = ["atan2", "hypot", "logaddexp", "pow"]
 UNARY, BINARY = EXACT_UNARY + ROUNDED_UNARY, EXACT_BINARY + ROUNDED_BINARY
@@ -58,7 +58,7 @@ def reference(name, *operands):
         return np.vectorize(math.erf, otypes=[float])(*operands).astype(np.sin(*operands).dtype)
     if name == "reciprocal" and operands[0].dtype.kind != "f":
         return 1.0 / operands[0].astype(np.float64)
-    if name in {"positive", "round"} and operands[0].dtype.kind != "f":
+    if name in {"conj", "positive", "round"} and operands[0].dtype.kind != "f":
         return operands[0]
     return getattr(np, name)(*operands)
 
@@ -79,7 +79,9 @@ def check(name, function, tensors, arrays):
         assert_close(result, expected, units=6)
     else:
         # Neither the standard nor NumPy says which of two zeros is the greater.
-        assert_same(result, expected, signs=name not in {"maximum", "minimum"})
+        # Between two zeros, NumPy's nextafter of float16 alone stays at the first.
+        unsigned = name in {"maximum", "minimum"} or (name == "nextafter" and expected.dtype == hd.float16)
+        assert_same(result, expected, signs=not unsigned)
 
 
 def types_for(name):

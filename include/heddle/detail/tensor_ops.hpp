@@ -89,5 +89,9 @@
   X(subtract, 64, 2, numeric, "`x1 - x2`.", wrapping(a) - wrapping(b)) \
   X(clip, 65, 3, composed, "Each element, held between two bounds.", a) \
   X(where, 66, 3, choice, "The second operand where the first holds, and the third elsewhere.", \
-    a != 0 ? b : c)
+    a != 0 ? b : c) \
+  X(conj, 67, 1, composed, "The complex conjugate. A real number is its own.", a) \
+  X(imag, 68, 1, composed, "The imaginary part: a view of a complex tensor, and zeros for any other.", a) \
+  X(real, 69, 1, composed, "The real part: a view of a complex tensor, and a copy of any other.", a) \
+  X(nextafter, 70, 2, composed, "The float that follows x1 in the direction of x2.", a)
 // clang-format on

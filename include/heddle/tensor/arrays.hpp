@@ -18,7 +18,7 @@ namespace heddle::tensors {
 template <class T, int Rank>
 tensor as_tensor(const queue& q, array<T, Rank>& elements) {
   static_assert(dtype_of<T> != dtype::none,
-                "heddle: a tensor's elements are bools, integers, floats or doubles");
+                "heddle: a tensor's elements are bools, integers, or real or complex floats");
   dims shape;
   for (int d = 0; d < Rank; ++d) shape.push_back(elements.extent(d));
   return tensors::adopt(q, {.data = elements.data(), .dtype = dtype_of<T>, .shape = shape});

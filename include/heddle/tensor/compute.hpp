@@ -32,6 +32,7 @@ HEDDLE_API tensor apply(op which, std::span<const operand> operands);
 /// The same, into `target`, as for `x += y`. The result's type must be of the target's kind, or a lower one.
 HEDDLE_API void apply_into(op which, std::span<const operand> operands, const tensor& target);
 /// A new tensor. Floats that an integer type can't hold become its nearest value, and NaN becomes zero.
+/// Complex numbers become only other complex numbers, or bools.
 HEDDLE_API tensor astype(const tensor& x, dtype type);
 
 // A function for each operation, such as `sqrt(x)`, `maximum(x, 0)` and `where(mask, x, y)`.
@@ -100,9 +101,17 @@ HEDDLE_DETAIL_REDUCTION(any)
 HEDDLE_DETAIL_REDUCTION(all)
 #undef HEDDLE_DETAIL_REDUCTION
 
+inline tensor count_nonzero(const tensor& x, const reduce_options& options = {}) {
+  return tensors::sum(tensors::astype(x, dtype::boolean), options);
+}
+
 HEDDLE_API tensor softmax(const tensor& x, index_t axis = -1);
 HEDDLE_API tensor cumulative_sum(const tensor& x, index_t axis, dtype type = dtype::none,
                                  bool include_initial = false);
+HEDDLE_API tensor cumulative_prod(const tensor& x, index_t axis, dtype type = dtype::none,
+                                  bool include_initial = false);
+/// Each element less the one before it, `n` times over. For bools, whether the two differ.
+HEDDLE_API tensor diff(const tensor& x, index_t axis = -1, index_t n = 1);
 /// Stable, with NaNs last either way.
 HEDDLE_API tensor sort(const tensor& x, index_t axis = -1, bool descending = false);
 HEDDLE_API tensor argsort(const tensor& x, index_t axis = -1, bool descending = false);
@@ -112,5 +121,9 @@ template <std::same_as<bool> Flag, class Hint = detail::hint::give_the_axis_befo
 tensor argsort(const tensor&, Flag) = delete;
 /// The product of matrices or vectors, broadcast over the leading axes.
 HEDDLE_API tensor matmul(const tensor& a, const tensor& b);
+/// The sums of products over pairs of axes. The result has the other axes of `a`, and then those of `b`.
+HEDDLE_API tensor tensordot(const tensor& a, const tensor& b, const dims& a_axes, const dims& b_axes);
+/// The sums of `conj(a) * b` along an axis of each, broadcast over the others.
+HEDDLE_API tensor vecdot(const tensor& a, const tensor& b, index_t axis = -1);
 
 }  // namespace heddle::tensors

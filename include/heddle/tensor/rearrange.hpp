@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <variant>
+#include <vector>
 
 #include "heddle/config.hpp"
 #include "heddle/tensor/tensor.hpp"
@@ -48,6 +49,10 @@ HEDDLE_API void assign(const tensor& x, const operand& value);
 HEDDLE_API tensor reshape(const tensor& x, const dims& shape);
 /// A view with the axes in this order, or else reversed.
 HEDDLE_API tensor permute_dims(const tensor& x, const axes& order = {});
+/// A view with some axes in new places, and the others in their old order.
+HEDDLE_API tensor moveaxis(const tensor& x, const dims& source, const dims& destination);
+/// A view for each position along an axis.
+HEDDLE_API std::vector<tensor> unstack(const tensor& x, index_t axis = 0);
 /// A view that repeats elements, and can't be written.
 HEDDLE_API tensor broadcast_to(const tensor& x, const dims& shape);
 HEDDLE_API tensor expand_dims(const tensor& x, index_t axis);

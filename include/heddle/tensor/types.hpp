@@ -75,14 +75,24 @@ class number {
   number real() const noexcept { return dtype_ == dtype::complex128 ? number{real_} : *this; }
   double imag() const noexcept { return imaginary_; }
 
-  /// An integer type drops the fraction, and throws `errc::overflow` if it can't hold the rest.
+  /// An integer type drops the fraction, and throws `errc::overflow` if it can't hold the rest. A complex
+  /// number throws `errc::type_mismatch` for any type but `bool` and `heddle::complex`.
   template <class T>
     requires(dtype_of<T> != dtype::none)
   T as() const {
-    if (std::integral<T> && dtype_of<T> != dtype::boolean && dtype_of<T> != dtype_) require_fit(dtype_of<T>);
-    if (dtype_ == dtype::float64) return static_cast<T>(real_);
-    return dtype_ == dtype::uint64 ? static_cast<T>(static_cast<std::uint64_t>(integer_))
-                                   : static_cast<T>(integer_);
+    if constexpr (detail::row_of(dtype_of<T>).family == detail::family::complex) {
+      using part = typename T::value_type;
+      return {real().template as<part>(), static_cast<part>(imaginary_)};
+    } else {
+      if (dtype_ == dtype::complex128 && dtype_of<T> == dtype::boolean)
+        return static_cast<T>(real_ != 0 || imaginary_ != 0);
+      if (dtype_ == dtype::complex128 ||
+          (std::integral<T> && dtype_of<T> != dtype::boolean && dtype_of<T> != dtype_))
+        require_fit(dtype_of<T>);
+      if (dtype_ == dtype::float64) return static_cast<T>(real_);
+      return dtype_ == dtype::uint64 ? static_cast<T>(static_cast<std::uint64_t>(integer_))
+                                     : static_cast<T>(integer_);
+    }
   }
 
  private:

@@ -22,7 +22,8 @@ add_kernel_sources(heddle_host_kernels host)
 target_link_libraries(heddle_host_kernels PRIVATE heddle_support)
 set_target_properties(heddle_host_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Wider vectors don't speed these up.
-set_source_files_properties(scan_rows.cpp sort_rows.cpp PROPERTIES COMPILE_DEFINITIONS HEDDLE_DETAIL_ONE_ISA)
+set_source_files_properties(scan_rows.cpp search_sorted.cpp sort_rows.cpp
+  PROPERTIES COMPILE_DEFINITIONS HEDDLE_DETAIL_ONE_ISA)
 target_sources(heddle PRIVATE $<TARGET_OBJECTS:heddle_host_kernels>)
 
 # The modules link the core, so the core can't depend on them. A program that needs them depends on this.

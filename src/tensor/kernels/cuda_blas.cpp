@@ -70,10 +70,9 @@ struct gemm_call {
     if (status == CUBLAS_STATUS_SUCCESS)
       status = with.set_workspace(handle, context.scratch, workspace_bytes);
     if (status != CUBLAS_STATUS_SUCCESS) return status;
-    return p.type == dtype::float64
-               ? multiply<double>(handle, CUDA_R_64F, CUBLAS_COMPUTE_64F)
-               : multiply<float>(handle, p.type == dtype::float32 ? CUDA_R_32F : CUDA_R_16F,
-                                 CUBLAS_COMPUTE_32F);
+    if (p.type == dtype::float64) return multiply<double>(handle, CUDA_R_64F, CUBLAS_COMPUTE_64F);
+    const cudaDataType half = p.type == dtype::float16 ? CUDA_R_16F : CUDA_R_16BF;
+    return multiply<float>(handle, p.type == dtype::float32 ? CUDA_R_32F : half, CUBLAS_COMPUTE_32F);
   }
 
   template <class Scalar>

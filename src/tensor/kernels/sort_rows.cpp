@@ -5,6 +5,7 @@
 
 #include "heddle/sort.hpp"
 #include "heddle/team.hpp"
+#include "tensor/kernels/sort_keys.hpp"
 #include "tensor/kernels/table.hpp"
 #include "tensor/rules.hpp"
 
@@ -20,31 +21,9 @@ HEDDLE_FUNCTION items<Word> advanced(const items<Word>& from, index_t count) {
   return {from.keys + count, from.values + count};
 }
 
-/// An unsigned number that orders and ties as the element with these bits does.
-template <class Word>
-struct key_rule {
-  Word sign = 0;      ///< The sign bit, if the type has one.
-  Word infinity = 0;  ///< Its bits, if the type has one.
-  Word flip;
-
-  key_rule(dtype type, bool descending) : flip{descending ? ~Word{0} : Word{0}} {
-    if (is_signed(type) || is_float(type)) sign = Word{1} << (8 * tensors::size_of(type) - 1);
-    const int fraction = type == dtype::float16 ? 10 : type == dtype::float32 ? 23 : 52;
-    if (is_float(type)) infinity = (sign - 1) >> fraction << fraction;
-  }
-
-  HEDDLE_FUNCTION Word operator()(Word bits) const {
-    if (infinity == 0) return bits ^ sign ^ flip;
-    const Word magnitude = bits & ~sign;
-    const Word ordered = (bits & sign) != 0 ? sign - magnitude : sign + magnitude;
-    return magnitude > infinity ? ~Word{0} : ordered ^ flip;
-  }
-};
-
 template <class Word>
 struct make_items {
-  view<const unsigned char> from;
-  std::size_t width;
+  element_bits<Word> from;
   key_rule<Word> key_of;
   items<Word> to;
   bool carries_positions;
@@ -52,11 +31,7 @@ struct make_items {
   divider by_length;
 
   HEDDLE_FUNCTION void operator()(index_t i) const {
-    const void* elements = from.data();
-    const Word bits = width == sizeof(Word) ? static_cast<const Word*>(elements)[i]
-                      : width == 4          ? static_cast<const std::uint32_t*>(elements)[i]
-                      : width == 2          ? static_cast<const std::uint16_t*>(elements)[i]
-                                            : static_cast<const std::uint8_t*>(elements)[i];
+    const Word bits = from[i];
     to.keys[i] = key_of(bits);
     to.values[i] = carries_positions ? static_cast<Word>(i - by_length.divide(i) * length) : bits;
   }
@@ -190,10 +165,9 @@ void sort_as(const algorithm_call& call, const sort_request& request) {
   auto values = call.temporary<Word>(result_width == sizeof(Word) ? 0 : size);
   const items<Word> home{keys.data(), values.empty() ? static_cast<Word*>(request.to) : values.data()};
 
-  const auto bytes =
-      detail::reading(static_cast<const unsigned char*>(request.from), size * static_cast<index_t>(width));
+  const element_bits<Word> from{request.from, size, request.type};
   detail::step(call, size,
-               make_items<Word>{bytes, width, key_rule<Word>{request.type, request.descending}, home,
+               make_items<Word>{from, key_rule<Word>{request.type, request.descending}, home,
                                 request.wants_positions, request.length, divider{request.length}});
   fusion::sort_each_row(call, home, request.rows, request.length);
   if constexpr (sizeof(Word) == 4) {

@@ -24,6 +24,7 @@ const kernel_table& own_kernels() {
       .version = kernel_table_version,
       .release = HEDDLE_VERSION_STRING,
       .sort = sort_rows,
+      .search = search_sorted,
       .scan = scan_rows,
       .select = select_flagged,
       .multiply = multiply_tiles,

@@ -26,14 +26,26 @@ struct sort_request {
   bool wants_positions;
 };
 
-/// Running sums along the middle axis of (outer, length, inner) elements in index order.
+/// The place of each of `count` values among `length` sorted elements of the same type.
+struct search_request {
+  const void* sorted;
+  const void* values;
+  index_t* to;
+  tensors::dtype type;
+  index_t length;
+  index_t count;
+  bool after_ties;
+};
+
+/// Running sums or products along the middle axis of (outer, length, inner) elements in index order.
 struct scan_request {
   const void* from;
   void* to;
-  tensors::dtype type;  ///< A 64-bit integer type, float32 or float64.
+  tensors::dtype type;  ///< A 64-bit integer type, float32 or float64. Products may be complex too.
   index_t outer;
   index_t length;
   index_t inner;
+  bool multiplies;
 };
 
 /// A batch of matrices, with strides in elements.
@@ -83,7 +95,7 @@ struct select_request {
 using product_function = void (*)(const queue&, const product_request&);
 
 /// Raise it whenever the table, or anything that its functions take, changes.
-inline constexpr int kernel_table_version = 3;
+inline constexpr int kernel_table_version = 4;
 
 struct kernel_table {
   // These two never move. A module shares C++ types with the core, so it must be of the same release.
@@ -91,6 +103,7 @@ struct kernel_table {
   const char* release;
 
   void (*sort)(const queue&, const sort_request&);
+  void (*search)(const queue&, const search_request&);
   void (*scan)(const queue&, const scan_request&);
   void (*select)(const queue&, const select_request&);
   /// For any strides, and 32- and 64-bit types.
@@ -111,6 +124,7 @@ const kernel_table& kernels_for(const device& on);
 // The table of the binary that this file is built into, and its entries.
 const kernel_table& own_kernels();
 void sort_rows(const queue& q, const sort_request& request);
+void search_sorted(const queue& q, const search_request& request);
 void scan_rows(const queue& q, const scan_request& request);
 void select_flagged(const queue& q, const select_request& request);
 void multiply_tiles(const queue& q, const product_request& request);

@@ -145,6 +145,10 @@ tensor uniform(const queue& q, const dims& shape, std::optional<std::uint64_t> s
                number upper, dtype type) {
   const auto held = lock(q);
   type = type_or(type, dtype::float64);
+  if (is_complex(type)) {
+    throw error{errc::type_mismatch, formatted("uniform random numbers can't be {}", to_string(type)),
+                "Draw the real and the imaginary parts."};
+  }
   if (!is_float(type)) return uniform_integers(q, shape, seed, lower, upper, type);
   const auto a = number_from(bits_of(lower, type), type).as<double>();
   const auto b = number_from(bits_of(upper, type), type).as<double>();
@@ -154,9 +158,9 @@ tensor uniform(const queue& q, const dims& shape, std::optional<std::uint64_t> s
                      text_of(lower), text_of(upper), to_string(type)));
   }
   node_ptr drawn = as_type(draw(q, shape, seed, {.type = working_type(type), .a = a, .b = b}), type);
-  // Rounding to float16 may reach the upper bound.
-  return computed(type == dtype::float16 ? combine(op::where, combine(op::less, drawn, b), drawn, a) : drawn,
-                  type);
+  // Rounding to 16 bits may reach the upper bound.
+  return computed(
+      type != working_type(type) ? combine(op::where, combine(op::less, drawn, b), drawn, a) : drawn, type);
 }
 
 tensor normal(const queue& q, const dims& shape, std::optional<std::uint64_t> seed, double mean,

@@ -51,7 +51,7 @@ dtype least_float(std::span<const term> terms, dtype common) {
 /// As an input of a step that computes in `type`.
 node_ptr input_of(const queue& q, const term& given, dtype type) {
   if (given.whole) return as_type(given.whole, working_type(type));
-  const bool rounds = type == dtype::float16;
+  const bool rounds = type != working_type(type);
   return make_constant(q, working_type(type),
                        rounds ? number_from(bits_of(given.value, type), type) : given.value);
 }
@@ -122,6 +122,23 @@ node_ptr clip(const queue& q, std::span<const term> terms) {
   return combine(op::minimum, combine(op::maximum, bounded[0].whole, bounded[1]), bounded[2]);
 }
 
+/// Neighbouring floats of one sign have neighbouring bits.
+node_ptr next_after(const queue& q, std::span<const term> terms, dtype type) {
+  const auto typed = [&](const term& given) { return as_type(input_of(q, given, type), type); };
+  const node_ptr from = typed(terms[0]);
+  const node_ptr to = typed(terms[1]);
+  const node_ptr bits =
+      make_step(action::reinterpret, dtype_with(family::signed_integer, size_of(type)), {&from, 1});
+  const node_ptr shrinks = combine(op::equal, combine(op::less, from, to), combine(op::less, bits, 0));
+  const node_ptr next_bits =
+      combine(op::where, shrinks, combine(op::subtract, bits, 1), combine(op::add, bits, 1));
+  const node_ptr least = combine(op::copysign, make_constant(q, type, number_from(1, type)), to);
+  const node_ptr next = combine(op::where, combine(op::equal, from, 0), least,
+                                make_step(action::reinterpret, type, {&next_bits, 1}));
+  const node_ptr moves = combine(op::bitwise_or, combine(op::less, from, to), combine(op::less, to, from));
+  return combine(op::where, moves, next, combine(op::where, combine(op::isnan, from), from, to));
+}
+
 node_ptr compose(const queue& q, op which, std::span<const term> terms, dtype type) {
   const term& a = terms.front();
   const term& b = terms.back();
@@ -145,9 +162,26 @@ node_ptr compose(const queue& q, op which, std::span<const term> terms, dtype ty
     }
     case op::clip:
       return clip(q, terms);
+    case op::nextafter:
+      return next_after(q, terms, least_float(terms, type));
+    case op::imag:
+      return make_constant(q, type, false, a.whole ? a.whole->shape : dims{});
     default:
       return copy_of(q, a, type);
   }
+}
+
+/// A power that is quicker than `pow`, or null if the exponent has none.
+node_ptr simple_power(const queue& q, const term& base, double exponent, dtype type) {
+  const std::span<const term> alone{&base, 1};
+  if (exponent == 1) return copy_of(q, base, type);
+  if (exponent == 2) return compose(q, op::square, alone, type);
+  if (exponent == 3) {
+    const node_ptr x = input_of(q, base, type);
+    return as_type(combine(op::multiply, combine(op::multiply, x, x), x), type);
+  }
+  if (!is_float(type) || (exponent != -1 && exponent != 0.5)) return nullptr;
+  return compute(q, exponent == -1 ? op::reciprocal : op::sqrt, alone, type);
 }
 
 node_ptr combine_bools(const queue& q, op which, std::span<const term> terms) {
@@ -232,8 +266,8 @@ node_ptr combine(const queue& q, op which, std::span<const term> terms) {
     case rule::numeric:
       if (type == dtype::boolean) return combine_bools(q, which, terms);
       if (which == op::pow && is_signed(type)) require_no_negative_power(terms[1]);
-      if (which == op::pow && !terms[1].whole && terms[1].value.as<double>() == 2) {
-        return compose(q, op::square, terms.first(1), type);
+      if (which == op::pow && !terms[1].whole) {
+        if (node_ptr made = simple_power(q, terms[0], terms[1].value.as<double>(), type)) return made;
       }
       [[fallthrough]];
     default:

@@ -130,7 +130,7 @@ tensor multiply_with(fusion::product_function multiply, const tensor& a, const t
 /// The type that Heddle's own kernels sum in. A narrow integer's sums wrap when they are converted back, and
 /// a count of bools must not wrap at all.
 dtype carrier_of(dtype type, index_t terms) {
-  if (type == dtype::float16) return dtype::float32;
+  if (fusion::is_float(type)) return fusion::working_type(type);
   if (type == dtype::boolean && terms > INT_MAX) return dtype::int64;
   return size_of(type) < 4 ? dtype::int32 : type;
 }

@@ -1,12 +1,12 @@
-// Running sums along an axis.
+// Running sums and products along an axis, and differences.
 #include <array>
-#include <functional>
-#include <numeric>
 
 #include "heddle/tensor/compute.hpp"
+#include "support/formatted.hpp"
 #include "tensor/fusion/inspection.hpp"
 #include "tensor/fusion/node.hpp"
 #include "tensor/kernels/table.hpp"
+#include "tensor/ops/axes.hpp"
 #include "tensor/rules.hpp"
 
 namespace heddle::tensors {
@@ -15,41 +15,62 @@ namespace {
 namespace fusion = detail::fusion;
 using fusion::as;
 
-/// The type that sums of `type` are made in. A narrow integer's sums wrap when they are converted back.
+/// The type that totals of `type` are made in. A narrow integer's wrap when they are converted back.
 dtype carrier_of(dtype type) {
-  if (type == dtype::float16) return dtype::float32;
-  return fusion::is_float(type) || type == dtype::uint64 ? type : dtype::int64;
+  return fusion::is_inexact(type) || type == dtype::uint64 ? fusion::working_type(type) : dtype::int64;
 }
 
-tensor running_sums(const tensor& terms, int axis) {
+tensor running_totals(const tensor& terms, int axis, bool multiplies) {
   if (terms.size() == 0) return empty(terms.queue(), terms.shape(), terms.dtype());
   const dims& shape = terms.shape();
   const fusion::kernel_table& kernels = fusion::kernels_for(terms.device());
   const tensor values = fusion::packed(terms);
-  const tensor sums = empty(terms.queue(), shape, terms.dtype());
-  const index_t outer = std::accumulate(shape.begin(), shape.begin() + axis, index_t{1}, std::multiplies{});
+  const tensor totals = empty(terms.queue(), shape, terms.dtype());
   const layout given = fusion::elements_of(values);
-  const detail::inspection watch{terms.queue(), "tensor cumulative_sum", {}};
-  fusion::add_output(watch, *fusion::node_of(sums));
+  const detail::inspection watch{
+      terms.queue(), multiplies ? "tensor cumulative_prod" : "tensor cumulative_sum", {}};
+  fusion::add_output(watch, *fusion::node_of(totals));
   kernels.scan(terms.queue(), {.from = given.data,
-                               .to = fusion::elements_of(sums).data,
+                               .to = fusion::elements_of(totals).data,
                                .type = terms.dtype(),
-                               .outer = outer,
+                               .outer = fusion::count_of(shape, 0, axis),
                                .length = shape[axis],
-                               .inner = terms.size() / (outer * shape[axis])});
-  return sums;
+                               .inner = fusion::count_of(shape, axis + 1, shape.size()),
+                               .multiplies = multiplies});
+  return totals;
+}
+
+tensor cumulative(const tensor& x, index_t axis, dtype type, bool include_initial, bool multiplies) {
+  const int along = fusion::axis_of(axis, x.rank());
+  type = fusion::type_or(type, fusion::sum_type(x.dtype()));
+  tensor totals = as(running_totals(as(as(x, type), carrier_of(type)), along, multiplies), type);
+  if (!include_initial) return totals;
+  dims edge = x.shape();
+  edge[along] = 1;
+  return concat(std::array{full(x.queue(), edge, multiplies, type), totals}, along);
 }
 
 }  // namespace
 
 tensor cumulative_sum(const tensor& x, index_t axis, dtype type, bool include_initial) {
+  return cumulative(x, axis, type, include_initial, false);
+}
+
+tensor cumulative_prod(const tensor& x, index_t axis, dtype type, bool include_initial) {
+  return cumulative(x, axis, type, include_initial, true);
+}
+
+tensor diff(const tensor& x, index_t axis, index_t n) {
   const int along = fusion::axis_of(axis, x.rank());
-  if (type == dtype::none) type = fusion::sum_type(x.dtype());
-  tensor sums = as(running_sums(as(as(x, type), carrier_of(type)), along), type);
-  if (!include_initial) return sums;
-  dims edge = x.shape();
-  edge[along] = 1;
-  return concat(std::array{full(x.queue(), edge, false, type), sums}, along);
+  if (n < 0) throw error{errc::invalid_argument, formatted("can't take differences {} times", n)};
+  if (n == 0 || x.shape()[along] == 0) return astype(x, x.dtype());
+  tensor rest = x;
+  for (; n > 0 && rest.shape()[along] > 0; --n) {
+    const tensor later = fusion::index_along(rest, along, slice{.start = 1});
+    const tensor earlier = fusion::index_along(rest, along, slice{.stop = -1});
+    rest = x.dtype() == dtype::boolean ? not_equal(later, earlier) : later - earlier;
+  }
+  return rest;
 }
 
 }  // namespace heddle::tensors

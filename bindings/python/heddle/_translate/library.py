@@ -32,7 +32,7 @@ from heddle._translate.numbers import (
 )
 from heddle._translate.paths import Paths
 from heddle._translate.values import NONE, Array, Group, Host, Number, RefusalError, Value, described, expect
-from heddle._types import DTYPES, DType, code_of, float16, float32, float64, int64, uint64
+from heddle._types import DTYPES, NUMPY_REALS, DType, code_of, float16, float32, float64, int64, uint64
 
 Function = Callable[..., Value]
 """It takes the Paths, and then the call's arguments."""
@@ -320,7 +320,7 @@ REDUCTIONS = {
 FUNCTIONS: dict[object, Function] = {
     **{getattr(np, name): _partial(ufunc, name) for name in FORMS},
     **{getattr(np, name): _partial(_reduction, how) for name, how in REDUCTIONS.items()},
-    **{dtype.type: _partial(astype, dtype=Host(dtype)) for dtype in DTYPES.values()},
+    **{dtype.type: _partial(astype, dtype=Host(dtype)) for dtype in NUMPY_REALS},
     **{getattr(math, name): _real_function(name, 1) for name in _ONE_REAL.split()},
     **{
         getattr(math, x): _real_function(x, 2)

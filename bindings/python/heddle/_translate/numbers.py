@@ -12,7 +12,7 @@ import numpy as np
 
 from heddle._translate.values import Blend, Number, RefusalError
 from heddle._translate.writer import Writer, spelling
-from heddle._types import DTYPES, DType, float16, float32, float64, int64, uint64
+from heddle._types import NUMPY_REALS, DType, float16, float32, float64, int64, uint64
 
 BOOL = np.dtype(bool)
 
@@ -83,7 +83,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 def type_of(value: object) -> tuple[DType, bool] | None:
     """The dtype of a number that kernels have, and whether it is Python's own."""
     if isinstance(value, np.generic):
-        return (value.dtype, False) if value.dtype in DTYPES.values() else None
+        return (value.dtype, False) if value.dtype in NUMPY_REALS else None
     for sort, dtype in ((bool, BOOL), (int, int64), (float, float64)):
         if isinstance(value, sort):
             return dtype, True

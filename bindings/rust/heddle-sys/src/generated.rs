@@ -168,6 +168,10 @@ pub const HEDDLE_OP_REMAINDER: heddle_op = 63;
 pub const HEDDLE_OP_SUBTRACT: heddle_op = 64;
 pub const HEDDLE_OP_CLIP: heddle_op = 65;
 pub const HEDDLE_OP_WHERE: heddle_op = 66;
+pub const HEDDLE_OP_CONJ: heddle_op = 67;
+pub const HEDDLE_OP_IMAG: heddle_op = 68;
+pub const HEDDLE_OP_REAL: heddle_op = 69;
+pub const HEDDLE_OP_NEXTAFTER: heddle_op = 70;
 
 /// A way of combining the elements along axes.
 pub type heddle_reduction = i32;
@@ -316,11 +320,12 @@ pub struct heddle_pool_statistics {
     pub reserved: [i64; 4],
 }
 
-/// A plain number, which takes on the type of the tensors beside it.
+/// A plain number, which takes on the type of the tensors beside it. A COMPLEX128 has its real part in
+/// `real`, and the bytes of its imaginary part, a double, in `integer`: copy them with memcpy.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct heddle_number {
-    /// BOOL, INT64 or UINT64, for the bits in `integer`; or FLOAT64, for `real`.
+    /// BOOL, INT64 or UINT64, for the bits in `integer`; FLOAT64; or COMPLEX128.
     pub dtype: heddle_dtype,
     pub integer: i64,
     pub real: f64,
@@ -743,6 +748,15 @@ functions! {
         dtype: heddle_dtype,
         include_initial: i32,
         result: *mut heddle_tensor) -> heddle_status;
+    /// Running products along an axis.
+    fn heddle_tensor_cumulative_prod(
+        x: heddle_tensor,
+        axis: i64,
+        dtype: heddle_dtype,
+        include_initial: i32,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// Each element less the one before it along an axis, `n` times over.
+    fn heddle_tensor_diff(x: heddle_tensor, axis: i64, n: i64, result: *mut heddle_tensor) -> heddle_status;
     /// A stable sort along an axis. NaNs come last.
     fn heddle_tensor_sort(
         x: heddle_tensor,
@@ -757,6 +771,20 @@ functions! {
         result: *mut heddle_tensor) -> heddle_status;
     /// The product of matrices or vectors, broadcast over the leading axes.
     fn heddle_tensor_matmul(a: heddle_tensor, b: heddle_tensor, result: *mut heddle_tensor) -> heddle_status;
+    /// The sums of products over pairs of axes. The result has the other axes of `a`, and then those of `b`.
+    fn heddle_tensor_tensordot(
+        a: heddle_tensor,
+        b: heddle_tensor,
+        a_axes: *const i64,
+        b_axes: *const i64,
+        axis_count: i32,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// The sums of `conj(a) * b` along an axis of each, broadcast over the others.
+    fn heddle_tensor_vecdot(
+        a: heddle_tensor,
+        b: heddle_tensor,
+        axis: i64,
+        result: *mut heddle_tensor) -> heddle_status;
     /// Exponentials that sum to one along an axis.
     fn heddle_tensor_softmax(x: heddle_tensor, axis: i64, result: *mut heddle_tensor) -> heddle_status;
     /// `x[subscripts]`, as in NumPy: a view, unless one of them is a tensor.
@@ -781,6 +809,13 @@ functions! {
     fn heddle_tensor_permute_dims(
         x: heddle_tensor,
         axes: *const i64,
+        axis_count: i32,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// A view with some axes in new places, and the others in their old order.
+    fn heddle_tensor_moveaxis(
+        x: heddle_tensor,
+        source: *const i64,
+        destination: *const i64,
         axis_count: i32,
         result: *mut heddle_tensor) -> heddle_status;
     /// A view that repeats elements, and can't be written.
@@ -829,6 +864,50 @@ functions! {
         result: *mut heddle_tensor) -> heddle_status;
     /// The indices of the elements that aren't zero, in index order, as a row for each axis.
     fn heddle_tensor_nonzero(x: heddle_tensor, result: *mut heddle_tensor) -> heddle_status;
+    /// The elements moved `shift` places up an axis. Those that pass its end come round to its start.
+    fn heddle_tensor_roll(
+        x: heddle_tensor,
+        shift: i64,
+        axis: i64,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// Each slice along an axis, several times in a row. `counts` is a number, or a vector with one for each
+    /// slice, whose total it waits for.
+    fn heddle_tensor_repeat(
+        x: heddle_tensor,
+        counts: *const heddle_operand,
+        axis: i64,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// Copies of the whole, side by side. The counts line up with the last axes, and any more add axes in
+    /// front.
+    fn heddle_tensor_tile(
+        x: heddle_tensor,
+        counts: *const i64,
+        rank: i32,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// Each matrix, with zeros above the diagonal that is `k` above the main one.
+    fn heddle_tensor_tril(x: heddle_tensor, k: i64, result: *mut heddle_tensor) -> heddle_status;
+    /// Each matrix, with zeros below the diagonal that is `k` above the main one.
+    fn heddle_tensor_triu(x: heddle_tensor, k: i64, result: *mut heddle_tensor) -> heddle_status;
+    /// Where each value belongs in a sorted vector: before the elements that equal it, or else `after_ties`.
+    fn heddle_tensor_searchsorted(
+        sorted: heddle_tensor,
+        values: heddle_tensor,
+        after_ties: i32,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// Whether each element of `x` equals some element of `among`.
+    fn heddle_tensor_isin(
+        x: heddle_tensor,
+        among: heddle_tensor,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// The distinct elements in order, whose number it waits for. No two NaNs are equal. It also gives where
+    /// each first occurs unless `indices` is null, the position of each element's value unless
+    /// `inverse_indices` is null, and how often each occurs unless `counts` is null.
+    fn heddle_tensor_unique(
+        x: heddle_tensor,
+        indices: *mut heddle_tensor,
+        inverse_indices: *mut heddle_tensor,
+        counts: *mut heddle_tensor,
+        values: *mut heddle_tensor) -> heddle_status;
     /// A loop from C++ text. `parameters` is as in "float a, const float* x, float* y". `body` runs once for
     /// each index `i`, of `n`. `preamble`, which may be null, declares the structs and HEDDLE_FUNCTIONs that
     /// they use. It is compiled when a device first needs it.

@@ -286,6 +286,14 @@ enumeration! {
     Clip = 65, "clip";
     /// `HEDDLE_OP_WHERE` in C.
     Where = 66, "where";
+    /// `HEDDLE_OP_CONJ` in C.
+    Conj = 67, "conj";
+    /// `HEDDLE_OP_IMAG` in C.
+    Imag = 68, "imag";
+    /// `HEDDLE_OP_REAL` in C.
+    Real = 69, "real";
+    /// `HEDDLE_OP_NEXTAFTER` in C.
+    Nextafter = 70, "nextafter";
 }
 
 enumeration! {

@@ -52,3 +52,7 @@ method!(maximum (other) Maximum "The greater of the two, or NaN if either is.");
 method!(minimum (other) Minimum "The lesser of the two, or NaN if either is.");
 method!(not_equal (other) NotEqual "`self != other`.");
 method!(pow (other) Pow "`self` to the power of `other`.");
+method!(conj () Conj "The complex conjugate. A real number is its own.");
+method!(imag () Imag "The imaginary part: a view of a complex tensor, and zeros for any other.");
+method!(real () Real "The real part: a view of a complex tensor, and a copy of any other.");
+method!(nextafter (other) Nextafter "The float that follows self in the direction of other.");
