@@ -1,9 +1,8 @@
-"""Tensors as NumPy sees them: downloads, printing and ufuncs."""
+"""Tensors as NumPy sees them: downloads and printing."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from heddle import _core
 from heddle._errors import Error
-from heddle._types import enumerators, host_type
+from heddle._types import host_type
 
 if TYPE_CHECKING:
     from heddle._core import Tensor
@@ -25,6 +24,8 @@ def download(x: Tensor) -> NDArray[Any]:
 
 def show(x: Tensor, separator: str = " ", prefix: str = "") -> str:
     """The elements under NumPy's print options. Those that a summary leaves out stay on the device."""
+    if x.ndim == 0 and not prefix:
+        return str(download(x))  # As a number is printed, with all its digits.
     options = np.get_printoptions()
     if x.size <= options["threshold"]:
         return np.array2string(download(x), separator=separator, prefix=prefix)
@@ -53,23 +54,9 @@ def matmul(x1: object, x2: object) -> Tensor:
     return _core.matmul(*(both or [x1, x2]))
 
 
-# NumPy 2 knows its ufuncs by the standard's names too.
-_UFUNCS: dict[np.ufunc, Callable[..., Any]] = {
-    getattr(np, name): functools.partial(_core.apply, op)
-    for name, op in enumerators("OP").items()
-    if isinstance(getattr(np, name, None), np.ufunc)
-} | {np.matmul: matmul}
-
-
-def call_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:
-    """A plain call of a function that Heddle has runs on the device. All else runs on downloaded copies."""
-    if method == "__call__" and not options and ufunc in _UFUNCS:
-        return _UFUNCS[ufunc](*inputs)
-    written = inputs[:1] if method == "at" else options.get("out", ())
-    if any(map(_core.is_tensor, written)):
-        return NotImplemented
-
-    def on_host(value: object) -> object:
-        return download(value) if _core.is_tensor(value) else value
-
-    return getattr(ufunc, method)(*map(on_host, inputs), **{key: on_host(v) for key, v in options.items()})
+def over(
+    address: int, shape: Any, strides: Any, dtype: np.dtype[Any], *, owner: object, read_only: bool = False
+) -> NDArray[Any]:
+    """An array that only describes memory, which may be a device's: never read it. It keeps `owner` alive."""
+    interface = {"shape": shape, "strides": strides, "typestr": dtype.str, "data": (address, bool(read_only))}
+    return np.asarray(SimpleNamespace(__array_interface__=interface | {"version": 3}, owner=owner))

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from heddle import _core
+from heddle import _core, _cuda_interface
 from heddle._errors import ArgumentError, Error, SharingError, TypeMismatchError, as_our_own
-from heddle._runtime import Device, DeviceLike, Queue, queue_of
+from heddle._runtime import Device, DeviceLike, Queue, queue_from, queue_of
 from heddle._types import bfloat16, code_of, dtype_of, float64
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ _POLICIES: dict[int, str] = {_Kind.CUDA: "cuda", _Kind.CUDA_MANAGED: "cuda", _Ki
 _DEFAULT_STREAM = {"cuda": 1, "hip": 0}
 _FORBIDDEN_STREAMS = {"cuda": {0}, "hip": {1, 2}}
 _NO_ORDER = -1
+_PLAIN_NUMBERS = {bool, int, float, complex}
 
 
 def dlpack_device(device: Device) -> tuple[int, int]:
@@ -85,6 +86,23 @@ def _upload(array: NDArray[Any], queue: Queue) -> Tensor:
     return _core.copy_from(queue._handle, array, code)
 
 
+def queue_among(value: Any) -> Queue | None:
+    """That of the first tensor in a value, which may be nested lists and tuples."""
+    if _core.is_tensor(value):
+        return queue_from(_core.queue_of(value))
+    # A long list of numbers takes no step in Python for each.
+    if isinstance(value, list | tuple) and not _PLAIN_NUMBERS.issuperset(map(type, value)):
+        return next(filter(None, map(queue_among, value)), None)
+    return None
+
+
+def _holds_tensors(sequence: Any) -> bool:
+    """It looks only at the start of the first row, since a miss costs no more than a download."""
+    while isinstance(sequence, list | tuple) and sequence and isinstance(sequence[0], list | tuple):
+        sequence = sequence[0]
+    return queue_among(sequence[:16]) is not None
+
+
 def asarray(
     obj: object,
     /,
@@ -101,12 +119,17 @@ def asarray(
     """
     if _core.is_tensor(obj):
         return _converted(obj, dtype, device, copy)
+    if isinstance(obj, list | tuple) and copy is not False and _holds_tensors(obj):
+        queue = queue_among(obj) if device is None else queue_of(device)
+        return _core.stack(tuple(asarray(each, dtype, device=queue) for each in obj), 0)
     if isinstance(obj, np.ma.MaskedArray):
         raise TypeMismatchError("a tensor has no mask: fill the masked array first")
     if not isinstance(obj, np.ndarray) and hasattr(obj, "__dlpack_device__"):
         if device is None and copy is not False and obj.__dlpack_device__()[0] in _ON_HOST:
             device = Device()
         return _converted(from_dlpack(obj, device=device, copy=copy is not False), dtype, None, copy and None)
+    if hasattr(obj, "__cuda_array_interface__"):
+        return _converted(_cuda_interface.adopt(obj, device), dtype, device, copy is not False)
     with as_our_own():
         # NumPy checks that Python's numbers fit the type. Arrays are converted on the device, as by astype.
         is_array = isinstance(obj, np.ndarray | np.generic) and obj.dtype.char not in "gO"

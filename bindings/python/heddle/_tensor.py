@@ -1,4 +1,4 @@
-"""The tensor. Its operators and subscripts are in the extension, and all else is here."""
+"""The tensor. Its operators and subscripts are in the extension, and NumPy's methods in heddle._everyday."""
 
 from __future__ import annotations
 
@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex, TypeAlias,
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from heddle import _core, _numpy, _sharing
-from heddle._errors import ArgumentError, BoundsError, TypeMismatchError, as_our_own
+from heddle import _core, _cuda_interface, _numpy, _sharing
+from heddle._errors import ArgumentError, BoundsError, TypeMismatchError, UnsupportedError, as_our_own
+from heddle._methods import Casting, Flags, NumPyMethods, in_order, is_column_major, require_cast, unwrapped
 from heddle._runtime import Device, DeviceLike, Queue, device_from, queue_from
 from heddle._types import (
     DTYPES,
@@ -35,7 +36,7 @@ _OPS = enumerators("OP")
 
 
 @final
-class Tensor(_core.TensorBase):
+class Tensor(_core.TensorBase, NumPyMethods):
     """Elements on a device, with a type, a shape and strides. Make one with `asarray`, `zeros` and the like.
 
     A tensor belongs to a queue, on which all work on it runs. Element-wise steps wait, to be fused with later
@@ -57,15 +58,40 @@ class Tensor(_core.TensorBase):
         """The length of each axis."""
         return _core.info(self)[1]
 
+    @shape.setter
+    def shape(self, shape: NoReturn) -> None:
+        raise UnsupportedError("a tensor's shape never changes: write x = x.reshape(shape)")
+
     @property
     def ndim(self) -> int:
         """The number of axes."""
-        return len(self.shape)
+        return len(_core.info(self)[1])
 
     @property
     def size(self) -> int:
         """The number of elements."""
         return math.prod(self.shape)
+
+    @property
+    def itemsize(self) -> int:
+        """The bytes of an element."""
+        return self.dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        """The bytes of all elements."""
+        return self.size * self.itemsize
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """The bytes from one element to the next along each axis. Asking evaluates a waiting tensor."""
+        return tuple(stride * self.itemsize for stride in self.lend().strides)
+
+    @property
+    def flags(self) -> Flags:
+        """`c_contiguous`, `f_contiguous` and `writeable`. Asking evaluates a waiting tensor."""
+        with self.lend() as memory:
+            return Flags.of(self.shape, memory.strides, writeable=not memory.read_only)
 
     @property
     def device(self) -> Device:
@@ -96,22 +122,33 @@ class Tensor(_core.TensorBase):
             raise ArgumentError("give a heddle.Queue as the device, in place of a stream")
         return _sharing.asarray(self, device=device)
 
-    def astype(self, dtype: DTypeLike, /, *, copy: bool = True) -> Tensor:
-        """See heddle.astype."""
-        code = code_of(dtype_of(dtype))
-        return _core.astype(self, code) if copy or code != _core.info(self)[0] else self
+    def astype(
+        self, dtype: DTypeLike, order: str = "K", casting: Casting = "unsafe", *, copy: bool = True
+    ) -> Tensor:
+        """See heddle.astype. `order` and `casting` are NumPy's."""
+        code = code_of(dtype_of(unwrapped(dtype)))
+        if casting != "unsafe":
+            require_cast(self, DTYPES[code], casting)
+        x = _core.astype(self, code) if copy or code != _core.info(self)[0] else self
+        return x if order == "K" else in_order(x, order)
 
-    def reshape(self, shape: Shape, /, *more: SupportsIndex) -> Tensor:
+    def reshape(self, shape: Shape, /, *more: SupportsIndex, **options: Any) -> Tensor:
         """See heddle.reshape. The extents may also be given one by one."""
-        return _core.reshape(self, (shape, *more) if more else shape)
+        given = (shape, *more) if more else shape
+        return np.reshape(self, given, **options) if options else _core.reshape(self, given)  # type: ignore
 
-    def copy(self) -> Tensor:
-        """A copy on the same queue."""
+    def copy(self, order: str | None = "C") -> Tensor:
+        """A copy on the same queue. It is column-major for the order "F", and else row-major."""
+        if order != "C" and is_column_major(order):
+            return self.T.copy().T
         return _core.clone(self, _core.queue_of(self))
 
-    def item(self) -> Number:
-        """The value of a tensor of one element. Waits for it."""
-        return _core.item(self)
+    def item(self, *index: Any) -> Number:
+        """The value of a tensor of one element, or that at a flat index or at indices. Waits for it."""
+        if not index:
+            return _core.item(self)
+        key = index[0] if len(index) == 1 else index
+        return _core.item(self[key] if isinstance(key, tuple) else self.reshape(-1)[key])
 
     def tolist(self) -> Any:
         """The elements as nested lists of Python numbers."""
@@ -148,6 +185,12 @@ class Tensor(_core.TensorBase):
     def __complex__(self) -> complex:
         return complex(_core.item(self))
 
+    def __round__(self, ndigits: int | None = None) -> float:
+        return round(self._real_item(), ndigits)
+
+    def __trunc__(self) -> int:
+        return int(self)
+
     def __index__(self) -> int:
         if self.dtype.kind not in "iu" or self.ndim != 0:
             raise TypeMismatchError(f"an index is one integer, not {self.dtype} of shape {self.shape}")
@@ -169,7 +212,7 @@ class Tensor(_core.TensorBase):
         return bool(_core.reduce(enumerators("REDUCTION")["any"], matches, None, False, code_of(None), 0))
 
     def __matmul__(self, other: Operand) -> Tensor:
-        both = self._operands([self, other])
+        both = [self, other] if type(other) is Tensor else self._operands([self, other])
         return NotImplemented if both is None else _core.matmul(*both)
 
     def __rmatmul__(self, other: Operand) -> Tensor:
@@ -210,13 +253,20 @@ class Tensor(_core.TensorBase):
         return _unpickle, (_numpy.download(self), self.device.name, self.dtype.name)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        """A copy on the host. With `copy=False` it is the same memory, which only a CPU device can give."""
+        """A copy on the host. With `copy=False` it is the same memory, which only a CPU device can give.
+
+        A caller that didn't ask for a copy may mean its writes for the tensor, so it can make none.
+        """
         if copy is False:
             return np.asarray(np.from_dlpack(self, device="cpu", copy=False), dtype, copy=False)
-        return np.asarray(_numpy.download(self), dtype)
+        array = _numpy.download(self)
+        array.flags.writeable = bool(copy)
+        return np.asarray(array, dtype)
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        return _numpy.call_ufunc(ufunc, method, inputs, options)
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        """Only on CUDA. From the first request on, steps that read the tensor run at once, unfused."""
+        return _cuda_interface.describe(self)
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
         if api_version not in {None, "2021.12", "2022.12", "2023.12", "2024.12", "2025.12"}:
@@ -253,6 +303,8 @@ class Tensor(_core.TensorBase):
         def convert(value: Any) -> Tensor | Number:
             if isinstance(value, Tensor):
                 return value
+            if isinstance(value, np.floating) and len(given) == 2 and _holds(tensors[0].dtype, value):
+                return float(value)  # This has the same result, and needs no launch.
             if isinstance(value, np.generic):
                 return _core.full(queue._handle, (), plain(value), code_of(value.dtype))
             if isinstance(value, int | float | complex):
@@ -287,10 +339,14 @@ Operand: TypeAlias = Tensor | Scalar | NDArray[Any] | Sequence[Any]
 _OPERAND_TYPES = (Tensor, int, float, complex, np.number, np.bool_, np.ndarray, list, tuple, range)
 
 
+def _holds(dtype: DType, value: np.floating) -> bool:
+    return dtype.kind == "f" and (dtype.itemsize > value.itemsize or dtype == value.dtype)
+
+
 def _instead_of(name: str) -> str:
     """Advice for a method of NumPy's or PyTorch's."""
-    function = getattr(sys.modules["heddle"], name, None)
-    if inspect.isfunction(function) and function.__code__.co_varnames[:1] in {("x",), ("x1",)}:
+    function = vars(sys.modules["heddle"]).get(name)
+    if inspect.isfunction(function) and [*inspect.signature(function).parameters][:1] in (["x"], ["x1"]):
         return f": use heddle.{name}(x)"
     if name in {"numpy", "cpu", "get"}:
         return ": numpy.asarray(x) copies it to the host"

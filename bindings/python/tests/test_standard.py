@@ -162,7 +162,7 @@ def test_inspection():
         (lambda x: hd.repeat(x, 1.5), TypeError, "integers"),
         (lambda x: hd.tile(x, (2**40, 2**40)), MemoryError, "memory|machine"),
         (lambda x: hd.roll(x, 1, axis=2), IndexError, "no axis 2"),
-        (lambda x: hd.tril(x[0]), ValueError, "no matrix"),
+        (lambda x: hd.tril(x[0, 0]), ValueError, "no matrix"),
         (lambda x: hd.diff(x, n=-1), ValueError, "-1 times"),
         (lambda x: hd.tensordot(x, x, axes=1), ValueError, "lengths differ"),
         (lambda x: hd.tensordot(x, x, axes=((0, 1), 0)), ValueError, "2 axes with 1"),

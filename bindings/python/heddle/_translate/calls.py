@@ -34,6 +34,7 @@ from heddle._translate.values import (
     described,
 )
 
+_NUMPY_TWINS = {"heddle": np, "heddle._everyday.borrowed": np, "heddle.linalg": np.linalg}
 _FUNCTIONS = library.FUNCTIONS | intrinsics.FUNCTIONS
 _ARRAY_METHODS = ("sum", "prod", "mean", "min", "max", "any", "all", "dot", "copy", "clip", "astype")
 _ADVICE = {
@@ -150,8 +151,8 @@ class Calls(Paths, abc.ABC):
     def _call_library(self, function: Host, /, *args: Value, **keywords: Value) -> Value:
         known, name = function.value, str(getattr(function.value, "__name__", ""))
         home = str(getattr(known, "__module__", None) or type(getattr(known, "__self__", None)).__module__)
-        if isinstance(known, Hashable) and known not in _FUNCTIONS and home == "heddle":
-            known = getattr(np, name, None)
+        if isinstance(known, Hashable) and known not in _FUNCTIONS and home in _NUMPY_TWINS:
+            known = getattr(_NUMPY_TWINS[home], name, None)
         if not isinstance(known, Hashable) or known not in _FUNCTIONS:
             general = "It has the functions of math, NumPy's for single numbers, and your own."
             advice = _ADVICE.get(name) or _ADVICE["random"] * ("random" in home) or general
