@@ -100,6 +100,7 @@ host_library compile_for_host(std::string_view source, const char* symbol, host_
   add_words(command, vector_options());
   if (options.with_lines) command.emplace_back("-g1");
   if (options.wraps) command.emplace_back("-fwrapv");
+  if (options.has_simd_marks) command.emplace_back("-fopenmp-simd");
   const std::string key = formatted("{}\n{}\n{}\n{}\n{}", kernel_library_digest(), version, joined(command),
                                     os::processor_architecture(), source);
 

@@ -18,6 +18,8 @@ struct host_options {
   bool with_lines = false;
   /// For a text whose integers wrap. g++ vectorises its subscripts only if a view's arithmetic wraps too.
   bool wraps = false;
+  /// It has `#pragma omp simd`, which needs no library.
+  bool has_simd_marks = false;
 };
 
 /// Loads a new copy of the library that `source` compiles to, from the disk cache or the compiler in CXX. It

@@ -1,12 +1,13 @@
 # Generated kernels start with the text of these files.
-heddle_embed(files "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/heddle/detail/tensor_ops.hpp"
-  "${CMAKE_CURRENT_SOURCE_DIR}/element.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/gpu/addressing.cuh")
+list(APPEND embedded element.hpp locate.hpp gpu/arguments.cuh gpu/elements.cuh gpu/rows.cuh)
+list(TRANSFORM embedded PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+heddle_embed(files "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/heddle/detail/tensor_ops.hpp" ${embedded})
 string(REGEX REPLACE "#(include \"heddle/detail|pragma once)[^\n]*" "" files "${files}")
-file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/tensor/gpu/embedded.inc" CONTENT "@files@" @ONLY)
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/tensor/source/embedded.inc" CONTENT "@files@" @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp fusion/*.cpp gpu/*.cpp host/*.cpp npy/*.cpp ops/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp fusion/*.cpp gpu/*.cpp host/*.cpp npy/*.cpp ops/*.cpp source/*.cpp)
 target_sources(heddle PRIVATE ${sources})
-set_source_files_properties(gpu/source.cpp TARGET_DIRECTORY heddle
+set_source_files_properties(source/steps.cpp TARGET_DIRECTORY heddle
   PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/generated")
 # Nothing looks at errno or the floating-point flags, and both keep loops from being vectorised.
 set_source_files_properties(host/loops.cpp TARGET_DIRECTORY heddle

@@ -1,6 +1,7 @@
 // The memory that a program uses, for its task.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 
@@ -14,8 +15,9 @@ class declared_memory {
   explicit declared_memory(const program& work) {
     for (int a = 0; a < work.access_count; ++a) {
       const std::byte* data = work.accesses[a].data;
+      const bool writes = std::ranges::count(work.all_outputs(), a, &output::slot) > 0;
       if (data != nullptr)
-        uses_[count_++] = {.begin = data, .end = nullptr, .writes = a == 0, .exact = false, .watched = false};
+        uses_[count_++] = {.begin = data, .end = nullptr, .writes = writes, .exact = false, .watched = false};
     }
   }
 
@@ -29,7 +31,7 @@ class declared_memory {
   }
 
  private:
-  memory_use uses_[most_reads + 1];
+  memory_use uses_[most_accesses];
   std::size_t count_ = 0;
 };
 

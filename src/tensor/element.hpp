@@ -9,12 +9,15 @@
 #include "heddle/kernel/math/names.hpp"
 #include "heddle/kernel/traits.hpp"
 
-#ifdef HEDDLE_DETAIL_RUN_TIME
-#define HEDDLE_ELEMENT __device__ HEDDLE_INLINE
-#else
+#ifndef HEDDLE_DETAIL_RUN_TIME
 #include <cstring>
 
 #include "heddle/kernel/math.hpp"
+#endif
+
+#if defined(HEDDLE_DETAIL_RUN_TIME) && defined(HEDDLE_DETAIL_GPU_COMPILER)
+#define HEDDLE_ELEMENT __device__ HEDDLE_INLINE
+#else
 #define HEDDLE_ELEMENT HEDDLE_INLINE
 #endif
 

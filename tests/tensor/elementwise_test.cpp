@@ -147,7 +147,7 @@ DEVICE_TEST(Subscripts, TensorsPickElements) {
   EXPECT_THAT(at(x, {x > 8}), ElementsAre(9, 10, 11));
   EXPECT_THAT(download<std::int64_t>(take(x, picks, 1)), ElementsAre(3, 0, 7, 4, 11, 8));
   EXPECT_THAT(download<std::int64_t>(nonzero(x > 9)), ElementsAre(2, 2, 2, 3));
-  EXPECT_TRUE(mentions(error_from([&] { take(x, picks - 3, 0); }), "index -4"));
+  EXPECT_TRUE(mentions(error_from([&] { bits_of(take(x, picks - 3, 0)); }), "index -4"));
   ts::assign(x, {x < 2}, upload<float>(q, {70, 80}));
   ts::assign(x, {0, upload<int>(q, {3, 2, 3, 3})}, upload<int>(q, {1, 2, 3, 4}));
   EXPECT_THAT(at(x, {0}), ElementsAre(70, 80, 2, 4));

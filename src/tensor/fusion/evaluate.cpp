@@ -1,113 +1,45 @@
+// Giving waiting nodes memory of their own.
 #include "tensor/fusion/evaluate.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdlib>
+#include <forward_list>
+#include <optional>
 #include <string>
 #include <utility>
 
-#include "core/base/internals.hpp"
-#include "core/memory/transfers.hpp"
-#include "core/queue/queue_state.hpp"
-#include "heddle/kernel/reduction_plan.hpp"
-#include "support/formatted.hpp"
 #include "tensor/fusion/inspection.hpp"
+#include "tensor/fusion/keeping.hpp"
+#include "tensor/fusion/launch.hpp"
 #include "tensor/fusion/lowering.hpp"
 #include "tensor/fusion/waiting.hpp"
+#include "tensor/fusion/writes.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
 
-/// Evaluates the steps that an earlier kernel has computed already. Otherwise a loop that extends a chain and
-/// looks at it each time round would compute, and compile, an ever longer one.
-void keep_repeats(node& x, bool is_root) {
-  if (x.inputs[0] == nullptr) return;
-  if (x.inlined && !is_root && x.steps > 3) return evaluate(x);
-  if (x.inlined && is_root) return;
-  const auto alive = x.inputs;  // An allocation may evaluate `x`, which then lets go of them.
-  for (node* input : distinct_inputs(x)) {
-    if (input != nullptr) keep_repeats(*input, false);
-  }
-}
+/// Each try at sharing a kernel takes about as long as a launch.
+constexpr std::size_t most_tries = 16;
 
-byte_range bytes_of(const node& x) {
-  const reach all = reach_of(x.shape, x.strides);
-  const auto size = static_cast<index_t>(size_of(x.type));
-  return {x.data + all.least * size, x.data + (all.greatest + 1) * size};
-}
-
-/// Whether `value` loads memory of `target`, other than each element at its own position if that is allowed.
-bool collides(const node& value, const node& target, bool allow_in_place) {
-  if (value.does == action::gather) return true;
-  if (!value.is_stored()) {
-    return std::ranges::any_of(distinct_inputs(value), [&](const node* input) {
-      return input != nullptr && collides(*input, target, allow_in_place);
-    });
-  }
-  if (value.size == 0 || !bytes_of(value).overlaps(bytes_of(target))) return false;
-  return !allow_in_place || value.data != target.data || size_of(value.type) != size_of(target.type) ||
-         broadcast_strides(value.shape, value.strides, target.shape) !=
-             broadcast_strides(target.shape, target.strides, target.shape);
-}
-
-node_ptr set_apart(const node_ptr& value, const node& target, bool allow_in_place) {
-  if (!collides(*value, target, allow_in_place)) return value;
-  node_ptr apart = value->is_stored() ? make_copy(value, value->type) : value;
-  evaluate(*apart);
-  return apart;
-}
-
-void require_writable(const node& target) {
-  std::array<std::pair<index_t, index_t>, tensors::max_rank> by_stride{};
-  for (int d = 0; d < target.shape.size(); ++d) by_stride[d] = {std::abs(target.strides[d]), target.shape[d]};
-  std::ranges::sort(by_stride);
-  bool repeats = false;
-  index_t covered = 0;
-  for (const auto& [stride, extent] : by_stride) {
-    if (extent < 2) continue;
-    repeats |= stride <= covered;
-    covered += stride * (extent - 1);
-  }
-  if (!target.read_only && (!repeats || target.size == 0)) return;
-  throw error{errc::invalid_argument,
-              repeats ? "can't write to a tensor whose elements may share memory, as a broadcast view's do"
-                      : "can't write to a read-only tensor",
-              "Write to a copy of it."};
-}
-
-std::string name_for(const node& value) {
-  return std::string{"tensor "}.append(value.does == action::compute ? to_string(value.operation) : "copy");
-}
-
-/// For a value of the target's type that doesn't collide with it.
-void store(node& target, node& value) {
-  const node& source =
-      value.does == action::convert && value.inputs[0]->type == value.type ? *value.inputs[0] : value;
-  if (target.size == 0) return;
-  if (source.is_stored() && source.size == target.size && is_packed(source.shape, source.strides) &&
-      is_packed(target.shape, target.strides)) {
-    if (source.data == target.data) return;
-    const transfer whole = packed_copy(source.data, target.data, target.size, size_of(target.type));
-    queue_state& state = state_of(target.owner);
-    const std::array ends{memory_of(source), memory_of(target)};
-    state.use_all_in(&ends, sizeof ends, {});
-    return state.copy(whole, {});
-  }
-  const inspection watch{target.owner, is_inspecting ? name_for(source) : std::string{}, {}};
-  add_inputs(watch, value);
-  add_output(watch, target);
-  lowering kernel{target.shape, memory_of(target), target.strides};
-  kernel.run(target.owner, kernel.add(value));
+/// Makes a waiting node refer to the elements that were computed for it.
+void settle(node& x, node& result) {
+  x.does = action::load;
+  x.set_inputs({});
+  x.store = std::move(result.store);
+  x.data = result.data;
+  x.strides = result.strides;
+  x.weight = 1;
+  x.urgent = x.failed = x.unchecked = false;
 }
 
 /// An input that only `step` needs, and that could hold `result`.
 node_ptr spare_input(const node& step, const node& result) {
+  if ((step.does != action::compute && step.does != action::convert) || is_complex(step.type)) return nullptr;
   for (const node_ptr& input : step.inputs) {
     if (!input || input->tensor_count > 0 || input.use_count() != std::ranges::count(step.inputs, input))
       continue;
     if (!input->is_stored()) {
       if (node_ptr deeper = spare_input(*input, result)) return deeper;
-    } else if (input->store.use_count() == 1 &&
+    } else if (input->store.use_count() == 1 && !is_complex(input->type) &&
                input->store->own_bytes == result.size * size_of(result.type) &&
                input->shape == result.shape && input->strides == packed_strides(result.shape)) {
       return input;
@@ -131,139 +63,229 @@ node_ptr room_for(node& x) {
   }
 }
 
-/// It depends on the shape and the axes alone. One output follows the order of `heddle::reduce`.
-reduction_order order_for(const dims& shape, unsigned axes) {
-  reduction_order order{
-      .lanes = 1, .combine = {}, .identity = {}, .outputs = 1, .length = 1, .rows = 0, .chunks = 0};
-  index_t side_by_side = 1;  // Outputs whose values are neighbours in index order.
-  for (int d = 0; d < shape.size(); ++d) {
-    (has_axis(axes, d) ? order.length : order.outputs) *= shape[d];
-    side_by_side = has_axis(axes, d) && shape[d] > 1 ? 1 : side_by_side * shape[d];
+struct request {
+  node& root;
+  std::span<const node_ptr> company;
+  /// All the company will be evaluated, so whatever one of them needs first may join too.
+  bool needs_company;
+  bool is_split;
+  /// Once memory has run short: the root's. The kernel then stores nothing else.
+  node_ptr room;
+};
+
+/// One kernel, for a root and whatever else it pays to store.
+class plan {
+ public:
+  plan(request& asked, const domain& space) : asked_{asked}, kernel_{asked.root.owner, space} {
+    add_result(asked.root, nullptr, kernel_.add(asked.root, nullptr, asked.root.shape));
   }
-  const index_t size = order.outputs * order.length;
-  if (order.outputs == 1) {
-    order.lanes = reduction_lanes;
-    order.rows = reduction_plan{size}.rows;
-  } else if (side_by_side >= 16 || order.length < 32) {
-    order.rows = std::clamp<index_t>(size >> 18, 32, 1024);
-  } else {
-    order.lanes =
-        static_cast<int>(std::bit_floor(static_cast<unsigned>(lesser(order.length / 4, reduction_lanes))));
-    order.rows = std::max<index_t>(reduction_plan{size}.rows, 32);
+
+  bool is_sound() { return kernel_.space().axes == 0 || kernel_.folds() || !kernel_.cuts().empty(); }
+
+  /// Runs it, or gives the nodes that must be evaluated first.
+  std::vector<node_ptr> run() {
+    if (kernel_.cuts().empty() && !asked_.room) add_company();
+    if (!kernel_.cuts().empty()) return std::move(kernel_.cuts());
+    allocate();
+    arrange(owner(), kernel_);
+    if (node_ptr copy = terms_in_order()) return {copy};
+    const std::string name =
+        kernel_.folds() && asked_.root.size < kernel_.draft().size ? "tensor reduce" : name_for(asked_.root);
+    {
+      const inspection watch{owner(), name, {}};
+      for (const result& each : results_) add_inputs(watch, *each.of);
+      for (const result& each : results_) add_output(watch, *each.memory);
+      launch(owner(), kernel_, name);
+    }
+    return settle_all();
   }
-  order.chunks = divide_up(order.length, order.rows * order.lanes);
-  return order;
+
+ private:
+  struct result {
+    node* of;
+    node_ptr keeper;  ///< Settling one result may let go of another.
+    int output;
+    node_ptr memory;
+  };
+
+  const queue& owner() const { return asked_.root.owner; }
+
+  bool add_result(node& x, const node_ptr& keeper, step_pair values) {
+    const int output = kernel_.add_output(values, x.type, x.shape);
+    if (output >= 0) results_.push_back({&x, keeper, output, nullptr});
+    return output >= 0;
+  }
+
+  std::vector<const node*> roots() const {
+    std::vector<const node*> all;
+    for (const result& each : results_) all.push_back(each.of);
+    return all;
+  }
+
+  /// Adds another root, if it shares some work and needs nothing first. Returns what it does need.
+  std::vector<node_ptr> try_to_add(const node_ptr& other) {
+    const domain& space = kernel_.space();
+    if (other->is_stored() || other->failed || other->does == action::view ||
+        std::ranges::count(results_, other.get(), &result::of) > 0 ||
+        !(space.has_elements_of(other->shape) || space.has_rows_of(other->shape)))
+      return {};
+    const lowering::checkpoint before = kernel_.save();
+    const int shared = kernel_.shared();
+    const step_pair values = kernel_.add(*other, &tried_.emplace_front(other), other->shape);
+    std::vector<node_ptr> needed = kernel_.is_full() ? std::vector<node_ptr>{} : kernel_.cuts();
+    std::erase(needed, other);
+    // Only a fold itself can be left in chunks.
+    const bool fits = !space.leaves_chunks() || space.has_elements_of(other->shape) ||
+                      (other->does == action::fold && kernel_.draft().steps[values[0]].does == action::fold);
+    if (kernel_.is_full() || !kernel_.cuts().empty() || !fits || kernel_.shared() == shared ||
+        !add_result(*other, other, values))
+      kernel_.undo(before);
+    return needed;
+  }
+
+  void add_company() {
+    std::vector<node_ptr> company{
+        asked_.company.begin(),
+        asked_.company.begin() + static_cast<std::ptrdiff_t>(std::min(asked_.company.size(), most_tries))};
+    for (std::size_t k = 0; k < company.size(); ++k) {
+      const bool is_inside = std::ranges::count(kernel_.visits(), company[k].get(), &lowering::visit::of) > 0;
+      if (is_inside && !asked_.needs_company) continue;
+      for (node_ptr& needed : try_to_add(node_ptr{company[k]})) {
+        if (asked_.needs_company && company.size() < 2 * most_tries) company.push_back(std::move(needed));
+      }
+    }
+    std::vector<wanted_node> wanted = wanted_in(kernel_, roots());
+    if (std::ranges::any_of(wanted, &wanted_node::has_reader)) {
+      // The reader may lead to a finished tensor, which is better computed now than from a stored term.
+      for (const node_ptr& other : waiting_steps::of(owner()).finished(asked_.root.size, most_tries))
+        try_to_add(other);
+      wanted = wanted_in(kernel_, roots());
+    }
+    for (const wanted_node& each : wanted) {
+      const keeping how = how_to_keep(each, kernel_, asked_.is_split);
+      if (how == keeping::no || keep(*each.found)) continue;
+      if (how == keeping::always) return kernel_.cuts().push_back(*each.found->holder);
+    }
+  }
+
+  bool keep(const lowering::visit& found) {
+    step_pair values{-1, is_complex(found.of->type) ? -1 : 0};
+    for (const lowering::visit& each : kernel_.visits()) {
+      if (each.of == found.of && each.of->does != action::view && kernel_.lines_up(each))
+        values[each.part] = each.value;
+    }
+    return values[0] >= 0 && values[1] >= 0 && add_result(*found.of, *found.holder, values);
+  }
+
+  bool leaves_chunks(const result& each) {
+    return kernel_.space().leaves_chunks() && kernel_.draft().outputs[each.output].per_row;
+  }
+
+  void allocate() {
+    // Evaluating other nodes now could free memory that the program reads.
+    const waiting_steps::pause paused{waiting_steps::of(owner())};
+    for (result& each : results_) {
+      const node& x = *each.of;
+      if (!leaves_chunks(each)) {
+        each.memory = asked_.room ? asked_.room : make_stored(owner(), x.type, x.shape);
+        kernel_.bind_output(each.output, *each.memory);
+        continue;
+      }
+      dims shape{kernel_.space().order.chunks};
+      for (const index_t extent : long_axes(x.shape, 0, false)) shape.push_back(extent);
+      each.memory = make_stored(owner(), x.type, shape);
+      kernel_.bind_output(each.output, *make_view(*each.memory, 0, x.shape, packed_strides(x.shape)));
+    }
+  }
+
+  /// Copying in tiles and then folding is quicker than reading against the grain.
+  node_ptr terms_in_order() {
+    if (asked_.room || !folds_against_the_grain(kernel_.draft())) return nullptr;
+    for (const lowering::visit& each : kernel_.visits()) {
+      if (each.of->does != action::fold || each.of->inputs[0]->size != kernel_.draft().size) continue;
+      const node_ptr terms = each.of->inputs[0];
+      if (!terms->is_stored() && terms->does != action::view) return terms;
+      if (terms->is_stored() && is_flat(*terms)) continue;
+      node_ptr copy = make_copy(terms, terms->type);
+      each.of->set_inputs({&copy, 1});
+      return copy;
+    }
+    return nullptr;
+  }
+
+  /// Returns the folds that are now left with their chunks to combine.
+  std::vector<node_ptr> settle_all() {
+    std::vector<node_ptr> unfinished;
+    for (result& each : results_) {
+      if (!leaves_chunks(each)) {
+        settle(*each.of, *each.memory);
+        continue;
+      }
+      each.of->set_inputs({&each.memory, 1});
+      each.of->axes = 1;
+      each.of->weight = 2;
+      each.of->inlined = false;
+      if (each.keeper) unfinished.push_back(each.keeper);
+    }
+    return unfinished;
+  }
+
+  request& asked_;
+  lowering kernel_;
+  std::vector<result> results_;
+  /// The kernel's visits point at these.
+  std::forward_list<node_ptr> tried_;
+};
+
+/// A plan is large, so none is on the stack while the nodes that it needs are evaluated.
+[[gnu::noinline]] std::vector<node_ptr> try_to_run(request& asked) {
+  const node& x = asked.root;
+  std::optional<plan> made{std::in_place, asked, domain::around(x, x.shape, true)};
+  if (!made->is_sound()) made.emplace(asked, domain{x.shape, 0});
+  return made->run();
 }
 
-node_ptr reduce_in_order(const node_ptr& x, unsigned axes, const reduction_order& order, const dims& shape) {
-  const bool finishes = order.chunks == 1 || (order.outputs == 1 && finishes_reductions(x->owner));
-  node_ptr result = make_stored(x->owner, x->type, finishes ? shape : dims{order.chunks, order.outputs});
-  lowering kernel{x->shape, result->data, repeated(0, x->shape.size())};
-  kernel.run(x->owner, kernel.add(*x), axes, order);
-  if (finishes) return result;
-
-  reduction_order next = order_for(result->shape, 1);
-  next.combine = order.combine;
-  next.identity = order.identity;
-  if (order.outputs == 1) {
-    next.rows = divide_up(next.length, reduction_lanes);
-    next.chunks = 1;
+void carry_out(request asked) {
+  node& x = asked.root;
+  if (x.does == action::view) {
+    const node_ptr base = x.inputs[0];
+    x.failed = true;
+    carry_out({*base, asked.company, asked.needs_company, asked.is_split, nullptr});
+    x.failed = false;
+    if (!x.is_stored()) settle_view(x);
   }
-  return reduce_in_order(result, 1, next, shape);
+  if (x.is_stored()) return;
+  x.failed = true;
+  if (x.size == 0 || packed_source(x) != nullptr) {
+    const node_ptr result = room_for(x);
+    if (x.is_stored()) return;
+    if (x.size > 0) copy_whole(*packed_source(x), *result);
+    return settle(x, *result);
+  }
+  while (!x.is_stored()) {
+    try {
+      evaluate_all(try_to_run(asked));
+    } catch (const error& failure) {
+      if (failure.code() != errc::out_of_memory || asked.room) throw;
+      asked.room = room_for(x);
+    }
+  }
+  waiting_steps::of(x.owner).shed(0, false);
 }
 
 }  // namespace
 
-std::array<node*, 3> distinct_inputs(const node& step) {
-  std::array found{step.inputs[0].get(), step.inputs[1].get(), step.inputs[2].get()};
-  if (found[2] == found[1] || found[2] == found[0]) found[2] = nullptr;
-  if (found[1] == found[0]) found[1] = nullptr;
-  return found;
+void evaluate(node& x) { evaluate(x, {}); }
+void evaluate(node& x, std::span<const node_ptr> company) {
+  if (!x.is_stored()) carry_out({x, company, false, false, nullptr});
 }
+void evaluate_to_split(node& x) { carry_out({x, {}, false, true, nullptr}); }
 
-weight make_room(std::span<const node_ptr> nodes, weight extra) {
-  while (true) {
-    weight total = extra;
-    for (auto each = nodes.begin(); each != nodes.end(); ++each) {
-      if (std::find(nodes.begin(), each, *each) != each) continue;
-      total.steps += (*each)->steps;
-      total.reads += (*each)->reads;
-    }
-    if (total.steps <= most_steps && total.reads <= most_reads) return total;
-    evaluate(**std::ranges::max_element(nodes, {}, [](const node_ptr& x) { return x->steps + x->reads; }));
+void evaluate_all(std::vector<node_ptr> nodes) {
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    carry_out({*nodes[k], std::span{nodes}.subspan(k + 1), true, false, nullptr});
+    nodes[k] = nullptr;
   }
-}
-
-void evaluate(node& x) {
-  if (x.is_stored()) return;
-  x.failed = true;
-  keep_repeats(x, true);
-  const node_ptr result = room_for(x);
-  store(*result, x);
-  x.does = action::load;
-  x.inputs = {};
-  x.store = std::move(result->store);
-  x.data = result->data;
-  x.strides = result->strides;
-  x.steps = 2;
-  x.reads = 1;
-  x.urgent = x.costly = x.failed = false;
-}
-
-void write(const node_ptr& target, const node_ptr& value) {
-  if (!broadcasts_to(value->shape, target->shape)) {
-    throw error{errc::shape_mismatch, formatted("can't write values of shape {} to a tensor of shape {}",
-                                                text_of(value->shape), text_of(target->shape))};
-  }
-  evaluate(*target);
-  require_writable(*target);
-  if (target->size == 0) return;
-
-  // In `x[...] = f(x)` the value's own tensor reads x too. It needn't be stored first, since afterwards it is
-  // a copy of x.
-  const bool becomes_copy = value->tensor_count > 0 && value->type == target->type &&
-                            value->shape == target->shape && target->store->loans == 0;
-  waiting_steps::of(target->owner).evaluate_readers(*target->store, becomes_copy ? value.get() : nullptr);
-  const node_ptr converted = as_type(value, target->type);
-  keep_repeats(*converted, true);
-  store(*target, *set_apart(converted, *target, true));
-  if (becomes_copy && !value->is_stored() && reads(*value, *target->store)) {
-    value->does = action::convert;
-    value->inputs = {target};
-    value->costly = value->inlined = false;
-  }
-}
-
-void scatter(const node_ptr& target, const node_ptr& offsets, const node_ptr& value) {
-  evaluate(*target);
-  require_writable(*target);
-  if (offsets->size == 0 || target->size == 0) return;
-  waiting_steps::of(target->owner).evaluate_readers(*target->store);
-  const std::array roots{set_apart(as_type(value, target->type), *target, false),
-                         set_apart(offsets, *target, false)};
-  make_room(roots, {});
-  const inspection watch{target->owner, "tensor scatter", {}};
-  add_output(watch, *target);
-  lowering kernel{offsets->shape, memory_of(*target), repeated(0, offsets->shape.size())};
-  const int stored = kernel.add(*roots[0]);
-  kernel.run(target->owner, stored, kernel.add(*roots[1]));
-}
-
-node_ptr reduce(const node_ptr& x, unsigned axes, op combine, const number& identity, const dims& shape) {
-  if (x->size == 0) {
-    node_ptr result = make_constant(x->owner, x->type, identity, shape);
-    evaluate(*result);
-    return result;
-  }
-  keep_repeats(*x, false);
-  reduction_order order = order_for(x->shape, axes);
-  order.combine = combine;
-  order.identity = bits_of(identity, x->type);
-  const inspection watch{x->owner, "tensor reduce", {}};
-  add_inputs(watch, *x);
-  node_ptr result = reduce_in_order(x, axes, order, shape);
-  add_result(watch, *result);
-  return result;
 }
 
 }  // namespace heddle::detail::fusion

@@ -1,35 +1,33 @@
 // Turning waiting steps into kernels. All of this needs the queue's lock.
 #pragma once
 
-#include <array>
 #include <span>
+#include <vector>
 
 #include "tensor/fusion/node.hpp"
 
 namespace heddle::detail::fusion {
 
-struct weight {
-  int steps = 0;
-  int reads = 0;
-};
-
-/// Evaluates the heaviest of the nodes until they fit in one program beside `extra`. Returns the total.
-weight make_room(std::span<const node_ptr> nodes, weight extra);
-
-/// Its inputs, with null in place of any that it lacks or repeats.
-std::array<node*, 3> distinct_inputs(const node& step);
-
 /// Gives the node memory of its own, unless it is stored. If this throws, its steps are still waiting.
 void evaluate(node& x);
+/// The same, and those of `company` that share its work are stored by its kernel too.
+void evaluate(node& x, std::span<const node_ptr> company);
+/// The same for a node whose graph has grown too large, so that the tensors in it are likely to be used
+/// again.
+void evaluate_to_split(node& x);
+/// Evaluates them all, in as few kernels as it can.
+void evaluate_all(std::vector<node_ptr> nodes);
 
 /// Sets the elements of `target` to `value`, which broadcasts to it, as if `value` were copied first.
 void write(const node_ptr& target, const node_ptr& value);
 
-/// Stores each element of `value` at the matching offset from the first element of `target`, unless that is
-/// `nowhere`. No two offsets are the same.
-void scatter(const node_ptr& target, const node_ptr& offsets, const node_ptr& value);
+/// Stores each element of a value at the matching offset from the first element of its target, unless that is
+/// `nowhere`. The targets are vectors without gaps, of one size and one real type, and offsets are below that
+/// size.
+void scatter(std::span<const node_ptr> targets, const node_ptr& offsets, std::span<const node_ptr> values,
+             scattering how);
 
-/// Combines the elements along a set of axes, in their own type, into a stored node of this shape.
-node_ptr reduce(const node_ptr& x, unsigned axes, op combine, const number& identity, const dims& shape);
+/// Evaluates it, and the waiting steps that read it. Throws if it can't be written.
+void prepare_to_write(node& target, const node* spared = nullptr);
 
 }  // namespace heddle::detail::fusion

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tensor/fusion/evaluate.hpp"
 #include "tensor/rules.hpp"
 
 namespace heddle::detail::fusion {
@@ -41,16 +40,12 @@ void add_output(const inspection& watch, const node& stored) {
   if (watch.is_open() && stored.size > 0) watch.add(region_of(stored), true);
 }
 
-void add_result(const inspection& watch, const node& stored) {
-  if (watch.is_open() && stored.size > 0) watch.add_result(region_of(stored), false);
-}
-
 void add_inputs(const inspection& watch, const node& value) {
   if (!watch.is_open() || value.size == 0) return;
-  if (value.is_stored()) watch.add(region_of(value), false);
-  for (const node* input : distinct_inputs(value)) {
-    if (input != nullptr) add_inputs(watch, *input);
-  }
+  walk(value, [&](const node& each) {
+    if (each.is_stored() && each.size > 0) watch.add(region_of(each), false);
+    return true;
+  });
 }
 
 }  // namespace heddle::detail::fusion

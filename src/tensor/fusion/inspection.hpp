@@ -8,8 +8,6 @@ namespace heddle::detail::fusion {
 
 /// Adds a stored node as one that is written.
 void add_output(const inspection& watch, const node& stored);
-/// The same for one that has been computed since the inspection began.
-void add_result(const inspection& watch, const node& stored);
 /// Adds the stored nodes that a value comes from.
 void add_inputs(const inspection& watch, const node& value);
 

@@ -1,127 +1,330 @@
 #include "tensor/fusion/lowering.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <string>
+#include <utility>
 
-#include "tensor/gpu/run.hpp"
-#include "tensor/host/run.hpp"
-#include "tensor/kernels/table.hpp"
+#include "core/memory/transfers.hpp"
+#include "tensor/fusion/evaluate.hpp"
 
 namespace heddle::detail::fusion {
+namespace {
 
-lowering::lowering(const dims& shape, std::byte* to, const dims& strides) : shape_{shape} {
-  add_access(to, strides);
+/// A fold with no more terms than this is written out, term by term.
+constexpr index_t most_written_terms = 8;
+/// Views of views could otherwise multiply the frames without end.
+constexpr std::size_t most_visits = 512;
+/// The frame of every node with one element.
+constexpr int lone_frame = 0;
+
+int parts_of(dtype type) { return is_complex(type) ? 2 : 1; }
+
+byte_range bytes_of(const node& x) {
+  const reach all = reach_of(x.shape, x.strides);
+  const auto size = static_cast<index_t>(size_of(x.type));
+  return {x.data + all.least * size, x.data + (all.greatest + 1) * size};
 }
 
-int lowering::add_step(const step& made) {
-  program_.steps[program_.step_count] = made;
-  return program_.step_count++;
+}  // namespace
+
+lowering::lowering(const queue& q, const domain& space) : space_{space}, prices_{q} {
+  frames_.reserve(4);
+  frames_.emplace_back();
+  visits_.reserve(32);
 }
 
-std::uint8_t lowering::add_access(std::byte* data, const dims& strides) {
-  program_.accesses[program_.access_count].data = data;
-  std::ranges::copy(strides, strides_[program_.access_count]);
-  return static_cast<std::uint8_t>(program_.access_count++);
+// ---- The program's tables. Once one is full, all that is added is wrong but harmless. ----
+
+int lowering::overflow() {
+  if (!std::exchange(is_full_, true) && largest_ != nullptr) cuts_.push_back(*largest_);
+  return 0;
 }
 
-int lowering::add(node& x) {
-  for (int k = 0; k < known_count_; ++k) {
-    if (known_[k].made == &x) return known_[k].last_step;
+int lowering::cut(const node_ptr* holder) {
+  if (std::ranges::find(cuts_, *holder) == cuts_.end()) cuts_.push_back(*holder);
+  return 0;
+}
+
+int lowering::add_frame(const frame& made) {
+  const auto found = std::ranges::find(frames_, made) - frames_.begin();
+  if (std::cmp_equal(found, frames_.size())) frames_.push_back(made);
+  return static_cast<int>(found);
+}
+
+int lowering::add_step(action does, int slot, dtype type, std::initializer_list<int> inputs) {
+  step made{.does = does, .slot = static_cast<std::uint8_t>(slot), .inputs = {}, .from = type, .type = type};
+  for (std::size_t k = 0; k < 3 && inputs.size() > 0; ++k) {
+    const int input = inputs.begin()[k < inputs.size() ? k : 0];
+    made.inputs[k] = static_cast<std::uint8_t>(input);
+    if (k < inputs.size()) made.from = program_.steps[input].type;
   }
-  const int last = add_new(x);
-  known_[known_count_++] = {&x, last};
-  return last;
+  const auto known = program_.all_steps();
+  const auto found = static_cast<int>(std::ranges::find(known, made) - known.begin());
+  if (found < program_.step_count) return found;
+  if (found == most_steps || (does == action::fold && ++folds_ > most_folds)) return overflow();
+  needs_a_fold_[found] =
+      does == action::fold || std::ranges::any_of(inputs, [&](int input) { return needs_a_fold_[input]; });
+  program_.steps[program_.step_count++] = made;
+  return found;
 }
 
-int lowering::add_new(node& x) {
-  step made{.does = x.does, .slot = 0, .inputs = {}, .from = x.type, .type = x.type};
-  for (int k = 0; k < 3; ++k) {
-    made.inputs[k] = x.inputs[k] ? static_cast<std::uint8_t>(add(*x.inputs[k])) : made.inputs[0];
-    if (x.inputs[k]) made.from = x.inputs[k]->type;
+int lowering::find_access(std::byte* data, const affine& offsets, const node* gathered) {
+  for (int a = 0; a < program_.access_count; ++a) {
+    const access& known = program_.accesses[a];
+    if (known.data == data && std::equal(offsets.steps.begin(), offsets.steps.end(), known.strides) &&
+        (gathered == nullptr || read_[a] == gathered) &&
+        std::ranges::count(program_.all_outputs(), a, &output::slot) == 0)
+      return a;
   }
-  x.inlined = true;
-  switch (x.does) {
-    case action::load:
-    case action::position:
-      made.slot = add_access(x.store ? memory_of(x) : nullptr, broadcast_strides(x.shape, x.strides, shape_));
-      break;
-    case action::gather:
-      made.slot = add_access(memory_of(x), repeated(0, shape_.size()));
-      break;
-    case action::constant:
-      made.slot = static_cast<std::uint8_t>(program_.constant_count++);
-      program_.constants[made.slot] = x.bits;
-      break;
-    case action::compute:
-      made.slot = static_cast<std::uint8_t>(x.operation);
-      break;
-    default:
-      if (made.from == made.type) return made.inputs[0];
-  }
-  const auto last = static_cast<std::uint8_t>(add_step(made));
-  if (x.type != dtype::boolean || !x.store) return last;
-  // Another library's true may be any byte but zero.
-  return add_step({action::convert, 0, {last, last, last}, dtype::uint8, dtype::boolean});
+  // The last few are for the outputs that can't be left out.
+  return add_access(data, offsets, 4);
 }
 
-void lowering::add_dimensions(const dims& axes) {
-  program& p = program_;
-  const int first = p.rank;
-  for (const index_t axis : axes) {
-    const index_t extent = shape_[static_cast<int>(axis)];
-    if (extent == 1) continue;
-    bool merges = p.rank > first;
-    for (int a = 0; merges && a < p.access_count; ++a) {
-      merges = p.accesses[a].strides[p.rank - 1] == extent * strides_[a][axis];
+int lowering::add_access(std::byte* data, const affine& offsets, int spared) {
+  if (program_.access_count + spared >= most_accesses) return overflow();
+  access& made = program_.accesses[program_.access_count];
+  made.data = data;
+  std::ranges::copy(offsets.steps, made.strides);
+  read_[program_.access_count] = nullptr;
+  return program_.access_count++;
+}
+
+int lowering::add_constant(std::uint64_t bits, dtype type, bool may_share) {
+  for (int c = 0; may_share && c < program_.constant_count; ++c) {
+    if (shared_constants_[c] && program_.constants[c] == bits) return add_step(action::constant, c, type);
+  }
+  if (program_.constant_count == most_steps) return overflow();
+  shared_constants_[program_.constant_count] = may_share;
+  program_.constants[program_.constant_count] = bits;
+  return add_step(action::constant, program_.constant_count++, type);
+}
+
+lowering::checkpoint lowering::save() const {
+  return {program_.step_count, program_.access_count, program_.constant_count, program_.output_count, folds_,
+          visits_.size(),      cuts_.size()};
+}
+
+void lowering::undo(const checkpoint& to) {
+  program_.step_count = to.steps;
+  program_.access_count = to.accesses;
+  program_.constant_count = to.constants;
+  program_.output_count = to.outputs;
+  folds_ = to.folds;
+  visits_.resize(to.visits);
+  cuts_.resize(to.cuts);
+  is_full_ = false;
+}
+
+// ---- Nodes ----
+
+step_pair lowering::add(node& x, const node_ptr* holder, const dims& shape) {
+  const bool is_row = !space_.has_elements_of(shape);
+  const int own = add_frame({shape, space_.shape, is_row ? space_.axes : 0});
+  is_before_chunks_end_ = !is_row || (x.does != action::fold && !space_.order.combines_chunks());
+  step_pair values{};
+  for (int part = 0; part < parts_of(x.type); ++part) values[part] = value_of(x, holder, own, part);
+  return values;
+}
+
+int lowering::value_of(node& x, const node_ptr* holder, int in_frame, int part) {
+  if (is_full_) return 0;
+  if (x.size == 1) in_frame = lone_frame;
+  if (x.does == action::view && x.inputs[0]->is_stored()) settle_view(x);
+  if (x.is_stored()) return load(x, in_frame, part);
+
+  const frame& own = frames_[in_frame];
+  const bool is_per_row = space_.axes != 0 && !own.varies_along(x.shape, space_.axes);
+  const auto evaluations = static_cast<double>(is_per_row ? space_.order.rows : space_.size);
+  visit planned{&x, holder, in_frame, part, 0, evaluations};
+  for (const visit& each : visits_) {
+    if (each.of != &x || each.part != part) continue;
+    if (each.in_frame == in_frame || x.does == action::constant) {
+      // A result that is ready only at the end can't serve a step that runs before.
+      if (is_before_chunks_end_ && space_.order.chunks > 1 && needs_a_fold_[each.value]) break;
+      shared_ += x.does != action::constant ? 1 : 0;
+      return each.value;
     }
-    if (!merges) p.extents[p.rank++] = 1;
-    p.extents[p.rank - 1] *= extent;
-    for (int a = 0; a < p.access_count; ++a) p.accesses[a].strides[p.rank - 1] = strides_[a][axis];
+    planned.evaluations = each.evaluations + evaluations;
   }
-  if (p.rank > first) return;
-  // Any stride would do, and this one shares a generated kernel with packed tensors.
-  for (int a = 0; a < p.access_count; ++a) p.accesses[a].strides[p.rank] = 1;
-  p.extents[p.rank++] = 1;
+  if (visits_.size() >= most_visits) return overflow();
+  if (holder != nullptr && is_cheaper_stored(x, planned)) return cut(holder);
+
+  const int steps_before = program_.step_count;
+  const std::size_t cuts_before = cuts_.size();
+  planned.value = x.does == action::fold ? fold(x, holder, in_frame) : compute(x, in_frame, part);
+  if (is_full_) return cuts_.empty() && holder != nullptr && x.inputs[0] ? cut(holder) : 0;
+  visits_.push_back(planned);
+  const int added = program_.step_count - steps_before + 1;
+  if (holder != nullptr && x.inputs[0] && cuts_.size() == cuts_before && added > largest_steps_) {
+    largest_ = holder;
+    largest_steps_ = added;
+  }
+  return planned.value;
 }
 
-void lowering::run(const queue& q, int value, int offset) {
-  // In the order of the target's memory, so that neighbouring positions store side by side.
-  dims axes;
-  while (axes.size() < shape_.size()) axes.push_back(axes.size());
-  for (int k = 1; k < axes.size(); ++k) {
-    const auto stride = [&](int at) { return std::abs(strides_[0][axes[at]]); };
-    for (int at = k; at > 0 && stride(at - 1) < stride(at); --at) std::swap(axes[at - 1], axes[at]);
+bool lowering::is_cheaper_stored(const node& x, const visit& planned) const {
+  const auto size = static_cast<double>(x.size);
+  if (planned.evaluations <= size || !x.inputs[0] || x.does == action::view) return false;
+  return cost{x}.work * (planned.evaluations - size) > 2 * prices_.memory * size + prices_.launch;
+}
+
+int lowering::load(const node& stored, int in_frame, int part, int offsets) {
+  if (offsets < 0) offsets = frames_[in_frame].through;
+  const dtype type = part_type(stored.type);
+  affine at;
+  if (offsets < 0) at.add(frames_[in_frame].offset(stored.shape, stored.strides), parts_of(stored.type));
+  const int before = program_.access_count;
+  const int slot = find_access(memory_of(stored) + (at.start + part) * static_cast<index_t>(size_of(type)),
+                               at, offsets < 0 ? nullptr : &stored);
+  if (is_full_) return 0;
+  shared_ += slot < before && stored.size > 1 ? 1 : 0;
+  if (slot == before) read_[slot] = &stored;
+  if (offsets >= 0 && is_complex(stored.type))
+    offsets = add_step(action::compute, static_cast<int>(op::add), dtype::int64, {offsets, offsets});
+  const dtype as_stored = type == dtype::boolean ? dtype::uint8 : type;
+  const int value = offsets < 0 ? add_step(action::load, slot, as_stored)
+                                : add_step(action::gather, slot, as_stored, {offsets});
+  // Another library's true may be any byte but zero.
+  return type == dtype::boolean ? add_step(action::convert, 0, type, {value}) : value;
+}
+
+int lowering::compute(node& x, int in_frame, int part) {
+  const dtype type = part_type(x.type);
+  switch (x.does) {
+    case action::constant:
+      return add_constant(x.bits[part], type, false);
+    case action::position: {
+      const affine at = frames_[in_frame].offset(x.shape, x.strides);
+      const int value = add_step(action::position, find_access(nullptr, at), type);
+      if (at.start == 0) return value;
+      return add_step(action::compute, static_cast<int>(op::add), type,
+                      {value, add_constant(static_cast<std::uint64_t>(at.start), type, false)});
+    }
+    case action::view:
+      return value_of_input(x, 0, add_frame(frames_[in_frame].under_view(x)), std::max(x.part, part));
+    case action::pair:
+      return value_of_input(x, part, in_frame);
+    case action::gather:
+      return gather(x, in_frame, part);
+    case action::convert: {
+      if (part >= parts_of(x.inputs[0]->type)) return add_constant(0, type, true);
+      const int value = value_of_input(x, 0, in_frame, part);
+      return part_type(x.inputs[0]->type) == type ? value : add_step(action::convert, 0, type, {value});
+    }
+    default:
+      break;
   }
-  add_dimensions(axes);
-  program_.value = value;
+  const int slot = static_cast<int>(x.operation);
+  const int a = value_of_input(x, 0, in_frame);
+  if (!x.inputs[1]) return add_step(x.does, slot, type, {a});
+  const int b = value_of_input(x, 1, in_frame);
+  if (!x.inputs[2]) return add_step(x.does, slot, type, {a, b});
+  return add_step(x.does, slot, type, {a, b, value_of_input(x, 2, in_frame)});
+}
+
+int lowering::gather(node& x, int in_frame, int part) {
+  const int offsets = value_of_input(x, 0, in_frame);
+  const node& source = *x.inputs[1];
+  if (source.is_stored()) return load(source, in_frame, part, offsets);
+  // Each array under the source would be read out of order.
+  if (!source.is_flat || (4 * x.size > source.size && cost{source}.reads > 1)) return cut(&x.inputs[1]);
+  frame picked;
+  picked.through = offsets;
+  picked.is_partial = true;
+  return value_of_input(x, 1, add_frame(picked), part);
+}
+
+int lowering::fold(node& x, const node_ptr* holder, int in_frame) {
+  const dims& shape = x.inputs[0]->shape;
+  const reduction_order order = order_for(shape, x.axes);
+  const int operation = static_cast<int>(x.operation);
+  const bool has_same_order =
+      space_.axes != 0 && order.lanes == space_.order.lanes &&
+      long_axes(shape, x.axes, true) == long_axes(space_.shape, space_.axes, true) &&
+      (space_.order.chunks == 1
+           ? order.chunks == 1
+           : order.depth == space_.order.depth && order.rows == space_.order.rows && !is_before_chunks_end_);
+  if (has_same_order && !frames_[in_frame].varies_along(x.shape, space_.axes)) {
+    const bool was_before = std::exchange(is_before_chunks_end_, true);
+    const int terms =
+        value_of_input(x, 0, add_frame(frames_[in_frame].under_fold(x, space_.shape, space_.axes)));
+    is_before_chunks_end_ = was_before;
+    return add_step(action::fold, operation, x.type, {terms, add_constant(x.bits[0], x.type, true)});
+  }
+  const bool is_short = order.lanes == 1 && order.length <= most_written_terms &&
+                        cost{x}.steps * order.length <= most_steps / 2;
+  if (order.length > 1 && !is_short) return cut(holder);
+  int total = add_constant(x.bits[0], x.type, true);
+  for (index_t k = 0; k < order.length; ++k) {
+    const int term = value_of_input(x, 0, add_frame(frames_[in_frame].at_term(x, k)));
+    total = add_step(action::compute, operation, x.type, {total, term});
+  }
+  return total;
+}
+
+// ---- Outputs ----
+
+bool lowering::lines_up(const visit& each) const {
+  const dims& shape = each.of->shape;
+  const bool is_row = !space_.has_elements_of(shape);
+  if (is_row && (!space_.has_rows_of(shape) || space_.leaves_chunks())) return false;
+  const dims packed = packed_strides(shape);
+  const frame& own = frames_[each.in_frame];
+  return own.through < 0 && own.offset(shape, packed) ==
+                                frame{shape, space_.shape, is_row ? space_.axes : 0}.offset(shape, packed);
+}
+
+int lowering::add_output(step_pair values, dtype type, const dims& shape) {
+  const int first = program_.output_count;
+  if (first + parts_of(type) > most_outputs || program_.access_count + parts_of(type) > most_accesses)
+    return -1;
+  for (int part = 0; part < parts_of(type); ++part) {
+    const int slot = add_access(nullptr, {}, 0);
+    program_.outputs[program_.output_count++] = {static_cast<std::uint8_t>(values[part]),
+                                                 static_cast<std::uint8_t>(slot),
+                                                 !space_.has_elements_of(shape)};
+  }
+  return first;
+}
+
+void lowering::bind_output(int number, const node& to) {
+  const bool is_row = program_.outputs[number].per_row;
+  affine at;
+  if (program_.scatters == scattering::none)
+    at.add(frame{to.shape, space_.shape, is_row ? space_.axes : 0}.offset(to.shape, to.strides),
+           parts_of(to.type));
+  for (int part = 0; part < parts_of(to.type); ++part) {
+    access& own = program_.accesses[program_.outputs[number + part].slot];
+    own.data = memory_of(to) + part * size_of(part_type(to.type));
+    std::ranges::copy(at.steps, own.strides);
+  }
+}
+
+void lowering::add_output(step_pair values, const node& to) {
+  bind_output(add_output(values, to.type, program_.scatters == scattering::none ? to.shape : space_.shape),
+              to);
+}
+
+void lowering::scatter(scattering how, int offset, index_t cells) {
+  program_.scatters = how;
   program_.offset = offset;
-  const step& last = program_.steps[value];
-  launch(q, last.does == action::compute ? to_string(static_cast<op>(last.slot)) : "copy");
+  program_.cells = cells;
 }
 
-void lowering::run(const queue& q, int value, unsigned axes, const reduction_order& order) {
-  dims kept;
-  dims reduced;
-  for (int d = 0; d < shape_.size(); ++d) (has_axis(axes, d) ? reduced : kept).push_back(d);
-  add_dimensions(order.lanes == 1 ? reduced : kept);
-  program_.split = program_.rank;
-  add_dimensions(order.lanes == 1 ? kept : reduced);
-  program_.order = order;
-  program_.value = value;
-  program_.offset = -1;
-  launch(q, "reduce");
+bool lowering::collides_with(const node& target) const {
+  const byte_range written = bytes_of(target);
+  return std::ranges::any_of(program_.all_steps(), [&](const step& each) {
+    if ((each.does != action::load && each.does != action::gather) ||
+        !bytes_of(*read_[each.slot]).overlaps(written))
+      return false;
+    const access& from = program_.accesses[each.slot];
+    return each.does == action::gather || program_.scatters != scattering::none ||
+           std::ranges::none_of(program_.all_outputs(), [&](const output& stored) {
+             const access& to = program_.accesses[stored.slot];
+             return from.data == to.data &&
+                    size_of(each.type) == size_of(program_.steps[stored.value].type) &&
+                    std::ranges::equal(from.strides, to.strides);
+           });
+  });
 }
-
-void lowering::launch(const queue& q, std::string_view action) {
-  program_.size = count_of(shape_);
-  if (program_.size == 0) return;
-  const std::string name = std::string{"tensor "}.append(action);
-  if (q.policy() == policy::sycl) return kernels_for(q.device()).interpret(q, program_);
-  if (q.policy() == policy::cuda || q.policy() == policy::hip) return run_on_gpu(q, program_, name);
-  run_on_host(q, program_, name);
-}
-
-bool finishes_reductions(const queue& q) { return q.policy() != policy::sycl; }
 
 }  // namespace heddle::detail::fusion

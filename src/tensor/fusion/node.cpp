@@ -1,6 +1,6 @@
 #include "tensor/fusion/node.hpp"
 
-#include <algorithm>
+#include <atomic>
 
 #include "core/base/internals.hpp"
 #include "core/queue/queue_state.hpp"
@@ -9,8 +9,6 @@
 
 namespace heddle::detail::fusion {
 namespace {
-
-bool is_urgent(const node& input) { return input.is_stored() ? input.store->loans > 0 : input.urgent; }
 
 /// What `body_watch` knows a node by.
 const void* identity_of(const node_ptr& x) {
@@ -22,6 +20,14 @@ const void* identity_of(const node_ptr& x) {
 node::node(const queue& q, dtype of, const dims& extents)
     : owner{q}, type{of}, shape{extents}, size{count_of(extents)} {
   if (const graph_state* recording = state_of(q).recording()) fate = recording->fate();
+}
+
+void node::set_inputs(std::span<const node_ptr> given) {
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    if (k < given.size()) ++given[k]->reader_count;
+    if (inputs[k]) --inputs[k]->reader_count;
+    inputs[k] = k < given.size() ? given[k] : nullptr;
+  }
 }
 
 const node_ptr& handles::node_of(const tensor& x) {
@@ -52,6 +58,11 @@ tensor handles::wrap(node_ptr made) {
   return result;
 }
 
+std::uint64_t new_mark() {
+  static constinit std::atomic<std::uint64_t> latest{0};
+  return latest.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
 std::unique_lock<pausable_mutex> lock(const queue& q) { return state_of(q).lock(); }
 
 node_ptr make_stored(const queue& q, dtype type, const dims& shape) {
@@ -61,69 +72,6 @@ node_ptr make_stored(const queue& q, dtype type, const dims& shape) {
   made->store->own_bytes = made->size * size_of(type);
   made->data = static_cast<std::byte*>(made->store->own.data());
   made->strides = packed_strides(shape);
-  return made;
-}
-
-node_ptr make_view(const node& of, index_t offset, const dims& shape, const dims& strides) {
-  auto made = std::make_shared<node>(of.owner, of.type, shape);
-  made->fate = of.fate;
-  made->store = of.store;
-  made->data = made->size == 0 ? of.data : of.data + offset * static_cast<index_t>(size_of(of.type));
-  made->strides = strides;
-  made->read_only = of.read_only;
-  return made;
-}
-
-node_ptr make_constant(const queue& q, dtype type, const number& value, const dims& shape) {
-  auto made = std::make_shared<node>(q, type, shape);
-  made->does = action::constant;
-  made->bits = bits_of(value, type);
-  made->steps = 1;
-  made->reads = 0;
-  return made;
-}
-
-node_ptr make_positions(const queue& q, const dims& shape, const dims& strides) {
-  auto made = std::make_shared<node>(q, dtype::int64, shape);
-  made->does = action::position;
-  made->strides = strides;
-  return made;
-}
-
-node_ptr make_step(action does, dtype type, std::span<const node_ptr> inputs, op operation) {
-  dims shape = inputs[0]->shape;
-  for (const node_ptr& each : inputs.subspan(1)) {
-    if (!each->shape.empty()) shape = broadcast(shape, each->shape);
-  }
-  auto made = std::make_shared<node>(inputs[0]->owner, type, shape);
-  made->does = does;
-  made->operation = operation;
-  std::ranges::copy(inputs, made->inputs.begin());
-  for (const node_ptr& each : inputs) {
-    if (each->costly && each->size <= made->size / 8) evaluate(*each);
-  }
-  const weight total = make_room(inputs, {.steps = 2, .reads = does == action::gather ? 1 : 0});
-  // Once evaluated, it will count as a load.
-  made->steps = std::max(total.steps - 1, 2);
-  made->reads = std::max(total.reads, 1);
-  for (const node_ptr& each : inputs) {
-    made->urgent |= is_urgent(*each);
-    made->costly |= each->costly;
-  }
-  return made;
-}
-
-node_ptr make_copy(const node_ptr& x, dtype type) { return make_step(action::convert, type, {&x, 1}); }
-
-node_ptr as_type(const node_ptr& x, dtype type) { return x->type == type ? x : make_copy(x, type); }
-
-node_ptr make_gather(const node_ptr& from, const node_ptr& offsets) {
-  evaluate(*from);
-  node_ptr made = make_step(action::gather, from->type, {&offsets, 1});
-  made->store = from->store;
-  made->data = from->data;
-  ++made->steps;
-  made->urgent = true;  // It may read any element, so it can't share a kernel with a write.
   return made;
 }
 

@@ -41,8 +41,13 @@ using node_ptr = std::shared_ptr<node>;
 
 struct node {
   node(const queue& q, dtype of, const dims& extents);
+  node(const node&) = delete;
+  node& operator=(const node&) = delete;
+  ~node() { set_inputs({}); }
 
   bool is_stored() const { return does == action::load; }
+  /// The only way to change `inputs`.
+  void set_inputs(std::span<const node_ptr> given);
 
   const queue owner;
   const dtype type;
@@ -52,30 +57,52 @@ struct node {
   shared_fate fate;
 
   action does = action::load;
-  op operation{};
+  op operation{};  ///< For `compute` and `fold`.
+  /// A gather's are its offsets and its source.
   std::array<node_ptr, 3> inputs;
-  std::uint64_t bits = 0;  ///< A constant's.
+  std::array<std::uint64_t, 2> bits{};  ///< The parts of a constant, or a fold's identity.
+  unsigned axes = 0;                    ///< Those of its input that a fold combines.
 
-  // For `load` and `gather`. A `position` has strides too.
   std::shared_ptr<storage> store;
   std::byte* data = nullptr;
+  /// For `load`, `position` and `view`. Those of a view count its input's elements, as if they were stored.
   dims strides;
+  index_t first = 0;  ///< The same for a view's first element.
+  int part = -1;      ///< The part of its input's complex numbers that a view shows, if not both.
   bool read_only = false;
 
-  /// No fewer than it would add to a program. A load of bools takes two steps.
-  int steps = 2;
-  int reads = 1;
+  /// No fewer than the nodes under it, itself included. A costly one counts as several.
+  int weight = 1;
+  /// Its element at any place in index order needs only its inputs' elements at the same place, or their only
+  /// one.
+  bool is_flat = true;
   /// It reads memory that may change unseen, so it can't wait.
   bool urgent = false;
-  /// It calls the maths library, so isn't worth repeating over a much larger shape.
-  bool costly = false;
   /// A kernel has computed it without keeping it.
   bool inlined = false;
+  /// It locates indices, and no kernel has looked at them all yet.
+  bool unchecked = false;
   /// Evaluating it has thrown, so a wait needn't try again.
   bool failed = false;
+  /// The latest walk that has reached it.
+  mutable std::uint64_t mark = 0;
   /// The tensors that refer to it. Once there are none, there never will be again.
   std::atomic<int> tensor_count{0};
+  /// How often it is the input of another node.
+  std::atomic<int> reader_count{0};
 };
+
+/// A number that no walk has had.
+std::uint64_t new_mark();
+
+/// Calls `visit(x)` once for each node under `root`, itself first, and goes on to its inputs if that is true.
+template <class Visit>
+void walk(const node& root, const Visit& visit, std::uint64_t mark = new_mark()) {
+  if (std::exchange(root.mark, mark) == mark || !visit(root)) return;
+  for (const node_ptr& input : root.inputs) {
+    if (input) walk(*input, visit, mark);
+  }
+}
 
 struct handles {
   /// Throws for a default tensor.
@@ -101,17 +128,34 @@ std::unique_lock<pausable_mutex> lock(const queue& q);
 node_ptr make_stored(const queue& q, dtype type, const dims& shape);
 /// Other elements of a stored node's memory, starting `offset` elements from its own first.
 node_ptr make_view(const node& of, index_t offset, const dims& shape, const dims& strides);
+/// The same for any node, in the terms of `strides_of`. It waits with that node, unless it can't be fused.
+node_ptr make_view(const node_ptr& of, index_t offset, const dims& shape, const dims& strides);
+/// Points a waiting view at the memory of its input, which is stored.
+void settle_view(node& view);
+/// See `node::is_flat`. A stored one is flat if it is packed.
+bool is_flat(const node& x);
+/// The strides that a node has, or would have once it is evaluated.
+dims strides_of(const node& x);
 node_ptr make_constant(const queue& q, dtype type, const number& value, const dims& shape = {});
 /// Each element is the sum of its indices times the strides.
 node_ptr make_positions(const queue& q, const dims& shape, const dims& strides);
-/// A step on inputs that broadcast together. It first evaluates those that it shouldn't fuse with.
+/// A step on inputs that broadcast together. It first evaluates some, if they have grown too many.
 node_ptr make_step(action does, dtype type, std::span<const node_ptr> inputs, op operation = {});
-/// A new node, even if the type is the same.
+/// A new node, even if the type is the same. A complex number that becomes a real one keeps its real part.
 node_ptr make_copy(const node_ptr& x, dtype type);
 /// The same node, if the type is the same.
 node_ptr as_type(const node_ptr& x, dtype type);
-/// The elements at these offsets from the first of `from`.
+/// The elements at these offsets from the first of `from`, which is no waiting view.
 node_ptr make_gather(const node_ptr& from, const node_ptr& offsets);
+/// Each int64 index counted from the front of an axis. One that is out of bounds gives `nowhere`, and an
+/// error at the queue's next wait.
+node_ptr make_located(const node_ptr& indices, index_t length);
+/// Combines the elements along a set of axes, in their own type, which is real. The result has this shape.
+node_ptr reduce(const node_ptr& x, unsigned axes, op combine, const number& identity, const dims& shape);
+/// From two nodes of float32, or two of float64.
+node_ptr make_complex(const node_ptr& real, const node_ptr& imaginary);
+/// A view of the real parts for 0, and of the imaginary ones for 1. Any other type is its own real part.
+node_ptr part_of(const node_ptr& z, int which);
 
 /// The first element, for work that is being added. A graph that records it keeps adopted memory alive.
 std::byte* memory_of(const node& stored);

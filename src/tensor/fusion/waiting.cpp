@@ -14,17 +14,25 @@ namespace {
 /// Every write looks through the waiting tensors, so past this many the older half is evaluated.
 constexpr std::size_t most_waiting = 256;
 
-bool still_waits(const node_ptr& step) { return step && step->tensor_count > 0 && !step->is_stored(); }
+/// Indices that nothing has used are checked once there are more than this.
+constexpr std::size_t most_checks = 16;
+
+/// What a failed capture has made has no values.
+bool can_run(const node& step) { return !step.fate || *step.fate != graph_fate::failed; }
+
+bool still_waits(const node_ptr& step) {
+  return step && step->tensor_count > 0 && !step->is_stored() && can_run(*step);
+}
 
 /// Looking for dead inputs costs about as much as computing this many bytes.
 constexpr std::size_t bytes_between_sheddings = std::size_t{256} << 10U;
 
 /// Adds the stored nodes under `x` that no tensor refers to.
 void find_orphans(const node& x, std::set<const node*>& found) {
-  if (x.is_stored() && x.tensor_count == 0) found.insert(&x);
-  for (const node* input : distinct_inputs(x)) {
-    if (input != nullptr) find_orphans(*input, found);
-  }
+  walk(x, [&](const node& each) {
+    if (each.is_stored() && each.tensor_count == 0) found.insert(&each);
+    return true;
+  });
 }
 
 /// The steps that keep more than `factor` times their own size in memory that nothing else needs.
@@ -51,9 +59,9 @@ std::vector<node_ptr> hoarders(std::vector<node_ptr> steps, std::size_t factor) 
 }  // namespace
 
 bool reads(const node& root, const storage& memory) {
-  return root.store.get() == &memory || std::ranges::any_of(distinct_inputs(root), [&](const node* input) {
-           return input && reads(*input, memory);
-         });
+  bool found = false;
+  walk(root, [&](const node& each) { return !(found |= each.store.get() == &memory); });
+  return found;
 }
 
 waiting_steps& waiting_steps::of(const queue& q) {
@@ -83,27 +91,69 @@ void waiting_steps::add(const node_ptr& step) {
   steps_.push_back(step);
 }
 
+void waiting_steps::add_check(const node_ptr& located) {
+  std::size_t left = std::ranges::count_if(checks_, [](const node_ptr& each) { return each->unchecked; });
+  check_if([&](const node& /*each*/) { return left-- > most_checks; });
+  located->unchecked = true;
+  checks_.push_back(located);
+}
+
+void waiting_steps::drop_checked() {
+  std::erase_if(checks_, [](const node_ptr& each) { return !each->unchecked || !can_run(*each); });
+}
+
+std::vector<node_ptr> waiting_steps::finished(index_t size, std::size_t most) const {
+  std::vector<node_ptr> found;
+  for (auto each = steps_.rbegin(); each != steps_.rend() && found.size() < most; ++each) {
+    node_ptr step = each->lock();
+    if (still_waits(step) && step->size == size && !step->inlined && step->reader_count == 0)
+      found.push_back(std::move(step));
+  }
+  return found;
+}
+
 template <class Predicate>
-void waiting_steps::evaluate_if(const Predicate& chosen) {
-  for (std::size_t k = steps_.size(); k-- > 0;) {
-    if (const node_ptr step = steps_[k].lock(); still_waits(step) && chosen(*step)) evaluate(*step);
+void waiting_steps::check_if(const Predicate& chosen) {
+  drop_checked();
+  for (const node_ptr& each : std::vector{checks_}) {
+    if (!each->unchecked || !chosen(*each)) continue;
+    // Its result is of no use, but its kernel goes through all the indices.
+    evaluate(*reduce(each, axis_set({}, each->shape.size()), op::minimum, 0, {}));
+    each->unchecked = false;
+  }
+  drop_checked();
+}
+
+template <class Predicate>
+void waiting_steps::evaluate_if(const Predicate& chosen, bool spares_inlined) {
+  std::vector<node_ptr> newest_first;
+  for (auto each = steps_.rbegin(); each != steps_.rend(); ++each) {
+    if (node_ptr step = each->lock(); still_waits(step) && chosen(*step))
+      newest_first.push_back(std::move(step));
+  }
+  for (std::size_t k = 0; k < newest_first.size(); ++k) {
+    if (!spares_inlined || !newest_first[k]->inlined)
+      evaluate(*newest_first[k], std::span{newest_first}.subspan(k + 1));
   }
   prune();
 }
 
 void waiting_steps::evaluate_readers(const storage& changing, const node* spared) {
-  evaluate_if([&](const node& each) { return &each != spared && reads(each, changing); });
+  const auto is_reader = [&](const node& each) { return &each != spared && reads(each, changing); };
+  evaluate_if(is_reader);
+  check_if(is_reader);
 }
 
 void waiting_steps::shed(std::size_t bytes, bool desperate) {
   allocated_since_shedding_ += bytes;
-  if (shedding_ || (!desperate && allocated_since_shedding_ < bytes_between_sheddings)) return;
+  if (!is_paused_) drop_checked();
+  if (is_paused_ || (!desperate && allocated_since_shedding_ < bytes_between_sheddings)) return;
   allocated_since_shedding_ = 0;
   std::vector<node_ptr> waiting;
   for (const auto& each : steps_) {
     if (node_ptr step = each.lock(); still_waits(step) && !step->failed) waiting.push_back(std::move(step));
   }
-  shedding_ = true;
+  const pause paused{*this};
   for (const node_ptr& step : hoarders(std::move(waiting), desperate ? 0 : 2)) {
     try {
       evaluate(*step);
@@ -111,12 +161,12 @@ void waiting_steps::shed(std::size_t bytes, bool desperate) {
       step->failed = false;  // The call that needs its values tries again.
     }
   }
-  shedding_ = false;
 }
 
 void waiting_steps::release(bool retry) {
   // A step that a kernel has used already may be a temporary that waits for a garbage collector.
-  evaluate_if([&](const node& each) { return retry || !(each.failed || each.inlined); });
+  evaluate_if([&](const node& each) { return retry || !(each.failed || each.inlined); }, !retry);
+  check_if([](const node& /*each*/) { return true; });
 }
 
 }  // namespace heddle::detail::fusion

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/queue/queue_state.hpp"
@@ -13,7 +14,24 @@ class waiting_steps final : public held_back_work {
  public:
   static waiting_steps& of(const queue& q);
 
+  /// While one lives, an allocation evaluates nothing.
+  class pause {
+   public:
+    explicit pause(waiting_steps& of) : of_{of}, before_{std::exchange(of.is_paused_, true)} {}
+    pause(const pause&) = delete;
+    pause& operator=(const pause&) = delete;
+    ~pause() { of_.is_paused_ = before_; }
+
+   private:
+    waiting_steps& of_;
+    bool before_;
+  };
+
   void add(const node_ptr& step);
+  /// Sees to it that a kernel looks at all of these located indices, by the next wait at the latest.
+  void add_check(const node_ptr& located);
+  /// Up to `most` of the newest that have this size, and that no other step reads.
+  std::vector<node_ptr> finished(index_t size, std::size_t most) const;
   /// Evaluates all that read this memory, which is about to change, but `spared`.
   void evaluate_readers(const storage& changing, const node* spared = nullptr);
   void release(bool retry) override;
@@ -21,13 +39,17 @@ class waiting_steps final : public held_back_work {
 
  private:
   template <class Predicate>
-  void evaluate_if(const Predicate& chosen);
+  void evaluate_if(const Predicate& chosen, bool spares_inlined = false);
+  template <class Predicate>
+  void check_if(const Predicate& chosen);
+  void drop_checked();
   void prune();
 
   std::vector<std::weak_ptr<node>> steps_;
+  std::vector<node_ptr> checks_;
   std::size_t prune_at_ = 0;
   std::size_t allocated_since_shedding_ = 0;
-  bool shedding_ = false;
+  bool is_paused_ = false;
 };
 
 /// Whether the node, or a step that it waits for, loads from this memory.

@@ -22,34 +22,33 @@
 namespace heddle::detail::fusion {
 namespace {
 
-const jit::gpu_function& function_for(const device& on, const kernel_form& form) {
+const jit::gpu_function& function_for(const device& on, const program& work, const kernel_form& form) {
+  const std::string key = form.key(work);
   using by_form = std::map<std::string, const jit::gpu_function*, std::less<>>;
   static std::shared_mutex mutex;
   static auto* const compiled = new std::map<const device_state*, by_form>;
   {
     const std::shared_lock reading{mutex};
     if (const auto own = compiled->find(internals::state(on)); own != compiled->end()) {
-      if (const auto found = own->second.find(form.key()); found != own->second.end()) return *found->second;
+      if (const auto found = own->second.find(key); found != own->second.end()) return *found->second;
     }
   }
-  const jit::gpu_function& made = jit::compile_for_gpu(on, form.source(), entry_name);
+  const jit::gpu_function& made = jit::compile_for_gpu(on, gpu_source(work, form), entry_name);
   const std::scoped_lock writing{mutex};
-  (*compiled)[internals::state(on)].emplace(form.key(), &made);
+  (*compiled)[internals::state(on)].emplace(key, &made);
   return made;
 }
 
-/// A kernel and its `arguments` (addressing.cuh).
+/// A kernel and its `arguments` (arguments.cuh).
 class launcher {
  public:
   launcher(const jit::gpu_function& function, const kernel_form& form, const program& work)
-      : function_{&function}, width_{form.narrow ? 32 : 64} {
+      : function_{&function}, width_{form.narrow ? 32 : 64}, blocks_{form.blocks(work)} {
     const reduction_order& order = work.order;
-    blocks_ = order.lanes == 0 ? divide_up(work.size, index_t{block_size} * form.batch)
-                               : divide_up(order.outputs * order.chunks, block_size / order.lanes);
-    add(work.size);
-    add_dimension(std::max<index_t>(order.outputs, 1));
-    for (const index_t each : {order.length, order.rows, order.chunks}) add(each);
-    add(order.identity);
+    for (const index_t each : {work.size, order.rows, order.length,
+                               lesser(order.chunk_length(), order.length), order.chunks, work.cells})
+      add(each);
+    add_dimension(work.folds() ? order.rows : divide_up(order.length, 32));
     for (int d = 0; d < work.rank; ++d) add_dimension(work.extents[d]);
     for (int a = 0; a < work.access_count; ++a) {
       add(work.accesses[a].data);
@@ -66,11 +65,12 @@ class launcher {
     const auto* self = static_cast<const launcher*>(closure);
     void* partials = context.scratch;
     unsigned* ticket = context.ticket;
+    kernel_context for_checks = context.kernel;
     // Some cards count a grid's threads in 32 bits.
     constexpr index_t most = 0x7fffffff / block_size;
     for (index_t first = 0; first < self->blocks_; first += most) {
       const auto blocks = static_cast<unsigned>(lesser(most, self->blocks_ - first));
-      void* arguments[] = {const_cast<std::uint64_t*>(self->words_), &partials, &ticket, &first};
+      void* arguments[] = {const_cast<std::uint64_t*>(self->words_), &partials, &ticket, &for_checks, &first};
       const int status =
           jit::launch(*self->function_, {{blocks, 1, 1}, {block_size, 1, 1}, 0}, arguments, context);
       if (status != 0) return status;
@@ -94,18 +94,17 @@ class launcher {
   int width_;
   index_t blocks_;
   std::size_t count_ = 0;
-  std::uint64_t words_[9 + 3 * most_dimensions + (most_reads + 1) * (most_dimensions + 1) + most_steps];
+  std::uint64_t words_[10 + 3 * most_dimensions + most_accesses * (most_dimensions + 1) + most_steps];
 };
 
 }  // namespace
 
 void run_on_gpu(const queue& q, const program& work, std::string_view name) {
   const kernel_form form{work};
-  const launcher call{function_for(q.device(), form), form, work};
-  const bool finishes = work.order.outputs == 1 && work.order.chunks > 1;
+  const launcher call{function_for(q.device(), work, form), form, work};
   const declared_memory memory{work};
   native_task task{.info = memory.info(&call, call.size(), name), .launch = launcher::start};
-  if (finishes) task.info.scratch_bytes = work.order.chunks * size_of(work.type());
+  task.info.scratch_bytes = partial_bytes(work);
   submit(q, task);
 }
 

@@ -1,154 +1,201 @@
 #include "tensor/gpu/source.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdlib>
-#include <type_traits>
 
-#include "jit/library.hpp"
 #include "support/formatted.hpp"
 #include "tensor/operations.hpp"
+#include "tensor/source/steps.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
 
-/// The table of operations, element.hpp and addressing.cuh.
-constexpr jit::header embedded[] = {
-#include "tensor/gpu/embedded.inc"
-};
-
-std::string_view name_of(tensors::dtype type) {
-  return jit::spelling_of(type == tensors::dtype::boolean ? tensors::dtype::uint8 : type);
-}
-
-bool is_loaded(const step& each) { return each.does == action::load || each.does == action::position; }
-
-std::string expression(const step& each, int number) {
-  const auto [a, b, c] = each.inputs;
-  const std::string_view type = name_of(each.type);
-  switch (each.does) {
-    case action::gather:
-      return formatted("given.data<{}>({})[s{}]", type, each.slot, a);
-    case action::constant:
-      return formatted("reinterpret<{}>(given.constants[{}])", type, each.slot);
-    case action::convert:
-      if (each.type == tensors::dtype::boolean) return formatted("truth(s{})", a);
-      return formatted("convert<{}>(s{})", type, a);
-    case action::reinterpret:
-      return formatted("reinterpret<{}>(s{})", type, a);
-    case action::compute:
-      return formatted("{}_step::on(s{}, s{}, s{})", to_string(static_cast<tensors::op>(each.slot)), a, b, c);
-    default:
-      return formatted("inputs.s{}", number);
+constexpr std::string_view checked_index = R"(
+HEDDLE_ELEMENT i64 checked(i64 index, i64 length, bool counts, const kernel_context& context) {
+  const i64 found = located(index, length);
+  if (found < 0 && counts) {
+    const kernel_context own = context;
+    const bad_index bad = outside(index, length);
+    gpu::report_failure(&own, HEDDLE_INDEXED_AXIS, &bad, {});
   }
+  return found;
 }
+)";
+
+/// Writes a kernel's body. A step that is `per_row` is a variable, and any other an array with an element for
+/// each position `r` of the thread's batch.
+class body_writer {
+ public:
+  body_writer(const program& work, const kernel_form& form) : work_{work}, form_{form} {}
+
+  std::string write() {
+    const std::string_view frame = work_.folds()                     ? "row"
+                                   : form_.walks == traversal::tiled ? "tiled"
+                                                                     : "straight";
+    text_ = formatted("  {}_frame frame{{given, block}};\n", frame);
+    for (int s = 0; s < work_.step_count; ++s) {
+      if (!work_.steps[s].per_row)
+        text_ += formatted("  {} s{}[batch];\n", spelling_of(work_.steps[s].type), s);
+    }
+    if (work_.accumulates()) start_cells();
+    add_row_steps(0);
+    for (int number = 0; number < pass_count(work_); ++number) {
+      add_pass(number);
+      add_row_steps(number + 1);
+    }
+    for (int k = 0; k < work_.output_count; ++k) {
+      const output& each = work_.outputs[k];
+      if (form_.own_cells > 0) text_ += formatted("  cells{}.finish();\n", k);
+      if (!each.per_row) continue;
+      text_ += formatted("  if (frame.leads()) {}[{} + frame.results_ahead()] = {};\n", data_of(each),
+                         offset_of(each.slot, "frame.row"), name_of(each.value));
+    }
+    return text_;
+  }
+
+ private:
+  std::string name_of(int s) const { return formatted("s{}{}", s, work_.steps[s].per_row ? "" : "[r]"); }
+
+  std::string offset_of(int slot, std::string_view at) const {
+    return formatted("given.offset_of<{}, {}>({})", slot, form_.last_strides[slot], at);
+  }
+
+  std::string data_of(const output& each) const {
+    return formatted("given.data<{}>({})", spelling_of(work_.steps[each.value].type), each.slot);
+  }
+
+  std::string value_of(const step& each) const {
+    const std::string_view type = spelling_of(each.type);
+    const std::string_view at = each.per_row ? "frame.row" : "at";
+    switch (each.does) {
+      case action::load:
+        return formatted("given.data<{}>({})[{}]", type, each.slot, offset_of(each.slot, at));
+      case action::position:
+        return offset_of(each.slot, at);
+      case action::constant:
+        return formatted("reinterpret<{}>(given.constants[{}])", type, each.slot);
+      case action::gather:
+        return formatted("given.data<{}>({})[{}]", type, each.slot, name_of(each.inputs[0]));
+      case action::locate:
+        return formatted("checked({}, {}, {}, context)", name_of(each.inputs[0]), name_of(each.inputs[1]),
+                         each.per_row ? "true" : "frame.has(r)");
+      default:
+        return expression_for(each, [&](int s) { return name_of(s); });
+    }
+  }
+
+  void add_row_steps(int stage) {
+    for (int s = 0; s < work_.step_count; ++s) {
+      const step& each = work_.steps[s];
+      if (each.per_row && each.stage == stage && each.does != action::fold)
+        text_ += formatted("  const {} s{} = {};\n", spelling_of(each.type), s, value_of(each));
+    }
+  }
+
+  void add_batch(const std::string& lines) {
+    if (lines.empty()) return;
+    text_ += formatted("#pragma unroll\n  for (int r = 0; r < batch; ++r) {{\n{}  }}\n", lines);
+  }
+
+  void start_cells() {
+    for (int k = 0; k < work_.output_count; ++k) {
+      const std::string_view type = spelling_of(work_.steps[work_.outputs[k].value].type);
+      text_ += formatted(
+          "  __shared__ {0} own{1}[own_cells + 1];\n"
+          "  const scattered<{0}, {2}> cells{1}{{{3}, own{1}, static_cast<offset>(given.cells)}};\n",
+          type, k, work_.scatters == scattering::add, data_of(work_.outputs[k]));
+      if (form_.own_cells > 0) text_ += formatted("  cells{}.start();\n", k);
+    }
+  }
+
+  std::string stores() const {
+    const bool scatters = work_.scatters != scattering::none;
+    std::string lines = scatters
+                            ? formatted("    if (!frame.has(r) || {} < 0) continue;\n", name_of(work_.offset))
+                            : "    if (!frame.has(r)) continue;\n    const place at = frame[r];\n";
+    for (int k = 0; k < work_.output_count; ++k) {
+      const output& each = work_.outputs[k];
+      if (each.per_row) continue;
+      const std::string where = scatters ? name_of(work_.offset) : offset_of(each.slot, "at");
+      lines += work_.accumulates()
+                   ? formatted("    cells{}.take({}, {});\n", k, where, name_of(each.value))
+                   : formatted("    {}[{}] = {};\n", data_of(each), where, name_of(each.value));
+    }
+    return lines;
+  }
+
+  void add_pass(int number) {
+    const pass own = pass_of(work_, number);
+    std::string loads;
+    std::string computed;
+    std::string finished;
+    std::string combined;
+    for (int s = 0; s < work_.step_count; ++s) {
+      const step& each = work_.steps[s];
+      if (each.does == action::fold && each.stage == number + 1) {
+        const std::string_view type = spelling_of(each.type);
+        text_ += formatted("  folder<{}_step, {}> fold{}{{s{}}};\n", describe(each.operation()).name, type, s,
+                           each.inputs[1]);
+        computed += formatted("    fold{}.take(frame, r, {});\n", s, name_of(each.inputs[0]));
+        finished += formatted("  {0} s{1} = fold{1}.finish(frame);\n", type, s);
+        if (!form_.combines_chunks) continue;
+        const std::string partials = formatted("(partials + {} * given.chunks)", folds_++);
+        finished += formatted("  if (frame.leads()) {}[frame.chunk] = reinterpret<u64>(s{});\n", partials, s);
+        combined += formatted("  s{0} = fold{0}.finish(frame, {1});\n", s, partials);
+      } else if (own.needs[s] && !each.per_row && !kept_[s]) {
+        (each.is_addressed() ? loads : computed) += formatted("    s{}[r] = {};\n", s, value_of(each));
+        kept_[s] = form_.keeps_row;
+      }
+    }
+    const bool repeats = work_.folds() ? !form_.keeps_row : form_.own_cells > 0;
+    if (work_.folds()) text_ += "  frame.start();\n";
+    if (repeats) text_ += "#pragma unroll 1\n  do {\n";
+    if (!loads.empty()) add_batch("    const place at = frame[r];\n" + loads);
+    add_batch(computed);
+    if (own.stores) add_batch(stores());
+    if (repeats) text_ += "  } while (frame.advance());\n";
+    text_ += finished;
+    if (!combined.empty()) text_ += "  if (!gpu::arrives_last(ticket, given.chunks)) return;\n" + combined;
+  }
+
+  const program& work_;
+  const kernel_form& form_;
+  std::string text_;
+  std::bitset<most_steps> kept_;
+  int folds_ = 0;
+};
 
 }  // namespace
 
-static_assert(std::has_unique_object_representations_v<kernel_form>, "padding would spoil the key");
-
-kernel_form::kernel_form(const program& work)
-    : rank{static_cast<std::int8_t>(work.rank)},
-      split{static_cast<std::int8_t>(work.split)},
-      access_count{static_cast<std::int8_t>(work.access_count)},
-      constant_count{static_cast<std::int8_t>(work.constant_count)},
-      step_count{static_cast<std::int8_t>(work.step_count)},
-      value{static_cast<std::int8_t>(work.value)},
-      offset{static_cast<std::int8_t>(work.offset)},
-      lanes{static_cast<std::int16_t>(work.order.lanes)},
-      combine{work.order.combine} {
-  std::copy_n(work.steps, work.step_count, steps);
-  // Half the range leaves room for the positions of a block that is partly idle.
-  constexpr index_t narrow_limit = index_t{1} << 30;
-  narrow = work.size < narrow_limit;
-  for (int a = 0; a < work.access_count; ++a) {
-    const index_t* strides = work.accesses[a].strides;
-    index_t reach = 0;
-    for (int d = 0; d < work.rank; ++d) reach += std::abs(strides[d]) * (work.extents[d] - 1);
-    narrow &= reach < narrow_limit;
-    const index_t last = strides[work.rank - 1];
-    last_strides[a] = static_cast<std::int8_t>(last == 0 || last == 1 ? last : -1);
-  }
-
-  // Enough loads to fill the memory's pipeline, but not so many steps that registers or the compiler suffer.
-  std::size_t loaded_bytes = 0;
-  for (int s = 0; s < work.step_count; ++s) loaded_bytes += is_loaded(steps[s]) ? size_of(steps[s].type) : 0;
-  const std::size_t least_for_four = lanes > 0 ? 9 : 4;
-  batch = loaded_bytes < least_for_four ? 8 : 4;
-  while (batch > 1 && (batch * loaded_bytes > 96 || batch * work.step_count > 128)) batch /= 2;
-}
-
-std::string_view kernel_form::key() const {
-  return {reinterpret_cast<const char*>(this), offsetof(kernel_form, steps) + step_count * sizeof(step)};
-}
-
-std::string kernel_form::source() const {
-  const auto offset_of = [&](int slot) {
-    return formatted("given.offset_of<{}, {}>(at)", slot, last_strides[slot]);
-  };
-  std::string fields;
-  std::string loads;
-  std::string computed;
-  std::string_view maths;
-  for (int s = 0; s < step_count; ++s) {
-    const step& each = steps[s];
-    const std::string_view type = name_of(each.type);
-    computed += formatted("    const {} s{} = {};\n", type, s, expression(each, s));
-    if (each.does == action::compute && is_costly(static_cast<tensors::op>(each.slot)))
-      maths = "#include \"heddle/kernel/math.hpp\"\n";
-    if (!is_loaded(each)) continue;
-    fields += formatted("{} s{}; ", type, s);
-    loads += each.does == action::position
-                 ? offset_of(each.slot)
-                 : formatted("given.data<{}>({})[{}]", type, each.slot, offset_of(each.slot));
-    loads += ", ";
-  }
-
-  std::string members;
-  if (lanes > 0) {
-    members = formatted(
-        "  static HEDDLE_ELEMENT result combine(result a, result b) {{ return {}_step::on(a, b, a); }}\n"
-        "  static HEDDLE_ELEMENT result value(const arguments& given, const loaded& inputs) {{\n"
-        "{}    return s{};\n  }}\n",
-        to_string(combine), computed, value);
-  } else {
-    members = formatted(
-        "  static HEDDLE_ELEMENT void store(const arguments& given, const place& at, const loaded& inputs) "
-        "{{\n"
-        "{}    {}given.data<result>(0)[{}] = s{};\n  }}\n",
-        computed, offset < 0 ? "" : formatted("if (s{} != {}LL - 1) ", offset, nowhere + 1),
-        offset < 0 ? offset_of(0) : formatted("s{}", offset), value);
-  }
-
+std::string gpu_source(const program& work, const kernel_form& form) {
+  const bool checks = std::ranges::count(work.all_steps(), action::locate, &step::does) > 0;
   return formatted(
-      R"(#include "heddle/kernel/gpu/tree.hpp"
+      R"(#include "heddle/kernel/gpu/{}.hpp"
 #include "heddle/kernel/indexing.hpp"
-{}{}{}
+{}{}
 namespace heddle::detail::element {{
-constexpr int rank = {}, split = {}, access_count = {}, constant_count = {}, lanes = {}, batch = {};
+constexpr int rank = {}, split = {}, access_count = {}, constant_count = {}, batch = {};
+constexpr int lanes = {}, threads = {}, own_cells = {};
+constexpr bool across = {};
 using offset = {};
-using result = {};
-{}
-struct body {{
-  struct loaded {{ {}}};
-  static HEDDLE_ELEMENT loaded load(const arguments& given, const place& at) {{ return {{{}}}; }}
-{}}};
-
+{}{}{}
+HEDDLE_ELEMENT void run(const arguments& given, offset block, u64* partials, unsigned* ticket,
+                        const kernel_context& context) {{
+{}}}
 }}
 
 using namespace heddle::detail::element;
 extern "C" __global__ void __launch_bounds__(block_size)
-{}(const arguments given, result* partials, unsigned* ticket, i64 first_block) {{
-  const auto block = static_cast<offset>(first_block + blockIdx.x);
-  {};
+{}(const arguments given, u64* partials, unsigned* ticket, const heddle::detail::kernel_context context,
+   i64 first_block) {{
+  run(given, static_cast<offset>(first_block + blockIdx.x), partials, ticket, context);
 }}
 )",
-      maths, embedded[0].text, embedded[1].text, rank, split, access_count, constant_count,
-      std::max<int>(lanes, 1), batch, narrow ? "int32_t" : "int64_t", name_of(steps[value].type),
-      embedded[2].text, fields, loads, members, entry_name,
-      lanes > 0 ? "reduce_positions<body>(given, block, partials, ticket)"
-                : "for_each_position<body>(given, block)");
+      work.folds() ? "tree" : "intrinsics", prelude_for(work, false),
+      checks ? embedded_text("locate.hpp") : "", form.rank, form.split, form.access_count,
+      form.constant_count, form.batch, form.lanes, form.threads, form.own_cells,
+      form.walks == traversal::across, form.narrow ? "int32_t" : "int64_t", embedded_text("arguments.cuh"),
+      embedded_text(work.folds() ? "rows.cuh" : "elements.cuh"), checks ? checked_index : "",
+      body_writer{work, form}.write(), entry_name);
 }
 
 }  // namespace heddle::detail::fusion

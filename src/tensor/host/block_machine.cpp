@@ -1,202 +1,186 @@
 #include "tensor/host/block_machine.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
+#include <exception>
 #include <utility>
 
+#include "core/queue/checks.hpp"
+#include "core/queue/queue_state.hpp"
 #include "heddle/kernel/indexing.hpp"
+#include "tensor/locate.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
 
-/// One more cache line keeps the same element of two steps out of one cache set.
-struct alignas(64) room {
-  std::byte bytes[block_machine::block * sizeof(std::uint64_t) + 64];
-};
+void locate_all(index_t* found, const index_t* indices, index_t length, index_t count) {
+  for (index_t k = 0; k < count; ++k) {
+    found[k] = element::located(indices[k], length);
+    const running_kernel* in = found[k] == nowhere ? current_kernel() : nullptr;
+    if (in == nullptr || in->queue->has_deferred()) continue;
+    bad_index bad = element::outside(indices[k], length);
+    bad.array = HEDDLE_INDEXED_AXIS;
+    in->queue->defer(std::make_exception_ptr(index_error(bad, in, {})));
+  }
+}
 
-room* rooms_of_thread() {
+}  // namespace
+
+block_machine::room* block_machine::rooms_of_thread() {
   // A static object's destructor may use tensors after the thread's own objects have gone.
   thread_local room* rooms = nullptr;
   struct freer {
     ~freer() { delete[] std::exchange(rooms, nullptr); }
   };
   thread_local const freer at_thread_exit;
-  if (rooms == nullptr) rooms = new room[most_steps];
+  if (rooms == nullptr) rooms = new room[rooms_of_steps + most_folds * most_lanes / tile_size];
   return rooms;
 }
 
-/// Calls `f` with an unsigned integer of this size.
-template <class F>
-void with_word(std::size_t size, const F& f) {
-  if (size == 1) return f(std::uint8_t{});
-  if (size == 2) return f(std::uint16_t{});
-  if (size == 4) return f(std::uint32_t{});
-  f(std::uint64_t{});
-}
-
-bool has_inputs(const step& each) { return each.does == action::gather || each.does >= action::convert; }
-
-template <class Word>
-void copy_run(const Word* from, index_t from_stride, Word* to, index_t to_stride, index_t count) {
-  if (from_stride == 0 && to_stride == 1) {
-    std::fill_n(to, count, *from);
-  } else {
-    for (index_t k = 0; k < count; ++k) to[k * to_stride] = from[k * from_stride];
-  }
-}
-
-}  // namespace
-
-void fill_elements(std::byte* to, std::uint64_t bits, std::size_t size, index_t count) {
-  with_word(size, [&]<class Word>(Word) {
-    std::fill_n(reinterpret_cast<Word*>(to), count, static_cast<Word>(bits));
-  });
-}
-
-block_machine::block_machine(const program& work) : work_{work} {
-  int last_use[most_steps];
-  for (int s = 0; s < work.step_count; ++s) {
-    last_use[s] = most_steps;
-    for (const int input : work.steps[s].inputs) {
-      if (has_inputs(work.steps[s]) && input != work.value && input != work.offset) last_use[input] = s;
-    }
-  }
-
-  // Constants take rooms from the top, since they are filled once. Other steps take the lowest that is free.
-  room* rooms = rooms_of_thread();
-  int next_constant = most_steps;
-  int number[most_steps];
-  std::uint64_t taken = 0;
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the program's steps are filled in
+block_machine::block_machine(const program& work, const compiled_pass* compiled)
+    : work_{work}, compiled_{compiled}, mover_{work}, rooms_{rooms_of_thread()} {
   for (int s = 0; s < work.step_count; ++s) {
     const step& each = work.steps[s];
-    number[s] = each.does == action::constant ? --next_constant : std::countr_one(taken);
-    values_[s] = room_[s] = rooms[number[s]].bytes;
-    taken |= std::uint64_t{1} << number[s];
-    for (const int input : each.inputs) {
-      const bool ends =
-          has_inputs(each) && last_use[input] == s && work.steps[input].does != action::constant;
-      if (ends) taken &= ~(std::uint64_t{1} << number[input]);
-    }
+    values_[s] = of_rows_[s] = rooms_[s].bytes;
     if (each.does == action::constant) {
-      fill_elements(room_[s], work.constants[each.slot], size_of(each.type), lesser(block, work.size));
+      fill_elements(of_rows_[s], work.constants[each.slot], size_of(each.type), lesser(tile_size, work.size));
     } else if (each.does == action::compute) {
-      loops_[s] = loop_for(static_cast<tensors::op>(each.slot), each.from);
-    } else if (each.does >= action::convert) {
+      loops_[s] = loop_for(each.operation(), each.from);
+    } else if (each.does == action::convert || each.does == action::reinterpret) {
       loops_[s] = loop_for(each.does == action::convert ? each.from : each.type, each.type);
     }
   }
-
-  for (int a = 0; a < work.access_count; ++a) {
-    is_flat_[a] = true;
-    index_t expected = 1;
-    for (int d = work.rank - 1; d >= 0; expected *= work.extents[d--]) {
-      is_flat_[a] &= work.extents[d] == 1 || work.accesses[a].strides[d] == expected;
-    }
-  }
 }
 
-template <class F>
-void block_machine::for_each_run(const access& through, index_t first, index_t count, const F& f) const {
-  const int last = work_.rank - 1;
-  index_t index[most_dimensions];
-  index_t offset = 0;
-  for (int d = last; d >= 0; --d) {
-    index[d] = d > 0 ? first % work_.extents[d] : first;
-    if (d > 0) first /= work_.extents[d];
-    offset += index[d] * through.strides[d];
+std::byte* block_machine::run_step(int s, const tile& part, std::byte* const* known, std::byte* to) const {
+  const step& each = work_.steps[s];
+  const auto whole_numbers = [](std::byte* values) { return reinterpret_cast<index_t*>(values); };
+  switch (each.does) {
+    case action::load:
+      if (std::byte* found = each.per_row ? nullptr : mover_.in_place(each.slot, part, size_of(each.type)))
+        return found;
+      mover_.load(each.slot, part, size_of(each.type), to);
+      break;
+    case action::position:
+      mover_.list_offsets(each.slot, part, whole_numbers(to));
+      break;
+    case action::gather:
+      with_word(size_of(each.type), [&]<class Word>(Word) {
+        const auto* from = reinterpret_cast<const Word*>(work_.accesses[each.slot].data);
+        const index_t* offsets = whole_numbers(known[each.inputs[0]]);
+        for (index_t k = 0, count = part.size(); k < count; ++k)
+          reinterpret_cast<Word*>(to)[k] = from[offsets[k]];
+      });
+      break;
+    case action::locate:
+      locate_all(whole_numbers(to), whole_numbers(known[each.inputs[0]]),
+                 *whole_numbers(known[each.inputs[1]]), part.size());
+      break;
+    default:
+      loops_[s](to, known[each.inputs[0]], known[each.inputs[1]], known[each.inputs[2]], part.size());
   }
-  for (index_t done = 0; done < count;) {
-    const index_t run = lesser(count - done, work_.extents[last] - index[last]);
-    f(done, offset, through.strides[last], run);
-    done += run;
-    index[last] += run;
-    offset += run * through.strides[last];
-    for (int d = last; d > 0 && index[d] == work_.extents[d]; --d) {
-      offset += through.strides[d - 1] - index[d] * through.strides[d];
-      index[d] = 0;
-      ++index[d - 1];
-    }
-  }
+  return to;
 }
 
-std::byte* block_machine::in_place(int slot, index_t first, index_t count, std::size_t size) const {
-  const access& through = work_.accesses[slot];
-  const auto at = [&](index_t offset) { return through.data + offset * static_cast<index_t>(size); };
-  if (is_flat_[slot]) return at(first);
-  const index_t width = work_.extents[work_.rank - 1];
-  if (through.strides[work_.rank - 1] != 1 || first % width + count > width) return nullptr;
-  std::byte* found = nullptr;
-  for_each_run(through, first, 1, [&](index_t, index_t offset, index_t, index_t) { found = at(offset); });
-  return found;
+void block_machine::start(stretch rows) {
+  rows_ = rows;
+  run_rows(0);
 }
 
-const std::byte* block_machine::evaluate(index_t first, index_t count, std::byte* destination) {
+void block_machine::run_rows(int stage) {
+  spread_over_ = {};
   for (int s = 0; s < work_.step_count; ++s) {
     const step& each = work_.steps[s];
-    if (each.does == action::constant) continue;
-    std::byte* to = s == work_.value && destination != nullptr ? destination : room_[s];
-    values_[s] = to;
-    if (each.does >= action::convert) {
-      loops_[s](to, values_[each.inputs[0]], values_[each.inputs[1]], values_[each.inputs[2]], count);
-      continue;
-    }
-    const access& through = work_.accesses[each.slot];
-    if (each.does == action::position) {
-      for_each_run(through, first, count, [&](index_t done, index_t offset, index_t stride, index_t run) {
-        for (index_t k = 0; k < run; ++k) reinterpret_cast<index_t*>(to)[done + k] = offset + k * stride;
-      });
-      continue;
-    }
-    const std::byte* found =
-        each.does == action::load ? in_place(each.slot, first, count, size_of(each.type)) : nullptr;
-    if (found != nullptr) {
-      values_[s] = found;
-      continue;
-    }
-    with_word(size_of(each.type), [&]<class Word>(Word) {
-      const auto* from = reinterpret_cast<const Word*>(through.data);
-      auto* words = reinterpret_cast<Word*>(to);
-      if (each.does == action::gather) {
-        const auto* offsets = reinterpret_cast<const index_t*>(values_[each.inputs[0]]);
-        for (index_t k = 0; k < count; ++k) words[k] = from[offsets[k]];
-      } else {
-        for_each_run(through, first, count, [&](index_t done, index_t offset, index_t stride, index_t run) {
-          copy_run(from + offset, stride, words + done, 1, run);
-        });
-      }
-    });
+    if (each.per_row && each.stage == stage && each.does != action::constant && each.does != action::fold)
+      run_step(s, {rows_, {0, 1}}, of_rows_, of_rows_[s]);
   }
-  return values_[work_.value];
 }
 
-void block_machine::store(index_t first, index_t last) {
-  const std::size_t size = size_of(work_.type());
-  const index_t width = work_.extents[work_.rank - 1];
-  for (index_t count = 0; first < last; first += count) {
-    count = lesser(block, last - first);
-    // A block that stays within a long row needs no copies of its operands.
-    if (work_.rank > 1 && width >= 64) count = lesser(count, width - first % width);
-    std::byte* destination = work_.offset < 0 ? in_place(0, first, count, size) : nullptr;
-    const std::byte* values = evaluate(first, count, destination);
-    if (values == destination) continue;
-    with_word(size, [&]<class Word>(Word) {
-      const auto* from = reinterpret_cast<const Word*>(values);
-      auto* to = reinterpret_cast<Word*>(work_.accesses[0].data);
-      if (destination != nullptr) {
-        std::copy_n(from, count, reinterpret_cast<Word*>(destination));
-      } else if (work_.offset >= 0) {
-        const auto* offsets = reinterpret_cast<const index_t*>(values_[work_.offset]);
-        for (index_t k = 0; k < count; ++k) {
-          if (offsets[k] != nowhere) to[offsets[k]] = from[k];
-        }
-      } else {
-        for_each_run(work_.accesses[0], first, count,
-                     [&](index_t done, index_t offset, index_t stride, index_t run) {
-                       copy_run(from + done, 1, to + offset, stride, run);
-                     });
-      }
-    });
+void block_machine::store_rows(index_t ahead) const {
+  for (const output& each : work_.all_outputs()) {
+    if (each.per_row)
+      mover_.store(each.slot, {rows_, {0, 1}}, size_of(work_.steps[each.value].type), of_rows_[each.value],
+                   ahead);
+  }
+}
+
+void block_machine::start_pass(int number) {
+  if (std::exchange(pass_number_, number) == number) return;
+  pass_ = pass_of(work_, number);
+  spread_over_ = {};
+  count_ = 0;
+  int last_use[most_steps];
+  const auto is_source = [&](int s) { return work_.steps[s].per_row || work_.steps[s].is_addressed(); };
+  for (int s = 0; s < work_.step_count; ++s) {
+    if (pass_.needs[s] && is_source(s) && work_.steps[s].does != action::constant)
+      order_[count_++] = static_cast<std::uint8_t>(s);
+    homes_[s] = rooms_[work_.steps[s].per_row ? most_steps + s : s].bytes;
+  }
+  sources_ = count_;
+  for (int s = 0; s < work_.step_count; ++s) {
+    if (!pass_.needs[s] || is_source(s)) continue;
+    order_[count_++] = static_cast<std::uint8_t>(s);
+    for (const int input : work_.steps[s].inputs) last_use[input] = s;
+  }
+
+  // Values that only later steps read take the room that was freed last, which is the likeliest to be in
+  // cache.
+  const auto is_passing = [&](int s) { return !is_source(s) && !pass_.results[s]; };
+  std::byte* free[most_steps];
+  int free_count = 0;
+  int next_room = 2 * most_steps;
+  for (int k = sources_; k < count_; ++k) {
+    const int s = order_[k];
+    if (is_passing(s)) homes_[s] = free_count > 0 ? free[--free_count] : rooms_[next_room++].bytes;
+    for (const int input : work_.steps[s].inputs) {
+      if (is_passing(input) &&
+          std::exchange(last_use[input], last_use[input] == s ? -1 : last_use[input]) == s)
+        free[free_count++] = homes_[input];
+    }
+  }
+}
+
+void block_machine::spread(int s, const tile& part) {
+  values_[s] = homes_[s];
+  const bool is_fresh = spread_over_.rows.first == part.rows.first &&
+                        spread_over_.rows.count == part.rows.count &&
+                        spread_over_.columns.count == part.columns.count;
+  if (is_fresh) return;
+  const std::size_t size = size_of(work_.steps[s].type);
+  mover_.spread(of_rows_[s] + (part.rows.first - rows_.first) * size, part, size, homes_[s]);
+}
+
+void block_machine::run(const tile& part) {
+  for (int k = 0; k < sources_; ++k) {
+    const int s = order_[k];
+    if (work_.steps[s].per_row) {
+      spread(s, part);
+    } else {
+      values_[s] = run_step(s, part, values_, homes_[s]);
+    }
+  }
+  spread_over_ = part;
+
+  for (int k = sources_; k < count_; ++k) values_[order_[k]] = homes_[order_[k]];
+  const bool stores = pass_.stores && work_.scatters == scattering::none;
+  std::byte* destinations[most_outputs]{};
+  for (int k = 0; stores && k < work_.output_count; ++k) {
+    const output& each = work_.outputs[k];
+    if (each.per_row) continue;
+    destinations[k] = mover_.in_place(each.slot, part, size_of(work_.steps[each.value].type));
+    // Only a lone output can replace an input, and its step is the last.
+    const bool is_computed = !work_.steps[each.value].per_row && work_.steps[each.value].has_inputs();
+    if (destinations[k] != nullptr && is_computed) values_[each.value] = destinations[k];
+  }
+  if (compiled_ != nullptr) {
+    compiled_[pass_number_](values_, work_.accesses, part.size());
+  } else {
+    for (int k = sources_; k < count_; ++k) run_step(order_[k], part, values_, values_[order_[k]]);
+  }
+  for (int k = 0; stores && k < work_.output_count; ++k) {
+    const output& each = work_.outputs[k];
+    if (!each.per_row && values_[each.value] != destinations[k])
+      mover_.store(each.slot, part, size_of(work_.steps[each.value].type), values_[each.value]);
   }
 }
 

@@ -1,9 +1,12 @@
-// Runs a program's steps on the host, over a block of positions small enough to stay in cache.
+// Runs a program's steps on the host, a tile of positions at a time.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
+#include "tensor/host/compiled.hpp"
 #include "tensor/host/loops.hpp"
+#include "tensor/host/tiles.hpp"
 #include "tensor/program.hpp"
 
 namespace heddle::detail::fusion {
@@ -11,31 +14,57 @@ namespace heddle::detail::fusion {
 /// For one thread at a time, and one at a time on each thread.
 class block_machine {
  public:
-  static constexpr index_t block = 512;
+  /// The most lanes that one fold has for a group of rows.
+  static constexpr index_t most_lanes = 32 * tile_size;
 
-  explicit block_machine(const program& work);
+  /// `compiled` may be null.
+  block_machine(const program& work, const compiled_pass* compiled);
 
-  /// The values at up to `block` positions. They last until the next call.
-  const std::byte* evaluate(index_t first, index_t count) { return evaluate(first, count, nullptr); }
-  /// Evaluates any number of positions, and stores the values.
-  void store(index_t first, index_t last);
+  /// Takes up to `tile_size` rows, and computes the steps of theirs that need no fold.
+  void start(stretch rows);
+  /// Computes the rows' steps of a later stage, whose folds have put their results in `row_values`.
+  void run_rows(int stage);
+  std::byte* row_values(int s) const { return rooms_[s].bytes; }
+  void store_rows(index_t ahead) const;
+  std::byte* room_for_lanes() const { return reinterpret_cast<std::byte*>(rooms_ + rooms_of_steps); }
+
+  void start_pass(int number);
+  /// For a tile of the rows that were started. It stores the outputs too, unless the program scatters.
+  void run(const tile& part);
+  /// A result of the pass, for the latest tile.
+  const std::byte* values(int s) const { return values_[s]; }
 
  private:
-  const std::byte* evaluate(index_t first, index_t count, std::byte* destination);
-  /// The address of the block's elements if they lie side by side, or null.
-  std::byte* in_place(int slot, index_t first, index_t count, std::size_t size) const;
-  /// Calls `f(done, offset, stride, count)` for each run of positions along the last dimension.
-  template <class F>
-  void for_each_run(const access& through, index_t first, index_t count, const F& f) const;
+  /// One more cache line keeps the same element of two steps out of one cache set.
+  struct alignas(64) room {
+    std::byte bytes[tile_size * sizeof(std::uint64_t) + 64];
+  };
+  /// One for each step, one for each row's value as it is spread over a tile, and those that steps share.
+  static constexpr index_t rooms_of_steps = index_t{3} * most_steps;
+  static room* rooms_of_thread();
+
+  /// Returns where the values are, which is `to` unless a load finds them in place.
+  std::byte* run_step(int s, const tile& part, std::byte* const* known, std::byte* to) const;
+  void spread(int s, const tile& part);
 
   const program& work_;
+  const compiled_pass* compiled_;
+  tile_mover mover_;
+  room* rooms_;
+  stretch rows_{};
   vector_loop loops_[most_steps];
-  std::byte* room_[most_steps];
-  const std::byte* values_[most_steps];
-  bool is_flat_[most_reads + 1];
-};
+  std::byte* of_rows_[most_steps];
 
-/// Sets `count` elements of `size` bytes to the low bytes of `bits`.
-void fill_elements(std::byte* to, std::uint64_t bits, std::size_t size, index_t count);
+  int pass_number_ = -1;
+  pass pass_;
+  /// The pass's steps: first those that read memory or a row's value, and then those that compute.
+  std::uint8_t order_[most_steps];
+  int sources_ = 0;
+  int count_ = 0;
+  std::byte* homes_[most_steps];
+  std::byte* values_[most_steps];
+  /// The tile over which the rows' values were last spread.
+  tile spread_over_{};
+};
 
 }  // namespace heddle::detail::fusion

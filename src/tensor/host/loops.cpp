@@ -3,6 +3,7 @@
 #include <array>
 #include <type_traits>
 
+#include "heddle/kernel/indexing.hpp"
 #include "heddle/launch/host/isa.hpp"
 #include "tensor/element.hpp"
 #include "tensor/with_type.hpp"
@@ -32,6 +33,40 @@ vector_loop loop_of(dtype type) {
       return nullptr;
     } else {
       return host::vectorised<&compute<Step, T>>::best();
+    }
+  });
+}
+
+template <class Step, class T>
+void combine_rows(void* lanes, const void* values, index_t rows, index_t width, index_t count) {
+  auto* own = static_cast<T*>(lanes);
+  const auto* from = static_cast<const T*>(values);
+  if (count == 1) {
+    // Each lane is a chain, so the rows take turns.
+    for (index_t k = 0; k < width; ++k) {
+      for (index_t row = 0; row < rows; ++row) own[row] = Step::on(own[row], from[row * width + k], T{});
+    }
+    return;
+  }
+  for (index_t row = 0; row < rows; ++row, own += count) {
+    for (index_t k = 0; k < width; k += count)
+      compute<Step, T>(own, own, from + row * width + k, nullptr, lesser(count, width - k));
+    if (values != nullptr) continue;
+    for (index_t half = count / 2; half >= 8; half /= 2)
+      compute<Step, T>(own, own, own + half, nullptr, half);
+    const auto two = [&](int k) { return Step::on(own[k], own[k + 4], T{}); };
+    const auto four = [&](int k) { return Step::on(two(k), two(k + 2), T{}); };
+    static_cast<T*>(lanes)[row] = Step::on(four(0), four(1), T{});
+  }
+}
+
+template <class Step>
+row_loop row_loop_of(dtype type) {
+  return with_type(type, []<class T>(T /*tag*/) -> row_loop {
+    if constexpr (!element::computes_in<Step::kind, T>) {
+      return nullptr;
+    } else {
+      return host::vectorised<&combine_rows<Step, T>>::best();
     }
   });
 }
@@ -69,6 +104,13 @@ vector_loop loop_for(tensors::op operation, dtype type) {
 #undef HEDDLE_ROW
   }
   return nullptr;
+}
+
+row_loop row_loop_for(tensors::op operation, dtype type) {
+  if (operation == tensors::op::add) return row_loop_of<element::add_step>(type);
+  if (operation == tensors::op::multiply) return row_loop_of<element::multiply_step>(type);
+  return operation == tensors::op::minimum ? row_loop_of<element::minimum_step>(type)
+                                           : row_loop_of<element::maximum_step>(type);
 }
 
 vector_loop loop_for(dtype from, dtype to) {

@@ -1,8 +1,12 @@
 // The one kernel that runs every program on a device that can't compile one.
+#include <algorithm>
+
 #include "heddle/array.hpp"
+#include "heddle/atomic.hpp"
 #include "heddle/for_each.hpp"
 #include "tensor/element.hpp"
 #include "tensor/kernels/table.hpp"
+#include "tensor/locate.hpp"
 #include "tensor/program.hpp"
 #include "tensor/rules.hpp"
 #include "tensor/with_type.hpp"
@@ -61,8 +65,9 @@ word compute(tensors::op operation, dtype type, word a, word b, word c) {
 }
 
 word convert(word bits, dtype from, dtype to) {
-  if (from == dtype::float16) {
-    bits = word_of(static_cast<float>(reinterpret<float16>(bits)));
+  if (working_type(from) != from) {
+    bits = word_of(from == dtype::float16 ? static_cast<float>(reinterpret<float16>(bits))
+                                          : static_cast<float>(reinterpret<bfloat16>(bits)));
     from = dtype::float32;
   }
   return with_value(bits, from, [&](auto value) -> word {
@@ -72,10 +77,10 @@ word convert(word bits, dtype from, dtype to) {
 }
 
 /// Only these four, so that the kernel holds `compute` once.
-word combine(const program& work, word a, word b) {
-  return extend(with_value(a, work.type(),
+word combine(const step& fold, word a, word b) {
+  return extend(with_value(a, fold.type,
                            [&]<class T>(T /*tag*/) {
-                             switch (work.order.combine) {
+                             switch (fold.operation()) {
                                case tensors::op::add:
                                  return compute_step<element::add_step, T>(a, b, a);
                                case tensors::op::multiply:
@@ -86,7 +91,7 @@ word combine(const program& work, word a, word b) {
                                  return compute_step<element::maximum_step, T>(a, b, a);
                              }
                            }),
-                work.type());
+                fold.type);
 }
 
 word load(const std::byte* data, index_t offset, dtype type) {
@@ -98,11 +103,27 @@ void store(std::byte* data, index_t offset, dtype type, word bits) {
   with_type(type, [&]<class T>(T /*tag*/) { reinterpret_cast<T*>(data)[offset] = reinterpret<T>(bits); });
 }
 
-/// An index is a position, or in a reduction a lane of a chunk. A second run then folds each chunk's lanes.
+template <class T>
+void accumulate(scattering how, std::byte* data, index_t offset, word value) {
+  const atomic_ref cell{reinterpret_cast<T*>(data)[offset]};
+  if (how == scattering::add) {
+    cell.fetch_add(static_cast<T>(value));
+  } else {
+    cell.fetch_max(static_cast<T>(value));
+  }
+}
+
+/// What one launch does. Each fold takes launches of its own, before those that store the outputs.
+enum class phase : std::uint8_t { fill_lanes, fold_lanes, take_chunks, store_rows, store_elements };
+
+/// A unit is a chunk of a row. An index is a lane of a unit, a unit or a position, as the phase needs.
 struct interpreter {
   const program* stored;
   word* lanes;
-  bool folds;
+  /// The result of each fold, for each unit.
+  word* totals;
+  phase does;
+  int fold;
 
   static index_t offset_of(const program& work, int slot, index_t position) {
     index_t offset = 0;
@@ -112,20 +133,39 @@ struct interpreter {
     return offset + position * work.accesses[slot].strides[0];
   }
 
-  static void evaluate(const program& work, index_t position, word* values) {
-    for (int s = 0; s < work.step_count; ++s) {
+  /// Those of a fold step.
+  word* totals_of(const program& work, int s) const {
+    index_t earlier = 0;
+    for (int k = 0; k < s; ++k) earlier += work.steps[k].does == action::fold ? 1 : 0;
+    return totals + earlier * work.order.rows * work.order.chunks;
+  }
+
+  static word locate(word index, word length) {
+    const index_t found = element::located(static_cast<index_t>(index), static_cast<index_t>(length));
+    if (found == nowhere) {
+      index_failed<1>(nullptr, {static_cast<index_t>(index)}, box{static_cast<index_t>(length)}, {});
+    }
+    return static_cast<word>(found);
+  }
+
+  void evaluate(const program& work, int count, index_t position, index_t unit, word* values) const {
+    for (int s = 0; s < count; ++s) {
       const step each = work.steps[s];
       const auto input = [&](int k) { return values[each.inputs[k]]; };
       word result = 0;
-      if (each.does <= action::gather) {
+      if (each.is_addressed() || each.does == action::gather) {
         const index_t offset = each.does == action::gather ? static_cast<index_t>(input(0))
                                                            : offset_of(work, each.slot, position);
         result =
             each.does == action::position ? offset : load(work.accesses[each.slot].data, offset, each.type);
       } else if (each.does == action::compute) {
-        result = compute(static_cast<tensors::op>(each.slot), each.from, input(0), input(1), input(2));
+        result = compute(each.operation(), each.from, input(0), input(1), input(2));
       } else if (each.does == action::convert) {
         result = convert(input(0), each.from, each.type);
+      } else if (each.does == action::locate) {
+        result = locate(input(0), input(1));
+      } else if (each.does == action::fold) {
+        result = totals_of(work, s)[unit];
       } else {
         result = each.does == action::constant ? work.constants[each.slot] : input(0);
       }
@@ -133,37 +173,58 @@ struct interpreter {
     }
   }
 
-  void fold(const program& work, index_t unit) const {
+  void fold_lanes(const program& work, index_t unit) const {
     word* own = lanes + unit * work.order.lanes;
     for (int half = work.order.lanes / 2; half > 0; half /= 2) {
-      for (int l = 0; l < half; ++l) own[l] = combine(work, own[l], own[l + half]);
+      for (int l = 0; l < half; ++l) own[l] = combine(work.steps[fold], own[l], own[l + half]);
     }
-    store(work.accesses[0].data, unit, work.type(), own[0]);
+    totals_of(work, fold)[unit] = own[0];
+  }
+
+  void store_outputs(const program& work, index_t position, index_t ahead, const word* values) const {
+    for (int k = 0; k < work.output_count; ++k) {
+      const output each = work.outputs[k];
+      if (each.per_row != (does == phase::store_rows)) continue;
+      const dtype type = work.steps[each.value].type;
+      std::byte* data = work.accesses[each.slot].data;
+      const bool scatters = work.scatters != scattering::none;
+      const index_t offset =
+          scatters ? static_cast<index_t>(values[work.offset]) : offset_of(work, each.slot, position) + ahead;
+      if (scatters && offset < 0) return;
+      if (!work.accumulates()) {
+        store(data, offset, type, values[each.value]);
+      } else if (size_of(type) == 4) {
+        accumulate<std::int32_t>(work.scatters, data, offset, values[each.value]);
+      } else {
+        accumulate<std::int64_t>(work.scatters, data, offset, values[each.value]);
+      }
+    }
   }
 
   void operator()(index_t i) const {
     const program& work = *stored;
     const reduction_order& order = work.order;
-    if (folds) return fold(work, i);
-    const bool reduces = order.lanes > 0;
-    const index_t stride = reduces ? order.lanes : 1;
-    const index_t unit = i / stride;
-    const index_t first = reduces ? unit / order.outputs * order.rows * stride + i % stride : i;
-    const index_t last = reduces ? lesser(first + order.rows * stride, order.length) : i + 1;
+    if (does == phase::fold_lanes) return fold_lanes(work, i);
+    const bool stores = does == phase::store_rows || does == phase::store_elements;
+    const index_t stride = stores ? 1 : order.lanes;
+    const index_t unit = does == phase::store_elements ? i / order.length : i / stride;
+    const index_t first = does == phase::store_elements
+                              ? i % order.length
+                              : unit / order.rows * order.chunk_length() + i % stride;
+    const index_t last = stores                       ? first + 1
+                         : does == phase::take_chunks ? order.chunks
+                                                      : lesser(first + order.chunk_length(), order.length);
+    const step folding = work.steps[fold];
     word values[most_steps];
-    word total = extend(order.identity, work.type());
+    word total = stores ? 0 : extend(work.constants[work.steps[folding.inputs[1]].slot], folding.type);
     for (index_t k = first; k < last; k += stride) {
-      evaluate(work, reduces ? order.position(unit % order.outputs, k) : k, values);
-      total = reduces ? combine(work, total, values[work.value]) : values[work.value];
+      const index_t position = unit % order.rows * order.length + k;
+      if (does != phase::take_chunks) evaluate(work, stores ? work.step_count : fold, position, unit, values);
+      if (stores) return store_outputs(work, position, unit - unit % order.rows, values);
+      total = combine(folding, total,
+                      does == phase::take_chunks ? totals_of(work, fold)[k] : values[folding.inputs[0]]);
     }
-    if (stride > 1) {
-      lanes[i] = total;
-      return;
-    }
-    const index_t offset = reduces           ? i
-                           : work.offset < 0 ? offset_of(work, 0, i)
-                                             : static_cast<index_t>(values[work.offset]);
-    if (offset != nowhere) store(work.accesses[0].data, offset, work.type(), total);
+    lanes[i] = total;
   }
 };
 
@@ -211,14 +272,26 @@ void interpret_program(const queue& q, const program& work) {
   }
 
   const reduction_order& order = work.order;
-  const index_t units = order.outputs * order.chunks;
-  array<word> lanes{q, order.lanes > 1 ? units * order.lanes : 0, {.name = "tensor lanes"}, {}};
-  const auto launch = [&](index_t count, bool folds) {
-    const interpreter kernel{reinterpret_cast<const program*>(stored.data()), lanes.data(), folds};
+  const index_t units = order.rows * order.chunks;
+  const index_t folds = std::ranges::count(work.all_steps(), action::fold, &step::does);
+  array<word> lanes{q, units * order.lanes, {.name = "tensor lanes"}, {}};
+  array<word> totals{q, units * folds, {.name = "tensor totals"}, {}};
+  const auto launch = [&](phase does, int fold, index_t count) {
+    const interpreter kernel{reinterpret_cast<const program*>(stored.data()), lanes.data(), totals.data(),
+                             does, fold};
     native::submit_closure(q, interpreter_launch{kernel, count}, 0, {.name = "tensor interpreter"}, {});
   };
-  launch(order.lanes > 0 ? units * order.lanes : work.size, false);
-  if (order.lanes > 1) launch(units, true);
+  for (int s = 0; s < work.step_count; ++s) {
+    if (work.steps[s].does != action::fold) continue;
+    launch(phase::fill_lanes, s, units * order.lanes);
+    launch(phase::fold_lanes, s, units);
+    if (!order.combines_chunks()) continue;
+    launch(phase::take_chunks, s, order.lanes);
+    launch(phase::fold_lanes, s, 1);
+  }
+  const auto row_outputs = std::ranges::count(work.all_outputs(), true, &output::per_row);
+  if (row_outputs > 0) launch(phase::store_rows, 0, order.combines_chunks() ? 1 : units);
+  if (row_outputs < work.output_count) launch(phase::store_elements, 0, work.size);
 }
 
 }  // namespace heddle::detail::fusion

@@ -66,7 +66,6 @@ node_ptr compute(const queue& q, op which, std::span<const term> terms, dtype ty
   const bool gives_bool = kind == rule::test || kind == rule::comparison;
   const node_ptr made = make_step(action::compute, gives_bool ? dtype::boolean : working_type(type),
                                   {inputs.data(), terms.size()}, which);
-  made->costly |= is_costly(which);
   return gives_bool ? made : as_type(made, type);
 }
 

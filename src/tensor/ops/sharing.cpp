@@ -86,7 +86,7 @@ layout checked(layout given) {
 }
 
 bool is_aligned(const layout& elements) {
-  return reinterpret_cast<std::uintptr_t>(elements.data) % size_of(elements.dtype) == 0;
+  return reinterpret_cast<std::uintptr_t>(elements.data) % size_of(part_type(elements.dtype)) == 0;
 }
 
 }  // namespace heddle::detail::fusion

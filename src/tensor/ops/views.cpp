@@ -14,13 +14,15 @@ namespace {
 
 /// A view with no axes, until they are added. It holds the lock.
 struct view_builder : view_axes {
-  explicit view_builder(const tensor& x) : held{lock(x.queue())}, source{*node_of(x)} { evaluate(source); }
+  explicit view_builder(const tensor& x)
+      : held{lock(x.queue())}, source{node_of(x)}, own{strides_of(*source)} {}
 
-  void keep(int axis) { add(source.shape[axis], source.strides[axis]); }
+  void keep(int axis) { add(source->shape[axis], own[axis]); }
   tensor finish(index_t offset = 0) const { return publish(make_view(source, offset, shape, strides)); }
 
   std::unique_lock<detail::pausable_mutex> held;
-  node& source;
+  node_ptr source;
+  dims own;  ///< The source's strides.
 };
 
 /// Fills in an extent of -1.
@@ -36,8 +38,8 @@ dims resolved(const dims& asked, const tensor& x) {
               "The number of elements stays the same, and at most one extent is -1."};
 }
 
-/// The strides that walk a node's elements in index order with another shape, if there are any.
-std::optional<dims> strides_for(const node& x, const dims& shape) {
+/// The strides that walk elements in index order with another shape, if there are any.
+std::optional<dims> strides_for(const view_axes& x, const dims& shape) {
   if (is_packed(x.shape, x.strides)) return packed_strides(shape);
   dims strides = shape;
   // From the back, the new axes divide up runs of old ones that have no gap between them.
@@ -63,7 +65,7 @@ std::optional<dims> strides_for(const node& x, const dims& shape) {
 tensor reshape(const tensor& x, const dims& shape) {
   const dims wanted = resolved(shape, x);
   const view_builder view{x};
-  const std::optional<dims> strides = strides_for(view.source, wanted);
+  const std::optional<dims> strides = strides_for({x.shape(), view.own}, wanted);
   return strides ? publish(make_view(view.source, 0, wanted, *strides)) : reshape(packed(x), wanted);
 }
 
@@ -83,7 +85,7 @@ tensor broadcast_to(const tensor& x, const dims& shape) {
                 formatted("the shape {} doesn't broadcast to {}", text_of(x.shape()), text_of(shape))};
   }
   const view_builder view{x};
-  node_ptr made = make_view(view.source, 0, shape, broadcast_strides(x.shape(), view.source.strides, shape));
+  node_ptr made = make_view(view.source, 0, shape, broadcast_strides(x.shape(), view.own, shape));
   made->read_only = true;
   return publish(std::move(made));
 }
@@ -117,7 +119,7 @@ tensor flip(const tensor& x, const axes& reversed) {
   view_builder view{x};
   index_t offset = 0;
   for (int d = 0; d < x.rank(); ++d) {
-    const index_t stride = view.source.strides[d];
+    const index_t stride = view.own[d];
     if (has_axis(chosen, d)) offset += (x.shape()[d] - 1) * stride;
     view.add(x.shape()[d], has_axis(chosen, d) ? -stride : stride);
   }

@@ -90,7 +90,7 @@ struct phases {
       bytes_of<result> own{};
       if (own_thread(place) == 0) ::new (in_place{&own}) result(call_phase(f));
       if (is_in_warp(place)) {
-        own = gpu::from_first_lane(own, place.threads);
+        own = gpu::from_lane(own, 0, place.threads);
         barrier(place);
       } else {
         auto* shared = team_room<bytes_of<result>, 1>();
@@ -119,7 +119,7 @@ struct phases {
       const value_type total = native::fold_group(op, native::total_of_thread(op, own, place, size, term),
                                                   place.threads, width - own);
       barrier(place);
-      return gpu::from_first_lane(total, place.threads);
+      return gpu::from_lane(total, 0, place.threads);
     }
     if (width == 0) return op.identity();
     value_type* lanes = team_room<value_type, reduction_lanes>();

@@ -32,14 +32,14 @@ __device__ HEDDLE_INLINE T shuffle_down(T value, unsigned distance, int threads 
 #endif
 }
 
-/// The value held by the first thread of the group.
+/// The value held by one thread of the group.
 template <class T>
-__device__ HEDDLE_INLINE T from_first_lane(T value, int threads) {
+__device__ HEDDLE_INLINE T from_lane(T value, int lane, int threads) {
 #ifdef __HIP__
-  return gpu::move_words(value, [=](unsigned word) { return __shfl(word, 0, threads); });
+  return gpu::move_words(value, [=](unsigned word) { return __shfl(word, lane, threads); });
 #else
-  return gpu::move_words(value,
-                         [=](unsigned word) { return __shfl_sync(group_mask(threads), word, 0, threads); });
+  return gpu::move_words(
+      value, [=](unsigned word) { return __shfl_sync(group_mask(threads), word, lane, threads); });
 #endif
 }
 

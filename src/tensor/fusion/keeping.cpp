@@ -1,0 +1,57 @@
+#include "tensor/fusion/keeping.hpp"
+
+#include <algorithm>
+
+namespace heddle::detail::fusion {
+
+std::vector<wanted_node> wanted_in(const lowering& kernel, std::span<const node* const> roots) {
+  std::vector<wanted_node> found;
+  const auto& visits = kernel.visits();
+  // Nearly all have one reader and nothing else.
+  const auto is_plain = [](const lowering::visit& each) {
+    return each.holder == nullptr || !each.of->inputs[0] ||
+           (each.of->reader_count == 1 && each.of->tensor_count == 0);
+  };
+  if (std::ranges::all_of(visits, is_plain)) return found;
+
+  std::vector<const lowering::visit*> distinct;
+  const std::uint64_t mark = new_mark();
+  for (auto each = visits.rbegin(); each != visits.rend(); ++each) {
+    if (std::exchange(each->of->mark, mark) != mark) distinct.push_back(&*each);
+  }
+  for (const lowering::visit* each : distinct) {
+    if (is_plain(*each) || std::ranges::count(roots, each->of) > 0) continue;
+    long reads = 0;
+    const node* reader = nullptr;
+    for (const lowering::visit* other : distinct) {
+      const long count = std::ranges::count(other->of->inputs, *each->holder);
+      reads += count;
+      if (count > 0) reader = other->of;
+    }
+    const int tensors = each->of->tensor_count;
+    const bool has_reader = each->of->reader_count > reads;
+    // Where a garbage collector ends them, all of a formula's temporaries still have tensors.
+    const bool may_be_temporary =
+        reads == 1 && reader->tensor_count > 0 && std::ranges::count(roots, reader) == 0;
+    if (has_reader || (tensors > 0 && !may_be_temporary))
+      found.push_back({each, has_reader, reads == 1 && reader->does == action::fold});
+  }
+  return found;
+}
+
+keeping how_to_keep(const wanted_node& wanted, const lowering& kernel, bool is_split) {
+  const node& x = *wanted.found->of;
+  const prices price{x.owner};
+  const cost own{x};
+  // Keeping it takes a write now and a read later.
+  const double passes = own.again(price) / price.memory;
+  if (own.repeats && passes > 1.5) return x.inlined ? keeping::always : keeping::if_free;
+  const bool is_small_result = own.folds && x.size < kernel.space().size;
+  const bool will_be_used = wanted.has_reader || is_split;
+  // In `x = x + dx`, the new x replaces the old.
+  const bool is_next_state = own.holds_orphan && !wanted.is_only_folded;
+  return is_small_result || (will_be_used && passes > 2.5) || (is_next_state && passes > 2) ? keeping::if_free
+                                                                                            : keeping::no;
+}
+
+}  // namespace heddle::detail::fusion

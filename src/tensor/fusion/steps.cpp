@@ -1,0 +1,110 @@
+// Making the nodes that wait.
+#include <algorithm>
+
+#include "tensor/fusion/evaluate.hpp"
+#include "tensor/fusion/node.hpp"
+#include "tensor/fusion/waiting.hpp"
+#include "tensor/operations.hpp"
+
+namespace heddle::detail::fusion {
+namespace {
+
+/// A graph that grows past this is evaluated in part. It leaves a program room for the steps that it adds
+/// itself.
+constexpr int most_weight = most_steps - 8;
+
+int own_weight(const node& x) { return x.does == action::compute && is_costly(x.operation) ? 4 : 1; }
+
+/// Gives `made` its inputs, and all that follows from them.
+node_ptr connect(node_ptr made, std::span<const node_ptr> inputs) {
+  made->set_inputs(inputs);
+  made->weight = own_weight(*made);
+  for (const node_ptr& each : inputs) made->weight += each->weight;
+  while (made->weight > most_weight) {
+    // That sum counts a shared term once for each use.
+    made->weight = 0;
+    walk(*made, [&](const node& each) { return (made->weight += own_weight(each)) > 0; });
+    if (made->weight > most_weight)
+      evaluate_to_split(**std::ranges::max_element(
+          inputs, {}, [](const node_ptr& x) { return x->is_stored() ? 0 : x->weight; }));
+  }
+  for (const node_ptr& each : inputs) {
+    made->urgent |= each->is_stored() ? each->store->loans > 0 : each->urgent;
+    made->is_flat &= each->size == 1 || (each->size == made->size && is_flat(*each));
+  }
+  return made;
+}
+
+node_ptr make_node(const queue& q, action does, dtype type, const dims& shape, op operation = {}) {
+  auto made = std::make_shared<node>(q, type, shape);
+  made->does = does;
+  made->operation = operation;
+  return made;
+}
+
+}  // namespace
+
+node_ptr make_constant(const queue& q, dtype type, const number& value, const dims& shape) {
+  node_ptr made = make_node(q, action::constant, type, shape);
+  if (is_complex(type)) {
+    made->bits = {bits_of(value.real(), part_type(type)), bits_of(value.imag(), part_type(type))};
+  } else {
+    made->bits[0] = bits_of(value, type);
+  }
+  return made;
+}
+
+node_ptr make_positions(const queue& q, const dims& shape, const dims& strides) {
+  node_ptr made = make_node(q, action::position, dtype::int64, shape);
+  made->strides = strides;
+  made->is_flat = false;
+  return made;
+}
+
+node_ptr make_step(action does, dtype type, std::span<const node_ptr> inputs, op operation) {
+  dims shape = inputs[0]->shape;
+  for (const node_ptr& each : inputs.subspan(1)) {
+    if (!each->shape.empty()) shape = broadcast(shape, each->shape);
+  }
+  return connect(make_node(inputs[0]->owner, does, type, shape, operation), inputs);
+}
+
+node_ptr make_copy(const node_ptr& x, dtype type) {
+  if (is_complex(x->type) && type == dtype::boolean) {
+    const std::array parts{make_copy(part_of(x, 0), type), make_copy(part_of(x, 1), type)};
+    return make_step(action::compute, type, parts, op::bitwise_or);
+  }
+  return make_step(action::convert, type, {&x, 1});
+}
+
+node_ptr as_type(const node_ptr& x, dtype type) { return x->type == type ? x : make_copy(x, type); }
+
+node_ptr make_complex(const node_ptr& real, const node_ptr& imaginary) {
+  return make_step(action::pair, dtype_with(family::complex, 2 * size_of(real->type)),
+                   std::array{real, imaginary});
+}
+
+node_ptr make_gather(const node_ptr& from, const node_ptr& offsets) {
+  node_ptr made =
+      connect(make_node(from->owner, action::gather, from->type, offsets->shape), std::array{offsets, from});
+  made->is_flat = is_flat(*offsets);
+  return made;
+}
+
+node_ptr make_located(const node_ptr& indices, index_t length) {
+  node_ptr made = make_step(action::locate, dtype::int64,
+                            std::array{indices, make_constant(indices->owner, dtype::int64, length)});
+  waiting_steps::of(made->owner).add_check(made);
+  return made;
+}
+
+node_ptr reduce(const node_ptr& x, unsigned axes, op combine, const number& identity, const dims& shape) {
+  if (x->size == 0) return make_constant(x->owner, x->type, identity, shape);
+  node_ptr made = make_node(x->owner, action::fold, x->type, shape, combine);
+  made->axes = axes;
+  made->bits[0] = bits_of(identity, x->type);
+  made->is_flat = false;
+  return connect(std::move(made), {&x, 1});
+}
+
+}  // namespace heddle::detail::fusion
