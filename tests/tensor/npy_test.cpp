@@ -150,9 +150,9 @@ DEVICE_TEST(Npy, ATypeByItsLetterOrName) {
 
 DEVICE_TEST(Npy, NamesATypeThatTensorsLack) {
   const std::pair<std::string, std::string> types[]{
-      {"'<c8'", "complex64"},   {"'<f16'", "longdouble"},    {"'|O'", "object"},
-      {"'<U5'", "str ('<U5')"}, {"'<M8[ns]'", "datetime64"}, {"[('a', '<f4')]", "structured"},
-      {"'<D'", "complex128"},   {"'g'", "longdouble"},       {"'object'", "is object"},
+      {"'<c32'", "clongdouble"}, {"'<f16'", "longdouble"},    {"'|O'", "object"},
+      {"'<U5'", "str ('<U5')"},  {"'<M8[ns]'", "datetime64"}, {"[('a', '<f4')]", "structured"},
+      {"'<G'", "clongdouble"},   {"'g'", "longdouble"},       {"'object'", "is object"},
       {"'c'", "bytes"}};
   for (const auto& [type, name] : types)
     expect_refused(q, file_of(dictionary(type, "(1,)")), name, hd::errc::type_mismatch);

@@ -51,6 +51,6 @@ def _require_device(device: DeviceLike | None) -> None:
         queue_of(device)
 
 
-def __array_namespace_info__() -> NamespaceInfo:  # noqa: N807
+def __array_namespace_info__() -> NamespaceInfo:
     """The standard's means of asking for capabilities, devices and types."""
     return NamespaceInfo()

@@ -13,12 +13,14 @@
 
 namespace heddle {
 struct float16;
+struct bfloat16;
 
 namespace detail {
 
-/// What `mark_fields` puts in each byte. A floating-point number's bytes get its size instead.
+/// What `mark_fields` puts in each byte. The bytes of one of IEEE's floats get its size instead.
 inline constexpr unsigned char padding_byte = 0;
 inline constexpr unsigned char address_byte = 0x10;
+inline constexpr unsigned char bfloat16_byte = 0x12;
 inline constexpr unsigned char plain_byte = 0xff;
 
 /// Marks the bytes of a `T`, which start as `padding_byte`.
@@ -87,6 +89,8 @@ template <class T>
 void mark_fields(unsigned char* bytes) {
   if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, float16>) {
     std::memset(bytes, sizeof(T), sizeof(T));
+  } else if constexpr (std::is_same_v<T, bfloat16>) {
+    std::memset(bytes, bfloat16_byte, sizeof(T));
   } else if constexpr (complex_number<T>) {
     std::memset(bytes, sizeof(T) / 2, sizeof(T));
   } else if constexpr (std::is_pointer_v<T> || view_mark::is_view<T> || std::is_empty_v<T>) {

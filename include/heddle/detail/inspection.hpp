@@ -55,6 +55,9 @@ class inspection {
   /// Elements that are numbers or plain bytes. `lower` is null if their indices start at zero.
   HEDDLE_API void add(const region& elements, bool writes, const index_t* lower = nullptr) const;
 
+  /// Elements whose fields have been noted.
+  HEDDLE_API void add_compound(const region& elements, bool writes) const;
+
   /// A value that the launch replaces.
   template <class T>
   void add_result(T* value) const {

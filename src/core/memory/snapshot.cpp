@@ -90,11 +90,12 @@ snapshot::snapshot(const region& elements, const field_marks& marks)
   pack(elements, 0, static_cast<const std::byte*>(elements.data), bytes_.data());
   std::vector<std::size_t> ignored;
   for (std::size_t at = 0; at < marks.size(); ++at) {
-    const std::size_t size = marks[at];
+    const bool is_bfloat16 = marks[at] == bfloat16_byte;
+    const std::size_t size = is_bfloat16 ? 2 : marks[at];
     if (size == padding_byte || size == address_byte) ignored.push_back(at);
     if ((size != 2 && size != 4 && size != 8) || at + size > marks.size()) continue;
-    if (std::count(&marks[at], &marks[at] + size, marks[at]) != marks[at]) continue;
-    reals_.push_back({at, size});
+    if (std::count(&marks[at], &marks[at] + size, marks[at]) != static_cast<index_t>(size)) continue;
+    reals_.push_back({at, size, is_bfloat16});
     at += size - 1;
   }
   for (std::size_t start = 0; start < bytes_.size(); start += element_size_) {
@@ -112,6 +113,7 @@ bool snapshot::is_nan(std::size_t start, real_field field) const {
     return static_cast<Bits>(bits << 1U) > static_cast<Bits>(infinity << 1U);
   };
   if (field.size == 8) return above(std::uint64_t{0x7ff} << 52U);
+  if (field.is_bfloat16) return above(std::uint16_t{0x7f80});
   return field.size == 4 ? above(std::uint32_t{0x7f800000}) : above(std::uint16_t{0x7c00});
 }
 

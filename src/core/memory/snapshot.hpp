@@ -31,6 +31,7 @@ class snapshot {
   struct real_field {
     std::size_t offset;
     std::size_t size;
+    bool is_bfloat16;
   };
 
   bool is_nan(std::size_t start, real_field field) const;

@@ -181,6 +181,10 @@ void inspection::add(const region& elements, bool writes, const index_t* lower) 
   open_->add(elements, lower, false, writes ? role::output : role::input);
 }
 
+void inspection::add_compound(const region& elements, bool writes) const {
+  open_->add(elements, nullptr, true, writes ? role::output : role::input);
+}
+
 void inspection::add_result(const region& value, bool is_compound) const {
   open_->add(value, nullptr, is_compound, role::result);
 }

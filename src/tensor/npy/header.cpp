@@ -24,11 +24,13 @@ std::string code_for(dtype type) {
   const auto [same, kind, size] = row_of(type);
   const char letter = kind == family::logical          ? 'b'
                       : kind == family::real           ? 'f'
+                      : kind == family::complex        ? 'c'
                       : kind == family::signed_integer ? 'i'
                                                        : 'u';
   return letter + std::to_string(size);
 }
 
+/// The first such row, so that `f2` is float16.
 dtype type_with(std::string_view code) {
 #define HEDDLE_ROW(name, ...) \
   if (code == code_for(dtype::name)) return dtype::name;
@@ -54,9 +56,9 @@ std::string shown(std::string_view text) {
 /// NumPy's name for a code that is no `dtype`, or nothing if it is no type at all.
 std::string_view name_of(std::string_view code) {
   constexpr std::pair<std::string_view, std::string_view> names[]{
-      {"c8", "complex64"},   {"c16", "complex128"}, {"c", "clongdouble"},  {"f12", "longdouble"},
-      {"f16", "longdouble"}, {"M8", "datetime64"},  {"m8", "timedelta64"}, {"O", "object"},
-      {"S", "bytes"},        {"U", "str"},          {"V", "void"}};
+      {"c", "clongdouble"}, {"f12", "longdouble"}, {"f16", "longdouble"},
+      {"M8", "datetime64"}, {"m8", "timedelta64"}, {"O", "object"},
+      {"S", "bytes"},       {"U", "str"},          {"V", "void"}};
   for (const auto& [start, name] : names) {
     if (code.starts_with(start)) return name;
   }

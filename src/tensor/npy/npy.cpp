@@ -52,7 +52,8 @@ void make_native(const npy::header& described, std::span<char> elements) {
   if (described.type == dtype::boolean) {
     for (char& each : elements) each = each != 0 ? 1 : 0;
   } else if (described.swapped) {
-    const std::size_t width = size_of(described.type);
+    const bool has_parts = detail::row_of(described.type).family == detail::family::complex;
+    const std::size_t width = size_of(described.type) / (has_parts ? 2 : 1);
     (width == 2 ? reverse_each<2> : width == 4 ? reverse_each<4> : reverse_each<8>)(elements);
   }
 }
@@ -109,6 +110,10 @@ tensor load(const queue& q, const std::string& path) try {
 void save(const tensor& x, const std::string& path) try {
   require_name("save", path);
   detail::require_not_capturing(x.queue(), "save a tensor", {});
+  if (x.dtype() == dtype::bfloat16) {
+    throw failure(errc::type_mismatch, "save", path,
+                  "the format has no bfloat16. Convert to float32, which loses nothing");
+  }
   os::pending_file file{path};
   const std::string header = npy::format_header(x.dtype(), x.shape());
   file.write(header.data(), header.size());

@@ -9,14 +9,17 @@
 #include "tensor/fusion/evaluate.hpp"
 #include "tensor/kernels/table.hpp"
 #include "tensor/operations.hpp"
+#include "tensor/ops/complex.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
 
 using element::rule;
 
-/// Bools, integers and floats, in that order.
-int kind_of(dtype type) { return is_float(type) ? 2 : static_cast<int>(type != dtype::boolean); }
+/// Bools, integers, floats and complex numbers, in that order.
+int kind_of(dtype type) {
+  return is_complex(type) ? 3 : is_float(type) ? 2 : static_cast<int>(type != dtype::boolean);
+}
 
 /// The tensors' promoted type. A number counts only if it is of a higher kind than they are.
 dtype common_type(std::span<const term> terms) {
@@ -28,10 +31,11 @@ dtype common_type(std::span<const term> terms) {
     } else {
       const bool fits_int64 = each.value.dtype() == dtype::uint64 && wrapped(each.value) >= 0;
       const dtype own = fits_int64 ? dtype::int64 : each.value.dtype();
-      if (kind_of(own) > kind_of(numbers) || (own == dtype::uint64 && !is_float(numbers))) numbers = own;
+      if (kind_of(own) > kind_of(numbers) || (own == dtype::uint64 && !is_inexact(numbers))) numbers = own;
     }
   }
   const dtype tensors = promoted.result();
+  if (is_complex(numbers) && is_float(tensors)) return complex_type(tensors);
   return tensors == dtype::none || kind_of(numbers) > kind_of(tensors) ? numbers : tensors;
 }
 
@@ -43,14 +47,9 @@ dtype least_float(std::span<const term> terms, dtype common) {
   return least;
 }
 
-[[noreturn]] void refuse(op which, dtype type, std::string_view remedy) {
-  throw error{errc::type_mismatch, formatted("{} can't take {}", describe(which).name, to_string(type)),
-              remedy};
-}
-
 /// As an input of a step that computes in `type`.
 node_ptr input_of(const queue& q, const term& given, dtype type) {
-  if (given.whole) return as_type(given.whole, working_type(type));
+  if (given.whole) return converted(given.whole, working_type(type));
   const bool rounds = type != working_type(type);
   return make_constant(q, working_type(type),
                        rounds ? number_from(bits_of(given.value, type), type) : given.value);
@@ -235,6 +234,11 @@ struct gathered {
 
 }  // namespace
 
+void refuse(op which, dtype type, std::string_view remedy) {
+  throw error{errc::type_mismatch, formatted("{} can't take {}", describe(which).name, to_string(type)),
+              remedy};
+}
+
 void spend(std::span<const operand> operands, const tensor* kept) {
   for (const operand& each : operands) {
     tensor* spent = handles::temporary_in(each);
@@ -245,6 +249,7 @@ void spend(std::span<const operand> operands, const tensor* kept) {
 node_ptr combine(const queue& q, op which, std::span<const term> terms) {
   const rule kind = describe(which).kind;
   const dtype type = common_type(kind == rule::choice ? terms.subspan(1) : terms);
+  if (is_complex(type)) return combine_complex(q, which, terms, type);
   switch (kind) {
     case rule::real:
     case rule::costly:
@@ -307,7 +312,8 @@ void apply_into(op which, std::span<const operand> operands, const tensor& targe
 
 tensor astype(const tensor& x, dtype type) {
   const auto held = lock(x.queue());
-  return publish(make_copy(node_of(x), type_or(type, dtype::none)));
+  type = type_or(type, dtype::none);
+  return publish(type == x.dtype() ? make_copy(node_of(x), type) : converted(node_of(x), type));
 }
 
 }  // namespace heddle::tensors

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <span>
+#include <string_view>
 
 #include "tensor/fusion/node.hpp"
 
@@ -21,6 +22,9 @@ struct term {
 
 /// Empties the operands that are temporaries, once their nodes have been taken.
 void spend(std::span<const operand> operands, const tensor* kept);
+
+/// Throws for an operation that has no meaning for a type.
+[[noreturn]] void refuse(op which, dtype type, std::string_view remedy);
 
 /// A new node, with promotion and broadcasting. The number of terms is the operation's.
 node_ptr combine(const queue& q, op which, std::span<const term> terms);

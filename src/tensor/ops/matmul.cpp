@@ -14,6 +14,7 @@
 #include "tensor/fusion/node.hpp"
 #include "tensor/kernels/blas.hpp"
 #include "tensor/kernels/table.hpp"
+#include "tensor/ops/complex.hpp"
 #include "tensor/rules.hpp"
 
 namespace heddle::tensors {
@@ -136,8 +137,26 @@ dtype carrier_of(dtype type, index_t terms) {
 }
 
 /// For operands of at least two axes, and a result of this shape.
+tensor product(const tensor& a, const tensor& b, const dims& shape);
+
+/// From the products of the parts, of which a real operand has one.
+tensor complex_product(const tensor& a, const tensor& b, const dims& shape, dtype part) {
+  const auto dense = [&](const tensor& x) { return fusion::packed(as(x, part)); };
+  const auto times = [&](const tensor& left, const tensor& right) { return product(left, right, shape); };
+  if (!fusion::is_complex(a.dtype()))
+    return fusion::from_parts(times(as(a, part), dense(real(b))), times(as(a, part), dense(imag(b))));
+  const tensor a_re = dense(real(a));
+  const tensor a_im = dense(imag(a));
+  if (!fusion::is_complex(b.dtype()))
+    return fusion::from_parts(times(a_re, as(b, part)), times(a_im, as(b, part)));
+  const tensor b_re = dense(real(b));
+  const tensor b_im = dense(imag(b));
+  return fusion::from_parts(times(a_re, b_re) - times(a_im, b_im), times(a_re, b_im) + times(a_im, b_re));
+}
+
 tensor product(const tensor& a, const tensor& b, const dims& shape) {
   const dtype type = result_type(a.dtype(), b.dtype());
+  if (fusion::is_complex(type)) return complex_product(a, b, shape, fusion::part_type(type));
   const index_t m = rows_of(a);
   const index_t n = columns_of(b);
   const index_t k = columns_of(a);

@@ -7,6 +7,7 @@
 #include "tensor/fusion/node.hpp"
 #include "tensor/kernels/table.hpp"
 #include "tensor/ops/axes.hpp"
+#include "tensor/ops/complex.hpp"
 #include "tensor/rules.hpp"
 
 namespace heddle::tensors {
@@ -22,6 +23,9 @@ dtype carrier_of(dtype type) {
 
 tensor running_totals(const tensor& terms, int axis, bool multiplies) {
   if (terms.size() == 0) return empty(terms.queue(), terms.shape(), terms.dtype());
+  if (fusion::is_complex(terms.dtype()) && !multiplies)
+    return fusion::from_parts(running_totals(real(terms), axis, false),
+                              running_totals(imag(terms), axis, false));
   const dims& shape = terms.shape();
   const fusion::kernel_table& kernels = fusion::kernels_for(terms.device());
   const tensor values = fusion::packed(terms);

@@ -21,10 +21,25 @@ tensor swapped(const tensor& x, int axis) {
   return fusion::packed(permute_dims(x, order));
 }
 
+/// NumPy's order: by the real parts, then by the imaginary ones, and with any NaN last. Each sort is stable.
+tensor complex_order(const tensor& z, index_t axis, bool descending) {
+  tensor order = argsort(imag(z), axis, descending);
+  const auto then_by = [&](const tensor& keys, bool falling) {
+    order = take_along_axis(order, argsort(take_along_axis(keys, order, axis), axis, falling), axis);
+  };
+  then_by(real(z), descending);
+  then_by(isnan(z), false);
+  return order;
+}
+
 tensor sorted(const tensor& x, index_t axis, bool descending, bool wants_positions) {
   const int along = fusion::axis_of(axis, x.rank());
   const dtype type = wants_positions ? dtype::int64 : x.dtype();
   if (x.size() == 0) return empty(x.queue(), x.shape(), type);
+  if (fusion::is_complex(x.dtype())) {
+    const tensor order = complex_order(x, axis, descending);
+    return wants_positions ? order : take_along_axis(x, order, axis);
+  }
   const fusion::kernel_table& kernels = fusion::kernels_for(x.device());
   const tensor rows = swapped(x, along);
   const tensor result = empty(x.queue(), rows.shape(), type);

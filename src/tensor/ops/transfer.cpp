@@ -1,6 +1,7 @@
 // Copies into, out of and between tensors.
 
 #include <cstdint>
+#include <cstring>
 
 #include "core/base/internals.hpp"
 #include "core/memory/place.hpp"
@@ -102,11 +103,15 @@ number item(const tensor& x) {
                 "Index it, or reduce it with any, all or sum."};
   }
   // Pinned memory, which a GPU writes much sooner than the stack.
-  const detail::buffer landing{x.queue(), 1, sizeof(std::uint64_t), {.kind = memory::pinned}, {}};
-  auto* bits = static_cast<std::uint64_t*>(landing.data());
-  *bits = 0;
-  copy_to(x, bits, size_of(x.dtype()));
-  return number_from(*bits, x.dtype());
+  const detail::buffer landing{x.queue(), 1, sizeof(complex<double>), {.kind = memory::pinned}, {}};
+  copy_to(x, landing.data(), size_of(x.dtype()));
+  const dtype type = part_type(x.dtype());
+  const auto part = [&](std::size_t which) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, static_cast<const std::byte*>(landing.data()) + which * size_of(type), size_of(type));
+    return number_from(bits, type);
+  };
+  return is_complex(x.dtype()) ? complex{part(0).as<double>(), part(1).as<double>()} : part(0);
 }
 
 tensor clone(const queue& q, const tensor& x) {
