@@ -1,6 +1,7 @@
 // That each tensor function passes its arguments on as heddle.h says. The tensors have their own tests.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdio>
 #include <heddle/handles.hpp>
@@ -45,11 +46,29 @@ heddle_subscript slice(int64_t start, int64_t stop, int64_t step) {
 TEST_F(Tensor, Types) {
   EXPECT_STREQ(heddle_dtype_name(HEDDLE_DTYPE_BOOL), "bool");
   EXPECT_EQ(heddle_dtype_size(HEDDLE_DTYPE_FLOAT16), 2);
-  for (const int unknown : {-1, 13, 257}) {
+  for (const int unknown : {-1, 16, 257}) {
     EXPECT_STREQ(heddle_dtype_name(unknown), "unknown");
     EXPECT_EQ(heddle_dtype_size(unknown), 0);
   }
   EXPECT_EQ(ask<heddle_dtype>(heddle_result_type, HEDDLE_DTYPE_INT8, HEDDLE_DTYPE_UINT8), HEDDLE_DTYPE_INT16);
+}
+
+TEST_F(Tensor, ComplexNumbers) {
+  const heddle_number given{HEDDLE_DTYPE_COMPLEX128, std::bit_cast<int64_t>(-2.0), 3};
+  const heddle_operand z{made(heddle_tensor_full, q, nullptr, 0, &given, HEDDLE_DTYPE_COMPLEX64), {}};
+  const auto found =
+      ask<heddle_number>(heddle_tensor_item, made(heddle_tensor_apply, HEDDLE_OP_SQUARE, &z, 1));
+  EXPECT_EQ(found.dtype, HEDDLE_DTYPE_COMPLEX128);
+  EXPECT_EQ(found.real, 5);
+  EXPECT_EQ(std::bit_cast<double>(found.integer), -12);
+}
+
+TEST_F(Tensor, UniqueGivesWhatIsAskedFor) {
+  heddle_tensor counts = nullptr;
+  expect(made(heddle_tensor_unique, matrix(1, {7, 2, 7}), nullptr, nullptr, &counts), {2}, {2, 7});
+  expect(own(counts, heddle_tensor_release), {2}, {1, 2});
+  EXPECT_FAILS(INVALID_ARGUMENT, "values", heddle_tensor_unique(x, nullptr, nullptr, &counts, nullptr));
+  EXPECT_EQ(counts, nullptr);
 }
 
 TEST_F(Tensor, Making) {

@@ -69,10 +69,9 @@ DEVICE_TEST(Npy, FilesFromOtherProjects) {
     SCOPED_TRACE(line);
     std::istringstream cells{line};
     const std::vector<std::string> row{std::istream_iterator<std::string>{cells}, {}};
-    if (row.at(3) == "structured" || row[3].ends_with("c16")) {
+    if (row.at(3) == "structured") {
       const hd::error thrown = error_from([&] { load(q, folder / row[0]); });
-      EXPECT_TRUE(mentions(thrown, row[3] == "structured" ? "is structured" : "is complex128"))
-          << thrown.what();
+      EXPECT_TRUE(mentions(thrown, "is structured")) << thrown.what();
       continue;
     }
     const tensor x = load(q, folder / row[0]);
@@ -81,12 +80,14 @@ DEVICE_TEST(Npy, FilesFromOtherProjects) {
     EXPECT_EQ(shape.empty() ? "scalar" : shape, row.at(5));
     EXPECT_EQ(to_string(x.dtype())[0] + std::to_string(size_of(x.dtype())), row[3].substr(1));
 
+    EXPECT_EQ(item(hd::tensors::sum(imag(x))).as<double>(), std::stod(row.at(9)));
+
     long double place = 0;
     long double sum = 0;
     long double weighted = 0;
     long double scale = 0;
     int nonzero = 0;
-    for (const long double value : values_of(x)) {
+    for (const long double value : values_of(real(x))) {
       nonzero += value != 0 ? 1 : 0;
       sum += value;
       weighted += value * ++place;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 
 from numpy.typing import DTypeLike
@@ -122,6 +123,8 @@ def eye(
     device: DeviceLike | None = None,
 ) -> Tensor:
     """Ones on the diagonal that is `k` above the main one, and zeros elsewhere."""
+    with as_our_own():
+        k = max(-(2**62), min(operator.index(k), 2**62))  # Further ones miss every matrix too.
     return _core.eye(
         queue_of(device)._handle, n_rows, n_rows if n_cols is None else n_cols, k, code_of(dtype)
     )

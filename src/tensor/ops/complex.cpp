@@ -16,7 +16,7 @@ dtype type_of(const term& given) { return given.whole ? given.whole->type : give
 
 parts split(const queue& q, const term& given, dtype type) {
   const dtype part = part_type(type);
-  if (!given.whole)
+  if (given.whole == nullptr)
     return {make_constant(q, part, given.value.real()), make_constant(q, part, given.value.imag())};
   if (!is_complex(given.whole->type)) return {as_type(given.whole, part), make_constant(q, part, 0)};
   return {as_type(part_of(given.whole, 0), part), as_type(part_of(given.whole, 1), part)};
@@ -48,7 +48,7 @@ parts whole_power(const parts& z, int exponent) {
 }
 
 parts power(const parts& z, const parts& exponent, const term& given) {
-  if (!given.whole && given.value.imag() == 0) {
+  if (given.whole == nullptr && given.value.imag() == 0) {
     const auto plain = given.value.real().as<double>();
     if (plain == 0.5) return sqrt(z);
     if (plain != 0 && std::abs(plain) < 100 && plain == std::trunc(plain))
