@@ -672,6 +672,19 @@ HEDDLE_C_API heddle_status heddle_tensor_isin(heddle_tensor x, heddle_tensor amo
 HEDDLE_C_API heddle_status heddle_tensor_unique(heddle_tensor x, heddle_tensor* indices,
                                                 heddle_tensor* inverse_indices, heddle_tensor* counts,
                                                 heddle_tensor* values);
+/** `x[subscripts] += value`, where an element that is picked several times gets all its values. */
+HEDDLE_C_API heddle_status heddle_tensor_add_at(heddle_tensor x, const heddle_subscript* subscripts,
+                                                int32_t count, const heddle_operand* value);
+/** How often each integer from zero up occurs in a vector, or the sum of its `weights`, which may be null. It
+ * waits for the greatest, since the result has one more element than that, or `least_length`. */
+HEDDLE_C_API heddle_status heddle_tensor_bincount(heddle_tensor x, heddle_tensor weights,
+                                                  int64_t least_length, heddle_tensor* result);
+/** How many elements lie between each two neighbours of `edges`, or the sum of their `weights`, which may be
+ * null. The edges never fall, and the last bin has both of its own. Set `evenly_spaced` only for those of
+ * linspace. */
+HEDDLE_C_API heddle_status heddle_tensor_histogram(heddle_tensor x, heddle_tensor edges,
+                                                   heddle_tensor weights, int32_t evenly_spaced,
+                                                   heddle_tensor* result);
 
 /* ---- Kernels from text ---- */
 

@@ -7,6 +7,14 @@
 namespace tensors = heddle::tensors;
 using namespace heddle::capi;  // NOLINT(google-build-using-namespace)
 
+namespace {
+
+tensors::tensor if_given(heddle_tensor weights) {
+  return weights != nullptr ? weights->value : tensors::tensor{};
+}
+
+}  // namespace
+
 heddle_status heddle_tensor_searchsorted(heddle_tensor sorted, heddle_tensor values, int32_t after_ties,
                                          heddle_tensor* result) {
   return produce(result, "result", [&] {
@@ -35,4 +43,24 @@ heddle_status heddle_tensor_unique(heddle_tensor x, heddle_tensor* indices, hedd
     if (slots[k] != nullptr) *slots[k] = status == HEDDLE_STATUS_OK ? made[k].release() : nullptr;
   }
   return status;
+}
+
+heddle_status heddle_tensor_add_at(heddle_tensor x, const heddle_subscript* subscripts, int32_t count,
+                                   const heddle_operand* value) {
+  return guard([&] {
+    tensors::add_at(get(x, "x"), checked_subscripts(subscripts, count), checked_operand(value, "value"));
+  });
+}
+
+heddle_status heddle_tensor_bincount(heddle_tensor x, heddle_tensor weights, int64_t least_length,
+                                     heddle_tensor* result) {
+  return produce(result, "result",
+                 [&] { return tensors::bincount(get(x, "x"), if_given(weights), least_length); });
+}
+
+heddle_status heddle_tensor_histogram(heddle_tensor x, heddle_tensor edges, heddle_tensor weights,
+                                      int32_t evenly_spaced, heddle_tensor* result) {
+  return produce(result, "result", [&] {
+    return tensors::histogram(get(x, "x"), get(edges, "edges"), if_given(weights), evenly_spaced != 0);
+  });
 }

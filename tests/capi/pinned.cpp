@@ -242,6 +242,11 @@ PIN_FUNCTION(heddle_tensor_searchsorted, int32_t(heddle_tensor, heddle_tensor, i
 PIN_FUNCTION(heddle_tensor_isin, int32_t(heddle_tensor, heddle_tensor, heddle_tensor*));
 PIN_FUNCTION(heddle_tensor_unique,
              int32_t(heddle_tensor, heddle_tensor*, heddle_tensor*, heddle_tensor*, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_add_at,
+             int32_t(heddle_tensor, const heddle_subscript*, int32_t, const heddle_operand*));
+PIN_FUNCTION(heddle_tensor_bincount, int32_t(heddle_tensor, heddle_tensor, int64_t, heddle_tensor*));
+PIN_FUNCTION(heddle_tensor_histogram,
+             int32_t(heddle_tensor, heddle_tensor, heddle_tensor, int32_t, heddle_tensor*));
 PIN_FUNCTION(heddle_kernel_create,
              int32_t(const char*, const char*, const char*, const char*, heddle_kernel*));
 PIN_FUNCTION(heddle_kernel_create_cuda, int32_t(const char*, const char*, heddle_kernel*));

@@ -71,6 +71,19 @@ TEST_F(Tensor, UniqueGivesWhatIsAskedFor) {
   EXPECT_EQ(counts, nullptr);
 }
 
+TEST_F(Tensor, Accumulating) {
+  const int64_t flat = -1;
+  heddle_tensor picks = made(heddle_tensor_reshape, matrix(1, {1, 0, 1}), &flat, 1);
+  heddle_tensor weights = made(heddle_tensor_linspace, q, 1.0, 5.0, 3, 1, HEDDLE_DTYPE_NONE);
+  expect(made(heddle_tensor_bincount, picks, nullptr, 3), {3}, {1, 2, 0});
+  expect(made(heddle_tensor_bincount, picks, weights, 0), {2}, {3, 6});
+  expect(made(heddle_tensor_histogram, x, weights, nullptr, 1), {2}, {2, 3});
+  const heddle_subscript rows{HEDDLE_SUBSCRIPT_KIND_TENSOR, 0, 0, 0, picks};
+  const heddle_operand ten{nullptr, integer(10)};
+  ok(heddle_tensor_add_at(x, &rows, 1, &ten));
+  expect(x, {2, 3}, {13, 11, 12, 20, 25, 24});
+}
+
 TEST_F(Tensor, Making) {
   const heddle_number one = integer(1), eight = integer(8), three = integer(3), tiny = real(1e-9);
   const heddle_number most{HEDDLE_DTYPE_UINT64, -1, 0};

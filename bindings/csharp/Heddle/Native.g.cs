@@ -1340,6 +1340,36 @@ internal static unsafe partial class Native
         nint* counts,
         out TensorHandle values);
 
+    /// <summary><c>x[subscripts] += value</c>, where an element that is picked several times gets all its
+    /// values.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_add_at(
+        TensorHandle x,
+        ReadOnlySpan<heddle_subscript> subscripts,
+        int count,
+        ReadOnlySpan<heddle_operand> value);
+
+    /// <summary>How often each integer from zero up occurs in a vector, or the sum of its <c>weights</c>,
+    /// which may be null. It waits for the greatest, since the result has one more element than that, or
+    /// <c>least_length</c>.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_bincount(
+        TensorHandle x,
+        TensorHandle weights,
+        long least_length,
+        out TensorHandle result);
+
+    /// <summary>How many elements lie between each two neighbours of <c>edges</c>, or the sum of their
+    /// <c>weights</c>, which may be null. The edges never fall, and the last bin has both of its own. Set
+    /// <c>evenly_spaced</c> only for those of linspace.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tensor_histogram(
+        TensorHandle x,
+        TensorHandle edges,
+        TensorHandle weights,
+        int evenly_spaced,
+        out TensorHandle result);
+
     /// <summary>A loop from C++ text. <c>parameters</c> is as in "float a, const float* x, float* y".
     /// <c>body</c> runs once for each index <c>i</c>, of <c>n</c>. <c>preamble</c>, which may be null,
     /// declares the structs and HEDDLE_FUNCTIONs that they use. It is compiled when a device first needs

@@ -195,16 +195,24 @@ PyObject* get_item(PyObject* x, PyObject* key) {
   });
 }
 
+/// Assigns, or adds, through a subscript.
+void update(decltype(&heddle_tensor_assign) function, nb::handle x, nb::handle key, nb::handle value) {
+  heddle_tensor target = tensor_of(x);
+  const subscript at{x, key};
+  const bool is_sequence =
+      PyList_Check(value.ptr()) || PyTuple_Check(value.ptr()) || PyRange_Check(value.ptr());
+  // Only an assignment may cut its numbers to the target's type.
+  const bool is_cut = is_sequence && function == heddle_tensor_assign;
+  const nb::object given = is_cut ? x.attr("_elements")(value) : nb::borrow(value);
+  const operands both{std::array{x.ptr(), given.ptr()}.data(), 2};
+  if (!both.valid) refuse(value, "a tensor, an array or a number");
+  call(function, target, at.data(), at.size(), &both.values[1]);
+}
+
 int set_item(PyObject* x, PyObject* key, PyObject* value) {
   const nb::object done = nb::steal(slot([&] {
     if (value == nullptr) fail(HEDDLE_STATUS_TYPE_MISMATCH, "a tensor's elements can't be deleted");
-    const subscript at{x, key};
-    const bool is_sequence = PyList_Check(value) || PyTuple_Check(value) || PyRange_Check(value);
-    const nb::object given =
-        is_sequence ? nb::handle{x}.attr("_elements")(nb::handle{value}) : nb::borrow(value);
-    const operands both{std::array{x, given.ptr()}.data(), 2};
-    if (!both.valid) refuse(value, "a tensor, an array or a number");
-    call(heddle_tensor_assign, handle_of(x), at.data(), at.size(), &both.values[1]);
+    update(heddle_tensor_assign, x, key, value);
     return nb::borrow(x);
   }));
   return done.is_valid() ? 0 : -1;
@@ -293,6 +301,8 @@ void define_tensor_type(nb::module_& module) {
   define(module, "set_tensor_type",
          [](nb::type_object type) { tensor_type = reinterpret_cast<PyTypeObject*>(type.release().ptr()); });
   define(module, "is_tensor", is_tensor);
+  define(module, "add_at",
+         [](nb::handle x, nb::handle key, nb::handle value) { update(heddle_tensor_add_at, x, key, value); });
 
   static PyMethodDef functions[]{
       {"apply", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(apply_function)), METH_FASTCALL,

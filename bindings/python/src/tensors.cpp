@@ -164,7 +164,17 @@ void define_rearranging(nb::module_& module) {
   define_query(module, "triu", heddle_tensor_triu);
 }
 
+heddle_tensor tensor_or_null(handle object) { return object.is_none() ? nullptr : tensor_of(object); }
+
 void define_searching(nb::module_& module) {
+  define(module, "bincount", [](handle x, handle weights, handle least_length) {
+    return tensor_from(heddle_tensor_bincount, tensor_of(x), tensor_or_null(weights),
+                       integer_of(least_length));
+  });
+  define(module, "histogram", [](handle x, handle edges, handle weights, bool evenly_spaced) {
+    return tensor_from(heddle_tensor_histogram, tensor_of(x), tensor_of(edges), tensor_or_null(weights),
+                       evenly_spaced);
+  });
   define_query(module, "searchsorted", heddle_tensor_searchsorted);
   define_query(module, "isin", heddle_tensor_isin);
   define(module, "unique", [](handle x, bool indices, bool inverse_indices, bool counts) {

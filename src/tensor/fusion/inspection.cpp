@@ -34,16 +34,26 @@ region region_of(const node& stored) {
   return elements;
 }
 
+void add(const inspection& watch, const node& stored, bool writes) {
+  const region elements = region_of(stored);
+  if (!is_complex(stored.type) && stored.type != dtype::bfloat16) return watch.add(elements, writes);
+  // The size of these doesn't tell where their NaNs are.
+  note_fields(elements, stored.type == dtype::bfloat16    ? mark_fields<bfloat16>
+                        : stored.type == dtype::complex64 ? mark_fields<complex<float>>
+                                                          : mark_fields<complex<double>>);
+  watch.add_compound(elements, writes);
+}
+
 }  // namespace
 
 void add_output(const inspection& watch, const node& stored) {
-  if (watch.is_open() && stored.size > 0) watch.add(region_of(stored), true);
+  if (watch.is_open() && stored.size > 0) add(watch, stored, true);
 }
 
 void add_inputs(const inspection& watch, const node& value) {
   if (!watch.is_open() || value.size == 0) return;
   walk(value, [&](const node& each) {
-    if (each.is_stored() && each.size > 0) watch.add(region_of(each), false);
+    if (each.is_stored() && each.size > 0) add(watch, each, false);
     return true;
   });
 }

@@ -4,7 +4,6 @@
 #include <limits>
 #include <numbers>
 
-#include "support/formatted.hpp"
 #include "tensor/ops/complex_math.hpp"
 
 namespace heddle::detail::fusion {
@@ -156,24 +155,14 @@ node_ptr combine_complex(const queue& q, op which, std::span<const term> terms, 
                    which == op::real ? 0 : 1);
   }
   if (which == op::where) {
-    const value condition = converted(
-        terms[0].whole ? terms[0].whole : make_constant(q, dtype::boolean, terms[0].value.as<bool>()),
-        dtype::boolean);
+    const value condition =
+        terms[0].whole ? terms[0].whole : make_constant(q, dtype::boolean, terms[0].value);
     return joined(where(condition, split(q, terms[1], type), split(q, terms[2], type)));
   }
   std::array<parts, 3> given;
   for (std::size_t k = 0; k < terms.size(); ++k) given[k] = split(q, terms[k], type);
   const value real = real_result(which, given[0], given[1]);
   return real.whole ? real.whole : joined(complex_result(which, terms, given, type));
-}
-
-node_ptr converted(const node_ptr& x, dtype type) {
-  if (!is_complex(x->type) || is_complex(type)) return as_type(x, type);
-  if (type == dtype::boolean) return (!is_zero(parts_of(x))).whole;
-  throw error{
-      errc::type_mismatch,
-      formatted("{} can't become {}, which has no imaginary part", to_string(x->type), to_string(type)),
-      "Take real, imag or abs of it first."};
 }
 
 tensor from_parts(const tensor& re, const tensor& im) {

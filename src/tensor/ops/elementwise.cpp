@@ -49,7 +49,7 @@ dtype least_float(std::span<const term> terms, dtype common) {
 
 /// As an input of a step that computes in `type`.
 node_ptr input_of(const queue& q, const term& given, dtype type) {
-  if (given.whole) return converted(given.whole, working_type(type));
+  if (given.whole) return as_type(given.whole, working_type(type));
   const bool rounds = type != working_type(type);
   return make_constant(q, working_type(type),
                        rounds ? number_from(bits_of(given.value, type), type) : given.value);
@@ -234,6 +234,13 @@ struct gathered {
 
 }  // namespace
 
+void require_convertible(dtype from, dtype to) {
+  if (!is_complex(from) || is_complex(to) || to == dtype::boolean) return;
+  throw error{errc::type_mismatch,
+              formatted("{} can't become {}, which has no imaginary part", to_string(from), to_string(to)),
+              "Take real, imag or abs of it first."};
+}
+
 void refuse(op which, dtype type, std::string_view remedy) {
   throw error{errc::type_mismatch, formatted("{} can't take {}", describe(which).name, to_string(type)),
               remedy};
@@ -313,7 +320,8 @@ void apply_into(op which, std::span<const operand> operands, const tensor& targe
 tensor astype(const tensor& x, dtype type) {
   const auto held = lock(x.queue());
   type = type_or(type, dtype::none);
-  return publish(type == x.dtype() ? make_copy(node_of(x), type) : converted(node_of(x), type));
+  require_convertible(x.dtype(), type);
+  return publish(make_copy(node_of(x), type));
 }
 
 }  // namespace heddle::tensors

@@ -23,6 +23,8 @@ struct term {
 /// Empties the operands that are temporaries, once their nodes have been taken.
 void spend(std::span<const operand> operands, const tensor* kept);
 
+/// Throws if a conversion would drop an imaginary part.
+void require_convertible(dtype from, dtype to);
 /// Throws for an operation that has no meaning for a type.
 [[noreturn]] void refuse(op which, dtype type, std::string_view remedy);
 

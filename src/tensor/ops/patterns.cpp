@@ -1,11 +1,13 @@
 // Shifting, repeating and leaving out elements.
 
-#include <algorithm>
 #include <utility>
 
+#include "core/base/internals.hpp"
+#include "core/queue/queue_state.hpp"
 #include "support/formatted.hpp"
-#include "tensor/fusion/node.hpp"
+#include "tensor/fusion/evaluate.hpp"
 #include "tensor/ops/axes.hpp"
+#include "tensor/ops/elementwise.hpp"
 
 namespace heddle::tensors {
 
@@ -41,6 +43,21 @@ tensor repeat_unevenly(const tensor& x, const tensor& counts, int axis) {
   return take(x, searchsorted(ends, arange(x.queue(), 0, total), side::right), axis);
 }
 
+/// The elements from `cut` on along an axis and then those before, as a gather that fuses with what reads it.
+tensor rotated(const tensor& x, int axis, index_t cut) {
+  const auto held = lock(x.queue());
+  const node_ptr& source = node_of(x);
+  if (source->does == action::view) evaluate(*source);
+  const dims strides = strides_of(*source);
+  const index_t length = x.shape()[axis];
+  dims along = repeated(0, x.rank());
+  along[axis] = 1;
+  const node_ptr wraps =
+      combine(op::greater_equal, make_positions(x.queue(), x.shape(), along), length - cut);
+  const node_ptr moved = combine(op::where, wraps, (cut - length) * strides[axis], cut * strides[axis]);
+  return publish(make_gather(source, combine(op::add, make_positions(x.queue(), x.shape(), strides), moved)));
+}
+
 /// For each position of the last two axes, how far it lies above the main diagonal.
 tensor diagonals(const tensor& x) {
   if (x.rank() < 2) {
@@ -54,7 +71,11 @@ tensor diagonals(const tensor& x) {
 
 tensor roll(const tensor& x, index_t shift, index_t axis) {
   const int along = axis_of(axis, x.rank());
-  const index_t cut = -(shift % std::max<index_t>(x.shape()[along], 1));
+  if (x.size() == 0) return copy_of(x);
+  const index_t length = x.shape()[along];
+  const index_t cut = (length - shift % length) % length;
+  // A CPU copies two runs of elements much faster than it gathers them.
+  if (!detail::state_of(x.queue()).device.synchronous()) return rotated(x, along, cut);
   return concat({index_along(x, along, slice{.start = cut}), index_along(x, along, slice{.stop = cut})},
                 along);
 }

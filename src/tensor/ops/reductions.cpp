@@ -6,7 +6,6 @@
 #include "support/formatted.hpp"
 #include "tensor/fusion/evaluate.hpp"
 #include "tensor/ops/axes.hpp"
-#include "tensor/ops/complex.hpp"
 #include "tensor/ops/elementwise.hpp"
 
 namespace heddle::tensors {
@@ -119,12 +118,13 @@ class reducer {
 dtype float_type(dtype of) { return is_inexact(of) ? of : dtype::float64; }
 
 node_ptr reduce_node(reduction how, const node_ptr& x, const reducer& over, const reduce_options& options) {
-  const auto in = [&](dtype type) { return as_type(converted(x, type), working_type(type)); };
+  const auto in = [&](dtype type) { return as_type(as_type(x, type), working_type(type)); };
   const dtype inexact = float_type(x->type);
   switch (how) {
     case reduction::sum:
     case reduction::prod: {
       const dtype type = type_or(options.dtype, sum_type(x->type));
+      require_convertible(x->type, type);
       return as_type(how == reduction::sum ? over.sum(in(type)) : over.product(in(type)), type);
     }
     case reduction::mean:

@@ -105,7 +105,8 @@ void selection::apply(const tensor& given) {
     ++axis_;
   } else {
     const int rank = picks->shape.size();
-    if (!std::equal(picks->shape.begin(), picks->shape.end(), source_->shape.begin() + axis_)) {
+    const auto fits_axis = [](index_t own, index_t extent) { return own == extent || own == 0; };
+    if (!std::equal(picks->shape.begin(), picks->shape.end(), source_->shape.begin() + axis_, fits_axis)) {
       throw error{errc::out_of_bounds, formatted("a mask of shape {} doesn't match the shape {} from axis {}",
                                                  text_of(picks->shape), text_of(source_->shape), axis_)};
     }
@@ -173,6 +174,7 @@ node_ptr selection::superseded() const {
 node_ptr fitted(const tensor& target, const dims& shape, const operand& value) {
   const tensor* whole = handles::tensor_in(value);
   if (whole == nullptr) return make_constant(target.queue(), target.dtype(), handles::number_in(value));
+  require_convertible(whole->dtype(), target.dtype());
   tensor own = *whole;
   while (own.rank() > shape.size() && own.shape()[0] == 1) own = squeeze(own, dims{0});
   if (broadcasts_to(own.shape(), shape)) return node_of(own);

@@ -908,6 +908,28 @@ functions! {
         inverse_indices: *mut heddle_tensor,
         counts: *mut heddle_tensor,
         values: *mut heddle_tensor) -> heddle_status;
+    /// `x[subscripts] += value`, where an element that is picked several times gets all its values.
+    fn heddle_tensor_add_at(
+        x: heddle_tensor,
+        subscripts: *const heddle_subscript,
+        count: i32,
+        value: *const heddle_operand) -> heddle_status;
+    /// How often each integer from zero up occurs in a vector, or the sum of its `weights`, which may be
+    /// null. It waits for the greatest, since the result has one more element than that, or `least_length`.
+    fn heddle_tensor_bincount(
+        x: heddle_tensor,
+        weights: heddle_tensor,
+        least_length: i64,
+        result: *mut heddle_tensor) -> heddle_status;
+    /// How many elements lie between each two neighbours of `edges`, or the sum of their `weights`, which may
+    /// be null. The edges never fall, and the last bin has both of its own. Set `evenly_spaced` only for
+    /// those of linspace.
+    fn heddle_tensor_histogram(
+        x: heddle_tensor,
+        edges: heddle_tensor,
+        weights: heddle_tensor,
+        evenly_spaced: i32,
+        result: *mut heddle_tensor) -> heddle_status;
     /// A loop from C++ text. `parameters` is as in "float a, const float* x, float* y". `body` runs once for
     /// each index `i`, of `n`. `preamble`, which may be null, declares the structs and HEDDLE_FUNCTIONs that
     /// they use. It is compiled when a device first needs it.
