@@ -22,8 +22,8 @@ class Author:
         return chosen() if callable(chosen) else chosen
 
     def dtype(self, sort):
-        return self.pick(
-            *(each for each in DTYPES if (each.kind == "f") == (sort == "real") and each.kind != "b")
+        return self.random.choice(
+            [each for each in DTYPES if (each.kind == "f") == (sort == "real") and each.kind != "b"]
         )
 
     def small(self):

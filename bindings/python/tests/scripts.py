@@ -53,5 +53,5 @@ def assert_as_numpy(line, data=DATA):
         _compare(list(tensors.values()), list(arrays.values()), as_tensors=True)
 
 
-def lines(text):
-    return text.strip().splitlines()
+def lines(*texts):
+    return [line for text in texts for line in text.strip().splitlines()]

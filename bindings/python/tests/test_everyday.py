@@ -47,6 +47,7 @@ np.array([[1, 2], [3, 4]], float, ndmin=3), np.zeros((2, 3), order="F").strides,
 np.zeros_like(k, shape=5), np.full_like(a, v[0]), np.copy(a), np.ones_like(a, bool)
 np.linspace(0, 1), np.linspace(1, 2, 4, False, True)
 np.logspace(0, 2, 3), np.eye(2, 3, 1, int), np.tri(3, 4, -1)
+np.linspace(np.float32(0), 1, 3)
 np.linspace(v[:2], w[0], 3), np.meshgrid(v, w[:2], sparse=True), np.meshgrid(v, i), a[np.ix_([0, 2], m[0])]
 np.mgrid[0:2, 0:1:3j], np.ogrid[:2, 1:7:2]
 np.indices((2, 3)), np.identity(2), np.fromfunction(np.add, (2, 3))
@@ -92,12 +93,24 @@ a.dot(b), np.dot(v, w), np.dot(2, a)
 np.dot(a, t.swapaxes(1, 2)), np.vdot(a, f), np.inner(t, s), np.outer(v, k)
 np.kron(a, v), np.cross(a[:, :3], v[:3])
 np.tensordot(t, a), np.matmul(a, s, out=f), np.linalg.matrix_power(k[:, :3], 5)
-np.linalg.multi_dot([v[:3], a, s, b])
+np.linalg.multi_dot([v[:3], a, s, b]), np.inner(2, a)
 np.einsum("ij,jk", a, b), np.einsum("ij,ij->i", a, k), np.einsum("i,j->ji", v, w), np.einsum("ii", s)
 np.einsum("...j,jk->...k", t, b)
 np.einsum("bij,bkj->bik", t, t), np.einsum("ij,jk,lk->li", a, s, s, optimize=True)
 np.einsum("iji->j", t[:, :, :2]), np.einsum("ba", a)
 np.einsum("ij,ij->j", a[:1], a), np.einsum("ij,->", k, k[0, 0])
+"""
+COUNTING = """
+np.add.at(v, i, w), np.add.at(k, (i % 3, i % 4), 1), np.subtract.at(a, [0, 0, 2], s[0]), np.add.at(f, m, 0.5)
+np.bincount(i), np.bincount(i, w, 9), np.bincount([1, 1, 3], v[:3]), np.bincount(m[0])
+np.histogram(a), np.histogram(v, 4, (-1, 1), True), np.histogram(k, [-5, 0, 1, 9], weights=f)
+np.histogram(f, 3), np.histogram(i, np.arange(8) - 0.5), np.histogram(v[:0], 2)
+np.histogram2d(v, w, (2, 3)), np.histogram2d(v, i, 3, [[-1, 1], [0, 6]], True, w)
+"""
+COMPLEX = """
+z.real, z.imag, z.conj(), np.angle(z), z.mean(0), z.std(), z.round(1), np.linalg.norm(z), np.isclose(z, a)
+np.vdot(z, z), np.cov(z), np.einsum("ij,kj", z, a), np.pad(z, 1), np.correlate(z[0], z[1], "full")
+z.real[0] = 1; z.imag = a; z[1].imag *= 2; np.nanvar(z, 1)
 """
 CALCULUS = """
 np.diff(a, 2, 1), np.diff(i, prepend=0), np.gradient(a), np.gradient(k, 0.5, axis=1, edge_order=2)
@@ -106,6 +119,18 @@ np.interp(a * 5, w.cumsum() - 4, v), np.interp(i, [1, 3, 5], [2, 0, 7], -1, 9)
 np.convolve(v, w[:4]), np.convolve(i[:4], v, "same"), np.correlate(v, w[:3]), np.correlate(w[:4], v, "same")
 np.convolve(v, n[0])
 """
+GROUPS = [
+    REDUCTIONS,
+    ELEMENTWISE,
+    MAKING,
+    REARRANGING,
+    WRITING,
+    ORDERING,
+    PRODUCTS,
+    COUNTING,
+    COMPLEX,
+    CALCULUS,
+]
 
 
 @pytest.fixture
@@ -114,14 +139,7 @@ def no_host(monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@pytest.mark.parametrize(
-    "line",
-    [
-        line
-        for group in (REDUCTIONS, ELEMENTWISE, MAKING, REARRANGING, WRITING, ORDERING, PRODUCTS, CALCULUS)
-        for line in lines(group)
-    ],
-)
+@pytest.mark.parametrize("line", lines(*GROUPS))
 def test_a_form_runs_on_the_device_with_numpys_result(line, no_host):
     assert_as_numpy(line)
 

@@ -30,7 +30,9 @@ __all__ = ["convolve", "correlate", "diff", "gradient", "interp", "trapezoid"]
 def diff(
     x: Operand, /, n: int = 1, axis: int = -1, prepend: Operand | None = None, append: Operand | None = None
 ) -> Tensor:
-    return xp.diff(tensor(x), n, axis, prepend=prepend, append=append)
+    x = tensor(x)
+    before, after = (each if each is None else tensor(each, x) for each in (prepend, append))
+    return xp.diff(x, n, axis, prepend=before, append=after)
 
 
 def _write_slopes(result: Tensor, f: Tensor, spacing: Any, edge_order: int) -> None:

@@ -42,6 +42,8 @@ def linspace(
     steps = num - 1 if endpoint else num
     if isinstance(start, NUMBERS) and isinstance(stop, NUMBERS):
         ends: Any = (start, stop)
+        if dtype is None and (isinstance(start, np.inexact) or isinstance(stop, np.inexact)):
+            dtype = np.result_type(start, stop, 1.0)
         values = xp.linspace(start, stop, num, dtype=dtype, device=device, endpoint=endpoint)
     else:
         if dtype is not None and dtype_of(dtype).kind in "biu":

@@ -87,7 +87,11 @@ def insert(arr: Operand, obj: Any, values: Operand, axis: int | None = None) -> 
     x, axis = along(tensor(arr, values), axis)
     if type(obj) is not int or abs(obj) > x.shape[axis]:
         raise HostOnlyError
-    given = xp.asarray(values, x.dtype, device=x.queue)
+    given = (
+        xp.full((), values, x.dtype, device=x.queue)
+        if isinstance(values, NUMBERS)
+        else xp.asarray(values, x.dtype, device=x.queue)
+    )
     slices = xp.moveaxis(given.reshape((1,) * (x.ndim - given.ndim) + given.shape), 0, axis)
     slices = xp.broadcast_to(slices, (*x.shape[:axis], slices.shape[axis], *x.shape[axis + 1 :]))
     return xp.concat((x[on_axis(axis, slice(obj))], slices, x[on_axis(axis, slice(obj, None))]), axis)

@@ -54,7 +54,7 @@ def vdot(a: Operand, b: Operand, /) -> Tensor:
 def inner(a: Operand, b: Operand, /) -> Tensor:
     """The sum of products over the last axes."""
     a, b = tensors(a, b)
-    return dot(a, b.mT if b.ndim > 1 else b)
+    return dot(a, b.mT if b.ndim > 1 and a.ndim > 0 else b)
 
 
 @form_of(np.outer, np.linalg.outer)

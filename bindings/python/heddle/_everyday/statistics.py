@@ -158,7 +158,11 @@ def histogram2d(
     choices = zip(
         points, bins if is_pair else (bins, bins), (None, None) if range is None else range, strict=True
     )
-    edges = [_edges(each, count, _span(span)) for each, count, span in choices]
+    # Unlike histogram's, edges over a given span are float64 whatever the points are.
+    edges = [
+        _edges(each if span is None else each.astype(xp.float64), count, _span(span))
+        for each, count, span in choices
+    ]
     # An outer bin at each end takes what lies beyond the edges. The last edge belongs to the bin before it.
     places = [
         xp.searchsorted(ends, each, side="right") - (each == ends[-1]).astype(xp.int64)
