@@ -215,7 +215,7 @@ void arguments_test::check_tensors() {
   CHECK_TENSOR(searchsorted, flat, x, 0);
   CHECK_TENSOR(isin, x, flat);
   CHECK_TENSOR(unique, x, unwanted, unwanted, unwanted);
-  CHECK(tensor_add_at, x, &subscript, count(1), &operand);
+  CHECK(tensor_add_at, x, &subscript, count(1), &once);
   CHECK_TENSOR(bincount, flat, unwanted, count(1));
   CHECK_TENSOR(histogram, x, made(heddle_tensor_linspace, q, 0.0, 1.0, 2, 1, 0), optional(x), 1);
 }

@@ -41,7 +41,7 @@ TEST_F(Mistakes, AFieldLeftAtZero) {
   const heddle_subscript no_step{HEDDLE_SUBSCRIPT_KIND_SLICE, 0, 1, 0, nullptr};
   EXPECT_FAILS(INVALID_ARGUMENT, "step", heddle_tensor_index(matrix(1, {1}), &no_step, 1, &result));
   const heddle_number no_dtype{HEDDLE_DTYPE_NONE, 0, 2.5};
-  EXPECT_FAILS(INVALID_ARGUMENT, "an int64, a uint64 or a float64",
+  EXPECT_FAILS(INVALID_ARGUMENT, "an int64, a uint64, a float64",
                heddle_tensor_full(q, nullptr, 0, &no_dtype, HEDDLE_DTYPE_NONE, &result));
 }
 
