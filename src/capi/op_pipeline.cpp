@@ -62,7 +62,8 @@ class op_pipeline {
       values_.at(k) = tensors::item(tensors::copy_from(host, {.data = bytes.data, .dtype = type}));
     } else {
       arrays_.push_back(bytes);
-      arrays_.back().is_real = detail::row_of(type).family == detail::family::real;
+      // A real of two bytes is searched for float16's NaNs.
+      arrays_.back().is_real = detail::row_of(type).family == detail::family::real && type != dtype::bfloat16;
     }
   }
 

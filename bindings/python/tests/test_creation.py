@@ -140,8 +140,8 @@ def test_every_sample_file_loads_or_is_refused_by_its_type():
         rows = list(csv.DictReader(table, delimiter="\t"))
     assert {row["file"] for row in rows} == {path.name for path in NPY.glob("*.npy")}
     for row in rows:
-        if row["dtype"] in {">c16", "structured"}:
-            with pytest.raises(hd.Error, match="c16" if row["dtype"] == ">c16" else "structured"):
+        if row["dtype"] == "structured":
+            with pytest.raises(hd.Error, match="structured"):
                 hd.load(NPY / row["file"])
             continue
         x = hd.load(NPY / row["file"])
@@ -149,7 +149,7 @@ def test_every_sample_file_loads_or_is_refused_by_its_type():
         assert ("x".join(map(str, x.shape)) or "scalar") == row["shape"]
         assert int(hd.count_nonzero(x)) == int(row["nnz"])
         weights = hd.arange(1.0, x.size + 1).reshape(x.shape)
-        for terms, name in ((x, "sum_real"), (x * weights, "weighted_sum")):
+        for terms, name in ((hd.real(x), "sum_real"), (hd.real(x) * weights, "weighted_sum")):
             total = math.fsum(terms.reshape(-1).tolist()) if row[name] != "nan" else float(hd.sum(terms))
             assert total == pytest.approx(float(row[name]), rel=1e-12, nan_ok=True), row["file"]
         np.testing.assert_array_equal(x, np.load(NPY / row["file"]))
