@@ -1,7 +1,7 @@
 # Generated kernels start with the text of these files.
-list(APPEND embedded element.hpp locate.hpp gpu/arguments.cuh gpu/elements.cuh gpu/rows.cuh)
+list(APPEND embedded element.hpp locate.hpp gpu/arguments.cuh gpu/cells.cuh gpu/elements.cuh gpu/rows.cuh gpu/short_rows.cuh)
 list(TRANSFORM embedded PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-heddle_embed(files "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/heddle/detail/tensor_ops.hpp" ${embedded})
+heddle_embed(files "${CMAKE_CURRENT_SOURCE_DIR}" ${embedded})
 string(REGEX REPLACE "#(include \"heddle/detail|pragma once)[^\n]*" "" files "${files}")
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/tensor/source/embedded.inc" CONTENT "@files@" @ONLY)
 

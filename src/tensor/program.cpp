@@ -28,7 +28,7 @@ int pass_count(const program& work) {
   return count;
 }
 
-pass pass_of(const program& work, int number) {
+pass pass_of(const program& work, int number, const std::bitset<most_steps>& known) {
   pass made{.needs = {}, .results = {}, .stores = number == storing_pass(work)};
   for (const step& each : work.all_steps()) {
     if (each.does == action::fold && each.stage == number + 1) made.results.set(each.inputs[0]);
@@ -41,7 +41,7 @@ pass pass_of(const program& work, int number) {
   for (int s = work.step_count - 1; s >= 0; --s) {
     const step& each = work.steps[s];
     if (each.does == action::locate && each.stage == number) made.needs.set(s);  // It may fail.
-    if (!made.needs[s] || each.per_row || !each.has_inputs()) continue;
+    if (!made.needs[s] || known[s] || each.per_row || !each.has_inputs()) continue;
     for (const int input : each.inputs) made.needs.set(input);
   }
   return made;

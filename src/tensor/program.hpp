@@ -143,7 +143,8 @@ struct pass {
 std::size_t partial_bytes(const program& work);
 
 int pass_count(const program& work);
-/// It ends the folds whose stage is one more than `number`.
-pass pass_of(const program& work, int number);
+/// It ends the folds whose stage is one more than `number`. It needs none of the inputs of the steps in
+/// `known`.
+pass pass_of(const program& work, int number, const std::bitset<most_steps>& known = {});
 
 }  // namespace heddle::detail::fusion

@@ -30,6 +30,11 @@ foreach(device IN ITEMS sequential threads ${tested_vendor})
 endforeach()
 add_conformance_test(tensor.sim tensor_tests sim HEDDLE_SIM_SEED=1 HEDDLE_SIM_DEVICES=2)
 
+# Every program through the host's compiler, which otherwise takes only those that run for long.
+add_conformance_test(tensor.threads.compiled tensor_tests threads HEDDLE_FUSED_COMPILER=wait HEDDLE_TEST_EXAMPLES=3
+  GTEST_FILTER=Planner.*:Picking.TheLast* GTEST_RANDOM_SEED=1)
+set_tests_properties(tensor.threads.compiled PROPERTIES LABELS toolchain)
+
 # The devices that have a BLAS, again without it.
 foreach(device IN ITEMS threads cuda)
   if(TEST tensor.${device})

@@ -22,8 +22,8 @@ class random_program {
  public:
   random_program(const hd::queue& q, unsigned seed, bool is_eager)
       : q_{q}, random_{seed}, is_eager_{is_eager} {
-    const dims shapes[]{{7, 5},    {3, 70}, {40, 40},    {9, 4, 3}, {70, 20},
-                        {5, 1100}, {600},   {3, 17, 33}, {100, 96}, {2, 9000}};
+    const dims shapes[]{{7, 5},      {3, 70},   {40, 40},  {9, 4, 3}, {70, 20},  {5, 1100}, {600},
+                        {3, 17, 33}, {100, 96}, {300, 10}, {20, 16},  {70, 256}, {2, 9000}};
     shape_ = shapes[below(std::size(shapes))];
     type_ = std::array{dtype::float32, dtype::float64, dtype::int32}[below(3)];
     for (tensor& each : known_) each = input(shape_);
@@ -93,7 +93,8 @@ class random_program {
       case 9:
         return b + step(mean(a));
       case 10:
-        return step(sum(step(step(expand_dims(a, -1)) * input({3})), {.axes = {-1}})) + b;
+        return step(sum(step(step(expand_dims(a, -1)) * input({below(2) == 0 ? 3 : 12})), {.axes = {-1}})) +
+               b;
       case 11: {
         const tensor turned = step(permute_dims(step(clone(q_, permute_dims(a)))));
         return step(b + turned) - step(sum(turned, along));
@@ -117,8 +118,7 @@ DEVICE_TEST(Planner, RandomProgramsHaveTheBitsOfTheirSteps) {
   // A vendor's device compiles each new formula, or interprets it slowly.
   const bool is_quick = q.policy() == hd::policy::sequential || q.policy() == hd::policy::threads;
   const unsigned programs = asked != nullptr ? std::stoi(asked) : is_quick ? 150 : 10;
-  const auto first =
-      static_cast<unsigned>(asked != nullptr ? testing::UnitTest::GetInstance()->random_seed() : 0);
+  const auto first = static_cast<unsigned>(GTEST_FLAG_GET(random_seed));
   for (unsigned seed = first; seed < first + programs; ++seed)
     ASSERT_TRUE(random_program(q, seed, false).run(8) == random_program(reference, seed, true).run(8))
         << seed;
@@ -179,6 +179,30 @@ DEVICE_TEST(Planner, ViewsOfAWaitingTensorShareItsElements) {
   EXPECT_THAT(download<int>(y), ElementsAre(10, 20, 35, 45));
   EXPECT_THAT(download<int>(turned), ElementsAre(10, 35, 20, 45));
   EXPECT_THAT(download<int>(earlier), ElementsAre(31, 41));
+}
+
+DEVICE_TEST(Planner, ALoopLearnsWhichResultsToKeep) {
+  const tensor a = ts::full(q, {1 << 16}, 3, dtype::float32);
+  const tensor b = ts::full(q, {1 << 16}, 4, dtype::float32);
+  for (const std::size_t arrays : {1, 2}) {
+    const std::size_t before = in_use(q);
+    const tensor gap = a * 0.5 - b;
+    const tensor size = abs(gap) / b;
+    size.evaluate();
+    EXPECT_EQ(in_use(q) - before, arrays * sizeof(float) << 16U);
+    EXPECT_THAT(download<float>(gap), testing::Each(-2.5));
+  }
+}
+
+DEVICE_TEST(Planner, ComponentsThatShareATermKeepTheirOrder) {
+  const auto forces = [](const hd::queue& on, bool is_eager) {
+    const tensor p = ts::uniform(on, {200, 3}, 1, 0.0, 1.0, dtype::float32);
+    const tensor gap = p - expand_dims(p, 1);
+    const tensor terms = gap / sqrt(sum(gap * gap, {.axes = {2}, .keepdims = true}) + 1);
+    if (is_eager) terms.evaluate();
+    return bits_of(sum(terms, {.axes = {1}}));
+  };
+  EXPECT_EQ(forces(q, false), forces(hd::queue{hd::device::select("sequential")}, true));
 }
 
 DEVICE_TEST(Planner, AChainThatLeansRightIsSplit) {

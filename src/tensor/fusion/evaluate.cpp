@@ -66,8 +66,8 @@ node_ptr room_for(node& x) {
 struct request {
   node& root;
   std::span<const node_ptr> company;
-  /// All the company will be evaluated, so whatever one of them needs first may join too.
-  bool needs_company;
+  /// It and all its company are cuts of another kernel, so whatever one of them needs first may join too.
+  bool is_cut;
   bool is_split;
   /// Once memory has run short: the root's. The kernel then stores nothing else.
   node_ptr room;
@@ -86,6 +86,7 @@ class plan {
   std::vector<node_ptr> run() {
     if (kernel_.cuts().empty() && !asked_.room) add_company();
     if (!kernel_.cuts().empty()) return std::move(kernel_.cuts());
+    note_regrets(kernel_);
     allocate();
     arrange(owner(), kernel_);
     if (node_ptr copy = terms_in_order()) return {copy};
@@ -97,7 +98,8 @@ class plan {
       for (const result& each : results_) add_output(watch, *each.memory);
       launch(owner(), kernel_, name);
     }
-    return settle_all();
+    settle_all();
+    return {};
   }
 
  private:
@@ -149,9 +151,9 @@ class plan {
         asked_.company.begin() + static_cast<std::ptrdiff_t>(std::min(asked_.company.size(), most_tries))};
     for (std::size_t k = 0; k < company.size(); ++k) {
       const bool is_inside = std::ranges::count(kernel_.visits(), company[k].get(), &lowering::visit::of) > 0;
-      if (is_inside && !asked_.needs_company) continue;
+      if (is_inside && !asked_.is_cut) continue;
       for (node_ptr& needed : try_to_add(node_ptr{company[k]})) {
-        if (asked_.needs_company && company.size() < 2 * most_tries) company.push_back(std::move(needed));
+        if (asked_.is_cut && company.size() < 2 * most_tries) company.push_back(std::move(needed));
       }
     }
     std::vector<wanted_node> wanted = wanted_in(kernel_, roots());
@@ -213,9 +215,8 @@ class plan {
     return nullptr;
   }
 
-  /// Returns the folds that are now left with their chunks to combine.
-  std::vector<node_ptr> settle_all() {
-    std::vector<node_ptr> unfinished;
+  /// A fold that is left with its chunks to combine goes on waiting.
+  void settle_all() {
     for (result& each : results_) {
       if (!leaves_chunks(each)) {
         settle(*each.of, *each.memory);
@@ -225,9 +226,7 @@ class plan {
       each.of->axes = 1;
       each.of->weight = 2;
       each.of->inlined = false;
-      if (each.keeper) unfinished.push_back(each.keeper);
     }
-    return unfinished;
   }
 
   request& asked_;
@@ -250,7 +249,7 @@ void carry_out(request asked) {
   if (x.does == action::view) {
     const node_ptr base = x.inputs[0];
     x.failed = true;
-    carry_out({*base, asked.company, asked.needs_company, asked.is_split, nullptr});
+    carry_out({*base, {}, false, asked.is_split, nullptr});
     x.failed = false;
     if (!x.is_stored()) settle_view(x);
   }
@@ -262,15 +261,19 @@ void carry_out(request asked) {
     if (x.size > 0) copy_whole(*packed_source(x), *result);
     return settle(x, *result);
   }
+  waiting_steps& waiting = waiting_steps::of(x.owner);
+  waiting.shed(x.size * size_of(x.type), false);
   while (!x.is_stored()) {
     try {
-      evaluate_all(try_to_run(asked));
+      std::vector<node_ptr> first = try_to_run(asked);
+      if (first.empty() && asked.is_cut) break;
+      evaluate_cuts(std::move(first));
     } catch (const error& failure) {
       if (failure.code() != errc::out_of_memory || asked.room) throw;
       asked.room = room_for(x);
     }
   }
-  waiting_steps::of(x.owner).shed(0, false);
+  waiting.drop_checked();
 }
 
 }  // namespace
@@ -279,9 +282,12 @@ void evaluate(node& x) { evaluate(x, {}); }
 void evaluate(node& x, std::span<const node_ptr> company) {
   if (!x.is_stored()) carry_out({x, company, false, false, nullptr});
 }
+void evaluate_with_others(node& x) {
+  if (!x.is_stored()) evaluate(x, waiting_steps::of(x.owner).finished(x.size, most_tries));
+}
 void evaluate_to_split(node& x) { carry_out({x, {}, false, true, nullptr}); }
 
-void evaluate_all(std::vector<node_ptr> nodes) {
+void evaluate_cuts(std::vector<node_ptr> nodes) {
   for (std::size_t k = 0; k < nodes.size(); ++k) {
     carry_out({*nodes[k], std::span{nodes}.subspan(k + 1), true, false, nullptr});
     nodes[k] = nullptr;

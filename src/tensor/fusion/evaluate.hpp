@@ -12,11 +12,14 @@ namespace heddle::detail::fusion {
 void evaluate(node& x);
 /// The same, and those of `company` that share its work are stored by its kernel too.
 void evaluate(node& x, std::span<const node_ptr> company);
+/// The same for a result that the user has asked for. Its company is the tensors that no step reads.
+void evaluate_with_others(node& x);
 /// The same for a node whose graph has grown too large, so that the tensors in it are likely to be used
 /// again.
 void evaluate_to_split(node& x);
-/// Evaluates them all, in as few kernels as it can.
-void evaluate_all(std::vector<node_ptr> nodes);
+/// Runs the kernels that another needs first, as few as it can. A fold's chunks may be left for that one to
+/// combine.
+void evaluate_cuts(std::vector<node_ptr> nodes);
 
 /// Sets the elements of `target` to `value`, which broadcasts to it, as if `value` were copied first.
 void write(const node_ptr& target, const node_ptr& value);

@@ -79,6 +79,13 @@ bool frame::varies_along(const dims& shape, unsigned axes) const {
   return through >= 0;
 }
 
+bool frame::agrees_with(const frame& other, const dims& shape) const {
+  for (int d = 0; d < shape.size(); ++d) {
+    if (shape[d] != 1 && along(shape, d) != other.along(shape, d)) return false;
+  }
+  return through == other.through;
+}
+
 frame frame::under_view(const node& view) const {
   const node& base = *view.inputs[0];
   const bool is_whole = view.size == base.size && is_packed(view.shape, view.strides);

@@ -31,6 +31,9 @@ class frame {
   /// Whether the element differs along any of the kernel's `axes`.
   bool varies_along(const dims& shape, unsigned axes) const;
 
+  /// Whether they need the same element of a node of this shape.
+  bool agrees_with(const frame& other, const dims& shape) const;
+
   /// The frame of a waiting view's input.
   frame under_view(const node& view) const;
   /// The frame of a fold's input, whose folded axes follow the kernel's `axes`.

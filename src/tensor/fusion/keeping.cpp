@@ -1,6 +1,11 @@
 #include "tensor/fusion/keeping.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <string_view>
+#include <utility>
+
+#include "tensor/fusion/waiting.hpp"
 
 namespace heddle::detail::fusion {
 
@@ -39,8 +44,30 @@ std::vector<wanted_node> wanted_in(const lowering& kernel, std::span<const node*
   return found;
 }
 
+namespace {
+
+constexpr std::size_t most_regrets = 4096;
+
+/// It is the same in each round of a loop, and never zero.
+std::size_t place_of(const lowering::visit& found, const lowering& kernel) {
+  const auto steps = kernel.draft().all_steps();
+  const std::string_view bytes{reinterpret_cast<const char*>(steps.data()), steps.size_bytes()};
+  return (std::hash<std::string_view>{}(bytes) + found.value) << 1U | 1U;
+}
+
+}  // namespace
+
+void note_regrets(const lowering& kernel) {
+  for (const lowering::visit& each : kernel.visits()) {
+    if (each.of->left_out_of == 0 || !each.of->inlined) continue;
+    auto& regrets = waiting_steps::of(each.of->owner).regrets();
+    if (regrets.size() == most_regrets) regrets.clear();
+    regrets.insert(std::exchange(each.of->left_out_of, 0));
+  }
+}
+
 keeping how_to_keep(const wanted_node& wanted, const lowering& kernel, bool is_split) {
-  const node& x = *wanted.found->of;
+  node& x = *wanted.found->of;
   const prices price{x.owner};
   const cost own{x};
   // Keeping it takes a write now and a read later.
@@ -50,8 +77,11 @@ keeping how_to_keep(const wanted_node& wanted, const lowering& kernel, bool is_s
   const bool will_be_used = wanted.has_reader || is_split;
   // In `x = x + dx`, the new x replaces the old.
   const bool is_next_state = own.holds_orphan && !wanted.is_only_folded;
-  return is_small_result || (will_be_used && passes > 2.5) || (is_next_state && passes > 2) ? keeping::if_free
-                                                                                            : keeping::no;
+  if (is_small_result || (will_be_used && passes > 2.5) || (is_next_state && passes > 2))
+    return keeping::if_free;
+  if (x.inlined || x.tensor_count == 0 || passes <= 1.5) return keeping::no;
+  x.left_out_of = place_of(*wanted.found, kernel);
+  return waiting_steps::of(x.owner).regrets().contains(x.left_out_of) ? keeping::if_free : keeping::no;
 }
 
 }  // namespace heddle::detail::fusion

@@ -26,6 +26,9 @@ enum class keeping : std::uint8_t {
   always,   ///< Even in a kernel of its own, since it has been computed before.
 };
 
+/// Call it before a kernel runs. It remembers the nodes that an earlier one would have done better to keep.
+void note_regrets(const lowering& kernel);
+
 /// `is_split` says that the kernel ends in the middle of a longer computation.
 keeping how_to_keep(const wanted_node& wanted, const lowering& kernel, bool is_split);
 

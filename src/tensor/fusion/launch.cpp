@@ -125,7 +125,7 @@ void arrange_folds(program& work, const domain& space, dims kept, dims folded) {
   for_each_load(work, extents_of(work), [&](const index_t* strides, index_t elements) {
     const index_t along = std::abs(strides[work.rank - 1]);
     const index_t across = std::abs(strides[work.split - 1]);
-    if (along != 0) votes += across < along ? elements : -elements;
+    if (along != 0 && across != 0) votes += across < along ? elements : -elements;
   });
   if (votes >= 0 && work.order.rows >= 8 && (votes > 0 || work.order.lanes == 1) &&
       (work.order.lanes == 1 || work.extents[work.split - 1] >= 8))

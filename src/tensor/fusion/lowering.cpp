@@ -137,7 +137,8 @@ int lowering::value_of(node& x, const node_ptr* holder, int in_frame, int part) 
   visit planned{&x, holder, in_frame, part, 0, evaluations};
   for (const visit& each : visits_) {
     if (each.of != &x || each.part != part) continue;
-    if (each.in_frame == in_frame || x.does == action::constant) {
+    if (each.in_frame == in_frame || x.does == action::constant ||
+        own.agrees_with(frames_[each.in_frame], x.shape)) {
       // A result that is ready only at the end can't serve a step that runs before.
       if (is_before_chunks_end_ && space_.order.chunks > 1 && needs_a_fold_[each.value]) break;
       shared_ += x.does != action::constant ? 1 : 0;

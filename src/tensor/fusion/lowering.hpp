@@ -82,6 +82,7 @@ class lowering {
 
   /// Its accesses have strides along the domain's own axes.
   program& draft() { return program_; }
+  const program& draft() const { return program_; }
 
  private:
   int value_of(node& x, const node_ptr* holder, int in_frame, int part);

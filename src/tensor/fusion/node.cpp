@@ -122,7 +122,7 @@ index_t tensor::size() const { return handles::description_of(*this)->size; }
 
 void tensor::evaluate() const {
   const auto held = detail::fusion::lock(queue());
-  detail::fusion::evaluate(*handles::node_of(*this));
+  detail::fusion::evaluate_with_others(*handles::node_of(*this));
 }
 
 }  // namespace heddle::tensors

@@ -84,6 +84,8 @@ struct node {
   bool unchecked = false;
   /// Evaluating it has thrown, so a wait needn't try again.
   bool failed = false;
+  /// If a kernel has left it out though a tensor referred to it: a hash of that kernel, and its place there.
+  std::size_t left_out_of = 0;
   /// The latest walk that has reached it.
   mutable std::uint64_t mark = 0;
   /// The tensors that refer to it. Once there are none, there never will be again.

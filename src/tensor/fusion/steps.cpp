@@ -1,6 +1,8 @@
 // Making the nodes that wait.
 #include <algorithm>
+#include <utility>
 
+#include "tensor/fusion/costs.hpp"
 #include "tensor/fusion/evaluate.hpp"
 #include "tensor/fusion/node.hpp"
 #include "tensor/fusion/waiting.hpp"
@@ -40,6 +42,45 @@ node_ptr make_node(const queue& q, action does, dtype type, const dims& shape, o
   made->does = does;
   made->operation = operation;
   return made;
+}
+
+/// Whether a fold's last axis holds a few components that share work, as those of a force all need each
+/// pair's distance. A fold for each component can then share one kernel, and that work.
+bool has_components(const node& terms, unsigned axes) {
+  const int last = terms.shape.size() - 1;
+  if (terms.size < 1 << 16 || terms.is_stored() || terms.does == action::view || has_axis(axes, last))
+    return false;
+  const index_t components = terms.shape[last];
+  if (components == 1 || components > 4) return false;
+  const node* shared = nullptr;
+  walk(terms, [&](const node& each) {
+    if (shared == nullptr && !each.is_stored() && each.size * components == terms.size) shared = &each;
+    return each.size == terms.size;
+  });
+  if (shared == nullptr || cost{*shared}.work < 8) return false;
+  // The order mustn't change.
+  dims narrow = terms.shape;
+  narrow[last] = 1;
+  const reduction_order whole = order_for(terms.shape, axes);
+  const reduction_order part = order_for(narrow, axes);
+  return whole.chunks == 1 && part.chunks == 1 && whole.lanes == part.lanes;
+}
+
+node_ptr reduce_components(const node_ptr& x, unsigned axes, op combine, const number& identity, dims shape) {
+  dims narrow = x->shape;
+  const index_t components = std::exchange(narrow[narrow.size() - 1], 1);
+  shape[shape.size() - 1] = 1;
+  const auto component = [&](index_t k) {
+    return reduce(make_view(x, k, narrow, strides_of(*x)), axes, combine, identity, shape);
+  };
+  const node_ptr place = make_positions(x->owner, {components}, {1});
+  node_ptr chosen = component(0);
+  for (index_t k = 1; k < components; ++k) {
+    const node_ptr is_own = make_step(action::compute, dtype::boolean,
+                                      std::array{place, make_constant(x->owner, dtype::int64, k)}, op::equal);
+    chosen = make_step(action::compute, x->type, std::array{is_own, component(k), chosen}, op::where);
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -100,6 +141,7 @@ node_ptr make_located(const node_ptr& indices, index_t length) {
 
 node_ptr reduce(const node_ptr& x, unsigned axes, op combine, const number& identity, const dims& shape) {
   if (x->size == 0) return make_constant(x->owner, x->type, identity, shape);
+  if (has_components(*x, axes)) return reduce_components(x, axes, combine, identity, shape);
   node_ptr made = make_node(x->owner, action::fold, x->type, shape, combine);
   made->axes = axes;
   made->bits[0] = bits_of(identity, x->type);

@@ -145,9 +145,9 @@ void waiting_steps::evaluate_readers(const storage& changing, const node* spared
 }
 
 void waiting_steps::shed(std::size_t bytes, bool desperate) {
+  if (is_paused_) return;
   allocated_since_shedding_ += bytes;
-  if (!is_paused_) drop_checked();
-  if (is_paused_ || (!desperate && allocated_since_shedding_ < bytes_between_sheddings)) return;
+  if (!desperate && allocated_since_shedding_ < bytes_between_sheddings) return;
   allocated_since_shedding_ = 0;
   std::vector<node_ptr> waiting;
   for (const auto& each : steps_) {

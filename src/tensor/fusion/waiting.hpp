@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -30,8 +31,12 @@ class waiting_steps final : public held_back_work {
   void add(const node_ptr& step);
   /// Sees to it that a kernel looks at all of these located indices, by the next wait at the latest.
   void add_check(const node_ptr& located);
+  /// Lets go of the indices that a kernel has checked.
+  void drop_checked();
   /// Up to `most` of the newest that have this size, and that no other step reads.
   std::vector<node_ptr> finished(index_t size, std::size_t most) const;
+  /// Values of `node::left_out_of` whose nodes had to be computed again. A loop's next round keeps them.
+  std::unordered_set<std::size_t>& regrets() { return regrets_; }
   /// Evaluates all that read this memory, which is about to change, but `spared`.
   void evaluate_readers(const storage& changing, const node* spared = nullptr);
   void release(bool retry) override;
@@ -42,11 +47,11 @@ class waiting_steps final : public held_back_work {
   void evaluate_if(const Predicate& chosen, bool spares_inlined = false);
   template <class Predicate>
   void check_if(const Predicate& chosen);
-  void drop_checked();
   void prune();
 
   std::vector<std::weak_ptr<node>> steps_;
   std::vector<node_ptr> checks_;
+  std::unordered_set<std::size_t> regrets_;
   std::size_t prune_at_ = 0;
   std::size_t allocated_since_shedding_ = 0;
   bool is_paused_ = false;

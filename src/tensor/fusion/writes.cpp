@@ -80,6 +80,7 @@ node_ptr set_apart(node_ptr& root) {
   const inspection watch{q, name, {}};
   for (const node_ptr& root : asked.roots) add_inputs(watch, *root);
   for (const node_ptr& target : asked.targets) add_output(watch, *target);
+  note_regrets(kernel);
   arrange(q, kernel);
   launch(q, kernel, name);
   return {};
@@ -90,8 +91,8 @@ void carry_out(writing asked) {
     std::vector<node_ptr> first = try_to_write(
         asked, asked.how == scattering::none ? domain::around(*asked.roots[0], asked.shape, false)
                                              : domain{asked.shape, 0});
-    if (first.empty()) return;
-    evaluate_all(std::move(first));
+    if (first.empty()) return waiting_steps::of(asked.targets[0]->owner).drop_checked();
+    evaluate_cuts(std::move(first));
   }
 }
 

@@ -20,7 +20,7 @@ struct arguments {
   i64 chunk_length;
   i64 chunks;
   i64 cells;
-  /// The rows of a kernel with folds, and else the tiles along a row.
+  /// The rows of a kernel with folds, and else the tiles or segments along a row.
   dimension units;
   dimension dimensions[rank];
   struct {

@@ -1,11 +1,12 @@
 // The frames of a fused kernel with no folds. Each thread has `batch` positions, whose loads are in flight
-// together. `frame[r]` is one of them, and `has(r)` says whether it is real.
+// together. `frame[r]` is one of them, and `has(r)` says whether it is the thread's own.
 
-struct straight_frame {
+/// For rows of any length.
+struct flat_frame {
   const arguments& given;
   offset first;
 
-  HEDDLE_ELEMENT straight_frame(const arguments& all, offset block)
+  HEDDLE_ELEMENT flat_frame(const arguments& all, offset block)
       : given{all}, first{block * (block_size * batch) + static_cast<offset>(threadIdx.x)} {}
 
   HEDDLE_ELEMENT bool has(int r) const { return first + r * block_size < static_cast<offset>(given.size); }
@@ -22,74 +23,66 @@ struct straight_frame {
   }
 };
 
-/// A block has 32 columns of `8 * batch` rows, and a warp takes a patch of 8 by 4 at a time. So it uses whole
-/// sectors of memory in both directions, with no need for shared memory.
-struct tiled_frame {
-  const arguments& given;
-  offset row;
-  offset column;
+/// A group of `threads` takes a segment of a row, so that a batch's addresses differ by constants. A row's last
+/// segment moves back until it fits, and stores only what the one before doesn't.
+struct segment_frame {
+  place first;
+  offset own_from;
 
-  HEDDLE_ELEMENT tiled_frame(const arguments& all, offset block) : given{all} {
+  HEDDLE_ELEMENT segment_frame(const arguments& given, offset block) {
     const auto thread = static_cast<offset>(threadIdx.x);
-    const offset band = given.units.by.divide(block);
-    row = band * (8 * batch) + thread / 128 * (4 * batch) + thread / 8 % 4;
-    column = (block - band * static_cast<offset>(given.units.extent)) * 32 + thread / 32 % 4 * 8 + thread % 8;
+    const offset unit = block * (block_size / threads) + thread / threads;
+    const offset row = split == 0 ? 0 : given.units.by.divide(unit);
+    const offset begin = (unit - row * static_cast<offset>(given.units.extent)) * (threads * batch);
+    const auto length = static_cast<offset>(given.length);
+    given.unravel<0, split>(below(row, static_cast<offset>(given.rows)), first);
+    first.index[rank - 1] = below(begin, length - threads * batch + 1) + thread % threads;
+    own_from = row < given.rows ? begin : length;
   }
 
-  HEDDLE_ELEMENT bool has(int r) const { return row + 4 * r < given.rows && column < given.length; }
+  HEDDLE_ELEMENT bool has(int r) const { return first.index[rank - 1] + r * threads >= own_from; }
   HEDDLE_ELEMENT place operator[](int r) const {
-    place at;
-    given.unravel<0, split>(below(row + 4 * r, static_cast<offset>(given.rows)), at);
-    at.index[rank - 1] = below(column, static_cast<offset>(given.length));
+    place at = first;
+    at.index[rank - 1] += r * threads;
     return at;
   }
 };
 
-/// The cells of one output of a scatter that adds, or keeps the greatest. With `own_cells`, a block gathers its
-/// values in shared memory first.
-template <class T, bool Adds>
-struct scattered {
-  T* cells;
-  T* own;
-  offset count;
+/// A block has 32 columns of 32 rows. An operand that runs across the rows is loaded along its own grain, and
+/// turned in shared memory.
+struct tiled_frame {
+  const arguments& given;
+  offset top;
+  offset left;
+  offset lane = static_cast<offset>(threadIdx.x % 32);
+  offset warp = static_cast<offset>(threadIdx.x / 32);
 
-  static constexpr T identity = Adds ? 0 : static_cast<T>(1ULL << (8 * sizeof(T) - 1));
-
-  HEDDLE_ELEMENT void start() const {
-    for (offset k = threadIdx.x; k < count; k += block_size) own[k] = identity;
-    __syncthreads();
+  HEDDLE_ELEMENT tiled_frame(const arguments& all, offset block) : given{all} {
+    const offset band = given.units.by.divide(block);
+    top = band * 32;
+    left = (block - band * static_cast<offset>(given.units.extent)) * 32;
   }
 
-  HEDDLE_ELEMENT void take(i64 at, T value) const {
-    if (value == identity) return;
-    if constexpr (own_cells == 0) {
-      combine(cells + at, value);
-    } else if constexpr (Adds && sizeof(T) == 8) {
-      // Shared memory adds only 32 bits in one step.
-      auto* halves = reinterpret_cast<u32*>(own + at);
-      const auto low = static_cast<u32>(value);
-      const u32 high = static_cast<u32>(static_cast<u64>(value) >> 32U) + (atomicAdd(halves, low) + low < low);
-      if (high != 0) atomicAdd(halves + 1, high);
-    } else {
-      combine(own + at, value);
-    }
-  }
+  HEDDLE_ELEMENT bool has(int r) const { return top + warp + 8 * r < given.rows && left + lane < given.length; }
+  HEDDLE_ELEMENT place operator[](int r) const { return at(warp + 8 * r, lane); }
+  HEDDLE_ELEMENT place crosswise(int r) const { return at(lane, warp + 8 * r); }
 
-  HEDDLE_ELEMENT void finish() const {
+  template <class T>
+  HEDDLE_ELEMENT void turn(T* values) const {
+    __shared__ T room[32][33];
     __syncthreads();
-    for (offset k = threadIdx.x; k < count; k += block_size) {
-      if (own[k] != identity) combine(cells + k, own[k]);
-    }
+#pragma unroll
+    for (int r = 0; r < batch; ++r) room[lane][warp + 8 * r] = values[r];
+    __syncthreads();
+#pragma unroll
+    for (int r = 0; r < batch; ++r) values[r] = room[warp + 8 * r][lane];
   }
 
  private:
-  static HEDDLE_ELEMENT void combine(T* cell, T value) {
-    if constexpr (Adds) {
-      using word = meta::conditional<sizeof(T) == 8, unsigned long long, unsigned>;
-      atomicAdd(reinterpret_cast<word*>(cell), static_cast<word>(value));
-    } else {
-      using word = meta::conditional<sizeof(T) == 8, long long, int>;
-      gpu::atomic_extreme<true>(reinterpret_cast<word*>(cell), static_cast<word>(value));
-    }
+  HEDDLE_ELEMENT place at(offset row, offset column) const {
+    place found;
+    given.unravel<0, split>(below(top + row, static_cast<offset>(given.rows)), found);
+    found.index[rank - 1] = below(left + column, static_cast<offset>(given.length));
+    return found;
   }
 };

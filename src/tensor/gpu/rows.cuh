@@ -16,16 +16,16 @@ struct row_frame {
 
   HEDDLE_ELEMENT row_frame(const arguments& all, offset block) : given{all} {
     const auto thread = static_cast<offset>(threadIdx.x);
-    const auto units = static_cast<offset>(given.rows * given.chunks);
+    const auto units = static_cast<offset>(has_chunks ? given.rows * given.chunks : given.rows);
     const offset wanted = block * groups + (across ? thread % groups : thread / threads);
     const offset unit = below(wanted, units);
     is_real = wanted < units;
     member = across ? thread / groups : thread % threads;
-    chunk = given.units.by.divide(unit);
+    chunk = !has_chunks ? 0 : split == 0 ? unit : given.units.by.divide(unit);
     given.unravel<0, split>(unit - chunk * static_cast<offset>(given.rows), row);
     begin = chunk * static_cast<offset>(given.chunk_length);
     const offset past = begin + static_cast<offset>(given.chunk_length);
-    end = !is_real ? begin + 1 : past < given.length ? past : static_cast<offset>(given.length);
+    end = has_chunks && past < given.length ? past : static_cast<offset>(given.length);
   }
 
   HEDDLE_ELEMENT void start() { first = begin + member; }
@@ -35,17 +35,19 @@ struct row_frame {
     return first - member - begin < static_cast<offset>(given.chunk_length);
   }
 
-  HEDDLE_ELEMENT bool has(int r) const { return is_real && first + r * threads < end; }
+  /// Whether the group's thread `k` has a column at `r`. The first `sure` always have.
+  HEDDLE_ELEMENT bool reaches(int r, offset k) const { return r < sure || first - member + k + r * threads < end; }
+  HEDDLE_ELEMENT bool has(int r) const { return is_real && reaches(r, member); }
   HEDDLE_ELEMENT place operator[](int r) const {
     place at = row;
-    given.unravel<split, rank>(below(first + r * threads, end), at);
+    given.unravel<split, rank>(r < sure ? first + r * threads : below(first + r * threads, end), at);
     return at;
   }
 
   HEDDLE_ELEMENT bool leads() const { return is_real && member == 0; }
   /// How far this chunk's results lie from the first one's.
   HEDDLE_ELEMENT offset results_ahead() const {
-    return given.rows == 1 ? 0 : chunk * static_cast<offset>(given.rows);
+    return !has_chunks || split == 0 ? 0 : chunk * static_cast<offset>(given.rows);
   }
 };
 
@@ -69,9 +71,9 @@ struct folder {
 #pragma unroll
       for (int k = 0; k < threads; ++k) {
         const T next = gpu::from_lane(value, k, threads);
-        if (frame.first - frame.member + r * threads + k < frame.end) own[0] = combine(own[0], next);
+        if (frame.reaches(r, k)) own[0] = combine(own[0], next);
       }
-    } else if (frame.has(r)) {
+    } else if (frame.reaches(r, frame.member)) {
       own[r % kept] = combine(own[r % kept], value);
     }
   }

@@ -48,7 +48,7 @@ class launcher {
     for (const index_t each : {work.size, order.rows, order.length,
                                lesser(order.chunk_length(), order.length), order.chunks, work.cells})
       add(each);
-    add_dimension(work.folds() ? order.rows : divide_up(order.length, 32));
+    add_dimension(form.units(work));
     for (int d = 0; d < work.rank; ++d) add_dimension(work.extents[d]);
     for (int a = 0; a < work.access_count; ++a) {
       add(work.accesses[a].data);

@@ -28,10 +28,8 @@ class body_writer {
   body_writer(const program& work, const kernel_form& form) : work_{work}, form_{form} {}
 
   std::string write() {
-    const std::string_view frame = work_.folds()                     ? "row"
-                                   : form_.walks == traversal::tiled ? "tiled"
-                                                                     : "straight";
-    text_ = formatted("  {}_frame frame{{given, block}};\n", frame);
+    constexpr std::string_view frames[]{"flat", "segment", "tiled", "row"};
+    text_ = formatted("  {}_frame frame{{given, block}};\n", frames[static_cast<int>(form_.frame)]);
     for (int s = 0; s < work_.step_count; ++s) {
       if (!work_.steps[s].per_row)
         text_ += formatted("  {} s{}[batch];\n", spelling_of(work_.steps[s].type), s);
@@ -56,16 +54,37 @@ class body_writer {
   std::string name_of(int s) const { return formatted("s{}{}", s, work_.steps[s].per_row ? "" : "[r]"); }
 
   std::string offset_of(int slot, std::string_view at) const {
-    return formatted("given.offset_of<{}, {}>({})", slot, form_.last_strides[slot], at);
+    const reaching how = form_.reaches[slot];
+    const int last = how == reaching::repeated                                ? 0
+                     : how == reaching::strided || how == reaching::crosswise ? -1
+                                                                              : 1;
+    return formatted("given.offset_of<{}, {}>({})", slot, last, at);
   }
 
   std::string data_of(const output& each) const {
     return formatted("given.data<{}>({})", spelling_of(work_.steps[each.value].type), each.slot);
   }
 
+  bool is_reached(const step& each, reaching how) const {
+    return each.does == action::load && form_.reaches[each.slot] == how;
+  }
+
+  /// A load that isn't done in the loop over the batch, or not only there. Otherwise nothing.
+  std::string whole_load(int s) const {
+    const step& each = work_.steps[s];
+    const std::string data = formatted("given.data<{}>({})", spelling_of(each.type), each.slot);
+    if (is_reached(each, reaching::crosswise)) return formatted("  frame.turn(s{});\n", s);
+    if (is_reached(each, reaching::packed))
+      return formatted("  packed_rows<{}>{{{}, given, block}}.load(s{});\n", spelling_of(each.type), data, s);
+    if (!is_reached(each, reaching::aligned)) return {};
+    return formatted("  load_aligned(s{}, {} + {});\n", s, data, offset_of(each.slot, "frame.row"));
+  }
+
   std::string value_of(const step& each) const {
     const std::string_view type = spelling_of(each.type);
-    const std::string_view at = each.per_row ? "frame.row" : "at";
+    const std::string_view at = each.per_row                            ? "frame.row"
+                                : is_reached(each, reaching::crosswise) ? "frame.crosswise(r)"
+                                                                        : "at";
     switch (each.does) {
       case action::load:
         return formatted("given.data<{}>({})[{}]", type, each.slot, offset_of(each.slot, at));
@@ -107,7 +126,8 @@ class body_writer {
     }
   }
 
-  std::string stores() const {
+  void add_stores() {
+    std::string packed;
     const bool scatters = work_.scatters != scattering::none;
     std::string lines = scatters
                             ? formatted("    if (!frame.has(r) || {} < 0) continue;\n", name_of(work_.offset))
@@ -115,17 +135,24 @@ class body_writer {
     for (int k = 0; k < work_.output_count; ++k) {
       const output& each = work_.outputs[k];
       if (each.per_row) continue;
+      if (form_.reaches[each.slot] == reaching::packed) {
+        packed += formatted("  packed_rows<{}>{{{}, given, block}}.store(s{});\n",
+                            spelling_of(work_.steps[each.value].type), data_of(each), each.value);
+        continue;
+      }
       const std::string where = scatters ? name_of(work_.offset) : offset_of(each.slot, "at");
       lines += work_.accumulates()
                    ? formatted("    cells{}.take({}, {});\n", k, where, name_of(each.value))
                    : formatted("    {}[{}] = {};\n", data_of(each), where, name_of(each.value));
     }
-    return lines;
+    add_batch(lines);
+    text_ += packed;
   }
 
   void add_pass(int number) {
     const pass own = pass_of(work_, number);
     std::string loads;
+    std::string whole_loads;
     std::string computed;
     std::string finished;
     std::string combined;
@@ -137,12 +164,14 @@ class body_writer {
                            each.inputs[1]);
         computed += formatted("    fold{}.take(frame, r, {});\n", s, name_of(each.inputs[0]));
         finished += formatted("  {0} s{1} = fold{1}.finish(frame);\n", type, s);
-        if (!form_.combines_chunks) continue;
+        if (!work_.order.combines_chunks()) continue;
         const std::string partials = formatted("(partials + {} * given.chunks)", folds_++);
         finished += formatted("  if (frame.leads()) {}[frame.chunk] = reinterpret<u64>(s{});\n", partials, s);
         combined += formatted("  s{0} = fold{0}.finish(frame, {1});\n", s, partials);
       } else if (own.needs[s] && !each.per_row && !kept_[s]) {
-        (each.is_addressed() ? loads : computed) += formatted("    s{}[r] = {};\n", s, value_of(each));
+        whole_loads += whole_load(s);
+        if (!is_reached(each, reaching::packed) && !is_reached(each, reaching::aligned))
+          (each.is_addressed() ? loads : computed) += formatted("    s{}[r] = {};\n", s, value_of(each));
         kept_[s] = form_.keeps_row;
       }
     }
@@ -150,8 +179,9 @@ class body_writer {
     if (work_.folds()) text_ += "  frame.start();\n";
     if (repeats) text_ += "#pragma unroll 1\n  do {\n";
     if (!loads.empty()) add_batch("    const place at = frame[r];\n" + loads);
+    text_ += whole_loads;
     add_batch(computed);
-    if (own.stores) add_batch(stores());
+    if (own.stores) add_stores();
     if (repeats) text_ += "  } while (frame.advance());\n";
     text_ += finished;
     if (!combined.empty()) text_ += "  if (!gpu::arrives_last(ticket, given.chunks)) return;\n" + combined;
@@ -168,16 +198,23 @@ class body_writer {
 
 std::string gpu_source(const program& work, const kernel_form& form) {
   const bool checks = std::ranges::count(work.all_steps(), action::locate, &step::does) > 0;
+  std::string frames{embedded_text("arguments.cuh")};
+  frames += embedded_text(work.folds() ? "/rows.cuh" : "elements.cuh");
+  if (std::ranges::any_of(form.reaches,
+                          [](reaching how) { return how == reaching::packed || how == reaching::aligned; }))
+    frames += embedded_text("short_rows.cuh");
+  if (work.accumulates()) frames += embedded_text("cells.cuh");
+  if (checks) frames += checked_index;
   return formatted(
       R"(#include "heddle/kernel/gpu/{}.hpp"
 #include "heddle/kernel/indexing.hpp"
 {}{}
 namespace heddle::detail::element {{
-constexpr int rank = {}, split = {}, access_count = {}, constant_count = {}, batch = {};
-constexpr int lanes = {}, threads = {}, own_cells = {};
-constexpr bool across = {};
+constexpr int rank = {}, split = {}, access_count = {}, constant_count = {}, batch = {}, sure = {};
+constexpr int lanes = {}, threads = {}, own_cells = {}, widest = {};
+constexpr bool across = {}, has_chunks = {};
 using offset = {};
-{}{}{}
+{}
 HEDDLE_ELEMENT void run(const arguments& given, offset block, u64* partials, unsigned* ticket,
                         const kernel_context& context) {{
 {}}}
@@ -192,9 +229,8 @@ extern "C" __global__ void __launch_bounds__(block_size)
 )",
       work.folds() ? "tree" : "intrinsics", prelude_for(work, false),
       checks ? embedded_text("locate.hpp") : "", form.rank, form.split, form.access_count,
-      form.constant_count, form.batch, form.lanes, form.threads, form.own_cells,
-      form.walks == traversal::across, form.narrow ? "int32_t" : "int64_t", embedded_text("arguments.cuh"),
-      embedded_text(work.folds() ? "rows.cuh" : "elements.cuh"), checks ? checked_index : "",
+      form.constant_count, form.batch, form.sure, form.lanes, form.threads, form.own_cells, form.widest,
+      form.across, form.has_chunks, form.narrow ? "int32_t" : "int64_t", frames,
       body_writer{work, form}.write(), entry_name);
 }
 

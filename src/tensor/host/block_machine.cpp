@@ -32,13 +32,12 @@ block_machine::room* block_machine::rooms_of_thread() {
     ~freer() { delete[] std::exchange(rooms, nullptr); }
   };
   thread_local const freer at_thread_exit;
-  if (rooms == nullptr) rooms = new room[rooms_of_steps + most_folds * most_lanes / tile_size];
+  if (rooms == nullptr) rooms = new room[rooms_of_steps + most_folds * room_bytes / sizeof(room) + 1];
   return rooms;
 }
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the program's steps are filled in
-block_machine::block_machine(const program& work, const compiled_pass* compiled)
-    : work_{work}, compiled_{compiled}, mover_{work}, rooms_{rooms_of_thread()} {
+block_machine::block_machine(const program& work) : work_{work}, mover_{work}, rooms_{rooms_of_thread()} {
   for (int s = 0; s < work.step_count; ++s) {
     const step& each = work.steps[s];
     values_[s] = of_rows_[s] = rooms_[s].bytes;
@@ -172,11 +171,7 @@ void block_machine::run(const tile& part) {
     const bool is_computed = !work_.steps[each.value].per_row && work_.steps[each.value].has_inputs();
     if (destinations[k] != nullptr && is_computed) values_[each.value] = destinations[k];
   }
-  if (compiled_ != nullptr) {
-    compiled_[pass_number_](values_, work_.accesses, part.size());
-  } else {
-    for (int k = sources_; k < count_; ++k) run_step(order_[k], part, values_, values_[order_[k]]);
-  }
+  for (int k = sources_; k < count_; ++k) run_step(order_[k], part, values_, values_[order_[k]]);
   for (int k = 0; stores && k < work_.output_count; ++k) {
     const output& each = work_.outputs[k];
     if (!each.per_row && values_[each.value] != destinations[k])

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tensor/host/compiled.hpp"
 #include "tensor/host/loops.hpp"
 #include "tensor/host/tiles.hpp"
 #include "tensor/program.hpp"
@@ -14,11 +13,15 @@ namespace heddle::detail::fusion {
 /// For one thread at a time, and one at a time on each thread.
 class block_machine {
  public:
-  /// The most lanes that one fold has for a group of rows.
-  static constexpr index_t most_lanes = 32 * tile_size;
+  explicit block_machine(const program& work);
+  block_machine(const block_machine&) = delete;
+  block_machine& operator=(const block_machine&) = delete;
+  ~block_machine() = default;
 
-  /// `compiled` may be null.
-  block_machine(const program& work, const compiled_pass* compiled);
+  /// The calling thread's memory for lanes, which the machine itself doesn't use.
+  static std::byte* room_for_lanes() {
+    return reinterpret_cast<std::byte*>(rooms_of_thread() + rooms_of_steps);
+  }
 
   /// Takes up to `tile_size` rows, and computes the steps of theirs that need no fold.
   void start(stretch rows);
@@ -26,7 +29,6 @@ class block_machine {
   void run_rows(int stage);
   std::byte* row_values(int s) const { return rooms_[s].bytes; }
   void store_rows(index_t ahead) const;
-  std::byte* room_for_lanes() const { return reinterpret_cast<std::byte*>(rooms_ + rooms_of_steps); }
 
   void start_pass(int number);
   /// For a tile of the rows that were started. It stores the outputs too, unless the program scatters.
@@ -48,7 +50,6 @@ class block_machine {
   void spread(int s, const tile& part);
 
   const program& work_;
-  const compiled_pass* compiled_;
   tile_mover mover_;
   room* rooms_;
   stretch rows_{};

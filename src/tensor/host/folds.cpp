@@ -20,7 +20,7 @@ void running_folds::start(int pass_number, stretch rows) {
     }
   }
   const index_t lanes = rows.count * work_.order.lanes;
-  std::byte* room = machine_.room_for_lanes();
+  std::byte* room = block_machine::room_for_lanes();
   for (fold& each : std::span{folds_, folds_ + count_}) {
     each.lanes = std::exchange(room, room + lanes * sizeof(std::uint64_t));
     const step& identity = work_.steps[work_.steps[each.step].inputs[1]];

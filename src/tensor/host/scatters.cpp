@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "heddle/kernel/atomic.hpp"
+#include "tensor/host/loops.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
@@ -19,7 +20,7 @@ index_t padded_bytes(const program& work) {
 /// Calls `store(offset, value)` for the values whose offsets are in `own`.
 template <class Word, class Store>
 void for_each_value(const index_t* offsets, const Word* values, index_t count, stretch own, bool is_choosy,
-                    const Store& store) {
+                    const Store store) {
   const auto is_own = [&](index_t k) {
     return static_cast<std::uint64_t>(offsets[k] - own.first) < static_cast<std::uint64_t>(own.count);
   };
@@ -56,12 +57,12 @@ void scatter_words(scattering how, Word* cells, const index_t* offsets, const Wo
       return each(
           [&](index_t at, Word value) { atomic_ref{numbers[at]}.fetch_max(static_cast<whole>(value)); });
     }
-    if (how == scattering::add) return each([&](index_t at, Word value) { cells[at] += value; });
+    if (how == scattering::add) return each([=](index_t at, Word value) { cells[at] += value; });
     if (how == scattering::maximum)
       return each(
           [&](index_t at, Word value) { numbers[at] = std::max(numbers[at], static_cast<whole>(value)); });
   }
-  each([&](index_t at, Word value) { cells[at] = value; });
+  each([=](index_t at, Word value) { cells[at] = value; });
 }
 
 }  // namespace
@@ -83,15 +84,15 @@ void combine_copies(const program& work, const std::byte* copies, index_t count)
   }
 }
 
-void scatter_block(const program& work, const block_machine& machine, index_t count,
+void scatter_block(const program& work, const std::byte* const* blocks, index_t count,
                    const scatter_target& to) {
-  const auto* offsets = reinterpret_cast<const index_t*>(machine.values(work.offset));
+  const auto* offsets = reinterpret_cast<const index_t*>(blocks[0]);
   for (int k = 0; k < work.output_count; ++k) {
     const output& each = work.outputs[k];
     std::byte* cells = to.copy != nullptr ? to.copy + k * padded_bytes(work) : work.accesses[each.slot].data;
     with_word(size_of(type_of(work)), [&]<class Word>(Word) {
       scatter_words(work.scatters, reinterpret_cast<Word*>(cells), offsets,
-                    reinterpret_cast<const Word*>(machine.values(each.value)), count, to);
+                    reinterpret_cast<const Word*>(blocks[k + 1]), count, to);
     });
   }
 }

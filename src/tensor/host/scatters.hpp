@@ -3,7 +3,8 @@
 
 #include <cstddef>
 
-#include "tensor/host/block_machine.hpp"
+#include "tensor/host/tiles.hpp"
+#include "tensor/program.hpp"
 
 namespace heddle::detail::fusion {
 
@@ -29,8 +30,8 @@ std::size_t copy_bytes(const program& work);
 void clear_copy(const program& work, std::byte* copy);
 void combine_copies(const program& work, const std::byte* copies, index_t count);
 
-/// Stores the `count` values that the machine has just computed.
-void scatter_block(const program& work, const block_machine& machine, index_t count,
+/// Stores `count` values of each output. `blocks` has their offsets first, and then each output's values.
+void scatter_block(const program& work, const std::byte* const* blocks, index_t count,
                    const scatter_target& to);
 
 }  // namespace heddle::detail::fusion

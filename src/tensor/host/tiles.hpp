@@ -11,6 +11,11 @@ namespace heddle::detail::fusion {
 /// The most positions in a tile, so that the values of its steps stay in cache.
 inline constexpr index_t tile_size = 512;
 
+/// The most lanes that one fold has for a group of rows.
+inline constexpr index_t most_lanes = 64 * tile_size;
+/// The memory for them. An odd number of cache lines keeps two of these out of one cache set.
+inline constexpr std::size_t room_bytes = most_lanes * sizeof(std::uint64_t) + std::size_t{5} * 64;
+
 struct stretch {
   index_t first;
   index_t count;

@@ -24,7 +24,8 @@ std::array<number, 2> ends_of(const node_ptr& indices) {
   const unsigned all = axis_set({}, indices->shape.size());
   const std::array ends{reduce(indices, all, op::minimum, highest(indices->type), {}),
                         reduce(indices, all, op::maximum, lowest(indices->type), {})};
-  evaluate_all({ends[0], ends[1]});
+  evaluate(*ends[0], {&ends[1], 1});
+  evaluate(*ends[1]);
   std::array<number, 2> found;
   for (std::size_t k = 0; k < ends.size(); ++k) {
     std::uint64_t bits = 0;

@@ -180,10 +180,8 @@ tensor softmax(const tensor& x, index_t axis) {
   const dtype type = float_type(x.dtype());
   const node_ptr values = as_type(node_of(x), working_type(type));
   const node_ptr greatest = over.extreme(values, true);
-  // Computing the exponentials twice costs less than storing them.
-  const auto exponentials = [&] { return combine(op::exp, combine(op::subtract, values, greatest)); };
-  const node_ptr total = over.sum(exponentials());
-  return publish(as_type(combine(op::divide, exponentials(), total), type));
+  const node_ptr exponentials = combine(op::exp, combine(op::subtract, values, greatest));
+  return publish(as_type(combine(op::divide, exponentials, over.sum(exponentials)), type));
 }
 
 }  // namespace heddle::tensors

@@ -92,6 +92,7 @@ void copy_to(const tensor& x, void* to, std::size_t bytes) {
   if (bytes == 0) return;
   if (to == nullptr) detail::raise(errc::invalid_argument, "can't copy a tensor to a null address", "", {});
   detail::require_not_capturing(x.queue(), "read a tensor", {});
+  x.evaluate();
   const tensor source = packed(x);
   copy_bytes(x.queue(), node_of(source)->data, to, x.size(), x.dtype());
   detail::state_of(x.queue()).wait({});

@@ -16,6 +16,14 @@ constexpr jit::header embedded[] = {
 #include "tensor/source/embedded.inc"
 };
 
+/// The table's rows, as text.
+constexpr std::pair<tensors::op, std::string_view> operations[] = {
+#define HEDDLE_ROW(name, number, operands, rule, summary, ...) \
+  {tensors::op::name, "X(" #name ", 0, " #operands ", " #rule ", 0, " #__VA_ARGS__ ")"},
+    HEDDLE_DETAIL_TENSOR_OPS(HEDDLE_ROW)
+#undef HEDDLE_ROW
+};
+
 /// Whether a step of this operation calls that function of `heddle::math`.
 bool calls(tensors::op operation, std::string_view function) {
   if (operation == tensors::op::logaddexp) return function == "exp" || function == "log1p";
@@ -31,7 +39,7 @@ std::string_view embedded_text(std::string_view name) {
 }
 
 std::string prelude_for(const program& work, bool is_for_host) {
-  // Each header that is left out spares the compiler time.
+  // Each header and operation that is left out spares the compiler time.
   constexpr std::pair<std::string_view, std::string_view> headers[] = {
 #define HEDDLE_ROW(name, arity, header) {#name, #header},
       HEDDLE_DETAIL_PORTABLE_FUNCTIONS(HEDDLE_ROW)
@@ -46,7 +54,14 @@ std::string prelude_for(const program& work, bool is_for_host) {
     text += formatted("#include \"heddle/kernel/math/{}.hpp\"\n", header);
     if (is_for_host && header == "trigonometric") text += "#include \"heddle/kernel/host/huge_angles.hpp\"\n";
   }
-  return text.append(embedded_text("tensor_ops.hpp")).append(embedded_text("element.hpp"));
+  text += "#define HEDDLE_DETAIL_TENSOR_OPS(X)";
+  for (const auto& [operation, row] : operations) {
+    const auto has_it = [operation = operation](const step& each) {
+      return (each.does == action::compute || each.does == action::fold) && each.operation() == operation;
+    };
+    if (std::ranges::any_of(work.all_steps(), has_it)) text.append(" ").append(row);
+  }
+  return text.append("\n").append(embedded_text("element.hpp"));
 }
 
 std::string_view spelling_of(tensors::dtype type) {
