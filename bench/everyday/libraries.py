@@ -30,7 +30,7 @@ def namespace(module: Any, **others: Any) -> Any:
         module.add.at(x, at, values)
         return x
 
-    names = ["abs", "argmin", "bincount", "exp", "log", "max", "mean", "sqrt", "sum", "tanh", "where"]
+    names = ["abs", "argmin", "bincount", "exp", "log", "max", "mean", "roll", "sqrt", "sum", "tanh", "where"]
     own = {name: getattr(module, name) for name in names}
     return SimpleNamespace(**own | {"with_values": with_values, "with_sums": with_sums} | others)
 

@@ -159,6 +159,32 @@ def flux(xp: Any, u: Any) -> Any:
     return u[1:-1, 1:-1] - 0.1 * (f[2:, 1:-1] - f[:-2, 1:-1] + f[1:-1, 2:] - f[1:-1, :-2])
 
 
+@workload(square)
+def periodic(xp: Any, u: Any) -> Any:
+    return u + 0.1 * (xp.roll(u, 1, 0) + xp.roll(u, -1, 0) + xp.roll(u, 1, 1) + xp.roll(u, -1, 1) - 4 * u)
+
+
+@workload(lambda n: (floats(n // 1000, 1000), np.arange(n // 1000), indices(n // 1000, 1000)))
+def cross_entropy(xp: Any, x: Any, samples: Any, labels: Any) -> Any:
+    shifted = x - xp.max(x, axis=1, keepdims=True)
+    logs = shifted - xp.log(xp.sum(xp.exp(shifted), axis=1, keepdims=True))
+    return -xp.mean(logs[samples, labels])
+
+
+@workload(lambda n: (floats(n // (64 * 56 * 56), 64, 56, 56),))
+def channel_norm(xp: Any, x: Any) -> Any:
+    centred = x - xp.mean(x, axis=(0, 2, 3), keepdims=True)
+    return centred / xp.sqrt(xp.mean(centred * centred, axis=(0, 2, 3), keepdims=True) + 1e-5)
+
+
+@workload(lambda n: tuple(x.astype(float) for x in vectors(4)(n // 4)))
+def solver_step(xp: Any, x: Any, residual: Any, direction: Any, product: Any) -> Any:
+    before = xp.sum(residual * residual)
+    step = before / xp.sum(direction * product)
+    residual = residual - step * product
+    return x + step * direction, residual, residual + xp.sum(residual * residual) / before * direction
+
+
 @workload(lambda n: (floats(int(n**0.5), 3),))
 def n_body(xp: Any, p: Any) -> Any:
     gap = p[None, :, :] - p[:, None, :]

@@ -29,6 +29,7 @@ struct builder {
     work.extents[0] = work.order.rows = 1000;
     work.extents[1] = work.order.length = length;
     work.access_count = 2;
+    work.accesses[0] = work.accesses[1] = {nullptr, {length, 1}};
     work.constant_count = work.output_count = 1;
     add(action::load, 1, type);
   }
@@ -80,6 +81,7 @@ TEST(Generated, EveryOperationCompiles) {
 TEST(Generated, ConversionsAndGathersCompileInTiles) {
   builder made{dtype::float64, hd::index_t{1} << 30};
   made.work.walks = traversal::tiled;
+  made.work.accesses[1] = {nullptr, {1, 1000}};
   for (int type = 1; type <= static_cast<int>(dtype::bfloat16); ++type)
     made.add(action::convert, 0, static_cast<dtype>(type), made.last());
   const int length =
@@ -112,6 +114,7 @@ TEST(Generated, FoldsCompile) {
     const dtype type = order.lanes == 8 ? dtype::uint8 : dtype::float64;
     builder made{type, order.length};
     made.work.order = order;
+    if (order.length == 10) made.work.accesses[1].strides[0] = 0;
     made.work.walks = walks;
     const int greatest =
         made.add(action::fold, static_cast<int>(op::maximum), type, 0, made.add(action::constant, 0, type));

@@ -68,7 +68,7 @@ class random_program {
 
   tensor combination(const tensor& a, const tensor& b, index_t axis, const ts::reduce_options& along) {
     std::vector<ts::subscript> at(axis, slice{});
-    switch (below(13)) {
+    switch (below(14)) {
       case 0:
         return step(a * b) - a;
       case 1:
@@ -98,6 +98,13 @@ class random_program {
       case 11: {
         const tensor turned = step(permute_dims(step(clone(q_, permute_dims(a)))));
         return step(b + turned) - step(sum(turned, along));
+      }
+      case 12: {
+        const tensor few = ts::uniform(q_, {2}, random_(), 0, a.size(), dtype::int64);
+        const tensor source = step(step(flip(step(a * b), {axis})) - step(sum(b, along)));
+        std::vector<ts::subscript> picks;
+        for (const index_t extent : shape_) picks.emplace_back(step(remainder(few, extent)));
+        return a + step(sum(step(index(source, picks))));
       }
       default:
         return where(step(a < b), step(a + input({shape_[shape_.size() - 1]})), b);

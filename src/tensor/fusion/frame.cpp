@@ -89,7 +89,7 @@ bool frame::agrees_with(const frame& other, const dims& shape) const {
 frame frame::under_view(const node& view) const {
   const node& base = *view.inputs[0];
   const bool is_whole = view.size == base.size && is_packed(view.shape, view.strides);
-  if (is_whole && (view.shape == base.shape || through >= 0)) return *this;
+  if (is_whole && view.shape == base.shape) return *this;
   frame made;
   index_t shown = 1;
   for (int a = 0; a < view.shape.size(); ++a) shown *= view.strides[a] != 0 ? view.shape[a] : 1;

@@ -43,7 +43,8 @@ class frame {
 
   friend bool operator==(const frame&, const frame&) = default;
 
-  /// If it isn't negative, this step gives the element's place in index order, and the node is flat.
+  /// If it isn't negative, this step gives the element's place in the node's index order, and no index is
+  /// used.
   int through = -1;
   /// Some of the node's elements may not be needed.
   bool is_partial = false;

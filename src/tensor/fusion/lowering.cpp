@@ -162,6 +162,41 @@ int lowering::value_of(node& x, const node_ptr* holder, int in_frame, int part) 
   return planned.value;
 }
 
+int lowering::value_of_input(node& x, int k, int in_frame, int part) {
+  node& input = *x.inputs[k];
+  const int place = frames_[in_frame].through;
+  const bool broadcasts =
+      x.does != action::view && !(x.does == action::gather && k == 1) && input.size < x.size;
+  if (place >= 0 && broadcasts && input.size > 1)
+    in_frame = frame_through(
+        offset_from(place, x.shape, broadcast_strides(input.shape, packed_strides(input.shape), x.shape)));
+  return value_of(input, &x.inputs[k], in_frame, part);
+}
+
+int lowering::frame_through(int place) {
+  frame made;
+  made.through = place;
+  made.is_partial = true;
+  return add_frame(made);
+}
+
+int lowering::offset_from(int place, const dims& shape, const dims& strides, index_t first) {
+  const auto with_number = [&](op operation, int value, index_t number) {
+    return add_step(action::compute, static_cast<int>(operation), dtype::int64,
+                    {value, add_constant(static_cast<std::uint64_t>(number), dtype::int64, false)});
+  };
+  if (is_packed(shape, strides)) return first == 0 ? place : with_number(op::add, place, first);
+  const dims packed = packed_strides(shape);
+  int total = add_constant(static_cast<std::uint64_t>(first), dtype::int64, false);
+  for (int d = 0; d < shape.size(); ++d) {
+    if (shape[d] == 1 || strides[d] == 0) continue;
+    const int index = with_number(op::remainder, with_number(op::floor_divide, place, packed[d]), shape[d]);
+    total = add_step(action::compute, static_cast<int>(op::add), dtype::int64,
+                     {total, with_number(op::multiply, index, strides[d])});
+  }
+  return total;
+}
+
 bool lowering::is_cheaper_stored(const node& x, const visit& planned) const {
   const auto size = static_cast<double>(x.size);
   if (planned.evaluations <= size || !x.inputs[0] || x.does == action::view) return false;
@@ -169,7 +204,8 @@ bool lowering::is_cheaper_stored(const node& x, const visit& planned) const {
 }
 
 int lowering::load(const node& stored, int in_frame, int part, int offsets) {
-  if (offsets < 0) offsets = frames_[in_frame].through;
+  if (const int place = frames_[in_frame].through; offsets < 0 && place >= 0)
+    offsets = offset_from(place, stored.shape, stored.strides);
   const dtype type = part_type(stored.type);
   affine at;
   if (offsets < 0) at.add(frames_[in_frame].offset(stored.shape, stored.strides), parts_of(stored.type));
@@ -190,10 +226,12 @@ int lowering::load(const node& stored, int in_frame, int part, int offsets) {
 
 int lowering::compute(node& x, int in_frame, int part) {
   const dtype type = part_type(x.type);
+  const int place = frames_[in_frame].through;
   switch (x.does) {
     case action::constant:
       return add_constant(x.bits[part], type, false);
     case action::position: {
+      if (place >= 0) return offset_from(place, x.shape, x.strides);
       const affine at = frames_[in_frame].offset(x.shape, x.strides);
       const int value = add_step(action::position, find_access(nullptr, at), type);
       if (at.start == 0) return value;
@@ -201,7 +239,10 @@ int lowering::compute(node& x, int in_frame, int part) {
                       {value, add_constant(static_cast<std::uint64_t>(at.start), type, false)});
     }
     case action::view:
-      return value_of_input(x, 0, add_frame(frames_[in_frame].under_view(x)), std::max(x.part, part));
+      return value_of_input(x, 0,
+                            place >= 0 ? frame_through(offset_from(place, x.shape, x.strides, x.first))
+                                       : add_frame(frames_[in_frame].under_view(x)),
+                            std::max(x.part, part));
     case action::pair:
       return value_of_input(x, part, in_frame);
     case action::gather:
@@ -226,15 +267,14 @@ int lowering::gather(node& x, int in_frame, int part) {
   const int offsets = value_of_input(x, 0, in_frame);
   const node& source = *x.inputs[1];
   if (source.is_stored()) return load(source, in_frame, part, offsets);
-  // Each array under the source would be read out of order.
-  if (!source.is_flat || (4 * x.size > source.size && cost{source}.reads > 1)) return cut(&x.inputs[1]);
-  frame picked;
-  picked.through = offsets;
-  picked.is_partial = true;
-  return value_of_input(x, 1, add_frame(picked), part);
+  // Each array under the source is read out of order, and one that isn't flat takes divisions too.
+  const bool pays = 16 * x.size <= source.size ||
+                    (source.is_flat && (4 * x.size <= source.size || cost{source}.reads <= 1));
+  return pays ? value_of_input(x, 1, frame_through(offsets), part) : cut(&x.inputs[1]);
 }
 
 int lowering::fold(node& x, const node_ptr* holder, int in_frame) {
+  if (frames_[in_frame].through >= 0) return cut(holder);
   const dims& shape = x.inputs[0]->shape;
   const reduction_order order = order_for(shape, x.axes);
   const int operation = static_cast<int>(x.operation);

@@ -86,9 +86,11 @@ class lowering {
 
  private:
   int value_of(node& x, const node_ptr* holder, int in_frame, int part);
-  int value_of_input(node& x, int k, int in_frame, int part = 0) {
-    return value_of(*x.inputs[k], &x.inputs[k], in_frame, part);
-  }
+  /// For an input that broadcasts to `x`, or whose own frame this is.
+  int value_of_input(node& x, int k, int in_frame, int part = 0);
+  /// The offset under these strides of the element whose place in index order a step gives.
+  int offset_from(int place, const dims& shape, const dims& strides, index_t first = 0);
+  int frame_through(int place);
   int load(const node& stored, int in_frame, int part, int offsets = -1);
   int compute(node& x, int in_frame, int part);
   int gather(node& x, int in_frame, int part);

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "core/base/internals.hpp"
-#include "core/queue/queue_state.hpp"
 #include "support/formatted.hpp"
 #include "tensor/fusion/evaluate.hpp"
 #include "tensor/ops/axes.hpp"
@@ -74,10 +72,7 @@ tensor roll(const tensor& x, index_t shift, index_t axis) {
   if (x.size() == 0) return copy_of(x);
   const index_t length = x.shape()[along];
   const index_t cut = (length - shift % length) % length;
-  // A CPU copies two runs of elements much faster than it gathers them.
-  if (!detail::state_of(x.queue()).device.synchronous()) return rotated(x, along, cut);
-  return concat({index_along(x, along, slice{.start = cut}), index_along(x, along, slice{.stop = cut})},
-                along);
+  return rotated(x, along, cut);
 }
 
 tensor repeat(const tensor& x, const operand& counts, index_t axis) {
