@@ -11,6 +11,7 @@
 #include "jit/made_once.hpp"
 #include "support/formatted.hpp"
 #include "text/parts.hpp"
+#include "text/unfused.hpp"
 
 namespace heddle::detail::texts {
 namespace {
@@ -120,8 +121,8 @@ const compiled_kernel& compile_kernel(const definition& kernel, const device& on
             return made->on_gpu->image.code;
           }
           const jit::host_library library =
-              jit::compile_for_host(source.text, source.entry.c_str(),
-                                    {kind == target::sim, kernel.is_translated}, {subject, where});
+              compile_unfused(source.text, source.entry.c_str(), {kind == target::sim, kernel.is_translated},
+                              {subject, where});
           made->on_host = static_cast<compiled_functions*>(library.symbol);
           *made->on_host->core = {host_check_failed, host_index_failed, note_access, note_atomic,
                                   watch_team,        host_scratch,      abandon_team};
