@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "capi/tensor_values.hpp"
+#include "core/transfer/typed_pipeline.hpp"
 #include "heddle/handles.hpp"
-#include "heddle/pipeline.hpp"
 #include "support/formatted.hpp"
 
 namespace heddle::capi {
@@ -23,7 +23,7 @@ class op_pipeline {
     const auto launch = [](const void* self, const detail::pipeline_piece& piece) {
       static_cast<const op_pipeline*>(self)->compute(piece);
     };
-    detail::run_pipeline(q, arrays_, arrays_.size() - 1, launch, this, nowhere);
+    detail::run_pipeline(q, arrays_, types_, arrays_.size() - 1, launch, this, nowhere);
     // There was no piece, yet wrong types are wrong for every length.
     const std::array<void*, operand_list::capacity + 1> none{};
     if (n_ == 0) compute({q, 0, 0, none.data()});
@@ -62,8 +62,7 @@ class op_pipeline {
       values_.at(k) = tensors::item(tensors::copy_from(host, {.data = bytes.data, .dtype = type}));
     } else {
       arrays_.push_back(bytes);
-      // A real of two bytes is searched for float16's NaNs.
-      arrays_.back().is_real = detail::row_of(type).family == detail::family::real && type != dtype::bfloat16;
+      types_.push_back(type);
     }
   }
 
@@ -91,6 +90,7 @@ class op_pipeline {
   std::span<const heddle_argument> arguments_;
   std::array<tensors::number, operand_list::capacity> values_;
   std::vector<detail::region> arrays_;
+  std::vector<dtype> types_;
 };
 
 }  // namespace

@@ -24,6 +24,14 @@ std::string type_text(dtype type, std::size_t size) {
   return size > 0 ? formatted("a struct of {} bytes", size) : "a struct";
 }
 
+/// Complex numbers and bfloat16 also suit a struct of their size, such as CUDA's `double2` and
+/// `__nv_bfloat16`.
+bool suits(dtype given, const type_facts& wanted) {
+  const bool may_be_struct = row_of(given).family == family::complex || given == dtype::bfloat16;
+  return given == type_of(wanted) ||
+         (type_of(wanted) == dtype::none && may_be_struct && size_of(given) == wanted.size);
+}
+
 bool has_gaps(const tensors::layout& elements) {
   index_t packed = 1;
   for (int d = elements.strides.size() - 1; d >= 0; packed *= elements.shape[d--]) {
@@ -177,9 +185,9 @@ bool call::overlapping() const {
 
 void call::check_value(std::size_t k, const type_facts& wanted) const {
   const erased_argument& given = arguments_[k];
-  const auto type = static_cast<dtype>(wanted.dtype);
+  const auto type = type_of(wanted);
   if (given.kind != role::value) refuse(errc::type_mismatch, k, "it is an array, and not a value");
-  if (given.type == type && given.bytes == wanted.size) return;
+  if (suits(given.type, wanted) && given.bytes == wanted.size) return;
   if (given.type == type && type != dtype::none) {
     refuse(errc::type_mismatch, k,
            formatted("it has {} bytes, and {} has {}", given.bytes, to_string(type), wanted.size));
@@ -192,11 +200,11 @@ void call::check_value(std::size_t k, const type_facts& wanted) const {
 
 void call::check_elements(std::size_t k, const type_facts& wanted) const {
   const erased_argument& given = arguments_[k];
-  const auto type = static_cast<dtype>(wanted.dtype);
+  const auto type = type_of(wanted);
   if (given.kind == role::value) refuse(errc::type_mismatch, k, "it is a value, and not an array");
   const bool is_sized = given.bytes != erased_argument::unknown_size;
   if (wanted.size != 0 && !given.untyped) {
-    if (given.type != type || (given.element_size != 0 && given.element_size != wanted.size)) {
+    if (!suits(given.type, wanted) || (given.element_size != 0 && given.element_size != wanted.size)) {
       refuse(errc::type_mismatch, k,
              formatted("each element is {}, and not {}", type_text(given.type, given.element_size),
                        type_text(type, wanted.size)));
@@ -312,7 +320,7 @@ void call::check_arguments(const compiled_kernel& code) const {
   for (std::size_t k = 0; k < arguments_.size(); ++k) {
     const type_facts& wanted = code.parameters[k];
     wanted.is_array != 0 ? check_elements(k, wanted) : check_value(k, wanted);
-    const auto type = static_cast<dtype>(wanted.dtype);
+    const auto type = type_of(wanted);
     const bool may_be_table =
         type == dtype::uint64 || (type == dtype::none && wanted.alignment >= alignof(void*));
     if (wanted.is_array != 0 && may_be_table) note_table(queue_, arguments_[k].data);

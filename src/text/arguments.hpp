@@ -13,9 +13,7 @@
 
 namespace heddle::detail::texts {
 
-inline bool is_real(const type_facts& facts) {
-  return row_of(static_cast<tensors::dtype>(facts.dtype)).family == family::real;
-}
+inline tensors::dtype type_of(const type_facts& facts) { return static_cast<tensors::dtype>(facts.dtype); }
 
 /// For an array that has a shape.
 region shaped_region_of(const erased_argument& given);

@@ -143,12 +143,16 @@ std::string result_types(const form& wanted, const argument_lists& lists) {
   if (wanted.frame != frame::reduction) return "using heddle_result = int;\n";
   std::string zeros = "0";
   for (int d = 0; d < wanted.rank; ++d) zeros += ", 0";
+  const bool takes_complex = wanted.how == reduction::sum || wanted.how == reduction::prod;
   return formatted(
-      "using value = decltype(text::heddle_body({}{}));\n"
-      "static_assert(meta::is_arithmetic<value> || meta::is_same<value, float16>, \"a reduction's body must "
+      "using value = meta::remove_cvref<decltype(text::heddle_body({}{}))>;\n"
+      "constexpr family value_family = row_of(tensors::dtype_of<value>).family;\n"
+      "static_assert(meta::is_arithmetic<value> || value_family != family::none, \"a reduction's body must "
       "return a number\");\n"
+      "static_assert({} || value_family != family::complex, \"a reduction of complex numbers is a sum or a "
+      "product\");\n"
       "using chosen_op = {};\nusing heddle_result = chosen_op::value_type;\n",
-      zeros, lists.types, operation_for(wanted));
+      zeros, lists.types, takes_complex, operation_for(wanted));
 }
 
 }  // namespace

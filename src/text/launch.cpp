@@ -5,7 +5,7 @@
 #include <new>
 
 #include "core/base/internals.hpp"
-#include "heddle/detail/inspection.hpp"
+#include "core/queue/typed_inspection.hpp"
 #include "heddle/detail/task.hpp"
 #include "heddle/kernel/text/frames.hpp"
 #include "heddle/kernel/view_checks.hpp"
@@ -121,9 +121,8 @@ class closure {
     declare_own(result);
     if (!watch_.is_open()) return;
     const type_facts& facts = what_.code.result;
-    watch_.add_result(
-        {.data = result, .element_size = facts.size, .rank = 1, .extents = {1}, .is_real = is_real(facts)},
-        false);
+    add_typed_result(watch_, {.data = result, .element_size = facts.size, .rank = 1, .extents = {1}},
+                     type_of(facts));
   }
 
   void submit_to_host(index_t count, index_t alignment, std::size_t scratch_bytes = 0,
@@ -185,8 +184,8 @@ class closure {
                     .strides = {static_cast<index_t>(size)}};
     if (has_shape) elements = shaped_region_of(given);
     elements.name = what_.text.shown_name(k);
-    elements.is_real = is_real(parameter);
-    watch_.add(elements, parameter.is_const == 0, has_shape ? given.bounds.lower : nullptr);
+    add_typed(watch_, elements, type_of(parameter), parameter.is_const == 0,
+              has_shape ? given.bounds.lower : nullptr);
   }
 
   task_info info(std::size_t scratch_bytes) const {

@@ -38,12 +38,13 @@ dtype integer_type(token_span words) {
 
 dtype named_type(std::string_view name) {
   constexpr std::pair<std::string_view, dtype> known[] = {
-      {"bool", dtype::boolean},    {"float", dtype::float32},   {"double", dtype::float64},
-      {"float16", dtype::float16}, {"half", dtype::float16},    {"__half", dtype::float16},
-      {"int8_t", dtype::int8},     {"int16_t", dtype::int16},   {"int32_t", dtype::int32},
-      {"int64_t", dtype::int64},   {"uint8_t", dtype::uint8},   {"uint16_t", dtype::uint16},
-      {"uint32_t", dtype::uint32}, {"uint64_t", dtype::uint64}, {"index_t", dtype::int64},
-      {"ptrdiff_t", dtype::int64}, {"size_t", dtype::uint64},   {"uintptr_t", dtype::uint64}};
+      {"bool", dtype::boolean},     {"float", dtype::float32},   {"double", dtype::float64},
+      {"float16", dtype::float16},  {"half", dtype::float16},    {"__half", dtype::float16},
+      {"int8_t", dtype::int8},      {"int16_t", dtype::int16},   {"int32_t", dtype::int32},
+      {"int64_t", dtype::int64},    {"uint8_t", dtype::uint8},   {"uint16_t", dtype::uint16},
+      {"uint32_t", dtype::uint32},  {"uint64_t", dtype::uint64}, {"index_t", dtype::int64},
+      {"ptrdiff_t", dtype::int64},  {"size_t", dtype::uint64},   {"uintptr_t", dtype::uint64},
+      {"bfloat16", dtype::bfloat16}};
   const auto* found = std::ranges::find(known, name, &std::pair<std::string_view, dtype>::first);
   return found != std::end(known) ? found->second : dtype::none;
 }
@@ -89,6 +90,11 @@ void read_type(token_span type, token_span context, parameter& parameter) {
   }
   if (std::ranges::all_of(words, is_integer_word)) {
     parameter.dtype = integer_type(words);
+  } else if (words.size() == 4 && words[0] == "complex" && words[1] == "<") {
+    heddle::parameter part;
+    read_type(token_span{words}.subspan(2, 1), context, part);
+    if (row_of(part.dtype).family == family::real)
+      parameter.dtype = dtype_with(family::complex, 2 * size_of(part.dtype));
   } else if (words.size() == 1) {
     const auto [meaning, before] = find_alias(words[0].text, context);
     heddle::parameter alias;

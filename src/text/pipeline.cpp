@@ -6,7 +6,7 @@
 #include "core/base/internals.hpp"
 #include "core/memory/transfers.hpp"
 #include "core/queue/queue_state.hpp"
-#include "heddle/pipeline.hpp"
+#include "core/transfer/typed_pipeline.hpp"
 #include "support/formatted.hpp"
 #include "text/arguments.hpp"
 #include "text/launch.hpp"
@@ -23,15 +23,18 @@ class plan {
   plan(const kernel& loop, const call& made, index_t n, source_location where)
       : loop_{loop}, given_{made.arguments()}, code_{made.checked_code(form_, n)}, n_{n}, where_{where} {
     std::vector<region> outputs;
+    std::vector<tensors::dtype> output_types;
     for (std::size_t k = 0; k < given_.size(); ++k) {
       if (code_.parameters[k].is_array == 0) continue;
       const region whole = checked_array(made, k);
       const bool is_written = code_.parameters[k].is_const == 0;
-      if (!is_written || given_[k].kind != role::out) add_once(arrays_, whole);
-      if (is_written) add_once(outputs, whole);
+      const tensors::dtype type = type_of(code_.parameters[k]);
+      if ((!is_written || given_[k].kind != role::out) && add_once(arrays_, whole)) types_.push_back(type);
+      if (is_written && add_once(outputs, whole)) output_types.push_back(type);
     }
     inputs_ = arrays_.size();
     arrays_.insert(arrays_.end(), outputs.begin(), outputs.end());
+    types_.insert(types_.end(), output_types.begin(), output_types.end());
     if (outputs.empty())
       throw loop.failure(errc::invalid_argument, "has no array for a pipeline to write", {}, where);
   }
@@ -40,7 +43,7 @@ class plan {
     const auto begin = [](const void* self, const pipeline_piece& piece) {
       static_cast<const plan*>(self)->start(piece);
     };
-    run_pipeline(q, arrays_, inputs_, begin, this, where_);
+    run_pipeline(q, arrays_, types_, inputs_, begin, this, where_);
   }
 
  private:
@@ -48,9 +51,11 @@ class plan {
     return a.data == b.data && a.element_size == b.element_size;
   }
 
-  static void add_once(std::vector<region>& arrays, const region& added) {
-    if (std::ranges::none_of(arrays, [&](const region& each) { return same(each, added); }))
-      arrays.push_back(added);
+  /// Gives whether it was new.
+  static bool add_once(std::vector<region>& arrays, const region& added) {
+    if (std::ranges::any_of(arrays, [&](const region& each) { return same(each, added); })) return false;
+    arrays.push_back(added);
+    return true;
   }
 
   region array_of(std::size_t k) const {
@@ -60,8 +65,7 @@ class plan {
             .rank = 1,
             .extents = {n_},
             .strides = {static_cast<index_t>(size)},
-            .name = loop_.parameters[k].name,
-            .is_real = is_real(code_.parameters[k])};
+            .name = loop_.parameters[k].name};
   }
 
   region checked_array(const call& made, std::size_t k) const {
@@ -109,6 +113,7 @@ class plan {
   index_t n_;
   source_location where_;
   std::vector<region> arrays_;
+  std::vector<tensors::dtype> types_;
   std::size_t inputs_ = 0;
 };
 

@@ -53,9 +53,11 @@ scatter_plan plan_cells(const definition& text, const queue& q, const any_box& r
                        cells_in(arguments).kind != erased_argument::role::value &&
                        cells_in(arguments).kind != erased_argument::role::in &&
                        (text.parameters.back().is_view || cells_in(arguments).bounds.rank > 0);
-  if (!is_view || size_of(cells_in(arguments).type) < 4) {
+  if (!is_view || size_of(cells_in(arguments).type) < 4 ||
+      row_of(cells_in(arguments).type).family == family::complex) {
     throw text.failure(errc::type_mismatch, "can't be a scatter sum",
-                       "Its last parameter is the cells: a writable view of 32- or 64-bit numbers.", where);
+                       "Its last parameter is the cells: a writable view of 32- or 64-bit integers or reals.",
+                       where);
   }
   const erased_argument& cells = cells_in(arguments);
   const scatter_plan plan = plan_scatter(q, std::max<index_t>(range.size(), 1), count_of(cells), sizeof(wide),

@@ -56,7 +56,7 @@ class vocabulary {
   bool may_paste_ = false;
 };
 
-std::string maths_for(const vocabulary& words, target on) {
+std::string maths_for(const vocabulary& words, bool has_complex, target on) {
   std::map<std::string, std::string_view> headers;  // Empty for the device's own functions.
 #define HEDDLE_ROW(name) headers[#name];
   HEDDLE_DETAIL_LIBM_NAMES(HEDDLE_ROW)
@@ -67,6 +67,8 @@ std::string maths_for(const vocabulary& words, target on) {
   headers.erase("ldexp");
 
   std::string includes = words.has("math") ? included("math") : "";
+  // The functions of complex numbers take sines, whether or not the text names one.
+  if (words.has("math") && has_complex && on != target::gpu) includes += included("host/huge_angles");
   std::string functions;
   for (const auto& [name, header] : headers) {
     if (!words.has(name) && !words.has(name + "f")) continue;
@@ -91,10 +93,15 @@ std::string library_for(const vocabulary& words, const form& wanted,
   if (words.has("complex")) text += included("complex");
   if (words.has("vec")) text += included("vec");
   if (words.has_start("heddle_")) text += included("text/translated");
+  if (words.has_start("heddle_complex_")) text += included("text/translated_complex");
   if (words.has("scatter_totals")) text += included("scatter_totals");
   if (wanted.frame == frame::scatter) text += included("text/scatter_frame") + included("scatter_frames");
   if (words.has("philox")) text += included("philox");
-  return text + maths_for(words, on);
+  const bool has_complex =
+      words.has("complex") || std::ranges::any_of(parameters, [](const parameter_form& each) {
+        return row_of(each.type).family == family::complex;
+      });
+  return text + maths_for(words, has_complex, on);
 }
 
 /// A declaration, with the argument's type in place of `auto`.

@@ -19,6 +19,7 @@
 #include "core/memory/transfers.hpp"
 #include "core/queue/digest_file.hpp"
 #include "core/queue/queue_state.hpp"
+#include "core/queue/typed_inspection.hpp"
 #include "os/process.hpp"
 #include "support/formatted.hpp"
 
@@ -135,7 +136,22 @@ void in_queue_order(queue_state& q, const command& work) {
   q.keeps_commands() ? q.keep([work](queue_state& on) { in_queue_order(on, work); }) : work(q);
 }
 
-thread_local bool has_inspection = false;
+field_marks marks_of(tensors::dtype type, std::size_t size) {
+  field_marks marks(size, plain_byte);
+  switch (size_of(type) == size ? type : tensors::dtype::none) {
+#define HEDDLE_ROW(name, number, T, family) \
+  case tensors::dtype::name:                \
+    mark_fields<T>(marks.data());           \
+    break;
+    HEDDLE_DETAIL_ELEMENT_TYPES(HEDDLE_ROW)
+#undef HEDDLE_ROW
+    default:
+      break;
+  }
+  return marks;
+}
+
+thread_local inspection::state* open_inspection = nullptr;
 
 }  // namespace
 
@@ -147,12 +163,13 @@ struct inspection::state {
   int exceptions = std::uncaught_exceptions();
 
   void add(const region& elements, const index_t* lower, bool is_compound, role kind) const {
+    add(elements, lower, marks_of(elements, is_compound), kind);
+  }
+
+  void add(const region& elements, const index_t* lower, field_marks marks, role kind) const {
     if (elements.data == nullptr || count_of(elements) == 0) return;
-    inspected_array array{elements,
-                          {},
-                          marks_of(elements, is_compound),
-                          kind,
-                          locate(elements.data, &q.device).name(elements.name)};
+    inspected_array array{
+        elements, {}, std::move(marks), kind, locate(elements.data, &q.device).name(elements.name)};
     if (const auto mirror = mirror_at(elements.data); mirror && array.name.empty()) array.name = mirror->name;
     for (int d = 0; lower != nullptr && d < elements.rank; ++d) array.lower[d] = lower[d];
     const std::size_t number = launch->arrays.size();
@@ -163,16 +180,16 @@ struct inspection::state {
 };
 
 void inspection::begin(const queue& q, std::string_view name, source_location where) {
-  if (has_inspection) return;
+  if (open_inspection != nullptr) return;
   queue_state& on = state_of(q);
   const auto held = on.lock(where);
   open_ = new state{on, std::make_shared<inspected_launch>(inspected_launch{on.site_for(name, where)})};
-  has_inspection = true;
+  open_inspection = open_;
 }
 
 void inspection::end() {
   const std::unique_ptr<state> done{open_};
-  has_inspection = false;
+  open_inspection = nullptr;
   if (std::uncaught_exceptions() > done->exceptions) return;
   in_queue_order(done->q, [own = done->launch](queue_state& on) { look_after(on, *own); });
 }
@@ -187,6 +204,17 @@ void inspection::add_compound(const region& elements, bool writes) const {
 
 void inspection::add_result(const region& value, bool is_compound) const {
   open_->add(value, nullptr, is_compound, role::result);
+}
+
+void add_typed(const inspection& watch, const region& elements, tensors::dtype type, bool writes,
+               const index_t* lower) {
+  if (!watch.is_open()) return;
+  open_inspection->add(elements, lower, marks_of(type, elements.element_size),
+                       writes ? role::output : role::input);
+}
+
+void add_typed_result(const inspection& watch, const region& value, tensors::dtype type) {
+  if (watch.is_open()) open_inspection->add(value, nullptr, marks_of(type, value.element_size), role::result);
 }
 
 void inspection::add_all_in(const void* kernel, std::size_t size) const {

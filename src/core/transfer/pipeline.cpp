@@ -8,9 +8,10 @@
 #include "core/memory/place.hpp"
 #include "core/memory/transfers.hpp"
 #include "core/queue/queue_state.hpp"
+#include "core/queue/typed_inspection.hpp"
 #include "core/transfer/host_copy.hpp"
+#include "core/transfer/typed_pipeline.hpp"
 #include "heddle/detail/buffer.hpp"
-#include "heddle/detail/inspection.hpp"
 #include "support/formatted.hpp"
 
 namespace heddle::detail {
@@ -146,12 +147,19 @@ index_t piece_length(const device& on, std::span<const region> arrays, source_lo
 void run_pipeline(const queue& q, std::span<const region> arrays, std::size_t inputs,
                   void (*launch)(const void*, const pipeline_piece&), const void* self,
                   source_location where) {
+  run_pipeline(q, arrays, {}, inputs, launch, self, where);
+}
+
+void run_pipeline(const queue& q, std::span<const region> arrays, std::span<const tensors::dtype> types,
+                  std::size_t inputs, void (*launch)(const void*, const pipeline_piece&), const void* self,
+                  source_location where) {
   check_arrays(state_of(q), arrays, inputs, where);
   const index_t count = count_of(arrays.front());
   q.wait(where);
   if (count == 0) return;
   const inspection watch{q, "pipeline", where};
-  for (std::size_t k = 0; watch.is_open() && k < arrays.size(); ++k) watch.add(arrays[k], k >= inputs);
+  for (std::size_t k = 0; watch.is_open() && k < arrays.size(); ++k)
+    types.empty() ? watch.add(arrays[k], k >= inputs) : add_typed(watch, arrays[k], types[k], k >= inputs);
   if (state_of(q).device.synchronous()) {
     std::vector<void*> in_place;
     for (const region& each : arrays) in_place.push_back(each.data);

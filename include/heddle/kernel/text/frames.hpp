@@ -3,6 +3,7 @@
 
 #include "heddle/kernel/box.hpp"
 #include "heddle/kernel/config.hpp"
+#include "heddle/kernel/float16.hpp"
 #include "heddle/kernel/indexing.hpp"
 #include "heddle/kernel/reduction_plan.hpp"
 #include "heddle/kernel/team_layout.hpp"
@@ -30,7 +31,7 @@ struct reduction_frame {
 
 /// The type in which a text's values are compared, and the one in which they are added or multiplied.
 template <class T>
-using number_of = meta::conditional<meta::is_class<T>, float, T>;
+using number_of = meta::conditional<meta::is_one_of<T, float16, bfloat16>, float, T>;
 template <class T>
 using total_of =
     meta::conditional<meta::is_integral<T>,

@@ -128,6 +128,19 @@ HEDDLE_FUNCTION HEDDLE_INLINE index_t heddle_within(I index, index_t size, HEDDL
   return heddle_require(exists, "an index must be within its array", where) ? static_cast<index_t>(index) : 0;
 }
 
+/// An argument of a generator. Where NVRTC sees that a 32-bit word is half of a longer integer, it does
+/// Philox's products in 64 bits, which takes a quarter more instructions.
+HEDDLE_DETAIL_OPERATION uint64_t heddle_halves(T value) {
+#ifdef __CUDA_ARCH__
+  uint32_t low;
+  uint32_t high;
+  asm("mov.b64 {%0, %1}, %2;" : "=r"(low), "=r"(high) : "l"(static_cast<uint64_t>(value)));
+  return uint64_t{high} << 32U | low;
+#else
+  return static_cast<uint64_t>(value);
+#endif
+}
+
 // The bits that are set, and the zeros above and below them.
 HEDDLE_DETAIL_OPERATION int heddle_count_ones(T a) {
   const uint64_t bits = static_cast<uint64_t>(a) & ~uint64_t{0} >> (64 - 8 * sizeof(T));
