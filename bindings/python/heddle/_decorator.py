@@ -13,17 +13,25 @@ from heddle._errors import ArgumentError, TypeMismatchError
 from heddle._kernels import Indices, reduction_code
 from heddle._runtime import DeviceLike, queue_of
 from heddle._tensor import Tensor
-from heddle._translate import Translation, remember_source, translate
+from heddle._translate import Reader, remember_source, translate
 
 __all__ = ["KernelFunction", "kernel"]
 
 # For one signature. They differ in what the function reads from outside, or in the lengths that it relies on.
 _MOST_VERSIONS = 16
+_SEVERAL = (tuple, list)
 
 
 class _Version(NamedTuple):
+    """The extension reads these fields by position."""
+
     handle: _core.KernelHandle
-    translation: Translation
+    reader: Reader
+    scratch_bytes: int
+
+
+def _queue_for(device: DeviceLike | None) -> _core.QueueHandle:
+    return queue_of(device)._handle
 
 
 @functools.lru_cache(maxsize=1024)
@@ -117,38 +125,28 @@ class KernelFunction:
         arguments: tuple[Any, ...],
         device: DeviceLike | None,
     ) -> Any:
-        rank = len(indices) if isinstance(indices, (tuple, list)) else 1
-        arguments = self._owners + arguments
-        key = how, rank, len(self._owners), _core.signature_of(arguments)
-        for version in self._versions.get(key, ()):
-            if (values := version.translation.reader.read([self.__wrapped__, *arguments])) is not None:
-                break
-        else:
-            version, values = self._add_version(key, arguments)
-        queue = _core.first_queue(arguments, values) if device is None else None
-        return _core.run_translated(
-            version.handle,
-            queue or queue_of(device)._handle,
-            how,
-            version.translation.scratch_bytes if option is None else option,
-            indices,
-            values,
-            version.translation.types,
-        )
+        key = how, len(indices) if isinstance(indices, _SEVERAL) else 1, len(self._owners)
+        given = (self.__wrapped__, *self._owners, *arguments)
+        versions = self._versions.get(key, ())
+        result = _core.run_translated(versions, how, option, indices, given, device, _queue_for)
+        if result is NotImplemented:
+            versions = (self._add_version(key, given),)
+            result = _core.run_translated(versions, how, option, indices, given, device, _queue_for)
+            if result is NotImplemented:
+                raise ArgumentError(f"{self!r} reads an attribute whose type, or function, differs each time")
+        return result
 
-    def _add_version(
-        self, key: tuple[str, int, int, bytes], arguments: tuple[Any, ...]
-    ) -> tuple[_Version, list[Any]]:
-        if not 1 <= key[1] <= 4:
-            raise ArgumentError("a loop has one to four dimensions")
-        text = translate(self.__wrapped__, *key[:3], arguments)
-        values = text.reader.read([self.__wrapped__, *arguments])
-        if values is None:
-            raise ArgumentError(f"{self!r} reads an attribute whose type, or function, differs each time")
+    def _add_version(self, key: tuple[str, int, int], given: tuple[Any, ...]) -> _Version:
+        text = translate(given[0], *key, given[1:])
         handle = _core.kernel_create(text.name, text.parameters, text.body, "")
-        version = _Version(handle if self._checks else _core.kernel_unchecked(handle), text)
-        self._versions[key] = (version, *self._versions.get(key, ()))[:_MOST_VERSIONS]
-        return version, values
+        made = _Version(
+            handle if self._checks else _core.kernel_unchecked(handle), text.reader, text.scratch_bytes
+        )
+        known = self._versions.get(key, ())
+        alike = [each for each in known if each.reader.signature == text.reader.signature]
+        others = [each for each in known if each.reader.signature != text.reader.signature]
+        self._versions[key] = (made, *alike[: _MOST_VERSIONS - 1], *others)
+        return made
 
 
 @overload

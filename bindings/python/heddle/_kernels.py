@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from heddle import _core
 from heddle._errors import ArgumentError, Error, RangeError, TypeMismatchError
 from heddle._runtime import DeviceLike, device_of, queue_of
 from heddle._tensor import Tensor
-from heddle._types import DEFAULT, DTYPES, DType, Scalar, code_of, enumerators, plain
+from heddle._types import DEFAULT, DTYPES, DType, Scalar, bfloat16, code_of, enumerators, plain
 
 __all__ = ["CudaKernel", "Kernel", "Parameter"]
 
@@ -36,6 +37,14 @@ def reduction_code(how: Callable[..., Tensor]) -> int:
     if name not in _REDUCTIONS:
         raise ArgumentError(f"the first argument is a reduction such as heddle.sum, not {how!r}")
     return _REDUCTIONS[name]
+
+
+def _bfloat16_bits(number: float) -> NDArray[np.uint16]:
+    """Of the nearest one. Going through the nearest float32 would round twice."""
+    last_place = max(math.frexp(number)[1], -125) - 8
+    with np.errstate(over="ignore"):
+        rounded = np.float32(np.ldexp(np.rint(math.ldexp(number, -last_place)), last_place))
+    return np.array(rounded.view(np.uint32) >> 16, np.uint16)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,6 +129,8 @@ class _Compiled:
         number = plain(value, as_float=kind in "fc")
         if kind not in _KINDS_THAT_HOLD[type(number)]:
             raise self._refusal(parameter, f"{number!r} is no {dtype}")
+        if dtype is bfloat16:
+            return _KINDS["value"], code_of(dtype), _bfloat16_bits(float(number.real))
         try:
             return _KINDS["value"], code_of(dtype), np.array(number, dtype)
         except OverflowError:
@@ -129,7 +140,7 @@ class _Compiled:
         self, arguments: Sequence[object], device: DeviceLike | None, after: str
     ) -> tuple[_core.QueueHandle, list[_Packed]]:
         packed = [self._packed(*pair) for pair in self._paired(arguments, after)]
-        queue = _core.first_queue(arguments, ()) if device is None else None
+        queue = _core.first_queue(arguments) if device is None else None
         return queue or queue_of(device)._handle, packed
 
 

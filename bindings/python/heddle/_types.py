@@ -88,7 +88,7 @@ def choice(what: str, name: str, choices: dict[str, int]) -> int:
 _NUMBERED = enumerators("DTYPE")
 DEFAULT = _NUMBERED.pop("none")
 DTYPES: dict[int, DType] = {number: globals()[name] for name, number in _NUMBERED.items()}
-NUMPY_REALS = [dtype for dtype in DTYPES.values() if dtype.kind != "c" and dtype is not bfloat16]
+NUMPY_TYPES = [dtype for dtype in DTYPES.values() if dtype is not bfloat16]
 _CODES = {dtype: number for number, dtype in DTYPES.items()}
 
 

@@ -1,9 +1,9 @@
-// Kernels from text, and the launches of translated ones.
+// Kernels from text.
+#include "kernels.hpp"
+
 #include <algorithm>
-#include <cstring>
 #include <deque>
-#include <string>
-#include <string_view>
+#include <vector>
 
 #include "values.hpp"
 
@@ -44,33 +44,21 @@ void launch(c_function<heddle_kernel, heddle_queue, Extent, const heddle_argumen
        all.values.data(), all.values.size());
 }
 
-/// What a translation depends on: the class of each value, or a tensor's type and rank.
-nb::bytes signature_of(handle values) {
-  std::string made;
+/// The queue of the first tensor among the values.
+nb::object first_queue(handle values) {
   for (const handle each : values) {
-    auto word = reinterpret_cast<std::uintptr_t>(Py_TYPE(each.ptr()));
-    if (is_tensor(each)) {
-      heddle_tensor_info info{};
-      finish(briefly(heddle_tensor_get_info, tensor_of(each), &info));
-      word = static_cast<std::uintptr_t>(info.dtype) << 4U | static_cast<std::uintptr_t>(info.rank);
-    }
-    made.append(reinterpret_cast<const char*>(&word), sizeof word);
-  }
-  return nb::bytes{made.data(), made.size()};
-}
-
-/// The queue of the first tensor among the values, or else among the others.
-nb::object first_queue(handle values, handle others) {
-  for (const handle list : {values, others}) {
-    for (const handle each : list) {
-      if (is_tensor(each)) return to_python(result_of(heddle_tensor_get_queue, tensor_of(each)));
-    }
+    if (is_tensor(each)) return to_python(result_of(heddle_tensor_get_queue, tensor_of(each)));
   }
   return nb::none();
 }
 
-/// A count, a range, or a tuple or list of those.
+}  // namespace
+
 heddle_range indices_of(handle given) {
+  // Making these names at each launch would take longer than all the rest.
+  static const handle start = PyUnicode_InternFromString("start");
+  static const handle stop = PyUnicode_InternFromString("stop");
+  static const handle step = PyUnicode_InternFromString("step");
   heddle_range made{};
   const auto add = [&](handle axis) {
     const int d = made.rank++;
@@ -80,12 +68,12 @@ heddle_range indices_of(handle given) {
       made.upper[d] = integer_of(axis);
       return;
     }
-    if (integer_of(axis.attr("step")) != 1) {
+    if (integer_of(axis.attr(step)) != 1) {
       fail(HEDDLE_STATUS_INVALID_ARGUMENT,
            "a loop's range has no step: multiply the index, or pass a view such as x[::2]");
     }
-    made.lower[d] = integer_of(axis.attr("start"));
-    made.upper[d] = std::max(made.lower[d], integer_of(axis.attr("stop")));
+    made.lower[d] = integer_of(axis.attr(start));
+    made.upper[d] = std::max(made.lower[d], integer_of(axis.attr(stop)));
   };
   if (PyTuple_Check(given.ptr()) || PyList_Check(given.ptr())) {
     for (const handle axis : given) add(axis);
@@ -96,67 +84,9 @@ heddle_range indices_of(handle given) {
   return made;
 }
 
-/// The numbers and tensors of a translated kernel, which have the signature that it was translated for.
-class plain_arguments {
- public:
-  /// `types` has the dtype of each number.
-  plain_arguments(const nb::list& given, const nb::bytes& types) : numbers_(given.size()) {
-    values.reserve(given.size());
-    for (const handle each : given) {
-      const auto type =
-          static_cast<heddle_dtype>(static_cast<const unsigned char*>(types.data())[values.size()]);
-      std::int64_t& room = numbers_[values.size()];
-      if (is_tensor(each)) {
-        values.push_back({HEDDLE_ARGUMENT_KIND_TENSOR, HEDDLE_DTYPE_NONE, tensor_of(each), 0});
-        continue;
-      }
-      values.push_back({HEDDLE_ARGUMENT_KIND_VALUE, type, &room, heddle_dtype_size(type)});
-      if (PyFloat_Check(each.ptr())) {
-        const double real = PyFloat_AS_DOUBLE(each.ptr());
-        std::memcpy(&room, &real, sizeof real);
-      } else if (PyLong_Check(each.ptr())) {
-        room = integer_of(each);
-      } else {
-        std::memcpy(&room, buffer{each, PyBUF_SIMPLE}.buf, values.back().bytes);
-      }
-    }
-  }
-
-  std::vector<heddle_argument> values;
-
- private:
-  std::vector<std::int64_t> numbers_;
-};
-
-/// `how` is the kind of launch, and `option` its reduction, scratch bytes or largest term.
-nb::object run_translated(handle kernel, handle queue, const char* how, handle option, handle indices,
-                          const nb::list& given, const nb::bytes& types) {
-  const heddle_range range = indices_of(indices);
-  const plain_arguments all{given, types};
-  const auto text = from_python<heddle_kernel>(kernel);
-  const auto on = from_python<heddle_queue>(queue);
-  const std::string_view kind{how};
-  if (kind == "reduce") {
-    return to_python(result_of(heddle_kernel_reduce, text, on, &range, from_python<heddle_reduction>(option),
-                               HEDDLE_DTYPE_NONE, all.values.data(), all.values.size()));
-  }
-  if (kind == "for_each") {
-    call(heddle_kernel_launch_range, text, on, &range, all.values.data(), all.values.size());
-  } else if (kind == "scatter_sum") {
-    call(heddle_kernel_scatter_sum, text, on, &range, real_of(option), all.values.data(), all.values.size());
-  } else {
-    call(heddle_kernel_launch_teams, text, on, &range, 0, from_python<std::size_t>(option), all.values.data(),
-         all.values.size());
-  }
-  return nb::none();
-}
-
-}  // namespace
-
 void define_kernels(nb::module_& module) {
-  define(module, "signature_of", signature_of);
+  define_translated(module);
   define(module, "first_queue", first_queue);
-  define(module, "run_translated", run_translated);
   define_query(module, "kernel_create", heddle_kernel_create);
   define_query(module, "kernel_create_cuda", heddle_kernel_create_cuda);
   define_query(module, "kernel_unchecked", heddle_kernel_unchecked);

@@ -54,7 +54,11 @@ def place_of(path, body):
         ("def f(n):\n  return n and f(n - 1) #\nx[i] = f(i)", "can't call themselves"),
         ("try: #\n  pass\nfinally:\n  pass", "`if`"),
         ("x[i] = {1: 2}[i] #", "dataclass"),
-        ("x[i] = 1j #", "complex"),
+        ("x[i] = 1j #", "complex doesn't convert to float32"),
+        ("x[i] = x[i] * 1j < 2 #", "no `less` for complex"),
+        ("x[i] = math.sqrt(x[i] * 1j) #", "use cmath"),
+        ("x[i] = np.array([1j, i]).max().real #", "no order"),
+        ("x.real[i] = 1 #", r"x\[i\].real"),
     ],
 )
 def test_what_cant_be_translated(tmp_path, body, words):

@@ -1,7 +1,7 @@
 """Turning a Python function into the text of a kernel.
 
-Each module uses only those before it: values, writer, numbers, arrays, inputs, merging, source, liveness,
-paths, series, library, intrinsics, calls, expressions and statements.
+Each module uses only those before it: values, writer, forms, numbers, arrays, inputs, merging, source,
+liveness, paths, series, complexes, totals, library, intrinsics, calls, expressions and statements.
 """
 
 from __future__ import annotations
@@ -24,14 +24,13 @@ from heddle._translate.values import NONE, Array, Host, Number, RefusalError, Va
 from heddle._translate.writer import Writer, identifier, spelling
 from heddle._types import int64
 
-__all__ = ["Translation", "remember_source", "translate"]
+__all__ = ["Reader", "remember_source", "translate"]
 
 
 class Translation(NamedTuple):
     name: str
     parameters: str
     body: str
-    types: bytes
     reader: Reader
     scratch_bytes: int
 
@@ -119,5 +118,5 @@ def translate(
     except RefusalError as why:
         raise _described(why, function, translator) from None
     body = writer.text()
-    parameters, types, reader = translator.inputs.finish(body)
-    return Translation(identifier(function.__name__), parameters, body, types, reader, writer.scratch_bytes)
+    parameters, reader = translator.inputs.finish(body)
+    return Translation(identifier(function.__name__), parameters, body, reader, writer.scratch_bytes)

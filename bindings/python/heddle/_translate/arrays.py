@@ -114,7 +114,8 @@ def number(value: Value) -> Number:
         return expect(value, Number, "a number")
     if value.storage.home == "cells":
         raise RefusalError("the cells of a scatter sum take only += and -=.")
-    return Number(reference(value), value.storage.dtype, reads=True)
+    text = reference(value)
+    return Number(f"float({text})" if value.storage.holds_bfloat16 else text, value.storage.dtype, reads=True)
 
 
 def subscript(writer: Writer, array: Array, keys: Sequence[Key]) -> Value:

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from heddle._teams import Team
-from heddle._translate import intrinsics, library
+from heddle._translate import complexes, intrinsics, library, totals
 from heddle._translate.inputs import is_from_library
 from heddle._translate.merging import fields_of
 from heddle._translate.numbers import literal
@@ -35,11 +35,10 @@ from heddle._translate.values import (
 )
 
 _NUMPY_TWINS = {"heddle": np, "heddle._everyday.borrowed": np, "heddle.linalg": np.linalg}
-_FUNCTIONS = library.FUNCTIONS | intrinsics.FUNCTIONS
+_FUNCTIONS = library.FUNCTIONS | totals.FUNCTIONS | complexes.FUNCTIONS | intrinsics.FUNCTIONS
 _ARRAY_METHODS = ("sum", "prod", "mean", "min", "max", "any", "all", "dot", "copy", "clip", "astype")
 _ADVICE = {
     "print": "To look inside a kernel, call its function from Python.",
-    "complex": "It has no complex numbers: use two reals.",
     "partial": "Use a lambda.",
     "random": "For random numbers, use heddle.random.Philox.",
 }
@@ -222,8 +221,12 @@ class Calls(Paths, abc.ABC):
         shape, dtype = (owner.shape, owner.storage.dtype) if isinstance(owner, Array) else ((), owner.dtype)
         if name in _ARRAY_METHODS:
             return self._method(_FUNCTIONS[getattr(np, name)], name, owner)
+        if name in ("real", "imag"):
+            return complexes.part(name, self, owner)
+        if name in ("conjugate", "conj"):
+            return self._method(complexes.conjugate, name, owner)
         if name == "size":
-            return library.size(self, owner)
+            return totals.size(self, owner)
         facts: dict[str, Value] = {"shape": Group(shape), "ndim": literal(len(shape)), "dtype": Host(dtype)}
         return facts.get(name)
 

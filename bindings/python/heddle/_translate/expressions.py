@@ -6,7 +6,7 @@ import ast
 import functools
 from collections.abc import Callable, Hashable, Sequence
 
-from heddle._translate import arrays, library, series
+from heddle._translate import arrays, library, series, totals
 from heddle._translate.calls import Calls, defaults_of
 from heddle._translate.liveness import assigned
 from heddle._translate.numbers import FALSE, as_index, convert, literal, operate, pinned, truth
@@ -170,7 +170,7 @@ class Expressions(Calls):
                 f"a kernel has no `{name}` for tuples or lists. Make vectors with np.array or np.zeros."
             )
         if name == "matmul":
-            return library.dot(self, a, b)
+            return totals.dot(self, a, b)
         return arrays.elementwise(self.writer, functools.partial(operate, self.writer, name), a, b)
 
     def _constant(self, value: Host) -> object:

@@ -12,7 +12,7 @@ import re
 import sys
 from collections.abc import Callable, Hashable, Sequence
 from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from heddle._translate import arrays
 from heddle._translate.numbers import fits, literal, type_of
 from heddle._translate.values import MOST_UNROLLED, Group, Host, Number, RefusalError, Storage, Value
 from heddle._translate.writer import Writer, identifier, spelling
-from heddle._types import code_of, int64
+from heddle._types import bfloat16, code_of, host_type, int64
 
 _LIBRARIES = {"heddle", "numpy", *sys.stdlib_module_names} - {"__main__"}
 _COMPARED = (ModuleType, type, np.ufunc, BuiltinFunctionType, np.dtype, str, range, enum.Enum)
@@ -37,30 +37,23 @@ def is_from_library(value: object) -> bool:
     return isinstance(value, np.ufunc) or str(home).partition(".")[0] in _LIBRARIES
 
 
-def _picker(places: Sequence[int]) -> Callable[[list[Any]], Any]:
-    return operator.itemgetter(*places) if len(places) > 1 else lambda values: [values[k] for k in places]
+class Reader(NamedTuple):
+    """How a launch finds its values, and tells whether a translation serves for them.
 
+    A place is a position in a list that starts with the function and its arguments. Each step adds one.
+    The extension takes the steps, and reads the first four fields by position.
+    """
 
-class Reader:
-    """Finds a launch's values, and tells whether a translation serves for them."""
-
-    def __init__(self, inputs: Inputs, passed: list[int]) -> None:
-        self._steps = inputs.steps
-        self._signature = _core.signature_of(inputs.values)
-        self._classes = [type(each) for each in inputs.values]  # The signature holds their addresses.
-        self._pinned = _picker(sorted(inputs.pinned))
-        self._expected = self._pinned(inputs.values)
-        self._passed = _picker(passed)
-
-    def read(self, values: list[Any]) -> list[Any] | None:
-        """Takes the function and its arguments, and gives the arguments of the text."""
-        try:
-            for step, place in self._steps:
-                values.append(step(values[place]))
-        except (AttributeError, LookupError, TypeError, ValueError):
-            return None
-        serves = _core.signature_of(values) == self._signature and self._pinned(values) == self._expected
-        return list(self._passed(values)) if serves else None
+    signature: bytes
+    """Of the function and its arguments."""
+    steps: tuple[tuple[Callable[[Any], Any], int, int], ...]
+    """What to call, the place of its argument, and the sort that its result must have."""
+    pinned: tuple[tuple[int, object], ...]
+    """Places, with the values that they must equal."""
+    passed: tuple[tuple[int, int], ...]
+    """The place and the dtype of each of the text's arguments."""
+    classes: tuple[type, ...]
+    """Kept alive, since signatures and sorts hold their addresses."""
 
 
 class Inputs:
@@ -165,7 +158,8 @@ class Inputs:
         tensor, text = self.values[place], self._name_for(name)
         if tensor.ndim > 4:
             raise RefusalError(f"`{name}` has {tensor.ndim} dimensions, and a kernel takes four. Reshape it.")
-        storage = Storage(text, tensor.dtype, (), "cells" if as_cells else "tensor")
+        storage = Storage(text, host_type(tensor.dtype), (), "cells" if as_cells else "tensor")
+        storage.holds_bfloat16 = tensor.dtype is bfloat16
         self._parameters[text] = place, storage
 
         def extent(axis: int) -> Number:
@@ -185,7 +179,7 @@ class Inputs:
         if not 0 < array.size <= MOST_UNROLLED or type_of(array.flat[0]) is None:
             raise RefusalError(
                 f"`{name}` is a NumPy array of {array.size} {array.dtype}, on the host. A kernel reads those "
-                f"of 1 to {MOST_UNROLLED} real numbers. Pass heddle.asarray({name})."
+                f"of 1 to {MOST_UNROLLED} numbers. Pass heddle.asarray({name})."
             )
         self.pin(self.place_of(place, "shape"))
         items = [self.item(place, at, f"{name}{k}") for k, at in enumerate(np.ndindex(array.shape))]
@@ -194,8 +188,8 @@ class Inputs:
         made.storage.home = "host"
         return made
 
-    def finish(self, body: str) -> tuple[str, bytes, Reader]:
-        """The parameters that the body uses, and the dtype of each. A scatter sum's cells come last."""
+    def finish(self, body: str) -> tuple[str, Reader]:
+        """The parameters that the body uses, and their reader. A scatter sum's cells come last."""
         words = set(re.findall(r"\w+", body))
 
         def is_cells(value: Number | Storage) -> bool:
@@ -209,8 +203,16 @@ class Inputs:
             if isinstance(value, Number):
                 declarations.append(f"const {element} {value.text}")
                 continue
+            element = "bfloat16" if value.holds_bfloat16 else element
             element = element if value.is_written or is_cells(value) else f"const {element}"
             sort = f"hd::view<{element}, {len(value.extents)}>" if value.extents else f"{element}*"
             declarations.append(f"{sort} {value.name}")
-        types = bytes(code_of(value.dtype) for _, value in used)
-        return ", ".join(declarations), types, Reader(self, [place for place, _ in used])
+        given = len(self.values) - len(self.steps)
+        sorts = map(_core.sort_of, self.values[given:])
+        return ", ".join(declarations), Reader(
+            _core.signature_of(tuple(self.values[:given])),
+            tuple((*step, sort) for step, sort in zip(self.steps, sorts, strict=True)),
+            tuple((place, self.values[place]) for place in sorted(self.pinned)),
+            tuple((place, code_of(value.dtype)) for place, value in used),
+            tuple(map(type, self.values)),
+        )

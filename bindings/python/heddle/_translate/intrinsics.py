@@ -11,11 +11,13 @@ from heddle import atomic
 from heddle._philox import Philox
 from heddle._translate import arrays, series
 from heddle._translate.arrays import number
-from heddle._translate.library import REDUCTIONS, Function, dtype_of, shape_of, total_type
+from heddle._translate.library import shape_of
 from heddle._translate.numbers import ZERO, as_index, convert, literal, operate, pinned
 from heddle._translate.paths import Paths
+from heddle._translate.totals import REDUCTIONS, dtype_of, total_type
 from heddle._translate.values import (
     Array,
+    Function,
     Generator,
     Group,
     Host,
@@ -39,8 +41,9 @@ def _atomic_element(paths: Paths, x: Value, index: Value, *, takes_reals: bool) 
     storage = element.storage
     if element.shape or storage.home not in ("tensor", "scratch"):
         raise RefusalError("an atomic takes a tensor or scratch memory, and an index for each dimension.")
-    if storage.dtype.itemsize < 4 or (storage.dtype.kind == "f" and not takes_reals):
-        raise RefusalError(f"this atomic takes {'numbers' if takes_reals else 'integers'} of 32 or 64 bits.")
+    kinds = "iuf" if takes_reals else "iu"
+    if storage.dtype.itemsize < 4 or storage.holds_bfloat16 or storage.dtype.kind not in kinds:
+        raise RefusalError(f"this atomic takes integers{' or reals' * takes_reals} of 32 or 64 bits.")
     arrays.note_write(paths.writer, storage)
     return f"hd::atomic_ref<{spelling(storage.dtype)}>({arrays.reference(element)})", storage.dtype
 
@@ -62,9 +65,11 @@ def _compare_exchange(paths: Paths, x: Value, index: Value, expected: Value, val
 
 def _word(value: Value) -> str:
     given = number(value)
-    if given.dtype.kind == "f":
+    if given.dtype.kind in "fc":
         raise RefusalError(f"a generator takes integers, not {given.type_name}.")
-    return literal(uint64.type(int(given.sample) % 2**64)).text if given.is_constant else given.text
+    if given.is_constant:
+        return literal(uint64.type(int(given.sample) % 2**64)).text
+    return f"heddle_halves({given.text})"
 
 
 def _philox(paths: Paths, seed: Value, stream: Value = ZERO, position: Value = ZERO) -> Value:

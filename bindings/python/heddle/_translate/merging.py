@@ -80,7 +80,7 @@ def common_type(numbers: Sequence[Number]) -> tuple[DType, bool] | None:
     if not strong:
         return widest, True
     dtype = strong.pop()
-    order = {"b": 0, "i": 1, "u": 1, "f": 2}
+    order = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
     return None if strong or any(order[x.dtype.kind] > order[dtype.kind] for x in numbers) else (dtype, False)
 
 

@@ -10,63 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from heddle._translate.forms import AND, COMPARISONS, COMPLEX_FORMS, FORMS, OR
 from heddle._translate.values import Blend, Number, RefusalError
 from heddle._translate.writer import Writer, spelling
-from heddle._types import NUMPY_REALS, DType, float16, float32, float64, int64, uint64
+from heddle._types import NUMPY_TYPES, DType, complex128, float16, float32, float64, int64, uint64
 
 BOOL = np.dtype(bool)
-
-_COMPARISONS = {
-    "equal": "==", "not_equal": "!=", "less": "<", "less_equal": "<=", "greater": ">", "greater_equal": ">=",
-}  # fmt: skip
-_SAME_NAME = (
-    "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan sinh cosh tanh hypot copysign nextafter rint "
-    "fabs signbit"
-)
-_INVERSES = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "tan2")
-_LEAST = "({0} < {1} || {0} != {0} ? {0} : {1})"
-_GREATEST = "({0} > {1} || {0} != {0} ? {0} : {1})"
-_AND, _OR, _XOR = "({0} && {1})", "({0} || {1})", "({0} != {1})"
-
-# By the name of NumPy's function: the text for reals, for integers and for bools.
-FORMS: dict[str, tuple[str, ...]] = {
-    "add": ("({0} + {1})", "heddle_add({0}, {1})", _OR),
-    "subtract": ("({0} - {1})", "heddle_subtract({0}, {1})"),
-    "multiply": ("({0} * {1})", "heddle_multiply({0}, {1})", _AND),
-    "divide": ("({0} / {1})",),
-    "floor_divide": ("heddle_floor_divide({0}, {1})",) * 2,
-    "remainder": ("heddle_modulo({0}, {1})",) * 2,
-    "fmod": ("fmod({0}, {1})", "heddle_remainder({0}, {1})"),
-    "power": ("pow({0}, {1})", "heddle_power({0}, {1})"),
-    "square": ("({0} * {0})", "heddle_multiply({0}, {0})"),
-    "negative": ("(-{0})", "heddle_negate({0})"),
-    "positive": ("{0}",) * 2,
-    "absolute": ("fabs({0})", "heddle_abs({0})", "{0}"),
-    "sign": ("heddle_sign({0})",) * 2,
-    "minimum": (_LEAST, "heddle_min({0}, {1})", _AND),
-    "maximum": (_GREATEST, "heddle_max({0}, {1})", _OR),
-    "fmin": ("fmin({0}, {1})", "heddle_min({0}, {1})", _AND),
-    "fmax": ("fmax({0}, {1})", "heddle_max({0}, {1})", _OR),
-    "left_shift": ("", "heddle_shift_left({0}, {1})"),
-    "right_shift": ("", "heddle_shift_right({0}, {1})"),
-    "bitwise_and": ("", "{type}({0} bitand {1})", _AND),
-    "bitwise_or": ("", "{type}({0} | {1})", _OR),
-    "bitwise_xor": ("", "{type}({0} ^ {1})", _XOR),
-    "bitwise_count": ("", "uint8_t(heddle_count_ones(heddle_abs({0})))"),
-    "invert": ("", "{type}(~{0})", "(!{0})"),
-    "logical_and": (_AND,) * 3,
-    "logical_or": (_OR,) * 3,
-    "logical_xor": ("(!{0} != !{1})",) * 3,
-    "logical_not": ("(!{0})",) * 3,
-    "radians": ("({0} * ({type}(M_PI) / 180))",),
-    "degrees": ("({0} * (180 / {type}(M_PI)))",),
-    **{name: (name + "({0})",) * 3 for name in ("isnan", "isinf", "isfinite")},
-    **{name: (name + "({0})", "{0}", "{0}") for name in ("floor", "ceil", "trunc")},
-    **{name: (name + "({all})",) for name in _SAME_NAME.split()},
-    **{f"arc{name}": (f"a{name}({{all}})",) for name in _INVERSES},
-    **{name: (f"({{0}} {mark} {{1}})",) * 3 for name, mark in _COMPARISONS.items()},
-}
-FORMS |= {"deg2rad": FORMS["radians"], "rad2deg": FORMS["degrees"]}
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "divide": operator.truediv,
@@ -83,8 +32,8 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 def type_of(value: object) -> tuple[DType, bool] | None:
     """The dtype of a number that kernels have, and whether it is Python's own."""
     if isinstance(value, np.generic):
-        return (value.dtype, False) if value.dtype in NUMPY_REALS else None
-    for sort, dtype in ((bool, BOOL), (int, int64), (float, float64)):
+        return (value.dtype, False) if value.dtype in NUMPY_TYPES else None
+    for sort, dtype in ((bool, BOOL), (int, int64), (float, float64), (complex, complex128)):
         if isinstance(value, sort):
             return dtype, True
     return None
@@ -101,8 +50,9 @@ def literal(value: Any) -> Number:
     dtype, is_weak = found
     if dtype == BOOL:
         return Number(str(bool(value)).lower(), dtype, is_weak, sample=value)
-    if dtype.kind == "f":
-        digits = repr(float(value)).replace("inf", "INFINITY").replace("nan", "NAN")
+    if dtype.kind in "fc":
+        parts = (value.real, value.imag) if dtype.kind == "c" else (value,)
+        digits = ", ".join(repr(float(x)) for x in parts).replace("inf", "INFINITY").replace("nan", "NAN")
     else:
         digits = str(int(value)) if abs(int(value)) < 2**63 else f"{int(value) % 2**64}ULL"
     return Number(f"{spelling(dtype)}({digits})", dtype, is_weak, sample=value)
@@ -129,6 +79,10 @@ def _sampled(result: Number, function: Callable[..., Any], *operands: Number) ->
 
 def convert(x: Number, dtype: DType, *, is_weak: bool = False) -> Number:
     """NumPy's integers wrap. A Python integer or a real that doesn't fit an integer type is an error."""
+    if x.dtype.kind == "c" and dtype.kind not in "cb":
+        raise RefusalError(
+            f"{x.type_name} doesn't convert to {dtype}. Take its .real or abs(), or use cmath."
+        )
     is_checked = dtype.kind in "iu" and x.dtype != BOOL and (x.is_weak or x.dtype.kind == "f")
 
     def on_host(value: Any) -> Any:
@@ -148,7 +102,11 @@ def convert(x: Number, dtype: DType, *, is_weak: bool = False) -> Number:
             return wrapped
         return either(x.blend.is_narrow, wrapped, convert(dataclasses.replace(x, blend=None), dtype))
     text = x.text
-    if x.dtype != dtype:
+    if x.dtype.kind == "c" and dtype == BOOL:
+        text = f"({text} != {spelling(x.dtype)}())"
+    elif x.dtype.kind != "c" and dtype.kind == "c":
+        text = f"{spelling(dtype)}({convert(x, np.finfo(dtype).dtype).text})"
+    elif x.dtype != dtype:
         text = f"float({text})" if x.dtype == float16 else text
         text = f"heddle_fit({spelling(dtype)}(), {text})" if is_checked else f"{spelling(dtype)}({text})"
     return _sampled(derived(text, dtype, x, is_weak=is_weak), on_host, x)
@@ -195,7 +153,7 @@ def either(condition: Number, a: Number, b: Number) -> Number:
     text = f"({condition.text} ? {a.text} : {b.text})"
     if b.text == FALSE.text or a.text == TRUE.text:
         text = (
-            _OR.format(condition.text, b.text) if a.text == TRUE.text else _AND.format(condition.text, a.text)
+            OR.format(condition.text, b.text) if a.text == TRUE.text else AND.format(condition.text, a.text)
         )
     result = derived(text, a.dtype, condition, a, b, is_weak=a.is_weak)
     return _sampled(result, lambda holds, x, y: x if holds else y, condition, a, b)
@@ -221,11 +179,11 @@ def _loop_of(name: str, operands: tuple[Number, ...], *, as_python: bool) -> tup
     """The types to which NumPy converts the operands, and then that of its result."""
     sorts: list[Any] = [x.dtype for x in operands]
     if not all(x.is_weak for x in operands):
-        weak = {"i": int, "f": float}
+        weak = {"i": int, "f": float, "c": complex}
         sorts = [weak.get(x.dtype.kind, x.dtype) if x.is_weak else x.dtype for x in operands]
     elif as_python and not name.startswith(("bitwise", "logical")):
-        is_fraction = name == "power" and operands[1].is_constant and operands[1].sample < 0
-        sorts = [float64 if is_fraction else np.promote_types(each, int64) for each in sorts]
+        is_fraction = name == "power" and operands[1].is_constant and operands[1].sample.real < 0
+        sorts = [np.promote_types(each, float64 if is_fraction else int64) for each in sorts]
     try:
         return tuple(getattr(np, name).resolve_dtypes((*sorts, None)))
     except TypeError:
@@ -233,20 +191,24 @@ def _loop_of(name: str, operands: tuple[Number, ...], *, as_python: bool) -> tup
         raise RefusalError(f"NumPy has no `{name}` for {types}. Convert with int() or float().") from None
 
 
-def _text_of(writer: Writer, name: str, operands: list[Number], result: DType) -> str:
+def _text_of(writer: Writer, name: str, operands: list[Number], result: Number) -> str:
     inner = operands[0].dtype
     if name == "power" and operands[1].is_constant and operands[1].sample == 2:
         name = "square"
-    form = FORMS[name]["fib".index(inner.kind.replace("u", "i"))]
-    if name == "power" and operands[1].is_constant and operands[1].sample == 0.5:
+    form = (
+        COMPLEX_FORMS[name] if inner.kind == "c" else FORMS[name]["fib".index(inner.kind.replace("u", "i"))]
+    )
+    if name == "power" and inner.kind == "f" and operands[1].is_constant and operands[1].sample == 0.5:
         form = "({0} == -INFINITY ? -{0} : sqrt({0}) + 0)"
     if inner == float16:
         if name == "nextafter":
             raise RefusalError("a kernel has no `nextafter` for float16. Use float32.")
         operands, inner = [convert(x, float32) for x in operands], float32
     texts = [(writer.steady(x) if form.count("{0}") > 1 else x).text for x in operands]
-    text = form.format(*texts, all=", ".join(texts), type=spelling(inner))
-    return f"float16({text})" if result == float16 else text
+    text = form.format(
+        *texts, all=", ".join(texts), type=spelling(inner), is_pythons=literal(result.is_weak).text
+    )
+    return f"float16({text})" if result.dtype == float16 else text
 
 
 def _on_both_paths(writer: Writer, name: str, operands: list[Number], at: int, *, as_python: bool) -> Number:
@@ -263,7 +225,7 @@ def _on_both_paths(writer: Writer, name: str, operands: list[Number], at: int, *
     wide = operate(writer, name, *given[1], as_python=as_python)
     if narrow.dtype == wide.dtype and not (narrow.blend or wide.blend):
         return either(blend.is_narrow, narrow, wide)
-    if narrow.dtype.kind == "f":
+    if narrow.dtype.kind in "fc":
         common = np.promote_types(narrow.dtype, wide.dtype)
         return either(blend.is_narrow, convert(narrow, common), convert(wide, common))
     if wide.dtype != int64 or narrow.dtype == uint64 or (wide.blend and wide.blend.dtype != narrow.dtype):
@@ -276,10 +238,27 @@ def _on_both_paths(writer: Writer, name: str, operands: list[Number], at: int, *
     return dataclasses.replace(value, blend=Blend(is_narrow, narrow.dtype, fits=False))
 
 
+def _for_complex(name: str, operands: tuple[Number, ...], *, as_python: bool) -> tuple[Number, ...]:
+    """The operands of a function, of which one at least is complex."""
+    if name.startswith("logical"):
+        return tuple(convert(x, BOOL, is_weak=x.is_weak) for x in operands)
+    if name not in COMPLEX_FORMS:
+        raise RefusalError(
+            f"a kernel has no `{name}` for complex numbers. Write it with .real, .imag or abs()."
+        )
+    first, last = operands[0], operands[-1]
+    if as_python and first.is_weak and first.dtype == complex128 and last.dtype == float64:
+        # np.float64 derives from float, so Python's complex takes it for one of its own.
+        return first, convert(last, float64, is_weak=True)
+    return operands
+
+
 def operate(writer: Writer, name: str, *operands: Number, as_python: bool = True) -> Number:
     """NumPy's function of that name. As an operator, it gives a Python number from Python numbers."""
+    if any(x.dtype.kind == "c" for x in operands):
+        operands = _for_complex(name, operands, as_python=as_python)
     blends = [at for at, x in enumerate(operands) if x.blend]
-    if blends and not (name in _COMPARISONS and all(x.dtype.kind in "iu" for x in operands)):
+    if blends and not (name in COMPARISONS and all(x.dtype.kind in "iu" for x in operands)):
         return _on_both_paths(writer, name, list(operands), blends[0], as_python=as_python)
     is_weak = as_python and all(x.is_weak for x in operands)
     on_host = _OPERATORS.get(name) if as_python else None
@@ -289,10 +268,10 @@ def operate(writer: Writer, name: str, *operands: Number, as_python: bool = True
     made = _sampled(made, on_host, *operands) if on_host else made
     if made.is_constant:
         return made
-    if name in _COMPARISONS and all(x.dtype.kind in "iu" for x in operands):
+    if name in COMPARISONS and all(x.dtype.kind in "iu" for x in operands):
         if all(x.is_constant for x in operands):
             return literal(np.bool_(_OPERATORS[name](*(int(x.sample) for x in operands))))
         text = _compare_integers(writer, name, *operands)
     else:
-        text = _text_of(writer, name, [convert(x, to) for x, to in zip(operands, inner, strict=True)], result)
+        text = _text_of(writer, name, [convert(x, to) for x, to in zip(operands, inner, strict=True)], made)
     return dataclasses.replace(made, text=text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import string
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -56,7 +57,7 @@ class Number:
     def type_name(self) -> str:
         if self.blend:
             return f"np.{self.blend.dtype.name}"
-        return self.dtype.name.rstrip("64") if self.is_weak else f"np.{self.dtype.name}"
+        return self.dtype.name.rstrip(string.digits) if self.is_weak else f"np.{self.dtype.name}"
 
 
 @dataclass(eq=False)
@@ -68,6 +69,8 @@ class Storage:
     extents: tuple[Number, ...]
     home: Literal["tensor", "cells", "scratch", "local", "host"]
     phase: object = None
+    holds_bfloat16: bool = False
+    """Then its `dtype` is float32, in which NumPy gets such elements, and a store rounds."""
     is_written: bool = False
     copied: set[Storage] = field(default_factory=set)
     """Where paths meet, small arrays are copied. Python would still have one of these."""
@@ -151,6 +154,8 @@ class Maybe:
 
 
 Value: TypeAlias = Number | Array | Host | Group | Series | Closure | Method | Generator | Maybe
+Function: TypeAlias = Callable[..., Value]
+"""A library's. It takes the Paths, and then the call's arguments."""
 NONE = Host(None)
 _Sort = TypeVar("_Sort")
 

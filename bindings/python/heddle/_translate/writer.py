@@ -15,7 +15,14 @@ from heddle._types import DType
 Place: TypeAlias = tuple[str, int]
 Block: TypeAlias = "list[tuple[Place | None, str] | Block]"
 
-_SPELLINGS = {"bool": "bool", "float16": "float16", "float32": "float", "float64": "double"}
+_SPELLINGS = {
+    "bool": "bool",
+    "float16": "float16",
+    "float32": "float",
+    "float64": "double",
+    "complex64": "hd::complex<float>",
+    "complex128": "hd::complex<double>",
+}
 
 
 def spelling(dtype: DType) -> str:
