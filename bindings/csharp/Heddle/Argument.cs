@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using static Heddle.Native;
@@ -62,6 +63,12 @@ public readonly unsafe struct Argument
 
     /// <summary>A value for a parameter of type <c>double</c>.</summary>
     public static implicit operator Argument(double value) => Value(value);
+
+    /// <summary>A value for a parameter of type <c>hd::complex&lt;double&gt;</c>.</summary>
+    public static implicit operator Argument(Complex value) => Value(value);
+
+    /// <summary>A value for a parameter of type <c>hd::complex&lt;float&gt;</c>.</summary>
+    public static implicit operator Argument(ComplexF value) => Value(value);
 
     /// <summary>A tensor. For a pointer, its elements must lie side by side.</summary>
     public static implicit operator Argument(Tensor tensor)

@@ -1,3 +1,4 @@
+using System.Numerics;
 using System.Runtime.CompilerServices;
 
 namespace Heddle;
@@ -43,6 +44,9 @@ internal static class DTypes
         TypeCode.Single => DType.Float32,
         TypeCode.Double => DType.Float64,
         _ when type == typeof(Half) => DType.Float16,
+        _ when type == typeof(BFloat16) => DType.BFloat16,
+        _ when type == typeof(ComplexF) => DType.Complex64,
+        _ when type == typeof(Complex) => DType.Complex128,
         _ when type == typeof(nint) => DType.Int64,
         _ when type == typeof(nuint) => DType.UInt64,
         _ => DType.None,
@@ -56,7 +60,7 @@ internal static class DTypes
         : throw new HeddleException(
             ErrorCode.TypeMismatch,
             $"heddle: can't compute with elements of type {typeof(T)}.\n" +
-            "Use bool, an integer of up to 64 bits, Half, float or double.");
+            "Use bool, an integer of up to 64 bits, Half, BFloat16, float, double, ComplexF or Complex.");
 
     internal static unsafe string Name(DType dtype) => Native.Text(Native.heddle_dtype_name(dtype));
 

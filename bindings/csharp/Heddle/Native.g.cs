@@ -155,7 +155,7 @@ public enum DType
     /// <summary><c>HEDDLE_DTYPE_FLOAT64</c> in C.</summary>
     Float64 = 12,
     /// <summary><c>HEDDLE_DTYPE_BFLOAT16</c> in C.</summary>
-    Bfloat16 = 13,
+    BFloat16 = 13,
     /// <summary><c>HEDDLE_DTYPE_COMPLEX64</c> in C.</summary>
     Complex64 = 14,
     /// <summary><c>HEDDLE_DTYPE_COMPLEX128</c> in C.</summary>

@@ -1,3 +1,4 @@
+using System.Numerics;
 using static Heddle.Native;
 
 namespace Heddle;
@@ -37,6 +38,13 @@ public readonly struct Number
 
     /// <summary>A real number.</summary>
     public static implicit operator Number(double value) => new(DType.Float64, 0, value);
+
+    /// <summary>A complex number.</summary>
+    public static implicit operator Number(Complex value) =>
+        new(DType.Complex128, BitConverter.DoubleToInt64Bits(value.Imaginary), value.Real);
+
+    /// <summary>A complex number.</summary>
+    public static implicit operator Number(ComplexF value) => (Complex)value;
 
     internal heddle_number ToNative() =>
         new() { dtype = dtype == DType.None ? DType.Int64 : dtype, integer = integer, real = real };
@@ -80,6 +88,12 @@ public readonly struct Operand
 
     /// <summary>A real number.</summary>
     public static implicit operator Operand(double value) => new(value);
+
+    /// <summary>A complex number.</summary>
+    public static implicit operator Operand(Complex value) => new(value);
+
+    /// <summary>A complex number.</summary>
+    public static implicit operator Operand(ComplexF value) => new(value);
 
     internal heddle_operand ToNative(Holds holds) =>
         new() { tensor = tensor is null ? 0 : holds.Keep(tensor.Handle), number = number.ToNative() };

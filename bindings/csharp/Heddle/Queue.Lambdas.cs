@@ -44,6 +44,15 @@ public sealed partial class Queue
         where TIndex : IBinaryInteger<TIndex> where T : unmanaged, INumberBase<T> =>
         ItemOf<T>(Reduce<T>(Reduction.Sum, BoxOf(rows, columns), 2, term));
 
+    /// <summary>The same for complex numbers of floats.</summary>
+    public ComplexF Sum<TIndex>(TIndex count, Func<TIndex, ComplexF> term) where TIndex : IBinaryInteger<TIndex> =>
+        (ComplexF)ItemOf<Complex>(Reduce(Reduction.Sum, count, term));
+
+    /// <summary>The same for complex numbers of floats, in two dimensions.</summary>
+    public ComplexF Sum<TIndex>(TIndex rows, TIndex columns, Func<TIndex, TIndex, ComplexF> term)
+        where TIndex : IBinaryInteger<TIndex> =>
+        (ComplexF)ItemOf<Complex>(Reduce<ComplexF>(Reduction.Sum, BoxOf(rows, columns), 2, term));
+
     /// <summary>
     /// Combines what the lambda gives for each index, into a tensor of no dimensions. It doesn't wait.
     /// </summary>

@@ -74,4 +74,11 @@ public readonly struct Axes : IEnumerable<long>
     public IEnumerator<long> GetEnumerator() => (Listed ?? []).AsEnumerable().GetEnumerator();
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    internal static int CountPairs(Axes first, Axes second) =>
+        first.Listed is not null && first.Count == second.Count
+        ? first.Count
+        : throw new ArgumentException(
+            $"The axes go in pairs, so list as many of each, not [{string.Join(", ", first)}] and " +
+            $"[{string.Join(", ", second)}].");
 }

@@ -24,6 +24,28 @@ public sealed partial class Tensor
     /// <summary>The product of matrices or vectors, broadcast over the leading axes.</summary>
     public static Tensor MatMul(Tensor a, Tensor b) => Make((out made) => heddle_tensor_matmul(Of(a), Of(b), out made));
 
+    /// <summary>The sums of products over the last axes of one tensor and as many first axes of the other.</summary>
+    public static Tensor TensorDot(Tensor a, Tensor b, int axisCount = 2)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegative(axisCount);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(axisCount, HEDDLE_TENSOR_MAX_RANK);
+        long[] first = [.. Enumerable.Range(0, axisCount).Select(k => (long)k)];
+        return TensorDot(a, b, [.. first.Select(k => k - axisCount)], [.. first]);
+    }
+
+    /// <summary>
+    /// The sums of products over pairs of axes. The result has the other axes of the first, and then of the second.
+    /// </summary>
+    public static Tensor TensorDot(Tensor a, Tensor b, Axes aAxes, Axes bAxes)
+    {
+        int count = Axes.CountPairs(aAxes, bAxes);
+        return Make((out made) => heddle_tensor_tensordot(Of(a), Of(b), aAxes.Listed, bAxes.Listed, count, out made));
+    }
+
+    /// <summary>The sums of <c>Conj(a) * b</c> along an axis of each, broadcast over the others.</summary>
+    public static Tensor VecDot(Tensor a, Tensor b, long axis = -1) =>
+        Make((out made) => heddle_tensor_vecdot(Of(a), Of(b), axis, out made));
+
     /// <summary>The elements converted to another type, as a new tensor.</summary>
     public Tensor AsType(DType dtype) => Make((out made) => heddle_tensor_astype(Handle, dtype, out made));
 
@@ -79,6 +101,13 @@ public sealed partial class Tensor
     /// <summary>Running totals along an axis, after a zero if <paramref name="includeInitial"/> is set.</summary>
     public Tensor CumulativeSum(long axis, DType dtype = DType.None, bool includeInitial = false) =>
         Make((out made) => heddle_tensor_cumulative_sum(Handle, axis, dtype, includeInitial ? 1 : 0, out made));
+
+    /// <summary>Running products along an axis, after a one if <paramref name="includeInitial"/> is set.</summary>
+    public Tensor CumulativeProd(long axis, DType dtype = DType.None, bool includeInitial = false) =>
+        Make((out made) => heddle_tensor_cumulative_prod(Handle, axis, dtype, includeInitial ? 1 : 0, out made));
+
+    /// <summary>Each element less the one before it along an axis, <paramref name="n"/> times over.</summary>
+    public Tensor Diff(long axis = -1, long n = 1) => Make((out made) => heddle_tensor_diff(Handle, axis, n, out made));
 
     /// <summary>A copy that is sorted along an axis. The sort is stable, and NaNs come last.</summary>
     public Tensor Sort(long axis = -1, bool descending = false) =>

@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Numerics;
 
 namespace Heddle;
 
@@ -45,8 +46,10 @@ public sealed partial class Tensor
     {
         DType.Bool => Array.ConvertAll(ToArray<bool>(), each => each ? "true" : "false"),
         DType.Float16 => Texts<Half>(),
-        DType.Float32 => Texts<float>(),
+        DType.BFloat16 or DType.Float32 => Texts<float>(),
         DType.Float64 => Texts<double>(),
+        DType.Complex64 => Texts<ComplexF>(),
+        DType.Complex128 => Texts<Complex>(),
         DType.UInt64 => Texts<ulong>(),
         _ => Texts<long>(),
     };

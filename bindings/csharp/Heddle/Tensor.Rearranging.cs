@@ -60,6 +60,15 @@ public sealed partial class Tensor
         CheckAllocating(() => heddle_tensor_assign(Handle, passed, passed.Length, [source]));
     }
 
+    /// <summary>Adds to the elements at a subscript. One that is picked several times gets all its values.</summary>
+    public void AddAt(ReadOnlySpan<Subscript> at, Operand value)
+    {
+        using var holds = new Holds();
+        heddle_subscript[] passed = ToNative(at, holds);
+        heddle_operand source = value.ToNative(holds);
+        CheckAllocating(() => heddle_tensor_add_at(Handle, passed, passed.Length, [source]));
+    }
+
     /// <summary>A view of another shape where the strides allow one, and else a copy. One extent may be -1.</summary>
     public Tensor Reshape(params long[] shape) =>
         MakeView((out made) => heddle_tensor_reshape(Handle, shape, RankOf(shape), out made));
@@ -67,6 +76,14 @@ public sealed partial class Tensor
     /// <summary>A view with the axes in this order, or by default reversed.</summary>
     public Tensor PermuteDims(Axes order = default) =>
         MakeView((out made) => heddle_tensor_permute_dims(Handle, order.Listed, order.Count, out made));
+
+    /// <summary>A view with some axes in new places, and the others in their old order.</summary>
+    public Tensor MoveAxis(Axes source, Axes destination)
+    {
+        int count = Axes.CountPairs(source, destination);
+        return MakeView(
+            (out made) => heddle_tensor_moveaxis(Handle, source.Listed, destination.Listed, count, out made));
+    }
 
     /// <summary>A view with the axes reversed.</summary>
     public Tensor Transpose() => PermuteDims();
@@ -96,6 +113,32 @@ public sealed partial class Tensor
 
     /// <summary>The indices of the elements that aren't zero, in index order, as a row for each axis.</summary>
     public Tensor NonZero() => Make((out made) => heddle_tensor_nonzero(Handle, out made));
+
+    /// <summary>The elements moved up an axis. Those that pass its end come round to its start.</summary>
+    public Tensor Roll(long shift, long axis) => Make((out made) => heddle_tensor_roll(Handle, shift, axis, out made));
+
+    /// <summary>Each slice along an axis, several times in a row.</summary>
+    /// <param name="counts">A number, or a vector with one for each slice, whose total it waits for.</param>
+    /// <param name="axis">The axis that grows.</param>
+    public Tensor Repeat(Operand counts, long axis)
+    {
+        using var holds = new Holds();
+        heddle_operand passed = counts.ToNative(holds);
+        return Make((out made) => heddle_tensor_repeat(Handle, [passed], axis, out made));
+    }
+
+    /// <summary>Copies of the whole, side by side. The counts line up with the last axes.</summary>
+    public Tensor Tile(params long[] counts)
+    {
+        ArgumentNullException.ThrowIfNull(counts);
+        return Make((out made) => heddle_tensor_tile(Handle, counts, counts.Length, out made));
+    }
+
+    /// <summary>Each matrix, with zeros above the diagonal that is <paramref name="k"/> above the main one.</summary>
+    public Tensor Tril(long k = 0) => Make((out made) => heddle_tensor_tril(Handle, k, out made));
+
+    /// <summary>Each matrix, with zeros below the diagonal that is <paramref name="k"/> above the main one.</summary>
+    public Tensor Triu(long k = 0) => Make((out made) => heddle_tensor_triu(Handle, k, out made));
 
     private static heddle_subscript[] ToNative(ReadOnlySpan<Subscript> at, Holds holds) =>
         Array.ConvertAll(at.ToArray(), each => each.ToNative(holds));

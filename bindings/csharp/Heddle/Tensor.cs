@@ -132,6 +132,7 @@ public sealed unsafe partial class Tensor : IDisposable
         CheckAllocating(() => heddle_tensor_item(Handle, out value));
         return value.dtype switch
         {
+            DType.Complex128 => FromParts<T>(value.real, BitConverter.Int64BitsToDouble(value.integer)),
             DType.Float64 => T.CreateChecked(value.real),
             DType.UInt64 => T.CreateChecked((ulong)value.integer),
             _ => T.CreateChecked(value.integer),
@@ -139,7 +140,7 @@ public sealed unsafe partial class Tensor : IDisposable
     }
 
     /// <summary>Whether a tensor of one element is true, or other than zero.</summary>
-    public bool IsTrue() => Item<double>() != 0;
+    public bool IsTrue() => Item<Complex>() != Complex.Zero;
 
     /// <summary>A copy on any queue or device, or by default on the tensor's own queue.</summary>
     public Tensor Clone(Queue? queue = null)
@@ -158,6 +159,11 @@ public sealed unsafe partial class Tensor : IDisposable
     /// <summary>Ends this use of the elements. Views, results and queued work that need them keep them.</summary>
     public void Dispose() => handle.Dispose();
 
+    private static T FromParts<T>(double real, double imaginary) where T : INumberBase<T> =>
+        new Complex(real, imaginary) is T whole ? whole
+        : imaginary == 0 ? T.CreateChecked(real)
+        : throw new OverflowException($"{typeof(T).Name} can't hold an imaginary part. Use Item<Complex>().");
+
     private static Tensor MakeView(Maker make)
     {
         TensorHandle made = null!;
@@ -166,9 +172,10 @@ public sealed unsafe partial class Tensor : IDisposable
     }
 
     /// <summary>For a result that has, or will have, memory of its own.</summary>
-    private static Tensor Make(Maker make)
+    private static Tensor Make(Maker make) => Weighed(MakeView(make));
+
+    private static Tensor Weighed(Tensor made)
     {
-        Tensor made = MakeView(make);
         // A tensor that is never computed may be vast.
         const long MostElementsWeighed = 1L << 36;
         made.Handle.Weigh(Math.Min(made.Size, MostElementsWeighed) * (long)heddle_dtype_size(made.DType));

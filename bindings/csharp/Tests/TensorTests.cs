@@ -98,6 +98,10 @@ public static class TensorTests
             ["NotEqual"] = (p, q) => p != q,
             ["FloorDivide"] = (p, q) => Math.Floor(p / q),
             ["LogAddExp"] = (p, q) => Math.Log(Math.Exp(p) + Math.Exp(q)),
+            ["Conj"] = (p, _) => p,
+            ["Real"] = (p, _) => p,
+            ["Imag"] = (_, _) => 0,
+            ["NextAfter"] = (p, q) => p == q ? q : p < q ? Math.BitIncrement(p) : Math.BitDecrement(p),
             ["Maximum"] = (p, q) => Math.Max(p, q),
             ["Minimum"] = (p, q) => Math.Min(p, q),
         };
@@ -121,7 +125,7 @@ public static class TensorTests
             }
             checkedCount++;
         }
-        Equal(44, checkedCount);
+        Equal(48, checkedCount);
 
         Tensor p = Tensor.From([false, true, true]), q = Tensor.From([false, false, true]);
         Holds([9], [false, false, true, false, true, true, false, true, false],

@@ -58,6 +58,8 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
             _ when kind == typeof(Span<>) || kind == typeof(ReadOnlySpan<>) => OfSpan(),
             _ when kind == typeof(Interlocked) || kind == typeof(Atomic) => Atomically(),
             _ when kind == typeof(EqualityComparer<>) => Compared(),
+            _ when kind == typeof(BFloat16) && method.Name == "op_Explicit" =>
+                body.Compute(body.Cast(body.As(given[0], declared[0]), declared[0], returned), returned),
             _ when owner.IsArray => throw new RefusalException("a kernel reads only managed arrays of one dimension."),
             _ when kind == typeof(Random) => throw new RefusalException("a kernel has no Random. Use Heddle.Philox."),
             _ when kind == typeof(Tensor) => throw new RefusalException("a kernel takes a Tensor's AsView<T>()."),

@@ -101,6 +101,11 @@ internal sealed class Lambda
             throw new InvalidOperationException("Another thread changed what the lambda captures during its launch.");
     }
 
+    /// <summary>The statement that gives a reduction its term.</summary>
+    private static string Return(Type type, string term) => Layouts.IsComplex(type)
+        ? $"return bit_cast<hd::complex<{(type == typeof(ComplexF) ? "float" : "double")}>>({term});"
+        : $"return {term};";
+
     private static ArrayParameter[] Translate(Translator translator, Delegate function, Use use)
     {
         Body body = translator.Body;
@@ -114,13 +119,14 @@ internal sealed class Lambda
             given = [.. own[..^1].Select(each => body.Compute($"{each.Name}[i]", each.Element))];
         }
         given[^1] = use == Use.ScatterSum ? new Cells() : given[^1];
-        body.Exit = use == Use.Reduction ? $"return {body.Layouts.Spell(signature.ReturnType)}();" : body.Exit;
+        body.Exit = use == Use.Reduction
+            ? Return(signature.ReturnType, $"{body.Layouts.Spell(signature.ReturnType)}()") : body.Exit;
 
         Value? result = translator.Invoke(translator.Captures.Root(function), given);
         switch (use)
         {
             case Use.Reduction:
-                body.Add($"return {body.As(result!, signature.ReturnType)};");
+                body.Add(Return(signature.ReturnType, body.As(result!, signature.ReturnType)));
                 break;
             case Use.ScatterSum:
                 return [new ArrayParameter(

@@ -13,7 +13,9 @@ internal sealed class Layouts
 
     internal string Preamble => definitions.ToString();
 
-    internal static bool IsNumber(Type type) => DTypes.Of(type) != DType.None;
+    internal static bool IsNumber(Type type) => NumberOf(type) != DType.None;
+
+    internal static bool IsComplex(Type type) => DTypes.Of(type) is DType.Complex64 or DType.Complex128;
 
     /// <summary>Whether a value of this type is nothing but numbers.</summary>
     internal static bool IsData(Type type) =>
@@ -27,23 +29,27 @@ internal sealed class Layouts
     internal static string NameOf(FieldInfo field) => $"f{field.MetadataToken:x}";
 
     /// <summary>The type that the stack has for a value of this one.</summary>
-    internal static Type OnStack(Type type) => DTypes.Of(type) switch
+    internal static Type OnStack(Type type) => NumberOf(type) switch
     {
-        DType.None or DType.Float16 or DType.Float32 or DType.Float64 => type,
+        DType.None or DType.Float16 or DType.BFloat16 or DType.Float32 or DType.Float64 => type,
         DType.Int64 or DType.UInt64 => typeof(long),
         _ => typeof(int),
     };
 
     /// <summary>A struct that has references gets only its other fields.</summary>
-    internal string Spell(Type type) => DTypes.Of(type) switch
+    internal string Spell(Type type) => NumberOf(type) switch
     {
         DType.None => names.GetValueOrDefault(type) ?? Define(type),
         DType.Bool => "bool",
         DType.Float16 => "float16",
+        DType.BFloat16 => "bfloat16",
         DType.Float32 => "float",
         DType.Float64 => "double",
         DType integer => DTypes.Name(integer) + "_t",
     };
+
+    /// <summary>A complex number is a struct here, so that its own IL gives .NET's results.</summary>
+    private static DType NumberOf(Type type) => IsComplex(type) ? DType.None : DTypes.Of(type);
 
     private static int AlignmentOf(Type type) =>
         IsNumber(type) ? SizeOf(type) : FieldsOf(type).Select(x => AlignmentOf(x.FieldType)).DefaultIfEmpty(1).Max();

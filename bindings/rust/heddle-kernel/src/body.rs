@@ -51,6 +51,8 @@ pub struct Body {
     pub exit: String,
     /// A kernel that returns nothing is `void`.
     pub is_void: bool,
+    /// What it returns goes to a reduction.
+    pub is_kernel: bool,
     /// How many braces are open.
     pub depth: usize,
     probes: Vec<Ident>,
@@ -120,6 +122,11 @@ impl Body {
     /// A jump or a brace, which needs no line.
     pub fn mark(&mut self, text: impl Into<String>) {
         self.statements.push(text.into());
+    }
+
+    /// The statement that returns a value.
+    pub fn returning(&self, value: &str) -> String {
+        if self.is_kernel { format!("return rust_term({value});") } else { format!("return {value};") }
     }
 
     pub fn bind(&mut self, span: Span, value: String) -> String {

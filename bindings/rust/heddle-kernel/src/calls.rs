@@ -52,6 +52,8 @@ fn method(name: &str) -> Option<(&'static str, String)> {
         _ => "",
     };
     let (class, form) = match name {
+        "sqrt" | "exp" | "ln" | "powi" => ("RealOrComplex", of_reals),
+        "conj" | "norm" | "norm_sqr" | "arg" => ("Complex", "$0.#()"),
         _ if !of_reals.is_empty() => ("Real", of_reals),
         _ if !of_integers.is_empty() => ("Integer", of_integers),
         "abs" => ("Signed", "heddle_abs($0)"),
@@ -175,6 +177,17 @@ impl Body {
         Ok(if call.method == "store" { UNIT.into() } else { old })
     }
 
+    /// For a call whose path may leave out the type's parameters. The type must be of `class`, if there is one.
+    fn type_made_by(&mut self, call: &mut ExprCall, class: Option<&str>) -> String {
+        let mut made = Expr::Call(call.clone());
+        let sort = self.type_of(&mut made);
+        if let Some(class) = class {
+            self.require(&mut made, class);
+        }
+        *call = syn::parse_quote!(::core::convert::identity(#made));
+        sort
+    }
+
     fn function_call(&mut self, call: &mut ExprCall) -> Result<String> {
         let (Expr::Path(function), None) = (&*call.func, self.variable(&call.func)) else {
             return refuse(
@@ -210,10 +223,12 @@ impl Body {
             }
             [.., name] if is_type(name) => {
                 let fields = self.in_order(&mut call.args, false)?.join(", ");
-                let mut made = Expr::Call(call.clone());
-                let sort = self.type_of(&mut made);
-                *call = syn::parse_quote!(::core::convert::identity(#made));
-                format!("{sort}{{{fields}}}")
+                format!("{}{{{fields}}}", self.type_made_by(call, None))
+            }
+            [.., sort, name] if sort == "Complex" && (name == "new" || name == "from_polar") => {
+                let parts = self.in_order(&mut call.args, false)?.join(", ");
+                let sort = self.type_made_by(call, Some("Complex"));
+                if name == "new" { format!("{sort}{{{parts}}}") } else { format!("{sort}::{name}({parts})") }
             }
             [.., sort, name] if is_type(sort) && name == "new" => {
                 let sort = self.ask(&owner, quote!(New));

@@ -136,9 +136,12 @@ impl Body {
             }
             Expr::Binary(binary) => {
                 let operands = self.in_order([&mut *binary.left, &mut *binary.right], false)?;
-                let is_arithmetic =
-                    matches!(binary.op, BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_));
-                self.require(&mut binary.left, if is_arithmetic { "NumberOrVector" } else { "Number" });
+                let class = match binary.op {
+                    BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_) => "Arithmetic",
+                    BinOp::Eq(_) | BinOp::Ne(_) => "Equatable",
+                    _ => "Number",
+                };
+                self.require(&mut binary.left, class);
                 let is_repeated = operation(binary.op, "@", "").matches('@').count() > 1;
                 let left =
                     if is_repeated { self.bind(span, operands[0].clone()) } else { operands[0].clone() };
@@ -176,7 +179,12 @@ impl Body {
                 );
                 name
             }
-            Expr::Struct(literal) => self.record(literal)?,
+            Expr::Struct(literal) => {
+                let (name, initialiser) = self.record(literal)?;
+                let sort = self.type_of(expr);
+                self.add(span, format!("{sort} {name} = {initialiser}"));
+                name
+            }
             Expr::Call(_) | Expr::MethodCall(_) => self.call(expr)?,
             _ => self.flow(expr)?,
         })
@@ -226,15 +234,15 @@ impl Body {
         Ok(name)
     }
 
-    fn record(&mut self, literal: &mut ExprStruct) -> Result<String> {
+    /// A new variable's name, and the statements that follow its `=`.
+    fn record(&mut self, literal: &mut ExprStruct) -> Result<(String, String)> {
         let members: Vec<_> = literal.fields.iter().map(|each| field(&each.member)).collect();
         let parts = literal.fields.iter_mut().map(|each| &mut each.expr).chain(literal.rest.as_deref_mut());
         let values = self.in_order(parts, false)?;
-        let (name, sort) = (self.name(), self.type_name(&literal.path));
+        let name = self.name();
         let base = values.get(members.len()).map_or("{}", String::as_str);
         let fields: String =
             members.iter().zip(&values).map(|(to, value)| format!(" {name}.{to} = {value};")).collect();
-        self.add(literal.span(), format!("{sort} {name} = {base};{fields}"));
-        Ok(name)
+        Ok((name, format!("{base};{fields}")))
     }
 }

@@ -69,7 +69,7 @@ impl Body {
                 if self.is_void {
                     self.mark("return;")
                 } else {
-                    self.add(span, format!("return {value};"))
+                    self.add(span, self.returning(&value))
                 }
                 Ok(())
             }

@@ -46,7 +46,7 @@ fn finish(mut body: Body, item: &ItemFn, patterns: &[String]) -> Result<TokenStr
     let mut copy = Expr::Block(ExprBlock { attrs: vec![], label: None, block: (*item.block).clone() });
     let result = body.expr(&mut copy)?;
     if !body.is_void {
-        body.mark(format!("return {result};"));
+        body.mark(body.returning(&result));
     }
     let (inputs, output) = (&item.sig.inputs, &item.sig.output);
     let text = body.line(item.sig.ident.span()) + &body.statements.join(" ");
@@ -59,7 +59,7 @@ fn result_type(body: &mut Body, item: &ItemFn) -> String {
         ReturnType::Type(_, sort) => body.type_name(sort),
         ReturnType::Default => "rust_unit".into(),
     };
-    body.exit = format!("return {sort}{{}};");
+    body.exit = body.returning(&format!("{sort}{{}}"));
     sort
 }
 
@@ -192,6 +192,7 @@ pub fn kernel(item: ItemFn) -> Result<TokenStream> {
     let all = parameters(&item)?;
     let rank = indices(&mut body, &item, all.first().copied())?;
     all[1..].iter().try_for_each(|each| launch.add(&mut body, each, rank))?;
+    body.is_kernel = true;
     body.is_void = matches!(item.sig.output, ReturnType::Default);
     result_type(&mut body, &item);
     if body.is_void {

@@ -25,6 +25,7 @@
 
 mod argument;
 mod buffer;
+mod complex;
 mod device;
 mod element;
 mod enums;
@@ -43,6 +44,7 @@ mod variables;
 
 pub use argument::{Argument, Arguments, HostArgument, HostArguments, Out};
 pub use buffer::{Buffer, Slice, SliceMut};
+pub use complex::Complex;
 pub use device::{Device, DeviceInfo, PointerInfo, PoolStatistics, devices, pointer_info, version};
 pub use element::Element;
 pub use enums::{Accessible, Advice, DType, ErrorCode, MemoryKind, Op, Policy, Priority, Reduction};
@@ -53,7 +55,7 @@ pub use heddle_sys as sys;
 pub use host::{HostRef, HostRefMut};
 pub use indices::Indices;
 pub use queue::{Event, Queue};
-pub use tensor::{Axes, Expr, Number, Operand, ReduceOptions, Subscript, Tensor};
+pub use tensor::{Axes, Expr, Number, Operand, ReduceOptions, Subscript, Tensor, Unique};
 pub use text_kernel::{Grid, Kernel, Parameter, TeamOptions};
 
 #[cfg(doctest)]

@@ -147,12 +147,10 @@ impl Kernel {
     /// The text has no undefined behaviour with these arguments. In particular it stays within them, doesn't write
     /// through a pointer to const, stores only valid values, and has no race between indices. Each struct is
     /// declared as in Rust. Memory that it reaches through a stored address isn't otherwise used until it ends.
-    pub unsafe fn launch(&self, queue: &Queue, n: usize, mut arguments: impl Arguments) -> Result<()> {
+    pub unsafe fn launch(&self, queue: &Queue, n: usize, arguments: impl Arguments) -> Result<()> {
         let (kernel, n) = (self.0.raw(), signed(n)?);
-        arguments.with_raw(|raw, uses| {
-            let launch =
-                || unsafe { sys::heddle_kernel_launch(kernel, queue.as_raw(), n, raw.as_ptr(), raw.len()) };
-            submit(queue, uses, || call(launch))
+        add_launch(queue, arguments, |queue, all, count| unsafe {
+            sys::heddle_kernel_launch(kernel, queue, n, all, count)
         })
     }
 
@@ -164,14 +162,11 @@ impl Kernel {
         &self,
         queue: &Queue,
         indices: impl Indices,
-        mut arguments: impl Arguments,
+        arguments: impl Arguments,
     ) -> Result<()> {
         let (kernel, range) = (self.0.raw(), indices.to_raw()?);
-        arguments.with_raw(|raw, uses| {
-            let launch = || unsafe {
-                sys::heddle_kernel_launch_range(kernel, queue.as_raw(), &range, raw.as_ptr(), raw.len())
-            };
-            submit(queue, uses, || call(launch))
+        add_launch(queue, arguments, |queue, all, count| unsafe {
+            sys::heddle_kernel_launch_range(kernel, queue, &range, all, count)
         })
     }
 
@@ -184,22 +179,19 @@ impl Kernel {
         queue: &Queue,
         teams: impl Indices,
         options: TeamOptions,
-        mut arguments: impl Arguments,
+        arguments: impl Arguments,
     ) -> Result<()> {
         let (kernel, teams, block_size) = (self.0.raw(), teams.to_raw()?, signed(options.block_size)?);
-        arguments.with_raw(|raw, uses| {
-            let launch = || unsafe {
-                sys::heddle_kernel_launch_teams(
-                    kernel,
-                    queue.as_raw(),
-                    &teams,
-                    block_size,
-                    options.scratch_bytes,
-                    raw.as_ptr(),
-                    raw.len(),
-                )
-            };
-            submit(queue, uses, || call(launch))
+        add_launch(queue, arguments, |queue, all, count| unsafe {
+            sys::heddle_kernel_launch_teams(
+                kernel,
+                queue,
+                &teams,
+                block_size,
+                options.scratch_bytes,
+                all,
+                count,
+            )
         })
     }
 
@@ -242,21 +234,11 @@ impl Kernel {
         queue: &Queue,
         largest_term: f64,
         indices: impl Indices,
-        mut arguments: impl Arguments,
+        arguments: impl Arguments,
     ) -> Result<()> {
         let (kernel, range) = (self.0.raw(), indices.to_raw()?);
-        arguments.with_raw(|raw, uses| {
-            let launch = || unsafe {
-                sys::heddle_kernel_scatter_sum(
-                    kernel,
-                    queue.as_raw(),
-                    &range,
-                    largest_term,
-                    raw.as_ptr(),
-                    raw.len(),
-                )
-            };
-            submit(queue, uses, || call(launch))
+        add_launch(queue, arguments, |queue, all, count| unsafe {
+            sys::heddle_kernel_scatter_sum(kernel, queue, &range, largest_term, all, count)
         })
     }
 
@@ -264,15 +246,12 @@ impl Kernel {
     ///
     /// # Safety
     /// As for [`launch`](Self::launch).
-    pub unsafe fn launch_grid(&self, queue: &Queue, grid: Grid, mut arguments: impl Arguments) -> Result<()> {
+    pub unsafe fn launch_grid(&self, queue: &Queue, grid: Grid, arguments: impl Arguments) -> Result<()> {
         let (blocks, threads) = (signed_all(grid.blocks)?, signed_all(grid.threads)?);
         let (kernel, grid) =
             (self.0.raw(), sys::heddle_grid { blocks, threads, shared_bytes: grid.shared_bytes });
-        arguments.with_raw(|raw, uses| {
-            let launch = || unsafe {
-                sys::heddle_kernel_launch_grid(kernel, queue.as_raw(), &grid, raw.as_ptr(), raw.len())
-            };
-            submit(queue, uses, || call(launch))
+        add_launch(queue, arguments, |queue, all, count| unsafe {
+            sys::heddle_kernel_launch_grid(kernel, queue, &grid, all, count)
         })
     }
 
@@ -289,6 +268,18 @@ impl Kernel {
             })
         })
     }
+}
+
+/// Calls a launch of the C interface, in order with the other uses of its buffers.
+#[inline]
+fn add_launch(
+    queue: &Queue,
+    mut arguments: impl Arguments,
+    launch: impl FnOnce(sys::heddle_queue, *const sys::heddle_argument, usize) -> sys::heddle_status,
+) -> Result<()> {
+    arguments.with_raw(|raw, uses| {
+        submit(queue, uses, || call(|| launch(queue.as_raw(), raw.as_ptr(), raw.len())))
+    })
 }
 
 fn kernel_text(text: &str) -> Result<std::ffi::CString> {

@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use heddle::kernel::{Cells, Input, Output, Philox, Vector, View};
-use heddle::{Buffer, Device, Element, ErrorCode, MemoryKind, Queue, Reduction, Result, Tensor};
+use heddle::{Buffer, Complex, Device, Element, ErrorCode, MemoryKind, Queue, Reduction, Result, Tensor};
 use heddle_kernel::{Record, function, kernel};
 
 fn queue() -> Queue {
@@ -153,6 +153,51 @@ fn reductions_random_numbers_and_maths() -> Result<()> {
     assert_eq!(Philox::new(0, 0).next_u32(), 0x6627_e8d5);
     let found = sample::reduce(&queue(), Reduction::Sum, 1000, 7)?.item()?.to_f64();
     assert!((found / (0..1000).map(|i| sample(i, 7)).sum::<f64>() - 1.0).abs() < 1e-13);
+    Ok(())
+}
+
+const TURN: Complex<f32> = Complex::new(0.6, 0.8);
+
+#[function]
+fn orbit(c: Complex<f32>, steps: usize) -> Complex<f32> {
+    let mut z = Complex { re: 0.0, im: 0.25 };
+    for _ in 0..steps {
+        z = z * z + c;
+        z /= 2.0;
+    }
+    z
+}
+
+#[kernel]
+fn complex_steps(i: usize, shift: Complex<f32>, z: &[Complex<f32>], out: &mut [Complex<f32>; 4]) {
+    out[0] = orbit(z[i], i % 4) * TURN.conj() - 1.5;
+    out[1] = (2.0 - z[i]) / (z[i] - shift) + 3.0 / -z[i];
+    out[2] = Complex::new(z[i].im, z[i].norm_sqr()).powi(i as i32 % 7 - 3);
+    out[3].im = if z[i] != shift { 1.0 } else { 2.0 };
+}
+
+#[kernel]
+fn complex_term(i: usize, z: &[Complex<f64>]) -> Complex<f64> {
+    if i == 0 {
+        return Complex::from_polar(z[1].norm(), 2.0 * z[1].arg());
+    }
+    z[i].exp() + z[i].ln() * z[i].sqrt()
+}
+
+#[test]
+fn complex_numbers() -> Result<()> {
+    let queue = queue();
+    let z: Vec<_> = (0..24).map(|k| Complex::new((k as f32).sin() * 3.0, (k as f32 - 11.0) / 7.0)).collect();
+    let mut expected = [[Complex::default(); 4]; 24];
+    let (shift, mut found) = (z[5], buffer(&queue, &expected));
+    complex_steps::for_each(&queue, 24, shift, &buffer(&queue, &z), &mut found)?;
+    expected.iter_mut().enumerate().for_each(|(i, each)| complex_steps(i, shift, &z, each));
+    assert_eq!(format!("{:?}", queue.to_vec(&found)?), format!("{expected:?}"));
+
+    let wide: Vec<Complex<f64>> = z.into_iter().map(Into::into).collect();
+    let sum = complex_term::reduce(&queue, Reduction::Sum, 24, &Tensor::from_slice(&queue, &wide, &[24])?)?;
+    let rest = (0..24).fold(sum.item()?.to_complex(), |rest, i| rest - complex_term(i, &wide));
+    assert!(rest.norm() < 1e-12, "{rest}");
     Ok(())
 }
 

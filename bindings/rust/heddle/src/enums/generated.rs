@@ -142,7 +142,7 @@ enumeration! {
     /// `HEDDLE_DTYPE_FLOAT64` in C.
     Float64 = 12, "float64";
     /// `HEDDLE_DTYPE_BFLOAT16` in C.
-    Bfloat16 = 13, "bfloat16";
+    BFloat16 = 13, "bfloat16";
     /// `HEDDLE_DTYPE_COMPLEX64` in C.
     Complex64 = 14, "complex64";
     /// `HEDDLE_DTYPE_COMPLEX128` in C.

@@ -122,3 +122,8 @@ template <class A, class B>
 rust_tuple<A, B> rust_pair(A a, B b) {
   return {a, b};
 }
+// What a kernel returns, as a reduction takes it.
+template <class T>
+T rust_term(T value) {
+  return value;
+}

@@ -10,7 +10,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64, AtomicUsize};
 
 use super::{Cells, Input, Output, Philox, Vector, View};
-use crate::{Element, Error, ErrorCode, Indices, Kernel, Result};
+use crate::complex::Part;
+use crate::{Complex, Element, Error, ErrorCode, Indices, Kernel, Result};
 
 pub mod class;
 
@@ -123,7 +124,7 @@ impl<T> Probe<T> {
 /// The C++ type has the Rust type's layout, if that is an [`Element`].
 #[diagnostic::on_unimplemented(
     message = "a kernel has no values of type `{Self}`",
-    note = "it has numbers, bools, arrays, tuples, vectors, and structs that derive heddle_kernel::Record"
+    note = "it has numbers, real or complex, bools, arrays, tuples, vectors, and structs that derive heddle_kernel::Record"
 )]
 pub unsafe trait Type {
     fn name(text: &mut Text) -> String;
@@ -153,15 +154,19 @@ pub unsafe trait Function {
 }
 
 /// # Safety
-/// The C++ type has a constructor that does what `new` does.
+/// The C++ is a function that does what `new` does.
 #[diagnostic::on_unimplemented(message = "a kernel can't call `{Self}::new`: write the struct's literal")]
 pub unsafe trait New: Type {
-    fn name(text: &mut Text) -> String {
-        <Self as Type>::name(text)
-    }
+    fn name(text: &mut Text) -> String;
 }
 
-unsafe impl New for Philox {}
+unsafe impl New for Philox {
+    fn name(text: &mut Text) -> String {
+        text.define::<Self>(|_, name| {
+            format!("hd::philox {name}(auto... words) {{ return hd::philox(heddle_halves(words)...); }}\n")
+        })
+    }
+}
 
 /// The indices of a loop of `RANK` dimensions.
 ///
@@ -236,6 +241,10 @@ types! {
     [] Philox: |_| "hd::philox".into();
     [T: Type, const N: usize] [T; N]: |text| format!("rust_array<{}, {N}>", T::name(text));
     [T: Type, const N: usize] Vector<T, N>: |text| format!("rust_vector<{}, {N}>", T::name(text));
+    [T: Type + Part] Complex<T>: |text| {
+        text.define::<Complex<()>>(|_, _| include_str!("complex.inc").into());
+        format!("rust_complex<{}>", T::name(text))
+    };
 }
 
 macro_rules! tuples {
@@ -261,6 +270,12 @@ unsafe impl<T: Constant, const N: usize> Constant for [T; N] {
 unsafe impl<T: Constant, const N: usize> Constant for Vector<T, N> {
     fn spell(&self, text: &mut Text) -> String {
         format!("({}{{{}}})", Self::name(text), self.0.spell(text))
+    }
+}
+
+unsafe impl<T: Constant + Part> Constant for Complex<T> {
+    fn spell(&self, text: &mut Text) -> String {
+        format!("({}{{{}, {}}})", Self::name(text), self.re.spell(text), self.im.spell(text))
     }
 }
 

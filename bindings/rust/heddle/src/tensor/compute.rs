@@ -5,6 +5,7 @@ use std::ptr;
 
 use super::Dims;
 use crate::element::raw_dtype;
+use crate::error::signed;
 use crate::{DType, Expr, Reduction, Result, Tensor, sys};
 
 /// Some axes, or all of them. `..`, an axis and an array of axes all convert.
@@ -127,6 +128,23 @@ impl Tensor {
         }
     }
 
+    /// Running products along an axis, which start with a one if `include_initial` is set.
+    pub fn cumulative_prod(
+        &self,
+        axis: isize,
+        dtype: impl Into<Option<DType>>,
+        include_initial: bool,
+    ) -> Result<Self> {
+        let (x, dtype, initial) = (self.as_raw(), raw_dtype(dtype.into()), include_initial.into());
+        unsafe { Self::new(|out| sys::heddle_tensor_cumulative_prod(x, axis as i64, dtype, initial, out)) }
+    }
+
+    /// Each element less the one before it along an axis, `n` times over.
+    pub fn diff(&self, axis: isize, n: usize) -> Result<Self> {
+        let n = signed(n)?;
+        unsafe { Self::new(|out| sys::heddle_tensor_diff(self.as_raw(), axis as i64, n, out)) }
+    }
+
     /// A stable sort along an axis. NaNs come last.
     pub fn sort(&self, axis: isize, descending: bool) -> Result<Self> {
         unsafe {
@@ -144,6 +162,19 @@ impl Tensor {
     /// The product of matrices or vectors, broadcast over the leading axes.
     pub fn matmul(&self, other: &Tensor) -> Result<Self> {
         unsafe { Self::new(|out| sys::heddle_tensor_matmul(self.as_raw(), other.as_raw(), out)) }
+    }
+
+    /// The sums of products over pairs of axes. The result has the other axes of `self`, and then of `other`.
+    pub fn tensordot(&self, other: &Tensor, axes: &[isize], other_axes: &[isize]) -> Result<Self> {
+        let ([own, its], a, b) = (Dims::of_pairs(axes, other_axes)?, self.as_raw(), other.as_raw());
+        unsafe {
+            Self::new(|out| sys::heddle_tensor_tensordot(a, b, own.as_ptr(), its.as_ptr(), own.count(), out))
+        }
+    }
+
+    /// The sums of `self.conj() * other` along an axis of each, broadcast over the others.
+    pub fn vecdot(&self, other: &Tensor, axis: isize) -> Result<Self> {
+        unsafe { Self::new(|out| sys::heddle_tensor_vecdot(self.as_raw(), other.as_raw(), axis as i64, out)) }
     }
 
     /// Exponentials that sum to one along an axis.

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use crate::{DType, Element, Result, Tensor, at};
+use crate::complex::Part;
+use crate::{Complex, DType, Element, Result, Tensor, at};
 
 const MOST_SHOWN: usize = 1000;
 const SHOWN_AT_EACH_END: usize = 3;
@@ -39,8 +40,10 @@ fn values(tensor: &Tensor, is_shortened: bool, indent: usize, precision: Option<
 fn texts(tensor: &Tensor, precision: Option<usize>) -> Result<Vec<String>> {
     match tensor.dtype() {
         DType::Bool => texts_as::<bool>(tensor, None),
-        DType::Float16 | DType::Float32 => texts_as::<f32>(tensor, precision),
+        DType::Float16 | DType::BFloat16 | DType::Float32 => texts_as::<f32>(tensor, precision),
         DType::Float64 => texts_as::<f64>(tensor, precision),
+        DType::Complex64 => complex_texts::<f32>(tensor, precision),
+        DType::Complex128 => complex_texts::<f64>(tensor, precision),
         DType::UInt64 => texts_as::<u64>(tensor, None),
         _ => texts_as::<i64>(tensor, None),
     }
@@ -48,6 +51,14 @@ fn texts(tensor: &Tensor, precision: Option<usize>) -> Result<Vec<String>> {
 
 fn texts_as<T: Element + fmt::Debug>(tensor: &Tensor, precision: Option<usize>) -> Result<Vec<String>> {
     let elements = tensor.astype(T::DTYPE.expect("a number has a dtype"))?.to_vec::<T>()?;
-    let text = |each: &T| precision.map_or_else(|| format!("{each:?}"), |digits| format!("{each:.digits$?}"));
-    Ok(elements.iter().map(text).collect())
+    Ok(elements.into_iter().map(|each| text(each, precision)).collect())
+}
+
+fn complex_texts<T: Part + fmt::Debug>(tensor: &Tensor, precision: Option<usize>) -> Result<Vec<String>> {
+    let whole = |z: Complex<T>| Complex::new(text(z.re, precision), text(z.im, precision)).to_string();
+    Ok(tensor.to_vec()?.into_iter().map(whole).collect())
+}
+
+fn text(number: impl fmt::Debug, precision: Option<usize>) -> String {
+    precision.map_or_else(|| format!("{number:?}"), |digits| format!("{number:.digits$?}"))
 }

@@ -3,12 +3,13 @@
 use std::ops;
 
 use crate::error::call;
-use crate::{Element, Op, Operand, Result, Tensor, sys};
+use crate::{Complex, Element, Op, Operand, Result, Tensor, sys};
 
 /// What operators and element-wise methods give: a tensor, or the first error on the way to it.
 ///
 /// So a formula needs one `?`, and never panics. Its steps run as one kernel. As in Python, `/` gives floats
-/// and `%` has the divisor's sign. A number on the left of an operator is an `f64` or an `i64`.
+/// and `%` has the divisor's sign. A number on the left of an operator is an `f64`, an `i64` or a
+/// `Complex<f64>`.
 ///
 /// ```
 /// # use heddle::*;
@@ -102,7 +103,7 @@ macro_rules! operators {
             }
         }
         // One type of each kind, so that a literal's type can be inferred.
-        operators!(@number $trait $method $op $side: f64, i64);
+        operators!(@number $trait $method $op $side: f64, i64, Complex<f64>);
     )*};
     (@number $trait:ident $method:ident $op:ident $side:ty: $($number:ty),*) => {$(
         #[allow(clippy::extra_unused_lifetimes, clippy::needless_lifetimes)]

@@ -7,6 +7,7 @@ mod display;
 mod elementwise;
 mod operand;
 mod rearrange;
+mod search;
 
 use std::fmt;
 use std::os::unix::ffi::OsStrExt;
@@ -17,6 +18,7 @@ pub use compute::{Axes, ReduceOptions};
 pub use elementwise::Expr;
 pub use operand::{Number, Operand};
 pub use rearrange::Subscript;
+pub use search::Unique;
 
 use crate::error::{ask, c_text, call, known};
 use crate::handle::Handle;
@@ -46,9 +48,13 @@ impl Tensor {
     pub(crate) unsafe fn new(
         function: impl FnOnce(*mut sys::heddle_tensor) -> sys::heddle_status,
     ) -> Result<Self> {
-        let made = Self(Arc::new(unsafe { Handle::new(function) }?));
+        unsafe { Handle::new(function) }.map(Self::owning)
+    }
+
+    fn owning(handle: Handle<sys::heddle_tensor_s>) -> Self {
+        let made = Self(Arc::new(handle));
         crate::variables::note_made(made.word());
-        Ok(made)
+        made
     }
 
     fn word(&self) -> usize {
@@ -189,6 +195,16 @@ impl Dims {
 
     fn of_signed(values: &[isize]) -> Self {
         Self(values.iter().map(|&value| value as i64).collect())
+    }
+
+    /// Two lists of axes that go in pairs.
+    fn of_pairs(first: &[isize], second: &[isize]) -> Result<[Self; 2]> {
+        if first.len() != second.len() {
+            let problem =
+                format!("the axes go in pairs, so list as many of each, not {first:?} and {second:?}");
+            return Err(Error::new(ErrorCode::InvalidArgument, problem));
+        }
+        Ok([first, second].map(Self::of_signed))
     }
 
     fn as_ptr(&self) -> *const i64 {

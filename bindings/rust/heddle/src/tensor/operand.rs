@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::{fmt, ptr};
 
-use crate::{Expr, Result, Tensor, sys};
+use crate::{Complex, Expr, Result, Tensor, sys};
 
 /// A plain number, which takes on the type of the tensors beside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,16 +15,28 @@ pub enum Number {
     UInt(u64),
     /// Any float.
     Float(f64),
+    /// Any complex number.
+    Complex(Complex<f64>),
 }
 
 impl Number {
-    /// The nearest `f64`.
+    /// The nearest `f64`, which is NaN for a number that has an imaginary part.
     pub fn to_f64(self) -> f64 {
         match self {
             Self::Bool(value) => value.into(),
             Self::Int(value) => value as f64,
             Self::UInt(value) => value as f64,
             Self::Float(value) => value,
+            Self::Complex(value) if value.im == 0.0 => value.re,
+            Self::Complex(_) => f64::NAN,
+        }
+    }
+
+    /// The nearest complex number.
+    pub fn to_complex(self) -> Complex<f64> {
+        match self {
+            Self::Complex(value) => value,
+            real => real.to_f64().into(),
         }
     }
 
@@ -33,6 +45,9 @@ impl Number {
             sys::HEDDLE_DTYPE_BOOL => Self::Bool(raw.integer != 0),
             sys::HEDDLE_DTYPE_INT64 => Self::Int(raw.integer),
             sys::HEDDLE_DTYPE_UINT64 => Self::UInt(raw.integer as u64),
+            sys::HEDDLE_DTYPE_COMPLEX128 => {
+                Self::Complex(Complex::new(raw.real, f64::from_bits(raw.integer as u64)))
+            }
             _ => Self::Float(raw.real),
         }
     }
@@ -43,6 +58,7 @@ impl Number {
             Self::Int(value) => (sys::HEDDLE_DTYPE_INT64, value, 0.0),
             Self::UInt(value) => (sys::HEDDLE_DTYPE_UINT64, value as i64, 0.0),
             Self::Float(value) => (sys::HEDDLE_DTYPE_FLOAT64, 0, value),
+            Self::Complex(value) => (sys::HEDDLE_DTYPE_COMPLEX128, value.im.to_bits() as i64, value.re),
         };
         sys::heddle_number { dtype, integer, real }
     }
@@ -55,6 +71,7 @@ impl fmt::Display for Number {
             Self::Int(value) => value.fmt(formatter),
             Self::UInt(value) => value.fmt(formatter),
             Self::Float(value) => value.fmt(formatter),
+            Self::Complex(value) => value.fmt(formatter),
         }
     }
 }
@@ -74,6 +91,12 @@ numbers! {
     Int(i64): i8, i16, i32, i64, isize;
     UInt(u64): u8, u16, u32, u64, usize;
     Float(f64): f32, f64;
+}
+
+impl<T: Into<f64>> From<Complex<T>> for Number {
+    fn from(value: Complex<T>) -> Self {
+        Self::Complex(Complex::new(value.re.into(), value.im.into()))
+    }
 }
 
 /// What an element-wise operation takes. A tensor, a reference to one, a `Result` of one, an [`Expr`] and a

@@ -102,6 +102,12 @@ impl<'a> From<&'a Tensor> for Subscript<'a> {
 }
 
 type WithAxes = unsafe fn(sys::heddle_tensor, *const i64, i32, *mut sys::heddle_tensor) -> sys::heddle_status;
+type Store = unsafe fn(
+    sys::heddle_tensor,
+    *const sys::heddle_subscript,
+    i32,
+    *const sys::heddle_operand,
+) -> sys::heddle_status;
 type Join = unsafe fn(*const sys::heddle_tensor, usize, i64, *mut sys::heddle_tensor) -> sys::heddle_status;
 
 impl Tensor {
@@ -113,10 +119,18 @@ impl Tensor {
 
     /// NumPy's `x[at] = value`, as if the value were copied first. `at![]` sets every element.
     pub fn assign<'a>(&self, at: &[Subscript<'_>], value: impl Into<Operand<'a>>) -> Result<()> {
+        self.store(sys::heddle_tensor_assign, at, &value.into())
+    }
+
+    /// NumPy's `add.at`: an element that is picked several times gets all its values.
+    pub fn add_at<'a>(&self, at: &[Subscript<'_>], value: impl Into<Operand<'a>>) -> Result<()> {
+        self.store(sys::heddle_tensor_add_at, at, &value.into())
+    }
+
+    fn store(&self, function: Store, at: &[Subscript<'_>], value: &Operand<'_>) -> Result<()> {
         let (raw, count) = (Vec::from_iter(at.iter().map(Subscript::raw)), signed(at.len())?);
-        let value = value.into();
         let operand = value.raw()?;
-        call(|| unsafe { sys::heddle_tensor_assign(self.as_raw(), raw.as_ptr(), count, &operand) })
+        call(|| unsafe { function(self.as_raw(), raw.as_ptr(), count, &operand) })
     }
 
     fn with_dims(&self, function: WithAxes, dims: &Dims) -> Result<Self> {
@@ -140,6 +154,14 @@ impl Tensor {
     /// A view with the axes in this order.
     pub fn permute_dims(&self, order: &[isize]) -> Result<Self> {
         self.with_axes(sys::heddle_tensor_permute_dims, &order.into())
+    }
+
+    /// A view with some axes in new places, and the others in their old order.
+    pub fn moveaxis(&self, source: &[isize], destination: &[isize]) -> Result<Self> {
+        let ([from, to], x) = (Dims::of_pairs(source, destination)?, self.as_raw());
+        unsafe {
+            Self::new(|out| sys::heddle_tensor_moveaxis(x, from.as_ptr(), to.as_ptr(), to.count(), out))
+        }
     }
 
     /// A view with the axes reversed.
@@ -190,8 +212,31 @@ impl Tensor {
         }
     }
 
-    /// The indices of the elements that aren't zero, in index order, as a row for each axis.
-    pub fn nonzero(&self) -> Result<Self> {
-        unsafe { Self::new(|out| sys::heddle_tensor_nonzero(self.as_raw(), out)) }
+    /// The elements moved `shift` places up an axis. Those that pass its end come round to its start.
+    pub fn roll(&self, shift: isize, axis: isize) -> Result<Self> {
+        unsafe { Self::new(|out| sys::heddle_tensor_roll(self.as_raw(), shift as i64, axis as i64, out)) }
+    }
+
+    /// Each slice along an axis, several times in a row. `counts` is a number, or a vector with one for each slice,
+    /// whose total it waits for.
+    pub fn repeat<'a>(&self, counts: impl Into<Operand<'a>>, axis: isize) -> Result<Self> {
+        let counts = counts.into();
+        let raw = counts.raw()?;
+        unsafe { Self::new(|out| sys::heddle_tensor_repeat(self.as_raw(), &raw, axis as i64, out)) }
+    }
+
+    /// Copies of the whole, side by side. The counts line up with the last axes.
+    pub fn tile(&self, counts: &[usize]) -> Result<Self> {
+        self.with_dims(sys::heddle_tensor_tile, &Dims::of_shape(counts)?)
+    }
+
+    /// Each matrix, with zeros above the diagonal that is `k` above the main one.
+    pub fn tril(&self, k: isize) -> Result<Self> {
+        unsafe { Self::new(|out| sys::heddle_tensor_tril(self.as_raw(), k as i64, out)) }
+    }
+
+    /// Each matrix, with zeros below the diagonal that is `k` above the main one.
+    pub fn triu(&self, k: isize) -> Result<Self> {
+        unsafe { Self::new(|out| sys::heddle_tensor_triu(self.as_raw(), k as i64, out)) }
     }
 }

@@ -113,6 +113,83 @@ fn rearranging() -> Result<()> {
 }
 
 #[test]
+fn products_and_copies() -> Result<()> {
+    let x = matrix()?;
+    check(x.cumulative_prod(1, None, true), &[2, 4], &[1, 3, 3, 6, 1, 0, 0, 0]);
+    check(x.diff(-1, 2), &[2, 1], &[3, -6]);
+    check(x.tensordot(&x.transpose()?, &[1], &[0]), &[2, 2], &[14, 13, 13, 41]);
+    check(x.vecdot(&x, -2), &[3], &[9, 26, 20]);
+    check(x.expand_dims(0)?.moveaxis(&[0], &[-1]), &[2, 3, 1], &[3, 1, 2, 0, 5, 4]);
+    fails(x.moveaxis(&[0], &[0, 1]), ErrorCode::InvalidArgument, "pairs");
+    check(x.roll(-1, 1), &[2, 3], &[1, 2, 3, 5, 4, 0]);
+    check(x.repeat(x.index(at![.., 0])?.minimum(2), 0), &[2, 3], &[3, 1, 2, 3, 1, 2]);
+    check(x.index(at![0])?.tile(&[2, 1]), &[2, 3], &[3, 1, 2, 3, 1, 2]);
+    check(x.tril(0), &[2, 3], &[3, 0, 0, 0, 5, 0]);
+    check(x.triu(1), &[2, 3], &[0, 1, 2, 0, 0, 4]);
+    Ok(())
+}
+
+#[test]
+fn searching_and_counting() -> Result<()> {
+    let queue = queue();
+    let x = Tensor::from_slice(&queue, &[3, 1, 3, 0], &[4])?;
+    let weights = Tensor::from_slice(&queue, &[1.0, 2.0, 4.0, 8.0], &[4])?;
+    check(x.sort(0, false)?.searchsorted(&x, true), &[4], &[4, 2, 4, 1]);
+    check(x.isin(&x.index(at![2..])?), &[4], &[1, 0, 1, 1]);
+    let all = x.unique_all()?;
+    check(Ok(all.indices), &[3], &[3, 1, 0]);
+    for (values, inverse, counts) in [
+        (all.values, all.inverse_indices, all.counts),
+        (x.unique_values()?, x.unique_inverse()?.1, x.unique_counts()?.1),
+    ] {
+        check(Ok(values), &[3], &[0, 1, 3]);
+        check(Ok(inverse), &[4], &[2, 1, 2, 0]);
+        check(Ok(counts), &[3], &[1, 1, 2]);
+    }
+    check(x.bincount(None, 5), &[5], &[1, 1, 0, 2, 0]);
+    check(x.bincount(Some(&weights), 0), &[4], &[8, 2, 0, 5]);
+    check(x.histogram(&Tensor::from_slice(&queue, &[0, 1, 9], &[3])?, None), &[2], &[1, 3]);
+    check(x.histogram_even(2, 1.0..=3.0, Some(&weights)), &[2], &[2, 5]);
+    fails(x.histogram_even(2, 1.0..=f64::NAN, None), ErrorCode::InvalidArgument, "rises");
+    weights.add_at(at![&x], 10)?;
+    check(Ok(weights), &[4], &[11, 12, 4, 28]);
+    Ok(())
+}
+
+#[test]
+fn complex_numbers_and_bfloat16() -> Result<()> {
+    let z = Tensor::from_slice(&queue(), &[Complex::new(1.0f32, 2.0), Complex::new(0.1, -4.0)], &[2])?;
+    let turned = (Complex::new(0.0, 1.0) * z.conj() + Complex::new(1.0f32, 0.0)).result()?;
+    assert_eq!(turned.to_vec::<Complex<f32>>()?, [Complex::new(3.0, 1.0), Complex::new(-3.0, 0.1)]);
+    check(z.imag().result(), &[2], &[2, -4]);
+    let first = z.index(at![0])?.item()?;
+    assert!(first.to_complex() == Complex::new(1.0, 2.0) && first.to_f64().is_nan());
+    assert_eq!(format!("{z} {first:.2}"), "[1.0+2.0i, 0.1-4.0i] 1.00+2.00i");
+    assert_eq!(z.real().result()?.astype(DType::BFloat16)?.to_string(), "[1.0, 0.100097656]");
+    Ok(())
+}
+
+#[test]
+fn complex_arithmetic_agrees_with_that_of_tensors() -> Result<()> {
+    let queue = queue();
+    for z in [Complex::new(-3.0, 0.5), Complex::new(0.25, -2.0)] {
+        let x = Tensor::full(&queue, &[], z, None)?;
+        let cases = [
+            (z.sqrt(), x.sqrt()),
+            (z.exp(), x.exp()),
+            (z.ln(), x.log()),
+            (z.powi(-3), x.pow(-3)),
+            ((1.0 - z) / z.conj(), (1.0 - &x) / x.conj()),
+            (2.0 / z + z.norm_sqr(), 2.0 / &x + x.abs().square()),
+        ];
+        for (own, expected) in cases {
+            assert!((own - expected.result()?.item()?.to_complex()).norm() < 1e-14, "{own} from {z}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn mistakes_are_errors() -> Result<()> {
     let (queue, x) = (queue(), matrix()?);
     fails((1 + (&x + x.transpose()?).sqrt()).result(), ErrorCode::ShapeMismatch, "(3, 2)");

@@ -21,6 +21,9 @@ macro_rules! classes {
     )*};
 }
 
+type Complex32 = crate::Complex<f32>;
+type Complex64 = crate::Complex<f64>;
+
 classes! {
     Real: f32 f64;
     Signed: f32 f64 i8 i16 i32 i64 isize;
@@ -28,8 +31,11 @@ classes! {
     Integer: i8 i16 i32 i64 isize u8 u16 u32 u64 usize;
     Number: bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize;
     Vector: ;
-    NumberOrVector: f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize;
+    Complex: Complex32 Complex64;
+    RealOrComplex: f32 f64 Complex32 Complex64;
+    Arithmetic: f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize Complex32 Complex64;
+    Equatable: bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize Complex32 Complex64;
 }
 
 unsafe impl<T, const N: usize> Of<Vector> for kernel::Vector<T, N> {}
-unsafe impl<T, const N: usize> Of<NumberOrVector> for kernel::Vector<T, N> {}
+unsafe impl<T, const N: usize> Of<Arithmetic> for kernel::Vector<T, N> {}
