@@ -1,6 +1,6 @@
 // Keeping g++ 12 from fusing products and sums that a text rounds one by one.
 //
-// Before 12.3, its vectoriser makes one instruction of `a * b - c` and `d * e + f` that stand side by side,
+// In 12.2, its vectoriser makes one instruction of `a * b - c` and `d * e + f` that stand side by side,
 // as in a complex product, whatever -ffp-contract says. Only turning the vectoriser off stops that.
 #pragma once
 
