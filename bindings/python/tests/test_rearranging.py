@@ -129,7 +129,7 @@ def test_an_assigned_list_takes_the_tensors_type():
 @pytest.mark.parametrize("key", [3, -4, 10**30, (0, 0, 0), [3], 1.0, "a", [0.5], np.array([1.0])], ids=repr)
 def test_bad_subscript(key):
     with pytest.raises(IndexError) as refusal:
-        hd.zeros((3, 4))[key]
+        hd.zeros((3, 4))[key].queue.wait()
     assert isinstance(refusal.value, hd.Error)
 
 
@@ -193,7 +193,7 @@ def test_take(x, index_shape, seed, data):
     indices = np.asarray(np.random.default_rng(seed).integers(-n, n, index_shape))
     assert_same(hd.take(x.tensor, hd.asarray(indices), axis), np.take(x.array, indices, axis))
     with pytest.raises(hd.BoundsError):
-        hd.take(x.tensor, [0, n], axis)
+        hd.take(x.tensor, [0, n], axis).queue.wait()
 
 
 @given(shapes(1).flatmap(twins))

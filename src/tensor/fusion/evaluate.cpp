@@ -150,8 +150,7 @@ class plan {
         asked_.company.begin(),
         asked_.company.begin() + static_cast<std::ptrdiff_t>(std::min(asked_.company.size(), most_tries))};
     for (std::size_t k = 0; k < company.size(); ++k) {
-      const bool is_inside = std::ranges::count(kernel_.visits(), company[k].get(), &lowering::visit::of) > 0;
-      if (is_inside && !asked_.is_cut) continue;
+      if (kernel_.latest_visit(*company[k]) >= 0 && !asked_.is_cut) continue;
       for (node_ptr& needed : try_to_add(node_ptr{company[k]})) {
         if (asked_.is_cut && company.size() < 2 * most_tries) company.push_back(std::move(needed));
       }

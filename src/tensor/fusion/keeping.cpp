@@ -19,20 +19,21 @@ std::vector<wanted_node> wanted_in(const lowering& kernel, std::span<const node*
   };
   if (std::ranges::all_of(visits, is_plain)) return found;
 
-  std::vector<const lowering::visit*> distinct;
-  const std::uint64_t mark = new_mark();
-  for (auto each = visits.rbegin(); each != visits.rend(); ++each) {
-    if (std::exchange(each->of->mark, mark) != mark) distinct.push_back(&*each);
-  }
-  for (const lowering::visit* each : distinct) {
-    if (is_plain(*each) || std::ranges::count(roots, each->of) > 0) continue;
-    long reads = 0;
+  struct use {
+    int reads = 0;
     const node* reader = nullptr;
-    for (const lowering::visit* other : distinct) {
-      const long count = std::ranges::count(other->of->inputs, *each->holder);
-      reads += count;
-      if (count > 0) reader = other->of;
+  };
+  std::vector<use> uses(visits.size());
+  for (const lowering::visit& each : visits) {
+    for (const node_ptr& input : each.of->inputs) {
+      const int latest = input && each.earlier < 0 ? kernel.latest_visit(*input) : -1;
+      if (latest >= 0) uses[latest] = {uses[latest].reads + 1, each.of};
     }
+  }
+  for (int k = static_cast<int>(visits.size()) - 1; k >= 0; --k) {
+    const lowering::visit* each = &visits[k];
+    if (each->of->visit != k || is_plain(*each) || std::ranges::count(roots, each->of) > 0) continue;
+    const auto [reads, reader] = uses[k];
     const int tensors = each->of->tensor_count;
     const bool has_reader = each->of->reader_count > reads;
     // Where a garbage collector ends them, all of a formula's temporaries still have tensors.

@@ -29,7 +29,7 @@ byte_range bytes_of(const node& x) {
 lowering::lowering(const queue& q, const domain& space) : space_{space}, prices_{q} {
   frames_.reserve(4);
   frames_.emplace_back();
-  visits_.reserve(32);
+  visits_.reserve(24);
 }
 
 // ---- The program's tables. Once one is full, all that is added is wrong but harmless. ----
@@ -58,13 +58,19 @@ int lowering::add_step(action does, int slot, dtype type, std::initializer_list<
     if (k < inputs.size()) made.from = program_.steps[input].type;
   }
   const auto known = program_.all_steps();
-  const auto found = static_cast<int>(std::ranges::find(known, made) - known.begin());
-  if (found < program_.step_count) return found;
-  if (found == most_steps || (does == action::fold && ++folds_ > most_folds)) return overflow();
-  needs_a_fold_[found] =
-      does == action::fold || std::ranges::any_of(inputs, [&](int input) { return needs_a_fold_[input]; });
-  program_.steps[program_.step_count++] = made;
-  return found;
+  const int after = std::min(inputs.size() > 0 ? std::max(inputs) : 0, program_.step_count);
+  const auto found = static_cast<int>(std::find(known.begin() + after, known.end(), made) - known.begin());
+  return found < program_.step_count ? found : append(made);
+}
+
+int lowering::append(const step& made) {
+  const int place = program_.step_count;
+  if (place == most_steps || (made.does == action::fold && ++folds_ > most_folds)) return overflow();
+  needs_a_fold_[place] = made.does == action::fold ||
+                         (made.has_inputs() &&
+                          std::ranges::any_of(made.inputs, [&](int input) { return needs_a_fold_[input]; }));
+  program_.steps[place] = made;
+  return program_.step_count++;
 }
 
 int lowering::find_access(std::byte* data, const affine& offsets, const node* gathered) {
@@ -95,7 +101,11 @@ int lowering::add_constant(std::uint64_t bits, dtype type, bool may_share) {
   if (program_.constant_count == most_steps) return overflow();
   shared_constants_[program_.constant_count] = may_share;
   program_.constants[program_.constant_count] = bits;
-  return add_step(action::constant, program_.constant_count++, type);
+  return append({.does = action::constant,
+                 .slot = static_cast<std::uint8_t>(program_.constant_count++),
+                 .inputs = {},
+                 .from = type,
+                 .type = type});
 }
 
 lowering::checkpoint lowering::save() const {
@@ -109,7 +119,7 @@ void lowering::undo(const checkpoint& to) {
   program_.constant_count = to.constants;
   program_.output_count = to.outputs;
   folds_ = to.folds;
-  visits_.resize(to.visits);
+  for (; visits_.size() > to.visits; visits_.pop_back()) visits_.back().of->visit = visits_.back().earlier;
   cuts_.resize(to.cuts);
   is_full_ = false;
 }
@@ -134,9 +144,10 @@ int lowering::value_of(node& x, const node_ptr* holder, int in_frame, int part) 
   const frame& own = frames_[in_frame];
   const bool is_per_row = space_.axes != 0 && !own.varies_along(x.shape, space_.axes);
   const auto evaluations = static_cast<double>(is_per_row ? space_.order.rows : space_.size);
-  visit planned{&x, holder, in_frame, part, 0, evaluations};
-  for (const visit& each : visits_) {
-    if (each.of != &x || each.part != part) continue;
+  visit planned{&x, holder, in_frame, part, 0, evaluations, latest_visit(x)};
+  for (int k = planned.earlier; k >= 0; k = visits_[k].earlier) {
+    const visit& each = visits_[k];
+    if (each.part != part) continue;
     if (each.in_frame == in_frame || x.does == action::constant ||
         own.agrees_with(frames_[each.in_frame], x.shape)) {
       // A result that is ready only at the end can't serve a step that runs before.
@@ -144,7 +155,7 @@ int lowering::value_of(node& x, const node_ptr* holder, int in_frame, int part) 
       shared_ += x.does != action::constant ? 1 : 0;
       return each.value;
     }
-    planned.evaluations = each.evaluations + evaluations;
+    planned.evaluations = std::max(planned.evaluations, each.evaluations + evaluations);
   }
   if (visits_.size() >= most_visits) return overflow();
   if (holder != nullptr && is_cheaper_stored(x, planned)) return cut(holder);
@@ -153,6 +164,7 @@ int lowering::value_of(node& x, const node_ptr* holder, int in_frame, int part) 
   const std::size_t cuts_before = cuts_.size();
   planned.value = x.does == action::fold ? fold(x, holder, in_frame) : compute(x, in_frame, part);
   if (is_full_) return cuts_.empty() && holder != nullptr && x.inputs[0] ? cut(holder) : 0;
+  x.visit = static_cast<int>(visits_.size());
   visits_.push_back(planned);
   const int added = program_.step_count - steps_before + 1;
   if (holder != nullptr && x.inputs[0] && cuts_.size() == cuts_before && added > largest_steps_) {

@@ -45,6 +45,7 @@ class lowering {
     int part;
     int value;
     double evaluations;
+    int earlier;  ///< The same node's visit before this one, or -1.
   };
   /// All that `undo` needs.
   struct checkpoint {
@@ -66,6 +67,10 @@ class lowering {
 
   const domain& space() const { return space_; }
   const std::vector<visit>& visits() const { return visits_; }
+  /// Its place among them, or -1.
+  int latest_visit(const node& x) const {
+    return static_cast<std::size_t>(x.visit) < visits_.size() && visits_[x.visit].of == &x ? x.visit : -1;
+  }
   const frame& frame_of(const visit& each) const { return frames_[each.in_frame]; }
   /// Whether the kernel computes each of the node's elements once, in the order of an output's.
   bool lines_up(const visit& each) const;
@@ -101,6 +106,7 @@ class lowering {
 
   int add_frame(const frame& made);
   int add_step(action does, int slot, dtype type, std::initializer_list<int> inputs = {});
+  int append(const step& made);
   int add_access(std::byte* data, const affine& offsets, int spared);
   /// An access that is read. With `gathered`, only the same node shares it.
   int find_access(std::byte* data, const affine& offsets, const node* gathered = nullptr);

@@ -73,6 +73,8 @@ struct node {
 
   /// No fewer than the nodes under it, itself included. A costly one counts as several.
   int weight = 1;
+  /// The weight of all the nodes that the queue had made before the oldest one that waits under it.
+  index_t weight_before = 0;
   /// Its element at any place in index order needs only its inputs' elements at the same place, or their only
   /// one.
   bool is_flat = true;
@@ -86,6 +88,8 @@ struct node {
   bool failed = false;
   /// If a kernel has left it out though a tensor referred to it: a hash of that kernel, and its place there.
   std::size_t left_out_of = 0;
+  /// Where its latest visit is, in whichever lowering has had one.
+  int visit = -1;
   /// The latest walk that has reached it.
   mutable std::uint64_t mark = 0;
   /// The tensors that refer to it. Once there are none, there never will be again.

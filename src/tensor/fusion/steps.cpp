@@ -21,11 +21,26 @@ int own_weight(const node& x) { return x.does == action::compute && is_costly(x.
 node_ptr connect(node_ptr made, std::span<const node_ptr> inputs) {
   made->set_inputs(inputs);
   made->weight = own_weight(*made);
-  for (const node_ptr& each : inputs) made->weight += each->weight;
+  index_t& weight_made = waiting_steps::of(made->owner).weight_made();
+  made->weight_before = std::exchange(weight_made, weight_made + made->weight);
+  for (const node_ptr& each : inputs) {
+    made->weight += each->weight;
+    if (each->inputs[0]) {
+      made->weight_before = std::min(made->weight_before, each->weight_before);
+    } else {
+      ++weight_made;
+    }
+  }
+  // The sum counts a shared term once for each use, and the difference counts other formulas too.
+  made->weight = static_cast<int>(std::min<index_t>(made->weight, weight_made - made->weight_before));
   while (made->weight > most_weight) {
-    // That sum counts a shared term once for each use.
     made->weight = 0;
-    walk(*made, [&](const node& each) { return (made->weight += own_weight(each)) > 0; });
+    made->weight_before = weight_made;
+    walk(*made, [&](const node& each) {
+      made->weight += own_weight(each);
+      if (each.inputs[0]) made->weight_before = std::min(made->weight_before, each.weight_before);
+      return true;
+    });
     if (made->weight > most_weight)
       evaluate_to_split(**std::ranges::max_element(
           inputs, {}, [](const node_ptr& x) { return x->is_stored() ? 0 : x->weight; }));

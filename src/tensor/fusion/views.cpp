@@ -16,6 +16,7 @@ node_ptr make_waiting_view(const node_ptr& base, int part, index_t first, const 
   made->first = first;
   made->strides = strides;
   made->weight = base->weight + 1;
+  made->weight_before = base->weight_before;
   made->is_flat = base->is_flat && made->size == base->size && is_packed(shape, strides);
   made->urgent = base->urgent;
   return made;

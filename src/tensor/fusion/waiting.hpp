@@ -35,6 +35,8 @@ class waiting_steps final : public held_back_work {
   void drop_checked();
   /// Up to `most` of the newest that have this size, and that no other step reads.
   std::vector<node_ptr> finished(index_t size, std::size_t most) const;
+  /// That of all the steps that the queue has made, each with its stored inputs and constants.
+  index_t& weight_made() { return weight_made_; }
   /// Values of `node::left_out_of` whose nodes had to be computed again. A loop's next round keeps them.
   std::unordered_set<std::size_t>& regrets() { return regrets_; }
   /// Evaluates all that read this memory, which is about to change, but `spared`.
@@ -52,6 +54,7 @@ class waiting_steps final : public held_back_work {
   std::vector<std::weak_ptr<node>> steps_;
   std::vector<node_ptr> checks_;
   std::unordered_set<std::size_t> regrets_;
+  index_t weight_made_ = 0;
   std::size_t prune_at_ = 0;
   std::size_t allocated_since_shedding_ = 0;
   bool is_paused_ = false;
