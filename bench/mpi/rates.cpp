@@ -1,6 +1,6 @@
 // mpirun -n 2 heddle_bench_mpi DEVICE: the rates behind the cost model of docs/mpi.md, as rank 0 sees them.
 // Ranks that share a card wait for their turns on it, so with one card give rank 1 a CPU device.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -47,7 +47,10 @@ std::byte* reserve_addresses(std::size_t bytes, void* at) {
   return pages == MAP_FAILED ? nullptr : static_cast<std::byte*>(pages);
 }
 
-void populate(void* pages, std::size_t bytes) { madvise(pages, bytes, MADV_POPULATE_WRITE); }
+void populate(void* pages, std::size_t bytes) {
+  constexpr int populate_write = 23;  // MADV_POPULATE_WRITE, which glibc names only from 2.35.
+  madvise(pages, bytes, populate_write);
+}
 
 memory_file::memory_file() : descriptor_{memfd_create("heddle", MFD_CLOEXEC)} {}
 

@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <sys/single_threaded.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -57,8 +56,6 @@ core_set allowed_cores() {
     allowed[core] = CPU_ISSET_S(core, sizeof cores, cores);
   return allowed;
 }
-
-bool has_had_threads() { return __libc_single_threaded == 0; }
 
 void after_fork(void (*handler)()) { around_fork(nullptr, nullptr, handler); }
 

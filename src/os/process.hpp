@@ -29,7 +29,7 @@ using core_set = std::bitset<8192>;
 /// The cores that this thread may run on.
 core_set allowed_cores();
 
-/// Whether this process, or the parent that it was forked from, has ever started a thread.
+/// For the child of a fork: whether it may lack threads that its parent had.
 bool has_had_threads();
 
 /// Runs `handler` in the child of every later fork.

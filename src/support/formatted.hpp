@@ -12,7 +12,11 @@ std::string formatted_list(fmt::string_view pattern, fmt::format_args values);
 
 template <class... T>
 std::string formatted(fmt::format_string<T...> pattern, T&&... values) {
+#if FMT_VERSION >= 100000
+  return formatted_list(pattern.get(), fmt::make_format_args(values...));
+#else
   return formatted_list(pattern, fmt::make_format_args(values...));
+#endif
 }
 
 }  // namespace heddle

@@ -1,6 +1,7 @@
 // What the reader accepts, and that it reads the right values.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -40,8 +40,9 @@ foreach(vendor IN LISTS vendors)
   target_compile_definitions(${module} PRIVATE HEDDLE_DETAIL_ONE_ISA)
   target_link_libraries(${module} PRIVATE heddle heddle_support)
   target_link_options(${module} PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
-  # The core is loaded already. CMake would pad a path to it with an empty entry: the working directory.
-  set_target_properties(${module} PROPERTIES LINK_DEPENDS "${exports}" BUILD_WITH_INSTALL_RPATH ON)
+  # CMake would pad a build's own path to the core with an empty entry: the working directory.
+  set_target_properties(${module} PROPERTIES
+    LINK_DEPENDS "${exports}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
   cmake_language(CALL _heddle_use_${vendor} ${module})
   add_dependencies(heddle_tensor_modules ${module})
 endforeach()
