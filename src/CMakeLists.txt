@@ -26,11 +26,12 @@ set_target_properties(heddle_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_source_files_properties(support/formatted.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  core/*/*.cpp backends/host/*.cpp backends/sim/*.cpp jit/*.cpp text/*.cpp capi/*.cpp)
+  core/*/*.cpp backends/host/*.cpp backends/sim/*.cpp jit/*.cpp text/*.cpp tools/*.cpp capi/*.cpp)
 add_library(heddle SHARED ${core_sources})
 add_library(heddle::heddle ALIAS heddle)
 heddle_export_only(heddle library)
 set_source_files_properties(core/base/long_sum.cpp PROPERTIES COMPILE_OPTIONS -fno-fast-math) # it must stay exact
+target_compile_options(heddle PRIVATE -ffp-contract=off) # the same bits where the processor can fuse, as AArch64 can
 target_compile_features(heddle PUBLIC cxx_std_20)
 target_compile_definitions(heddle PRIVATE HEDDLE_VERSION_STRING="${PROJECT_VERSION}")
 target_include_directories(heddle PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE .)

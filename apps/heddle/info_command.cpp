@@ -1,6 +1,7 @@
 #include "info_command.hpp"
 
 #include <heddle/heddle.hpp>
+#include <heddle/tools.hpp>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -46,7 +47,11 @@ void print_as_json() {
   }
   ordered_json devices = ordered_json::array();
   for (const heddle::device& device : heddle::devices()) devices.push_back(to_json(device));
-  print_json({{"version", heddle::version()}, {"backends", backends}, {"devices", devices}});
+  ordered_json tools = ordered_json::array();
+  for (const heddle::tool_info& tool : heddle::tools())
+    tools.push_back({{"name", tool.name}, {"available", tool.available}, {"detail", tool.detail}});
+  print_json(
+      {{"version", heddle::version()}, {"backends", backends}, {"devices", devices}, {"tools", tools}});
 }
 
 void print_row(std::string_view label, std::string_view text) {
@@ -95,6 +100,8 @@ void print_as_text() {
       print_row(to_string(backend.policy), "unavailable: " + backend.reason);
     }
   }
+  for (const heddle::tool_info& tool : heddle::tools())
+    print_row(tool.name, (tool.available ? "" : "unavailable: ") + tool.detail);
 }
 
 }  // namespace

@@ -132,6 +132,14 @@ HEDDLE_C_API const char* heddle_policy_name(heddle_policy policy);
 /** Whether a back end works here, and if not, why. The reason lasts as long as the process. */
 HEDDLE_C_API heddle_status heddle_backend_available(heddle_policy policy, int32_t* available,
                                                     const char** reason);
+/** A compiler or a library that Heddle looks for as it runs. The texts last as long as the process. */
+typedef struct heddle_tool_info {
+  const char* name;   /**< Such as "compiler", "blas" or "nvrtc". */
+  const char* detail; /**< What was found, or else why nothing was and how to get it. */
+  int32_t available;
+} heddle_tool_info;
+/** Counts the tools that this build can use, and gives the first `capacity`. It loads those that it finds. */
+HEDDLE_C_API heddle_status heddle_tools(size_t capacity, heddle_tool_info* tools, size_t* count);
 /** Counts a back end's devices, and gives the first `capacity`. HEDDLE_POLICY_NONE lists every real one. */
 HEDDLE_C_API heddle_status heddle_devices(heddle_policy policy, size_t capacity, heddle_device* devices,
                                           size_t* count);

@@ -4,8 +4,10 @@
 #include <charconv>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "heddle/error.hpp"
+#include "jit/cache_entry.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "support/formatted.hpp"
@@ -14,14 +16,6 @@ namespace heddle::detail::jit {
 namespace {
 
 constexpr std::uint64_t default_limit = std::uint64_t{256} << 20;
-constexpr std::size_t digest_size = 16;
-
-/// FNV-1a, in hexadecimal. It finds damage; the folder's permissions are what keep other users out.
-std::string digest(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return formatted("{:016x}", hash);
-}
 
 std::uint64_t size_limit() {
   const std::string_view text = os::environment("HEDDLE_CACHE_SIZE");
@@ -62,26 +56,18 @@ void shrink(const os::private_folder& folder, std::uint64_t limit) {
 
 }  // namespace
 
-// An entry is a digest of the rest, the whole key, and the bytes. So keys whose names collide only evict each
-// other. Writers take no lock: those that race write the same thing, and each replaces the file whole.
+// Writers take no lock: those that race write the same thing, and each replaces the file whole.
 std::string cached_on_disk(std::string_view key, const std::function<std::string()>& make) {
   const std::uint64_t limit = size_limit();
   const std::string root = cache_root();
   if (limit == 0 || root.empty()) return make();
 
   const os::private_folder folder{root, "kernels"};
-  const std::string name = digest(key);
-  const std::string heading = formatted("\nheddle 1 {}\n{}", key.size(), key);
-  if (const std::string entry = folder.read(name, limit); entry.size() > digest_size) {
-    const std::string_view rest = std::string_view{entry}.substr(digest_size);
-    if (rest.starts_with(heading) && entry.starts_with(digest(rest))) {
-      return std::string{rest.substr(heading.size())};
-    }
-  }
+  const std::string name = entry_name(key);
+  if (auto found = unpack_entry(key, folder.read(name, limit))) return std::move(*found);
 
   std::string made = make();
-  const std::string rest = heading + made;
-  if (digest_size + rest.size() <= limit) folder.replace(name, digest(rest) + rest);
+  if (const std::string entry = pack_entry(key, made); entry.size() <= limit) folder.replace(name, entry);
   shrink(folder, limit);
   return made;
 }

@@ -10,8 +10,11 @@
 #include "jit/disk_cache.hpp"
 #include "jit/library.hpp"
 #include "jit/made_once.hpp"
+#include "jit/shipped.hpp"
 #include "os/files.hpp"
+#include "os/process.hpp"
 #include "support/formatted.hpp"
+#include "support/split.hpp"
 
 namespace heddle::detail::jit {
 namespace {
@@ -44,24 +47,54 @@ struct outcome {
   }
 };
 
-}  // namespace
+std::string_view advice_for(policy vendor) {
+  return vendor == policy::cuda
+             ? "Install the CUDA toolkit, name NVRTC's file in HEDDLE_RTC_LIBRARY, or in Python "
+               "run: pip install \"heddle[cuda13]\""
+             : "Install ROCm's hipRTC (on an NVIDIA card, NVRTC), or name its file in "
+               "HEDDLE_RTC_LIBRARY.";
+}
 
-std::string gpu_compiler_obstacle(policy vendor) { return compiler_of(vendor).obstacle; }
+/// An NVIDIA card also runs the code of earlier cards with its major number: "sm_86" that of "sm_80".
+std::vector<std::string> architectures_that_suit(std::string_view architecture) {
+  std::vector<std::string> all{std::string{architecture}};
+  while (architecture.starts_with("sm_") && all.back().back() > '0' && all.back().back() <= '9') {
+    std::string earlier = all.back();
+    --earlier.back();
+    all.push_back(std::move(earlier));
+  }
+  return all;
+}
 
-gpu_image compile_image(policy vendor, std::string_view architecture, std::string_view source,
-                        std::string_view entry, const origin& from) {
+/// Those of HEDDLE_SAVE_ARCHITECTURES that are for the same maker's cards.
+std::vector<std::string> architectures_to_save(std::string_view own) {
+  if (!saves_kernels()) return {};
+  std::vector<std::string> named = split(os::environment("HEDDLE_SAVE_ARCHITECTURES"), ",; ");
+  for (const std::string& each : named) {
+    if (each.starts_with("sm_") || each.starts_with("gfx")) continue;
+    throw error{errc::invalid_argument,
+                formatted("HEDDLE_SAVE_ARCHITECTURES has \"{}\", which is not an architecture", each),
+                "Write, for example, sm_80,sm_90 or gfx942."};
+  }
+  std::erase_if(named,
+                [&](const std::string& each) { return each.starts_with("sm_") != own.starts_with("sm_"); });
+  return named;
+}
+
+/// What `outcome` packs, from the disk cache or the compiler.
+std::string compile_packed(policy vendor, std::string_view architecture, std::string_view source,
+                           std::string_view entry, const origin& from) {
   const compiler_description compiler = compiler_of(vendor);
   if (*compiler.obstacle != '\0') {
-    throw error{
-        errc::unsupported,
-        formatted("can't compile {} for {}: {}", from.subject, to_string(vendor), compiler.obstacle),
-        "CUDA needs NVRTC, and HIP on an AMD card hipRTC. HEDDLE_RTC_LIBRARY names the library's file.",
-        {.where = from.where}};
+    throw error{errc::unsupported,
+                formatted("can't compile {} for {}: {}", from.subject, to_string(vendor), compiler.obstacle),
+                advice_for(vendor),
+                {.where = from.where}};
   }
   // A version number leaves out the patch level, so the library's own stamp is in the key too.
   const std::string key = formatted("{}\n{}\n{}\n{}\n{}\n{}", kernel_library_digest(), compiler.settings,
                                     os::file_stamp(compiler.library), architecture, entry, source);
-  const std::string packed = cached_on_disk(key, [&] {
+  return cached_on_disk(key, [&] {
     const std::string texts[] = {std::string{source}, std::string{entry}, std::string{architecture}};
     outcome made;
     std::vector<const char*> names;
@@ -88,6 +121,27 @@ gpu_image compile_image(policy vendor, std::string_view architecture, std::strin
                 made.log,
                 {.where = from.where, .vendor_text = made.log}};
   });
+}
+
+}  // namespace
+
+tool_info describe_gpu_compiler(policy vendor) {
+  const compiler_description compiler = compiler_of(vendor);
+  const char* name = vendor == policy::cuda ? "nvrtc" : "hiprtc";
+  if (*compiler.obstacle != '\0')
+    return {name, false, formatted("{}. {}", compiler.obstacle, advice_for(vendor))};
+  const std::string_view settings = compiler.settings;
+  return {name, true, formatted("{}, in {}", settings.substr(0, settings.find(" -")), compiler.library)};
+}
+
+std::string gpu_compiler_obstacle(policy vendor) { return compiler_of(vendor).obstacle; }
+
+gpu_image compile_image(policy vendor, std::string_view architecture, std::string_view source,
+                        std::string_view entry, const origin& from) {
+  const shippable kernel{formatted("{} {} {}", to_string(vendor), from.is_whole_cuda, entry), source,
+                         architectures_that_suit(architecture), architectures_to_save(architecture)};
+  const std::string packed = shipped_or_compiled(
+      kernel, [&](const std::string& target) { return compile_packed(vendor, target, source, entry, from); });
   const std::size_t symbol_size = packed.find('\0');
   return {.symbol = packed.substr(0, symbol_size), .code = packed.substr(symbol_size + 1)};
 }

@@ -8,6 +8,7 @@
 #include "backends/table.hpp"
 #include "heddle/detail/task.hpp"
 #include "heddle/device.hpp"
+#include "heddle/tools.hpp"
 
 namespace heddle::detail::jit {
 
@@ -31,7 +32,7 @@ struct origin {
   bool is_whole_cuda = false;
 };
 
-/// The `__global__` function `entry` of `source`, from the disk cache or the vendor's compiler.
+/// The `__global__` function `entry` of `source`, from the shipped kernels, the disk cache or the compiler.
 /// The source is C++20, may include the kernel library, and is compiled without contraction. The result lasts
 /// as long as the process, and a second call finds it at the cost of hashing the source. Throws
 /// `errc::compile_failed`, with the compiler's log, or `errc::unsupported` if there is no compiler. A queue
@@ -47,6 +48,8 @@ inline int launch(const gpu_function& function, const grid& shape, void** argume
   return function.table->launch_function(context.device, context.stream, function.loaded.handle, &shape,
                                          arguments);
 }
+
+tool_info describe_gpu_compiler(policy vendor);
 
 // The last two need the vendor's plug-in and compiler, but no device and no driver. They are exported, so
 // that a test with src/ on its include path can check that generated source compiles on a machine with no

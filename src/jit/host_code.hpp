@@ -1,4 +1,4 @@
-// Compiling code for this processor at run time, with the system's C++ compiler.
+// Compiling code for this processor at run time, or finding it compiled.
 #pragma once
 
 #include <string>
@@ -22,8 +22,8 @@ struct host_options {
   bool has_simd_marks = false;
 };
 
-/// Loads a new copy of the library that `source` compiles to, from the disk cache or the compiler in CXX. It
-/// fails as `compile_for_gpu` does.
+/// Loads a new copy of the library that `source` compiles to, from the shipped kernels, the disk cache or the
+/// compiler. It fails as `compile_for_gpu` does.
 host_library compile_for_host(std::string_view source, const char* symbol, host_options options,
                               const origin& from);
 

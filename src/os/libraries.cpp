@@ -1,9 +1,14 @@
 #include "os/libraries.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <filesystem>
 #include <system_error>
+#include <utility>
+
+#include "os/process.hpp"
+#include "support/split.hpp"
 
 namespace heddle::os {
 namespace {
@@ -14,7 +19,11 @@ namespace {
 std::vector<std::string> candidates(const library_search& search) {
   if (!search.chosen.empty()) return {search.chosen};
   std::vector<std::string> paths = search.names;
-  for (const std::filesystem::path home : search.homes) {
+  std::vector<std::string> homes = search.homes;
+  for (const std::string& package : search.packages) {
+    for (std::string& home : in_packages(package)) homes.push_back(std::move(home));
+  }
+  for (const std::filesystem::path home : homes) {
     if (!home.is_absolute()) continue;
     for (const char* folder : {"lib64", "lib"}) {
       for (const std::string& name : search.names) paths.push_back(home / folder / name);
@@ -26,6 +35,20 @@ std::vector<std::string> candidates(const library_search& search) {
 }  // namespace
 
 void* library::symbol(const std::string& name) const { return dlsym(handle_, name.c_str()); }
+
+std::string library::path() const {
+  const link_map* image = nullptr;
+  return dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&image)) == 0 ? image->l_name : "";
+}
+
+std::vector<std::string> in_packages(const std::string& path) {
+  std::vector<std::string> found;
+  for (const std::filesystem::path folder : split(environment("HEDDLE_PACKAGE_PATH"), ":")) {
+    std::error_code ignored;
+    if (folder.is_absolute() && exists(folder / path, ignored)) found.push_back(folder / path);
+  }
+  return found;
+}
 
 std::string find_library(const library_search& search, const std::function<bool(const library&)>& take) {
   std::string complaint;

@@ -18,6 +18,9 @@ class library {
     return function != nullptr;
   }
 
+  /// The file that it was loaded from.
+  std::string path() const;
+
  private:
   void* symbol(const std::string& name) const;
 
@@ -31,11 +34,16 @@ struct library_search {
   std::vector<std::string> names{};
   /// Then in the `lib64` and `lib` of these folders, leaving out those that aren't absolute.
   std::vector<std::string> homes{};
+  /// Last in those of these folders of Python packages, such as "nvidia/cu13".
+  std::vector<std::string> packages{};
 };
 
 /// Offers each library that loads to `take`, until that returns true. Returns nothing then, and otherwise the
 /// loader's first complaint.
 std::string find_library(const library_search& search, const std::function<bool(const library&)>& take);
+
+/// Where this relative path exists in the folders of HEDDLE_PACKAGE_PATH, which hold Python packages.
+std::vector<std::string> in_packages(const std::string& path);
 
 /// A symbol of any library that is already loaded, or null.
 void* loaded_symbol(const char* name);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace heddle::os {
@@ -40,5 +41,7 @@ class pending_file {
 
 /// Returns false, with `errno` set, unless all the bytes were written.
 bool write_all(int descriptor, std::string_view bytes);
+/// All that can be read of an open file, from its start.
+std::string contents_of(int file);
 
 }  // namespace heddle::os

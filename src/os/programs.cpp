@@ -5,12 +5,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
 #include <system_error>
 
+#include "os/pending_file.hpp"
 #include "os/programs.hpp"
 
 namespace heddle::os {
@@ -52,14 +52,6 @@ int start(const std::vector<std::string>& command, int output, pid_t& child) {
   posix_spawnattr_destroy(&signals);
   posix_spawn_file_actions_destroy(&files);
   return status;
-}
-
-std::string contents_of(int file) {
-  std::string text;
-  std::array<char, 4096> piece{};
-  for (ssize_t got = 0; (got = pread(file, piece.data(), piece.size(), static_cast<off_t>(text.size()))) > 0;)
-    text.append(piece.data(), static_cast<std::size_t>(got));
-  return text;
 }
 
 }  // namespace

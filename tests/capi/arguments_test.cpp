@@ -96,6 +96,7 @@ class arguments_test : public capi_test {
 
 void arguments_test::check_runtime() {
   CHECK(backend_available, with_bad(1, {0, -1, 7}), out, out + 1);
+  CHECK(tools, count(1), out, out + 1);
   CHECK(devices, one_of(1), count(1), out, out + 1);
   CHECK(device_select, optional("sim"), new_handle);
   CHECK(device_get_name, device, out);

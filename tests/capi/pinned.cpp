@@ -54,6 +54,11 @@ PIN_FIELD(heddle_pointer_attributes, host_alias, 8, void*);
 PIN_FIELD(heddle_pointer_attributes, device_alias, 16, void*);
 PIN_FIELD(heddle_pointer_attributes, kind, 24, heddle_memory);
 
+PIN_STRUCT(heddle_tool_info, 24);
+PIN_FIELD(heddle_tool_info, name, 0, const char*);
+PIN_FIELD(heddle_tool_info, detail, 8, const char*);
+PIN_FIELD(heddle_tool_info, available, 16, int32_t);
+
 PIN_STRUCT(heddle_pool_statistics, 64);
 PIN_FIELD(heddle_pool_statistics, in_use, 0, size_t);
 PIN_FIELD(heddle_pool_statistics, peak, 8, size_t);
@@ -124,6 +129,7 @@ PIN_FUNCTION(heddle_status_name, const char*(int32_t));
 PIN_FUNCTION(heddle_status_text, const char*(int32_t));
 PIN_FUNCTION(heddle_policy_name, const char*(int32_t));
 PIN_FUNCTION(heddle_backend_available, int32_t(int32_t, int32_t*, const char**));
+PIN_FUNCTION(heddle_tools, int32_t(size_t, heddle_tool_info*, size_t*));
 PIN_FUNCTION(heddle_devices, int32_t(int32_t, size_t, heddle_device*, size_t*));
 PIN_FUNCTION(heddle_device_select, int32_t(const char*, heddle_device*));
 PIN_FUNCTION(heddle_device_get_name, int32_t(heddle_device, const char**));

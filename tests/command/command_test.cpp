@@ -183,5 +183,15 @@ TEST_F(command_line, info_accounts_for_every_back_end) {
   EXPECT_EQ(run("heddle --version").out, "heddle " + info.at("version").get<std::string>() + "\n");
 }
 
+TEST_F(command_line, info_says_which_tools_were_found_and_how_to_get_the_others) {
+  const json compiler = run_json("heddle info").at(0).at("tools").at(0);
+  EXPECT_EQ(compiler.at("name"), "compiler");
+  EXPECT_EQ(compiler.at("available"), true);
+  const result without = run("CXX=no-such-compiler HEDDLE_BLAS=no-such-blas heddle info");
+  EXPECT_EQ(without.status, 0);
+  for (const char* part : {"compiler    unavailable: ", "no-such-compiler", "Install g++", "no-such-blas"})
+    EXPECT_PRED_FORMAT2(IsSubstring, part, without.out);
+}
+
 }  // namespace
 }  // namespace command::testing

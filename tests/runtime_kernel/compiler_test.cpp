@@ -1,5 +1,6 @@
 // The compilers and the disk cache. No test here needs a GPU.
 #include <heddle/heddle.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -156,6 +157,104 @@ TEST_F(cache, needs_a_compiler_but_no_shell_or_signal) {
     std::signal(SIGCHLD, SIG_IGN);
     add(1);
   }));
+}
+
+/// Saves kernels in one process, and uses them in another that has no compiler and no cache.
+class shipped : public cache {
+ public:
+  void save(const std::function<void()>& work) const {
+    finish(start([&] {
+      setenv("HEDDLE_SAVE_KERNELS", saved.c_str(), 1);
+      umask(0);
+      work();
+    }));
+  }
+
+  void use(const std::function<void()>& work) const {
+    finish(start([&] {
+      setenv("HEDDLE_SHIPPED_KERNELS", saved.c_str(), 1);
+      setenv("HEDDLE_CACHE_SIZE", "0", 1);
+      setenv("CXX", "heddle-no-such-compiler", 1);
+      setenv("HEDDLE_RTC_LIBRARY", "libheddle_no_such_compiler.so", 1);
+      work();
+    }));
+  }
+
+  void expect_refusal(const char* cause) const {
+    use([&] { EXPECT_TRUE(mentions(error_from([] { add(1); }), cause)); });
+  }
+
+  fs::path saved = folder / "saved";
+};
+
+TEST_F(shipped, kernels_serve_every_processor_and_only_their_own_source) {
+  save([] { add(1); });
+  fs::permissions(saved, fs::perms::owner_write, fs::perm_options::remove);
+  for (const char* isa : {"baseline", "avx2", "avx512"}) {
+    use([&] {
+      setenv("HEDDLE_CPU_ISA", isa, 1);
+      add(1);
+    });
+  }
+  use([] {
+    EXPECT_TRUE(mentions(error_from([] { add(2); }), "lacks this kernel"));
+    setenv("CXX", "heddle-no-such-compiler -Dint=short", 1);
+    EXPECT_ERROR(unsupported, add(1));
+  });
+  EXPECT_EQ(compilations(1, "HEDDLE_SHIPPED_KERNELS", saved), 0);
+  EXPECT_EQ(compilations(2, "HEDDLE_SHIPPED_KERNELS", saved), 1);
+  fs::permissions(saved, fs::perms::owner_write, fs::perm_options::add);
+}
+
+TEST_F(shipped, kernels_outlast_a_move_of_the_source_and_a_first_form_that_fails) {
+  const auto run_from = [](const std::string& home) {
+    const hd::queue q{hd::device::select("sequential")};
+    std::vector<int> x = counting(4);
+    const std::string body =
+        "\n#line 7 \"" + home + "/app.py\"\n" + "static_assert(sizeof x == sizeof(int*)); x[x[i] % 4] += 4;";
+    hd::runtime_kernel{"moved", "int* x", body}.launch(q, 4, {x});
+    EXPECT_TRUE(identical(x, counting(4, 4)));
+  };
+  save([&] { run_from("/built/here"); });
+  use([&] { run_from("/installed/there"); });
+}
+
+TEST_F(shipped, kernels_are_refused_if_damaged_or_open_to_others) {
+  expect_refusal("HEDDLE_SHIPPED_KERNELS");
+  save([] { add(1); });
+  fs::permissions(saved, fs::perms::group_write, fs::perm_options::add);
+  expect_refusal("other users can write");
+  fs::permissions(saved, fs::perms::group_write, fs::perm_options::remove);
+
+  const std::vector<fs::path> files{fs::directory_iterator{saved}, fs::directory_iterator{}};
+  for (const fs::path& each : files) fs::resize_file(each, fs::file_size(each) - 1);
+  expect_refusal("lacks this kernel");
+  for (const fs::path& each : files) fs::permissions(each, fs::perms::others_write, fs::perm_options::add);
+  expect_refusal("other users can write");
+  if (constexpr uid_t stranger = 54321; chown(saved.c_str(), stranger, stranger) == 0)
+    expect_refusal("belongs to another user");
+
+  saved = folder / "version" / "below a file";
+  save([] { EXPECT_ERROR(file, add(1)); });
+}
+
+TEST_F(shipped, kernels_serve_the_cards_that_were_named) {
+  const auto code_for = [](const char* card) {
+    return jit::compile_image(hd::policy::cuda, card, "__global__ void k(int* x) { *x = 1; }", "k").code;
+  };
+  save([&] {
+    if (!jit::gpu_compiler_obstacle(hd::policy::cuda).empty()) return;
+    setenv("HEDDLE_SAVE_ARCHITECTURES", "80", 1);
+    EXPECT_ERROR(invalid_argument, code_for("sm_90"));
+    setenv("HEDDLE_SAVE_ARCHITECTURES", "sm_80,gfx942", 1);
+    code_for("sm_90");
+  });
+  if (!fs::exists(saved)) GTEST_SKIP() << "this build has no NVRTC";
+  use([&] {
+    EXPECT_NE(code_for("sm_90"), code_for("sm_80"));
+    EXPECT_EQ(code_for("sm_89"), code_for("sm_80"));
+    EXPECT_TRUE(mentions(error_from([&] { code_for("sm_75"); }), "lacks this kernel for sm_75"));
+  });
 }
 
 TEST(gpu_compiler, says_when_it_is_absent) {

@@ -6,7 +6,7 @@ set -euo pipefail
 tests=$1
 module=$2
 exported=$(nm --dynamic --defined-only --just-symbols "$module")
-diff <(echo "$exported") <(echo heddle_tensor_kernels)
+diff <(grep -vx heddle_tensor_blas <<<"$exported") <(echo heddle_tensor_kernels)
 
 # Where the device is absent, this says so and exits with the status for a skip.
 sort_once() { "$tests" --gtest_filter=Sort.KeepsTheTwoZerosInTheirOrder; }

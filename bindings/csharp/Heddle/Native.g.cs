@@ -469,6 +469,18 @@ internal static unsafe partial class Native
         public fixed long reserved[15];
     }
 
+    /// <summary>A compiler or a library that Heddle looks for as it runs. The texts last as long as the
+    /// process.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct heddle_tool_info
+    {
+        /// <summary>Such as "compiler", "blas" or "nvrtc".</summary>
+        public byte* name;
+        /// <summary>What was found, or else why nothing was and how to get it.</summary>
+        public byte* detail;
+        public int available;
+    }
+
     /// <summary>What a pointer points to.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal struct heddle_pointer_attributes
@@ -640,6 +652,14 @@ internal static unsafe partial class Native
         Policy policy,
         out int available,
         out byte* reason);
+
+    /// <summary>Counts the tools that this build can use, and gives the first <c>capacity</c>. It loads those
+    /// that it finds.</summary>
+    [LibraryImport(Library)]
+    internal static partial ErrorCode heddle_tools(
+        nuint capacity,
+        Span<heddle_tool_info> tools,
+        out nuint count);
 
     /// <summary>Counts a back end's devices, and gives the first <c>capacity</c>. HEDDLE_POLICY_NONE lists
     /// every real one.</summary>

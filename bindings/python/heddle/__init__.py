@@ -39,6 +39,7 @@ from heddle._sharing import *
 from heddle._standard import *
 from heddle._teams import *
 from heddle._tensor import *
+from heddle._tools import *
 from heddle._types import *
 
 __version__ = _core.version

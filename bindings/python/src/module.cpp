@@ -1,4 +1,5 @@
 // heddle._core: the C interface, call for call. The package's Python files give it its public shape.
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -20,7 +21,7 @@ std::atomic<int> handlers_raised{0};
 /// Python runs its handlers on the main thread alone, and Heddle's own threads are unknown to it.
 std::int32_t run_signal_handlers() noexcept {
   if (from_handler != nullptr) return 1;
-  if (gettid() != getpid() || PyGILState_GetThisThreadState() == nullptr) return 0;
+  if (syscall(SYS_gettid) != getpid() || PyGILState_GetThisThreadState() == nullptr) return 0;
   const nb::gil_scoped_acquire gil;
   if (PyErr_CheckSignals() == 0) return 0;
   from_handler = new (std::nothrow) nb::python_error{};

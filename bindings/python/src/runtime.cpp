@@ -44,6 +44,14 @@ void define_devices(nb::module_& module) {
     const char* const reason = result_of(heddle_backend_available, policy, &available);
     return nb::make_tuple(available != 0, reason);
   });
+  define(module, "tools", [] {
+    std::vector<heddle_tool_info> found(result_of(heddle_tools, 0, nullptr));
+    result_of(heddle_tools, found.size(), found.data());
+    nb::list all;
+    for (const heddle_tool_info& each : found)
+      all.append(nb::make_tuple(each.name, each.available != 0, each.detail));
+    return all;
+  });
   define(module, "statistics", [](handle device, heddle_memory kind) {
     const heddle_pool_statistics pool =
         result_of(heddle_statistics, from_python<heddle_device>(device), kind);

@@ -28,6 +28,8 @@ texts library_names() {
   return {"libhiprtc.so." + major, "libamdhip64.so." + major};
 }
 
+texts packages() { return {}; }
+
 texts options_for(int /*version*/, const std::string& /*folder*/) {
   return {"-std=c++20", "-O3", "-DHEDDLE_DETAIL_RUN_TIME", "-ffp-contract=off"};
 }
@@ -43,6 +45,8 @@ constexpr const char* usual_home = "/usr/local/cuda";
 constexpr const char* source_name = "/heddle/generated";
 
 texts library_names() { return {"libnvrtc.so." + std::to_string(CUDART_VERSION / 1000)}; }
+
+texts packages() { return {"nvidia/cu" + std::to_string(CUDART_VERSION / 1000)}; }
 
 texts options_for(int version, const std::string& folder) {
   texts options{"--std=c++20",
@@ -115,7 +119,8 @@ struct compiler {
     const std::string complaint =
         os::find_library({.chosen = std::string{os::environment("HEDDLE_RTC_LIBRARY")},
                           .names = library_names(),
-                          .homes = {std::string{os::environment(home_variable)}, usual_home}},
+                          .homes = {std::string{os::environment(home_variable)}, usual_home},
+                          .packages = packages()},
                          [this](const os::library& opened) { return bind(opened); });
     if (complaint.empty()) {
       identify();

@@ -4,6 +4,7 @@
 #include <climits>
 #include <optional>
 
+#include "heddle/tools.hpp"
 #include "tensor/kernels/table.hpp"
 
 namespace heddle::detail::fusion {
@@ -28,4 +29,11 @@ inline std::optional<blas_matrix> as_blas(const matrices& given, index_t rows, i
   return by_rows ? by_rows : with(true, columns, given.column_stride, rows, given.row_stride);
 }
 
+tool_info describe_host_blas();
+/// Nothing if the vendor's module is missing or uses no BLAS.
+std::optional<tool_info> describe_module_blas(policy vendor);
+
 }  // namespace heddle::detail::fusion
+
+/// A module that uses a BLAS exports this too. What it points to lasts as long as the process.
+extern "C" HEDDLE_API const heddle::tool_info* heddle_tensor_blas();

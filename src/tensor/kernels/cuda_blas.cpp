@@ -37,10 +37,25 @@ struct routines {
            from.bind(gemm, "cublasGemmStridedBatchedEx");
   }
 
-  bool found = os::find_library({.names = {"libcublas.so." + std::to_string(CUBLAS_VER_MAJOR)},
-                                 .homes = {std::string{os::environment("CUDA_HOME")}, "/usr/local/cuda"}},
-                                [this](const os::library& from) { return bind(from); })
-                   .empty();
+  tool_info load() {
+    const std::string major = std::to_string(CUBLAS_VER_MAJOR);
+    std::string path;
+    const std::string complaint =
+        os::find_library({.names = {"libcublas.so." + major},
+                          .homes = {std::string{os::environment("CUDA_HOME")}, "/usr/local/cuda"},
+                          .packages = {"nvidia/cu" + major}},
+                         [&](const os::library& from) {
+                           path = from.path();
+                           return bind(from);
+                         });
+    if (complaint.empty()) return {"cublas", true, path};
+    return {"cublas", false,
+            complaint +
+                ", so matmul uses a slower kernel. Install the CUDA toolkit, or in Python run: "
+                "pip install \"heddle[cuda13]\""};
+  }
+
+  tool_info library = load();
 
   /// Queues share their device's handle. Each call brings its own workspace, so their work may overlap.
   std::mutex mutex;
@@ -108,7 +123,9 @@ void multiply(const queue& q, const product_request& request) {
 }  // namespace
 
 product_function find_blas(const device& /*on*/, dtype type) {
-  return is_float(type) && blas().found ? multiply : nullptr;
+  return is_float(type) && blas().library.available ? multiply : nullptr;
 }
 
 }  // namespace heddle::detail::fusion
+
+const heddle::tool_info* heddle_tensor_blas() { return &heddle::detail::fusion::blas().library; }

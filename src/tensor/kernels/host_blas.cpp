@@ -1,6 +1,7 @@
 // Products on the `threads` device, through whichever tuned CBLAS the system has.
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <string>
 
@@ -24,9 +25,15 @@ struct routines {
   void (*gemv)(int order, int form, int rows, int columns, T alpha, const T* a, int leading, const T* x,
                int x_step, T beta, T* y, int y_step) = nullptr;
 
+  std::string path;
+
   bool bind(const os::library& from) {
-    const std::string prefix = sizeof(T) == 4 ? "cblas_s" : "cblas_d";
-    return from.bind(gemm, prefix + "gemm") && from.bind(gemv, prefix + "gemv");
+    path = from.path();
+    // SciPy's build of OpenBLAS puts its own name before each function's.
+    return std::ranges::any_of(std::array{"", "scipy_"}, [&](const char* builder) {
+      const std::string prefix = formatted("{}cblas_{}", builder, sizeof(T) == 4 ? 's' : 'd');
+      return from.bind(gemm, prefix + "gemm") && from.bind(gemv, prefix + "gemv");
+    });
   }
   bool found() const { return gemm != nullptr && gemv != nullptr; }
 };
@@ -36,9 +43,10 @@ const routines<T>& cblas() {
   static const routines<T> loaded = [] {
     routines<T> tried;
     // libblas.so.3 is left out: it may be the reference library, which is slower than Heddle's own kernel.
-    const os::library_search search{
-        .chosen = std::string{os::environment("HEDDLE_BLAS")},
-        .names = {"libopenblas.so.0", "libflexiblas.so.3", "libblis.so.4", "libmkl_rt.so.2"}};
+    const os::library_search search{.chosen = std::string{os::environment("HEDDLE_BLAS")},
+                                    .names = {"libopenblas.so.0", "libflexiblas.so.3", "libblis.so.4",
+                                              "libmkl_rt.so.2", "libscipy_openblas.so"},
+                                    .packages = {"scipy_openblas32"}};
     const std::string complaint =
         os::find_library(search, [&](const os::library& from) { return tried.bind(from); });
     if (complaint.empty() || search.chosen.empty()) return tried;
@@ -93,6 +101,16 @@ std::atomic<bool> orphaned{false};
 }
 
 }  // namespace
+
+tool_info describe_host_blas() try {
+  if (cblas<double>().found()) return {"blas", true, cblas<double>().path};
+  return {
+      "blas", false,
+      "none was found, so matmul uses a slower kernel. Install OpenBLAS, name a CBLAS in HEDDLE_BLAS, or in "
+      "Python run: pip install \"heddle[cpu]\""};
+} catch (const error& failure) {
+  return {"blas", false, failure.what()};
+}
 
 product_function find_blas(const device& on, tensors::dtype type) {
   // Merely loading such a library may start threads, which `sequential` and `sim` must not do.

@@ -10,14 +10,18 @@
 #include "core/device/registry.hpp"
 #include "os/libraries.hpp"
 #include "support/formatted.hpp"
+#include "tensor/kernels/blas.hpp"
 #include "tensor/kernels/table.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
 
+std::string module_path(policy vendor) {
+  return formatted("{}/libheddle_tensor_{}.so", os::library_folder(), to_string(vendor));
+}
+
 const kernel_table* load_module(const device& on) {
-  const std::string path =
-      formatted("{}/libheddle_tensor_{}.so", os::library_folder(), to_string(on.policy()));
+  const std::string path = module_path(on.policy());
   const auto unfit = [&](std::string_view why) {
     return error{errc::no_kernel_image,
                  formatted("this operation on tensors of {} needs {}, which {}", on.name(), path, why),
@@ -38,6 +42,13 @@ const kernel_table* load_module(const device& on) {
 }
 
 }  // namespace
+
+std::optional<tool_info> describe_module_blas(policy vendor) {
+  decltype(&heddle_tensor_blas) describe = nullptr;
+  os::find_library({.chosen = module_path(vendor)},
+                   [&](const os::library& module) { return module.bind(describe, "heddle_tensor_blas"); });
+  return describe != nullptr ? std::optional{*describe()} : std::nullopt;
+}
 
 const kernel_table& kernels_for(const device& on) {
   if (state_of(on, {}).runs_host_code()) return own_kernels();

@@ -293,6 +293,17 @@ pub struct heddle_device_info {
     pub reserved: [i64; 15],
 }
 
+/// A compiler or a library that Heddle looks for as it runs. The texts last as long as the process.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct heddle_tool_info {
+    /// Such as "compiler", "blas" or "nvrtc".
+    pub name: *const c_char,
+    /// What was found, or else why nothing was and how to get it.
+    pub detail: *const c_char,
+    pub available: i32,
+}
+
 /// What a pointer points to.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -442,6 +453,9 @@ functions! {
         policy: heddle_policy,
         available: *mut i32,
         reason: *mut *const c_char) -> heddle_status;
+    /// Counts the tools that this build can use, and gives the first `capacity`. It loads those that it
+    /// finds.
+    fn heddle_tools(capacity: usize, tools: *mut heddle_tool_info, count: *mut usize) -> heddle_status;
     /// Counts a back end's devices, and gives the first `capacity`. HEDDLE_POLICY_NONE lists every real one.
     fn heddle_devices(
         policy: heddle_policy,
