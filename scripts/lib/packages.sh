@@ -32,7 +32,7 @@ has_package() {
     libamdhip64-dev) has_header hip/hip_runtime.h ;;
     librocprim-dev) has_header rocprim/rocprim.hpp ;;
     rocm-device-libs) compgen -G '/usr/lib/*/amdgcn/bitcode/ockl.bc' >/dev/null ;;
-    clang-tools-19) has_command clang-offload-bundler-19 ;;
+    clang-tools-*) has_command "clang-offload-bundler-${1##*-}" ;;
     python3-venv) python3 -c 'import ensurepip' &>/dev/null ;;
     python3-dev) [[ -f $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] ;;
     *) has_command "$1" ;;
