@@ -210,10 +210,11 @@ TEST_F(shipped, kernels_outlast_a_move_of_the_source_and_a_first_form_that_fails
   const auto run_from = [](const std::string& home) {
     const hd::queue q{hd::device::select("sequential")};
     std::vector<int> x = counting(4);
-    const std::string body =
-        "\n#line 7 \"" + home + "/app.py\"\n" + "static_assert(sizeof x == sizeof(int*)); x[x[i] % 4] += 4;";
-    hd::runtime_kernel{"moved", "int* x", body}.launch(q, 4, {x});
-    EXPECT_TRUE(identical(x, counting(4, 4)));
+    // A checked pointer doesn't suit the template.
+    const std::string body = "\n#line 7 \"" + home + "/app.py\"\nadd(x, i); x[x[i] % 4] += 2;";
+    const char* preamble = "template <class T> void add(T* to, long at) { to[at] += 4; }";
+    hd::runtime_kernel{"moved", "int* x", body, preamble}.launch(q, 4, {x});
+    EXPECT_TRUE(identical(x, counting(4, 6)));
   };
   save([&] { run_from("/built/here"); });
   use([&] { run_from("/installed/there"); });
