@@ -1,19 +1,46 @@
 # Finds HIP, and builds a target's C++ sources with it: by clang for AMD's cards, or by nvcc for NVIDIA's.
 
+# Sets <out> to HIP's version, such as 6.2.
+function(_heddle_hip_version out)
+  file(STRINGS "${HEDDLE_HIP_INCLUDE_DIR}/hip/hip_version.h" parts REGEX "define HIP_VERSION_(MAJOR|MINOR) ")
+  list(TRANSFORM parts REPLACE "[^0-9]" "")
+  list(JOIN parts . version)
+  set(${out} ${version} PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to the current cards that this release of HIP knows. AMD's code runs only on the card it is for.
+function(_heddle_hip_current_cards out)
+  _heddle_hip_version(version)
+  set(cards gfx90a) # MI200
+  if(version VERSION_GREATER_EQUAL 6)
+    list(APPEND cards gfx942 gfx1030 gfx1100 gfx1101) # MI300, and the larger Radeons of RDNA 2 and 3
+  endif()
+  if(version VERSION_GREATER_EQUAL 6.4)
+    list(APPEND cards gfx1200 gfx1201) # RDNA 4
+  endif()
+  if(version VERSION_GREATER_EQUAL 7)
+    list(APPEND cards gfx950 gfx1151) # MI350 and Ryzen AI Max
+  endif()
+  set(${out} ${cards} PARENT_SCOPE)
+endfunction()
+
 # HIP's own package is left alone: it sets up the project's C++ compiler, and has nothing for NVIDIA.
 function(_heddle_find_hip)
   set(HEDDLE_HIP_PLATFORM amd CACHE STRING "Whose cards HIP builds for: amd or nvidia")
-  set(HEDDLE_HIP_ARCHITECTURES gfx90a CACHE STRING "The AMD cards to build for")
   set(HEDDLE_HIP_FLAGS "" CACHE STRING "More options for HIP's compiler")
   set(roots ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm)
   find_path(HEDDLE_HIP_INCLUDE_DIR hip/hip_runtime.h HINTS ${roots} PATH_SUFFIXES include)
+  if(HEDDLE_HIP_INCLUDE_DIR)
+    _heddle_hip_current_cards(current)
+    set(HEDDLE_HIP_ARCHITECTURES "${current}" CACHE STRING "The AMD cards to build for")
+  endif()
   get_property(vendors GLOBAL PROPERTY HEDDLE_VENDORS)
 
   if(HEDDLE_HIP_PLATFORM STREQUAL "amd")
     find_program(HEDDLE_HIP_COMPILER NAMES amdclang++ clang++-19 clang++ HINTS ${roots} PATH_SUFFIXES bin llvm/bin)
     find_library(HEDDLE_HIP_LIBRARY amdhip64 HINTS ${roots} PATH_SUFFIXES lib)
     find_path(HEDDLE_HIP_BITCODE_DIR ockl.bc HINTS ${roots} ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES}
-      PATH_SUFFIXES amdgcn/bitcode)
+      PATH_SUFFIXES amdgcn/bitcode lib/amdgcn/bitcode)
     find_path(HEDDLE_HIP_ROCPRIM_DIR rocprim/rocprim.hpp HINTS ${roots} PATH_SUFFIXES include)
     set(needed INCLUDE_DIR COMPILER LIBRARY BITCODE_DIR ROCPRIM_DIR)
     set(cards "AMD's ${HEDDLE_HIP_ARCHITECTURES}")
@@ -55,8 +82,8 @@ function(_heddle_use_hip_clang target)
   cmake_path(GET HEDDLE_HIP_INCLUDE_DIR PARENT_PATH root)
   list(APPEND options "--hip-path=${root}" "--rocm-device-lib-path=${HEDDLE_HIP_BITCODE_DIR}"
     --gpu-max-threads-per-block=1024) # no kernel has launch bounds, and a launch may ask for any block size
-  file(STRINGS "${HEDDLE_HIP_INCLUDE_DIR}/hip/hip_version.h" is_old REGEX "HIP_VERSION_MAJOR 5")
-  if(is_old)
+  _heddle_hip_version(version)
+  if(version VERSION_LESS 6)
     list(APPEND options -mcode-object-version=4) # the newest that its runtime loads
   endif()
   _heddle_launch(${target} hip "${HEDDLE_HIP_COMPILER}" ${options} ${ARGN})
