@@ -24,6 +24,9 @@ target_compile_features(heddle_support PUBLIC cxx_std_20)
 target_link_libraries(heddle_support PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(heddle_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_source_files_properties(support/formatted.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang") # a recent one rejects the checks that fmt 10 makes of its own patterns
+  set_property(SOURCE support/formatted.cpp APPEND PROPERTY COMPILE_DEFINITIONS FMT_CONSTEVAL=)
+endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS
   core/*/*.cpp backends/host/*.cpp backends/sim/*.cpp jit/*.cpp text/*.cpp tools/*.cpp capi/*.cpp)
