@@ -354,7 +354,7 @@ DEVICE_TEST(Sharing, ElementsAreCopiedFromAnyLayout) {
                             .strides = {-1, 3}};
     EXPECT_THAT(download<float>(ts::copy_from(q, turned)), ElementsAre(2, 5, 1, 4, 0, 3));
   }
-  EXPECT_EQ(item(sum(upload<char>(q, {0, 2, 1, -1}, {4}, dtype::boolean))).as<std::int64_t>(), 3);
+  EXPECT_EQ(item(sum(upload<std::int8_t>(q, {0, 2, 1, -1}, {4}, dtype::boolean))).as<std::int64_t>(), 3);
 }
 
 }  // namespace
