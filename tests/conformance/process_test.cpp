@@ -270,7 +270,7 @@ void fork_while_busy() {
 
 TEST(Process, AForkBesideABusyThreadDoesntHang) { expect_clean_exit(fork_while_busy); }
 
-hd::index_t count_subnormal_products(const hd::queue& q, const hd::array<float>& x) {
+[[maybe_unused]] hd::index_t count_subnormal_products(const hd::queue& q, const hd::array<float>& x) {
   const auto xs = hd::in(q, x);
   const auto is_kept = HEDDLE_KERNEL((hd::index_t i) { return xs[i] * 1e-10F != 0 ? 1 : 0; });
   return hd::reduce(q, x.size(), hd::op::sum<hd::index_t>{}, is_kept).get();
