@@ -16,6 +16,6 @@ HEDDLE_FUNCTION HEDDLE_INLINE bad_index outside(index_t index, index_t length) {
 }
 
 /// What the error calls the array.
-#define HEDDLE_INDEXED_AXIS "a tensor's axis"
+#define HEDDLE_INDEXED_AXIS "the axis that an earlier subscript picks from"
 
 }  // namespace heddle::detail::element

@@ -68,7 +68,7 @@ DEVICE_TEST(Provoked, ABadIndexIsAnErrorAndChangesNothing) {
     for (const auto& use : uses) {
       const hd::error found = error_from([&] {
         use();
-        q.wait();
+        download<float>(x);
       });
       EXPECT_EQ(found.code(), hd::errc::out_of_bounds) << &use - uses;
       EXPECT_TRUE(mentions(found, "1234")) << found.what();

@@ -31,6 +31,14 @@ HEDDLE_FUNCTION HEDDLE_INLINE constexpr T safe_scale(T a, T b) {
   return larger > far ? 1 / step : larger < 1 / far ? step : 1;
 }
 
+template <class T>
+HEDDLE_FUNCTION HEDDLE_INLINE constexpr T part_product(T a, T b) {
+#ifdef HEDDLE_DETAIL_FUSES_NEIGHBOURS
+  if (!__builtin_is_constant_evaluated()) return libm::fma(a, b, T{-0.0F});
+#endif
+  return a * b;
+}
+
 }  // namespace detail
 
 /// It has the layout of `std::complex<T>`, and converts to and from it. Products and quotients follow the
@@ -77,7 +85,8 @@ class complex {
     return {a.real_ - b.real_, a.imag_ - b.imag_};
   }
   HEDDLE_FUNCTION HEDDLE_INLINE friend constexpr complex operator*(const complex& a, const complex& b) {
-    return {a.real_ * b.real_ - a.imag_ * b.imag_, a.real_ * b.imag_ + a.imag_ * b.real_};
+    return {detail::part_product(a.real_, b.real_) - detail::part_product(a.imag_, b.imag_),
+            detail::part_product(a.real_, b.imag_) + detail::part_product(a.imag_, b.real_)};
   }
   /// Both are scaled first, so nothing overflows unless the quotient does.
   HEDDLE_FUNCTION HEDDLE_INLINE friend constexpr complex operator/(const complex& a, const complex& b) {

@@ -106,6 +106,13 @@
 #define HEDDLE_DETAIL_VECTORISE_WHOLE _Pragma("GCC unroll 1")
 #endif
 
+// Where each product must be rounded by itself. Before 12.3, g++ makes one instruction of `a * b - c` and
+// `d * e + f` that stand side by side, as in a complex product, whatever -ffp-contract says.
+#if defined(__GNUC__) && __GNUC__ == 12 && __GNUC_MINOR__ < 3 && !defined(__clang__) && \
+    !defined(HEDDLE_DETAIL_GPU_PASS) && (defined(HEDDLE_REPRODUCIBLE) || defined(HEDDLE_DETAIL_RUN_TIME))
+#define HEDDLE_DETAIL_FUSES_NEIGHBOURS
+#endif
+
 /// Gives a class `+=`, `-=`, `*=` and `/=`, for all that its four operators take.
 // NOLINTBEGIN(bugprone-macro-parentheses): `sign` is an operator, and `type` a type
 #define HEDDLE_DETAIL_COMPOUND_ASSIGNMENT(type, sign)               \

@@ -1,5 +1,7 @@
-// Choosing a kernel's positions.
-#include "tensor/fusion/lowering.hpp"
+#include "tensor/fusion/domain.hpp"
+
+#include "tensor/fusion/costs.hpp"
+#include "tensor/fusion/frame.hpp"
 
 namespace heddle::detail::fusion {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/queue/typed_inspection.hpp"
 #include "tensor/rules.hpp"
 
 namespace heddle::detail::fusion {
@@ -34,26 +35,16 @@ region region_of(const node& stored) {
   return elements;
 }
 
-void add(const inspection& watch, const node& stored, bool writes) {
-  const region elements = region_of(stored);
-  if (!is_complex(stored.type) && stored.type != dtype::bfloat16) return watch.add(elements, writes);
-  // The size of these doesn't tell where their NaNs are.
-  note_fields(elements, stored.type == dtype::bfloat16    ? mark_fields<bfloat16>
-                        : stored.type == dtype::complex64 ? mark_fields<complex<float>>
-                                                          : mark_fields<complex<double>>);
-  watch.add_compound(elements, writes);
-}
-
 }  // namespace
 
 void add_output(const inspection& watch, const node& stored) {
-  if (watch.is_open() && stored.size > 0) add(watch, stored, true);
+  if (watch.is_open() && stored.size > 0) add_typed(watch, region_of(stored), stored.type, true);
 }
 
 void add_inputs(const inspection& watch, const node& value) {
   if (!watch.is_open() || value.size == 0) return;
   walk(value, [&](const node& each) {
-    if (each.is_stored() && each.size > 0) add(watch, each, false);
+    if (each.is_stored() && each.size > 0) add_typed(watch, region_of(each), each.type, false);
     return true;
   });
 }

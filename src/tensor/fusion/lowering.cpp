@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/memory/transfers.hpp"
-#include "tensor/fusion/evaluate.hpp"
-
 namespace heddle::detail::fusion {
 namespace {
 
@@ -18,25 +15,12 @@ constexpr int lone_frame = 0;
 
 int parts_of(dtype type) { return is_complex(type) ? 2 : 1; }
 
-byte_range bytes_of(const node& x) {
-  const reach all = reach_of(x.shape, x.strides);
-  const auto size = static_cast<index_t>(size_of(x.type));
-  return {x.data + all.least * size, x.data + (all.greatest + 1) * size};
-}
-
 }  // namespace
 
 lowering::lowering(const queue& q, const domain& space) : space_{space}, prices_{q} {
   frames_.reserve(4);
   frames_.emplace_back();
   visits_.reserve(24);
-}
-
-// ---- The program's tables. Once one is full, all that is added is wrong but harmless. ----
-
-int lowering::overflow() {
-  if (!std::exchange(is_full_, true) && largest_ != nullptr) cuts_.push_back(*largest_);
-  return 0;
 }
 
 int lowering::cut(const node_ptr* holder) {
@@ -50,81 +34,11 @@ int lowering::add_frame(const frame& made) {
   return static_cast<int>(found);
 }
 
-int lowering::add_step(action does, int slot, dtype type, std::initializer_list<int> inputs) {
-  step made{.does = does, .slot = static_cast<std::uint8_t>(slot), .inputs = {}, .from = type, .type = type};
-  for (std::size_t k = 0; k < 3 && inputs.size() > 0; ++k) {
-    const int input = inputs.begin()[k < inputs.size() ? k : 0];
-    made.inputs[k] = static_cast<std::uint8_t>(input);
-    if (k < inputs.size()) made.from = program_.steps[input].type;
-  }
-  const auto known = program_.all_steps();
-  const int after = std::min(inputs.size() > 0 ? std::max(inputs) : 0, program_.step_count);
-  const auto found = static_cast<int>(std::find(known.begin() + after, known.end(), made) - known.begin());
-  return found < program_.step_count ? found : append(made);
-}
-
-int lowering::append(const step& made) {
-  const int place = program_.step_count;
-  if (place == most_steps || (made.does == action::fold && ++folds_ > most_folds)) return overflow();
-  needs_a_fold_[place] = made.does == action::fold ||
-                         (made.has_inputs() &&
-                          std::ranges::any_of(made.inputs, [&](int input) { return needs_a_fold_[input]; }));
-  program_.steps[place] = made;
-  return program_.step_count++;
-}
-
-int lowering::find_access(std::byte* data, const affine& offsets, const node* gathered) {
-  for (int a = 0; a < program_.access_count; ++a) {
-    const access& known = program_.accesses[a];
-    if (known.data == data && std::equal(offsets.steps.begin(), offsets.steps.end(), known.strides) &&
-        (gathered == nullptr || read_[a] == gathered) &&
-        std::ranges::count(program_.all_outputs(), a, &output::slot) == 0)
-      return a;
-  }
-  // The last few are for the outputs that can't be left out.
-  return add_access(data, offsets, 4);
-}
-
-int lowering::add_access(std::byte* data, const affine& offsets, int spared) {
-  if (program_.access_count + spared >= most_accesses) return overflow();
-  access& made = program_.accesses[program_.access_count];
-  made.data = data;
-  std::ranges::copy(offsets.steps, made.strides);
-  read_[program_.access_count] = nullptr;
-  return program_.access_count++;
-}
-
-int lowering::add_constant(std::uint64_t bits, dtype type, bool may_share) {
-  for (int c = 0; may_share && c < program_.constant_count; ++c) {
-    if (shared_constants_[c] && program_.constants[c] == bits) return add_step(action::constant, c, type);
-  }
-  if (program_.constant_count == most_steps) return overflow();
-  shared_constants_[program_.constant_count] = may_share;
-  program_.constants[program_.constant_count] = bits;
-  return append({.does = action::constant,
-                 .slot = static_cast<std::uint8_t>(program_.constant_count++),
-                 .inputs = {},
-                 .from = type,
-                 .type = type});
-}
-
-lowering::checkpoint lowering::save() const {
-  return {program_.step_count, program_.access_count, program_.constant_count, program_.output_count, folds_,
-          visits_.size(),      cuts_.size()};
-}
-
 void lowering::undo(const checkpoint& to) {
-  program_.step_count = to.steps;
-  program_.access_count = to.accesses;
-  program_.constant_count = to.constants;
-  program_.output_count = to.outputs;
-  folds_ = to.folds;
+  program_builder::undo(to.tables);
   for (; visits_.size() > to.visits; visits_.pop_back()) visits_.back().of->visit = visits_.back().earlier;
   cuts_.resize(to.cuts);
-  is_full_ = false;
 }
-
-// ---- Nodes ----
 
 step_pair lowering::add(node& x, const node_ptr* holder, const dims& shape) {
   const bool is_row = !space_.has_elements_of(shape);
@@ -136,7 +50,7 @@ step_pair lowering::add(node& x, const node_ptr* holder, const dims& shape) {
 }
 
 int lowering::value_of(node& x, const node_ptr* holder, int in_frame, int part) {
-  if (is_full_) return 0;
+  if (is_full()) return 0;
   if (x.size == 1) in_frame = lone_frame;
   if (x.does == action::view && x.inputs[0]->is_stored()) settle_view(x);
   if (x.is_stored()) return load(x, in_frame, part);
@@ -151,22 +65,26 @@ int lowering::value_of(node& x, const node_ptr* holder, int in_frame, int part) 
     if (each.in_frame == in_frame || x.does == action::constant ||
         own.agrees_with(frames_[each.in_frame], x.shape)) {
       // A result that is ready only at the end can't serve a step that runs before.
-      if (is_before_chunks_end_ && space_.order.chunks > 1 && needs_a_fold_[each.value]) break;
+      if (is_before_chunks_end_ && space_.order.chunks > 1 && needs_a_fold(each.value)) break;
       shared_ += x.does != action::constant ? 1 : 0;
       return each.value;
     }
     planned.evaluations = std::max(planned.evaluations, each.evaluations + evaluations);
   }
-  if (visits_.size() >= most_visits) return overflow();
+  if (visits_.size() >= most_visits && holder != nullptr && x.inputs[0]) return cut(holder);
   if (holder != nullptr && is_cheaper_stored(x, planned)) return cut(holder);
 
-  const int steps_before = program_.step_count;
+  const int steps_before = draft().step_count;
   const std::size_t cuts_before = cuts_.size();
   planned.value = x.does == action::fold ? fold(x, holder, in_frame) : compute(x, in_frame, part);
-  if (is_full_) return cuts_.empty() && holder != nullptr && x.inputs[0] ? cut(holder) : 0;
+  if (is_full()) {
+    // The innermost node that was being added chooses the cut.
+    const node_ptr* chosen = largest_ != nullptr ? largest_ : x.inputs[0] ? holder : nullptr;
+    return cuts_.empty() && chosen != nullptr ? cut(chosen) : 0;
+  }
   x.visit = static_cast<int>(visits_.size());
   visits_.push_back(planned);
-  const int added = program_.step_count - steps_before + 1;
+  const int added = draft().step_count - steps_before + 1;
   if (holder != nullptr && x.inputs[0] && cuts_.size() == cuts_before && added > largest_steps_) {
     largest_ = holder;
     largest_steps_ = added;
@@ -194,17 +112,15 @@ int lowering::frame_through(int place) {
 
 int lowering::offset_from(int place, const dims& shape, const dims& strides, index_t first) {
   const auto with_number = [&](op operation, int value, index_t number) {
-    return add_step(action::compute, static_cast<int>(operation), dtype::int64,
-                    {value, add_constant(static_cast<std::uint64_t>(number), dtype::int64, false)});
+    return add_step(operation, value, add_whole(number));
   };
   if (is_packed(shape, strides)) return first == 0 ? place : with_number(op::add, place, first);
   const dims packed = packed_strides(shape);
-  int total = add_constant(static_cast<std::uint64_t>(first), dtype::int64, false);
+  int total = add_whole(first);
   for (int d = 0; d < shape.size(); ++d) {
     if (shape[d] == 1 || strides[d] == 0) continue;
     const int index = with_number(op::remainder, with_number(op::floor_divide, place, packed[d]), shape[d]);
-    total = add_step(action::compute, static_cast<int>(op::add), dtype::int64,
-                     {total, with_number(op::multiply, index, strides[d])});
+    total = add_step(op::add, total, with_number(op::multiply, index, strides[d]));
   }
   return total;
 }
@@ -221,14 +137,12 @@ int lowering::load(const node& stored, int in_frame, int part, int offsets) {
   const dtype type = part_type(stored.type);
   affine at;
   if (offsets < 0) at.add(frames_[in_frame].offset(stored.shape, stored.strides), parts_of(stored.type));
-  const int before = program_.access_count;
-  const int slot = find_access(memory_of(stored) + (at.start + part) * static_cast<index_t>(size_of(type)),
-                               at, offsets < 0 ? nullptr : &stored);
-  if (is_full_) return 0;
+  const int before = draft().access_count;
+  const int slot = add_read(
+      &stored, memory_of(stored) + (at.start + part) * static_cast<index_t>(size_of(type)), at, offsets >= 0);
+  if (is_full()) return 0;
   shared_ += slot < before && stored.size > 1 ? 1 : 0;
-  if (slot == before) read_[slot] = &stored;
-  if (offsets >= 0 && is_complex(stored.type))
-    offsets = add_step(action::compute, static_cast<int>(op::add), dtype::int64, {offsets, offsets});
+  if (offsets >= 0 && is_complex(stored.type)) offsets = add_step(op::add, offsets, offsets);
   const dtype as_stored = type == dtype::boolean ? dtype::uint8 : type;
   const int value = offsets < 0 ? add_step(action::load, slot, as_stored)
                                 : add_step(action::gather, slot, as_stored, {offsets});
@@ -245,10 +159,8 @@ int lowering::compute(node& x, int in_frame, int part) {
     case action::position: {
       if (place >= 0) return offset_from(place, x.shape, x.strides);
       const affine at = frames_[in_frame].offset(x.shape, x.strides);
-      const int value = add_step(action::position, find_access(nullptr, at), type);
-      if (at.start == 0) return value;
-      return add_step(action::compute, static_cast<int>(op::add), type,
-                      {value, add_constant(static_cast<std::uint64_t>(at.start), type, false)});
+      const int value = add_step(action::position, add_read(nullptr, nullptr, at), type);
+      return at.start == 0 ? value : add_step(op::add, value, add_whole(at.start));
     }
     case action::view:
       return value_of_input(x, 0,
@@ -314,8 +226,6 @@ int lowering::fold(node& x, const node_ptr* holder, int in_frame) {
   return total;
 }
 
-// ---- Outputs ----
-
 bool lowering::lines_up(const visit& each) const {
   const dims& shape = each.of->shape;
   const bool is_row = !space_.has_elements_of(shape);
@@ -327,57 +237,35 @@ bool lowering::lines_up(const visit& each) const {
 }
 
 int lowering::add_output(step_pair values, dtype type, const dims& shape) {
-  const int first = program_.output_count;
-  if (first + parts_of(type) > most_outputs || program_.access_count + parts_of(type) > most_accesses)
-    return -1;
-  for (int part = 0; part < parts_of(type); ++part) {
-    const int slot = add_access(nullptr, {}, 0);
-    program_.outputs[program_.output_count++] = {static_cast<std::uint8_t>(values[part]),
-                                                 static_cast<std::uint8_t>(slot),
-                                                 !space_.has_elements_of(shape)};
-  }
+  if (!has_room_for_outputs(parts_of(type))) return -1;
+  const int first = draft().output_count;
+  for (int part = 0; part < parts_of(type); ++part)
+    program_builder::add_output(values[part], !space_.has_elements_of(shape));
   return first;
 }
 
 void lowering::bind_output(int number, const node& to) {
-  const bool is_row = program_.outputs[number].per_row;
+  const bool is_row = draft().outputs[number].per_row;
   affine at;
-  if (program_.scatters == scattering::none)
+  if (draft().scatters == scattering::none)
     at.add(frame{to.shape, space_.shape, is_row ? space_.axes : 0}.offset(to.shape, to.strides),
            parts_of(to.type));
   for (int part = 0; part < parts_of(to.type); ++part) {
-    access& own = program_.accesses[program_.outputs[number + part].slot];
+    access& own = draft().accesses[draft().outputs[number + part].slot];
     own.data = memory_of(to) + part * size_of(part_type(to.type));
     std::ranges::copy(at.steps, own.strides);
   }
 }
 
 void lowering::add_output(step_pair values, const node& to) {
-  bind_output(add_output(values, to.type, program_.scatters == scattering::none ? to.shape : space_.shape),
+  bind_output(add_output(values, to.type, draft().scatters == scattering::none ? to.shape : space_.shape),
               to);
 }
 
 void lowering::scatter(scattering how, int offset, index_t cells) {
-  program_.scatters = how;
-  program_.offset = offset;
-  program_.cells = cells;
-}
-
-bool lowering::collides_with(const node& target) const {
-  const byte_range written = bytes_of(target);
-  return std::ranges::any_of(program_.all_steps(), [&](const step& each) {
-    if ((each.does != action::load && each.does != action::gather) ||
-        !bytes_of(*read_[each.slot]).overlaps(written))
-      return false;
-    const access& from = program_.accesses[each.slot];
-    return each.does == action::gather || program_.scatters != scattering::none ||
-           std::ranges::none_of(program_.all_outputs(), [&](const output& stored) {
-             const access& to = program_.accesses[stored.slot];
-             return from.data == to.data &&
-                    size_of(each.type) == size_of(program_.steps[stored.value].type) &&
-                    std::ranges::equal(from.strides, to.strides);
-           });
-  });
+  draft().scatters = how;
+  draft().offset = offset;
+  draft().cells = cells;
 }
 
 }  // namespace heddle::detail::fusion

@@ -5,37 +5,20 @@
 #include <cstdint>
 #include <vector>
 
+#include "tensor/fusion/builder.hpp"
 #include "tensor/fusion/costs.hpp"
+#include "tensor/fusion/domain.hpp"
 #include "tensor/fusion/frame.hpp"
 #include "tensor/fusion/node.hpp"
 #include "tensor/program.hpp"
 
 namespace heddle::detail::fusion {
 
-/// The positions of a kernel, and the axes along which it may fold.
-struct domain {
-  domain(const dims& positions, unsigned folded);
-  /// For a kernel that gives `value` the shape `shape`: that of a fold which can share the kernel, if there
-  /// is one. `is_own` says that the result gets memory of its own.
-  static domain around(const node& value, const dims& shape, bool is_own);
-
-  /// Whether a node of this shape has an element for each position, or else for each row.
-  bool has_elements_of(const dims& other) const;
-  bool has_rows_of(const dims& other) const;
-  /// Each chunk of a fold has a result of its own, which another kernel must combine.
-  bool leaves_chunks() const { return order.chunks > 1 && !order.combines_chunks(); }
-
-  dims shape;
-  index_t size;
-  unsigned axes;
-  reduction_order order{};
-};
-
 /// The steps that give a node's parts. Only a complex one has a second.
 using step_pair = std::array<int, 2>;
 
 /// What can't be fused, or shouldn't be, is noted as a cut. The program is of use only if there are none.
-class lowering {
+class lowering : public program_builder {
  public:
   /// A waiting node that the program computes.
   struct visit {
@@ -49,8 +32,9 @@ class lowering {
   };
   /// All that `undo` needs.
   struct checkpoint {
-    int steps, accesses, constants, outputs, folds;
-    std::size_t visits, cuts;
+    program_builder::checkpoint tables;
+    std::size_t visits;
+    std::size_t cuts;
   };
 
   lowering(const queue& q, const domain& space);
@@ -75,19 +59,11 @@ class lowering {
   /// Whether the kernel computes each of the node's elements once, in the order of an output's.
   bool lines_up(const visit& each) const;
   std::vector<node_ptr>& cuts() { return cuts_; }
-  bool is_full() const { return is_full_; }
-  bool folds() const { return folds_ > 0; }
   /// How often a node or an array that the program had already was asked for again.
   int shared() const { return shared_; }
-  /// Whether it loads memory of `target`, other than each element at the position that stores it.
-  bool collides_with(const node& target) const;
 
-  checkpoint save() const;
+  checkpoint save() const { return {program_builder::save(), visits_.size(), cuts_.size()}; }
   void undo(const checkpoint& to);
-
-  /// Its accesses have strides along the domain's own axes.
-  program& draft() { return program_; }
-  const program& draft() const { return program_; }
 
  private:
   int value_of(node& x, const node_ptr* holder, int in_frame, int part);
@@ -102,32 +78,16 @@ class lowering {
   int fold(node& x, const node_ptr* holder, int in_frame);
   bool is_cheaper_stored(const node& x, const visit& planned) const;
   int cut(const node_ptr* holder);
-  int overflow();
-
   int add_frame(const frame& made);
-  int add_step(action does, int slot, dtype type, std::initializer_list<int> inputs = {});
-  int append(const step& made);
-  int add_access(std::byte* data, const affine& offsets, int spared);
-  /// An access that is read. With `gathered`, only the same node shares it.
-  int find_access(std::byte* data, const affine& offsets, const node* gathered = nullptr);
-  /// Constants that the user gave are never shared, so that their values don't change the program's steps.
-  int add_constant(std::uint64_t bits, dtype type, bool may_share);
 
   const domain space_;
   const prices prices_;
-  program program_;
   std::vector<frame> frames_;
   std::vector<visit> visits_;
   std::vector<node_ptr> cuts_;
-  /// The stored node behind each access that is read.
-  std::array<const node*, most_accesses> read_{};
-  std::bitset<most_steps> shared_constants_;
-  std::bitset<most_steps> needs_a_fold_;
-  int folds_ = 0;
   int shared_ = 0;
   /// A fold of several chunks has its result only once they are combined, after the kernel's one pass.
   bool is_before_chunks_end_ = false;
-  bool is_full_ = false;
   /// The visit that has added the most steps, which is cut if the program overflows.
   const node_ptr* largest_ = nullptr;
   int largest_steps_ = 0;

@@ -138,6 +138,10 @@ void waiting_steps::evaluate_if(const Predicate& chosen, bool spares_inlined) {
   prune();
 }
 
+void waiting_steps::check_all() {
+  if (!checks_.empty()) check_if([](const node& /*each*/) { return true; });
+}
+
 void waiting_steps::evaluate_readers(const storage& changing, const node* spared) {
   const auto is_reader = [&](const node& each) { return &each != spared && reads(each, changing); };
   evaluate_if(is_reader);
@@ -166,7 +170,7 @@ void waiting_steps::shed(std::size_t bytes, bool desperate) {
 void waiting_steps::release(bool retry) {
   // A step that a kernel has used already may be a temporary that waits for a garbage collector.
   evaluate_if([&](const node& each) { return retry || !(each.failed || each.inlined); }, !retry);
-  check_if([](const node& /*each*/) { return true; });
+  check_all();
 }
 
 }  // namespace heddle::detail::fusion

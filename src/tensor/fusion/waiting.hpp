@@ -31,6 +31,8 @@ class waiting_steps final : public held_back_work {
   void add(const node_ptr& step);
   /// Sees to it that a kernel looks at all of these located indices, by the next wait at the latest.
   void add_check(const node_ptr& located);
+  /// Adds kernels for all the indices that are still to be checked.
+  void check_all();
   /// Lets go of the indices that a kernel has checked.
   void drop_checked();
   /// Up to `most` of the newest that have this size, and that no other step reads.

@@ -122,6 +122,7 @@ tensor bincount(const tensor& x, const tensor& weights, index_t least_length) {
   if (local.valid() && is_complex(local.dtype()))
     throw error{errc::type_mismatch, "bincount's weights must be real"};
 
+  detail::require_not_capturing(x.queue(), "find the length of bincount's result", {});
   index_t length = least_length;
   if (x.size() > 0) {
     // As a uint64, a negative number is greater than any other, so one reduction finds both.

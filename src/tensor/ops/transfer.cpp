@@ -9,6 +9,7 @@
 #include "heddle/copy.hpp"
 #include "support/formatted.hpp"
 #include "tensor/fusion/evaluate.hpp"
+#include "tensor/fusion/waiting.hpp"
 #include "tensor/ops/sharing.hpp"
 
 namespace heddle::detail::fusion {
@@ -94,6 +95,10 @@ void copy_to(const tensor& x, void* to, std::size_t bytes) {
   detail::require_not_capturing(x.queue(), "read a tensor", {});
   x.evaluate();
   const tensor source = packed(x);
+  {
+    const auto held = lock(x.queue());
+    waiting_steps::of(x.queue()).check_all();
+  }
   copy_bytes(x.queue(), node_of(source)->data, to, x.size(), x.dtype());
   detail::state_of(x.queue()).wait({});
 }

@@ -8,6 +8,7 @@
 #include "jit/library.hpp"
 #include "support/formatted.hpp"
 #include "tensor/operations.hpp"
+#include "tensor/rules.hpp"
 
 namespace heddle::detail::fusion {
 namespace {
@@ -54,7 +55,13 @@ std::string prelude_for(const program& work, bool is_for_host) {
     text += formatted("#include \"heddle/kernel/math/{}.hpp\"\n", header);
     if (is_for_host && header == "trigonometric") text += "#include \"heddle/kernel/host/huge_angles.hpp\"\n";
   }
-  text += "#define HEDDLE_DETAIL_TENSOR_OPS(X)";
+  text += R"(#include "heddle/kernel/config.hpp"
+#ifdef HEDDLE_DETAIL_FUSES_NEIGHBOURS
+#define UNFUSED __builtin_assoc_barrier
+#else
+#define UNFUSED
+#endif
+#define HEDDLE_DETAIL_TENSOR_OPS(X))";
   for (const auto& [operation, row] : operations) {
     const auto has_it = [operation = operation](const step& each) {
       return (each.does == action::compute || each.does == action::fold) && each.operation() == operation;
@@ -71,8 +78,10 @@ std::string_view spelling_of(tensors::dtype type) {
 std::string expression_for(const step& each, const std::function<std::string(int)>& name_of) {
   const std::string first = name_of(each.inputs[0]);
   if (each.does == action::compute) {
-    return formatted("{}_step::on({}, {}, {})", describe(each.operation()).name, first,
-                     name_of(each.inputs[1]), name_of(each.inputs[2]));
+    const bool may_fuse = each.operation() == tensors::op::multiply && is_float(each.type);
+    return formatted("{}({}_step::on({}, {}, {}))", may_fuse ? "UNFUSED" : "",
+                     describe(each.operation()).name, first, name_of(each.inputs[1]),
+                     name_of(each.inputs[2]));
   }
   if (each.does == action::convert && each.type == tensors::dtype::boolean)
     return formatted("truth({})", first);
