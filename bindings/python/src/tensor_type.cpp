@@ -142,6 +142,35 @@ class subscript {
   const heddle_subscript* data() const { return entries_.data(); }
   std::int32_t size() const { return static_cast<std::int32_t>(entries_.size()); }
 
+  /// A tensor with no axes stands for NumPy's scalar, with which a row is a view. For that it must be read,
+  /// which a capture forbids. One element needs no view, and so no wait.
+  void read_scalars(heddle_tensor x) {
+    const auto is_tensor_entry = [](const heddle_subscript& each) {
+      return each.kind == HEDDLE_SUBSCRIPT_KIND_TENSOR;
+    };
+    if (std::ranges::none_of(entries_, is_tensor_entry) || std::ranges::any_of(converted_, is_tensor)) return;
+    heddle_tensor_info info{};
+    int picks = 0;
+    for (const heddle_subscript& each : entries_) {
+      picks += is_tensor_entry(each) || each.kind == HEDDLE_SUBSCRIPT_KIND_INTEGER ? 1 : 0;
+      if (!is_tensor_entry(each)) continue;
+      finish(briefly(heddle_tensor_get_info, each.tensor, &info));
+      if (info.rank > 0 || info.dtype == HEDDLE_DTYPE_BOOL) return;
+    }
+    finish(briefly(heddle_tensor_get_info, x, &info));
+    if (picks == size() && picks == info.rank) return;
+    for (heddle_subscript& each : entries_) {
+      if (!is_tensor_entry(each)) continue;
+      heddle_number value{};
+      const heddle_status status = without_gil(heddle_tensor_item, each.tensor, &value);
+      if (status == HEDDLE_STATUS_CAPTURING) return;
+      finish(status);
+      // Any other is left for the subscript to refuse.
+      if (value.dtype == HEDDLE_DTYPE_INT64 || (value.dtype == HEDDLE_DTYPE_UINT64 && value.integer >= 0))
+        each = {HEDDLE_SUBSCRIPT_KIND_INTEGER, value.integer, 0, 0, nullptr};
+    }
+  }
+
  private:
   void add(nb::handle x, nb::handle given) {
     heddle_subscript entry{};
@@ -177,7 +206,8 @@ class subscript {
 
 PyObject* get_item(PyObject* x, PyObject* key) {
   return slot([&] {
-    const subscript at{x, key};
+    subscript at{x, key};
+    at.read_scalars(handle_of(x));
     heddle_tensor result = nullptr;
     finish(briefly(heddle_tensor_index, handle_of(x), at.data(), at.size(), &result));
     nb::object picked = to_python(result);

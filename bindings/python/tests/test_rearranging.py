@@ -220,3 +220,23 @@ def test_the_highest_rank():
     ):
         with pytest.raises(hd.Error, match="8 dimensions"):
             too_many()
+
+
+def test_a_row_that_a_scalar_tensor_picks_is_a_view():
+    x = hd.zeros((3, 3))
+    for k in hd.arange(3):
+        x[k][k] = k
+    best = hd.argmax(x[:, 2])
+    x[best, :][0] = 7
+    assert x.tolist() == [[0, 0, 0], [0, 1, 0], [7, 0, 2]]
+    row = hd.zeros(3)
+    graph = hd.capture(lambda: row.__setitem__(..., x[best]))
+    best -= 1
+    graph.launch()
+    assert row.tolist() == [0, 1, 0]
+
+
+def test_unsigned_integers_wrap_as_they_are_subtracted_at():
+    x = hd.zeros(2, hd.uint32)
+    hd.subtract.at(x, hd.zeros((2, 3), hd.int64), hd.asarray([1, 2, 3], hd.uint32))
+    assert x.tolist() == [2**32 - 12, 0]

@@ -78,9 +78,11 @@ def methods_of(function: Binary) -> list[Callable[..., Any]]:
             raise HostOnlyError
         if name == "add":
             _core.add_at(x, indices, values)
-        elif name == "subtract" and x.dtype.kind in "ifc":
+        elif name == "subtract" and x.dtype.kind in "iufc":
             given = tensor(values, x)
-            _core.add_at(x, indices, -(given.astype(xp.int64) if given.dtype.kind in "biu" else given))
+            if given.dtype.kind in "biu":
+                given = given.astype(x.dtype if x.dtype.kind == "u" else xp.int64)
+            _core.add_at(x, indices, -given)
         elif name in ("minimum", "maximum"):
             _extreme_at(function, x, indices, values)
         else:
