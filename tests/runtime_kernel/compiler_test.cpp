@@ -280,6 +280,14 @@ TEST(gpu_compiler, is_given_no_header_that_could_change) {
   }
 }
 
+TEST(gpu_compiler, serves_a_card_that_is_newer_than_itself) {
+  if (!jit::gpu_compiler_obstacle(hd::policy::cuda).empty()) GTEST_SKIP() << "there is no NVRTC";
+  const texts::definition text = texts::define_loop("k", "short* x", "x[i] = 1;", "", {});
+  EXPECT_EQ(texts::compile_without_device(text, {}, hd::policy::cuda, "sm_990").at(0).size, sizeof(short));
+  const std::string code = jit::compile_image(hd::policy::cuda, "sm_990", "__global__ void k() {}", "k").code;
+  EXPECT_NE(code.substr(0, code.find('\0')).find(".entry"), std::string::npos);
+}
+
 TEST(gpu_compiler, takes_all_that_a_text_may_use) {
   int targets = 0;
   for (const auto& [vendor, architecture] :

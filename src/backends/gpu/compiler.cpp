@@ -110,7 +110,15 @@ struct compiler {
     int minor = 0;
     version(&major, &minor);
     has_minimal_mode = ptx != nullptr && 100 * major + minor >= 1204;
-    options = options_for(100 * major + minor, library.substr(0, library.rfind('/')));
+    const std::string folder = library.substr(0, library.rfind('/'));
+    options = options_for(100 * major + minor, folder);
+    if (ptx != nullptr) {
+      // NVRTC opens this by its name alone, which finds nothing off the loader's path unless it is loaded
+      // already.
+      const std::string builtins =
+          folder + "/libnvrtc-builtins.so." + std::to_string(major) + "." + std::to_string(minor);
+      os::find_library({.chosen = builtins}, [](const os::library& /*opened*/) { return true; });
+    }
     settings.append(product).append(" ").append(std::to_string(major) + "." + std::to_string(minor));
     for (const std::string& option : options) settings += " " + option;
   }
@@ -169,7 +177,7 @@ void compile(const compile_job* job) try {
   const bool too_new =
       rtc.newest_card > 0 && card.starts_with("sm_") && std::stoi(job->architecture + 3) > rtc.newest_card;
   const std::string target =
-      "--gpu-architecture=" + (too_new ? "compute_" + std::to_string(rtc.newest_card) : std::string{card});
+      "--gpu-architecture=" + (too_new ? "sm_" + std::to_string(rtc.newest_card) : std::string{card});
   std::vector<const char*> options{target.c_str()};
   for (const std::string& option : rtc.options) options.push_back(option.c_str());
   if (rtc.has_minimal_mode && !job->needs_all_builtins) options.push_back("--minimal");
@@ -182,9 +190,10 @@ void compile(const compile_job* job) try {
   if (status == 0) status = rtc.symbol_of(made.handle, job->entry, &symbol);
 
   const std::string log = made.fetch(rtc.log_size, rtc.log);
-  const std::string code = status != 0 ? ""
-                           : too_new   ? made.fetch(rtc.ptx_size, rtc.ptx)
-                                       : made.fetch(rtc.code_size, rtc.code);
+  std::string code = status != 0 ? "" : made.fetch(rtc.code_size, rtc.code);
+  // The driver stops at the null that ends the PTX. The core reads a text's facts from the machine code after
+  // it.
+  if (too_new && !code.empty()) code.insert(0, made.fetch(rtc.ptx_size, rtc.ptx));
   const char* otherwise = status != 0 ? rtc.explain(status) : "The architecture is not that of a real card.";
   job->deliver(job->state, *log.c_str() != '\0' ? log.c_str() : otherwise, symbol,
                code.empty() ? nullptr : code.data(), code.size());
