@@ -31,10 +31,14 @@ def seconds(run: Callable[[], Any], wait: Callable[[Any], object], repeats: int)
 def agrees(found: Any, expected: Any) -> bool:
     if expected.dtype.kind != "f":  # Rounding may break a near tie another way.
         return found.shape == expected.shape and bool(np.mean(found != expected) < 1e-4)
-    return found.shape == expected.shape and bool(np.abs(found - expected).max() <= 1e-3 * np.abs(expected).max())
+    return found.shape == expected.shape and bool(
+        np.abs(found - expected).max() <= 1e-3 * np.abs(expected).max()
+    )
 
 
-def measure(name: str, contenders: dict[str, libraries.Library], on_gpu: bool) -> dict[str, tuple[float, float]]:
+def measure(
+    name: str, contenders: dict[str, libraries.Library], on_gpu: bool
+) -> dict[str, tuple[float, float]]:
     """The seconds of each library's first call, and of a later one."""
     formula, inputs = WORKLOADS[name]
     arrays = inputs(1 << 25 if on_gpu else 1 << 23)
@@ -97,11 +101,15 @@ def main() -> None:
 
     means = {who: statistics.geometric_mean(each) for who, each in speeds.items() if each}
     print(f"{'geometric mean':42}" + "".join(f"{mean:15.2f}" for mean in means.values()))
-    print("first calls: " + ", ".join(f"{who} {statistics.geometric_mean(x) * 1e3:.0f} ms" for who, x in firsts.items() if x))
+    print(
+        "first calls: "
+        + ", ".join(f"{who} {statistics.geometric_mean(x) * 1e3:.0f} ms" for who, x in firsts.items() if x)
+    )
     judged, goal = ("torch.compile", 1.1) if on_gpu else ("best", 2.5)
     mean, worst = means.get(judged, float("nan")), min(speeds["best"])
     is_met = mean >= goal and worst >= 0.7
-    print(f"over {judged}: {mean:.2f}, target {goal}; worst {worst:.2f}, target 0.7: {'met' if is_met else 'MISSED'}")
+    verdict = "met" if is_met else "MISSED"
+    print(f"over {judged}: {mean:.2f}, target {goal}; worst {worst:.2f}, target 0.7: {verdict}")
     sys.exit(0 if is_met else 1)
 
 

@@ -12,7 +12,7 @@ from workloads import Formula
 
 
 class Library(NamedTuple):
-    """`prepare(name, formula)` gives a function that adds the work to a queue, or None if it has no form of it."""
+    """`prepare(name, formula)` gives a function that adds the work to a queue, or None if it can't."""
 
     upload: Callable[[Any], Any]
     prepare: Callable[[str, Formula], Callable[..., Any] | None]
@@ -67,7 +67,9 @@ def numba(_: bool) -> Library:
 
 def cupy(_: bool) -> Library:
     cp = importlib.import_module("cupy")
-    return Library(cp.asarray, eagerly(namespace(cp)), lambda _: cp.cuda.Stream.null.synchronize(), cp.asnumpy)
+    return Library(
+        cp.asarray, eagerly(namespace(cp)), lambda _: cp.cuda.Stream.null.synchronize(), cp.asnumpy
+    )
 
 
 def pytorch(on_gpu: bool, *, compiles: bool = False) -> Library:

@@ -1,13 +1,14 @@
 """The workloads as a Numba user would write them, where that isn't the formula itself."""
 
+import importlib
 import math
 from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
-from numba import prange
 
+numba = importlib.import_module("numba")
+prange = numba.prange
 F = np.float32
 LOOPS: dict[str, Callable[..., Any]] = {}
 
@@ -29,12 +30,16 @@ def gelu(x: Any) -> Any:
     return F(0.5) * x * (F(1) + np.tanh(F(0.7978845608) * (x + F(0.044715) * x * x * x)))
 
 
-@numba.njit(inline="always")  # type: ignore[untyped-decorator, misc, unused-ignore]
-def normal(d: Any) -> Any:
+def _normal(d: Any) -> Any:
     k = F(1) / (F(1) + F(0.2316419) * abs(d))
     inner = F(1.781477937) + k * (F(-1.821255978) + k * F(1.330274429))
-    tail = F(0.3989422804) * math.exp(F(-0.5) * d * d) * k * (F(0.31938153) + k * (F(-0.356563782) + k * inner))
+    tail = (
+        F(0.3989422804) * math.exp(F(-0.5) * d * d) * k * (F(0.31938153) + k * (F(-0.356563782) + k * inner))
+    )
     return F(1) - tail if d > 0 else tail
+
+
+normal = numba.njit(inline="always")(_normal)
 
 
 @loop("options")

@@ -67,7 +67,9 @@ def gelu(xp: Any, x: Any) -> Any:
 def options(xp: Any, a: Any, b: Any, c: Any) -> Any:
     def normal(d: Any) -> Any:
         k = 1 / (1 + 0.2316419 * xp.abs(d))
-        series = k * (0.31938153 + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429))))
+        series = k * (
+            0.31938153 + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429)))
+        )
         tail = 0.3989422804 * xp.exp(-0.5 * d * d) * series
         return xp.where(d > 0, 1 - tail, tail)
 

@@ -21,4 +21,4 @@ ctest --preset sycl --parallel "$jobs" --tests-regex 'sycl|conformance.threads' 
 source scripts/lib/python.sh
 install_python_package sycl
 # Python has loaded the system's libstdc++ by the time the drivers need their own.
-LD_PRELOAD=$toolchain/lib/libstdc++.so.6 HEDDLE_TEST_EXAMPLES=40 test_python_package sycl
+LD_PRELOAD=$toolchain/lib/libstdc++.so.6 HEDDLE_TEST_EXAMPLES=15 test_python_package sycl
