@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25...4.1)
-project(heddle VERSION 0.1.0 LANGUAGES CXX
+project(heddle VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "One loop, run on a CPU core, CPU threads or a GPU chosen at run time")
 
 option(HEDDLE_BUILD_COMMAND "Build the heddle command" ${PROJECT_IS_TOP_LEVEL})
