@@ -232,9 +232,8 @@ def test_fork(used_before):
     assert printed == ("forked\n" if inherited else f"{1 << 21}\n")
 
 
-SAMPLES = re.findall(
-    r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.DOTALL | re.MULTILINE
-)
+MANUAL = "".join(page.read_text() for page in sorted((ROOT / "docs").glob("*.md")))
+SAMPLES = re.findall(r"^```python\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=range(len(SAMPLES)))
