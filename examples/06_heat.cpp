@@ -35,6 +35,9 @@ struct coefficients {
 class heat_solver {
  public:
   /// An iteration's first pass reads three arrays and writes one. Its second reads four and writes three.
+  ///
+  /// The GB/s that is printed is this count, times the cells and the iterations, over the seconds of all
+  /// steps.
   static constexpr double bytes_per_cell = 11 * sizeof(double);
 
   heat_solver(const hd::queue& q, index_t n)

@@ -104,6 +104,8 @@ detail::view_of<detail::value_of<S>, S> inout(const queue&, S&&) = delete;
 
 // The same three from a pointer to the element at the lower corner: packed in the order of the range,
 // or with strides in elements.
+//
+// An output whose strides might put two indices on one element is refused.
 #define HEDDLE_DETAIL_POINTER_VIEWS(mode, qualifier)                                                        \
   template <class T, index_range R>                                                                         \
     requires(!std::is_const_v<T>)                                                                           \

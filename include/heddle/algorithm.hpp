@@ -1,4 +1,6 @@
 // All the algorithms. They are slow to compile for a GPU, so heddle.hpp leaves them out.
+//
+// Their temporaries come from the pool, and a view with gaps is copied to a temporary and back.
 #pragma once
 
 #include "heddle/histogram.hpp"

@@ -27,6 +27,8 @@ class arena {
   ~arena() = default;
 
   /// New uninitialised elements on the queue's device. They stay where they are until the arena ends.
+  ///
+  /// Moving the arena doesn't move the elements. A `column_major_box` gives them that layout.
   template <class T, index_range R>
   [[nodiscard]] view<T, detail::range_rank<R>, detail::layout_for<R>> make(
       const R& range, const array_options& options = {},

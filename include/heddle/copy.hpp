@@ -49,6 +49,9 @@ concept same_elements = std::same_as<value_of<From>, value_of<To>>;
 /// Copies between arrays, scalars, views, spans and vectors, on any devices, in `q`'s order. The two have the
 /// same extents, or one is flat and has as many elements. They may overlap. If either is memory that the host
 /// can reach, the copy has finished with it on return.
+///
+/// Copies of 2 MiB or more of ordinary memory go through three pinned buffers of 8 MiB, which all threads
+/// fill.
 template <detail::storage From, detail::writable_storage To>
   requires detail::same_elements<From, To> && detail::not_a_temporary<To>
 void copy(const queue& q, const From& from, To&& to, source_location where = source_location::current()) {

@@ -72,6 +72,8 @@ class HEDDLE_API device {
   /// The device with this name, such as "threads", "cuda" or "cuda:1", or an error that says why it isn't
   /// there. The empty name and "auto" mean the device in HEDDLE_DEVICE, else the best one that the calling
   /// file can launch on.
+  ///
+  /// Names ignore case.
   static device select(std::string_view name = {},
                        detail::caller from = {detail::native_policy, source_location::current()});
   static device select(heddle::policy which, int index = 0,

@@ -28,6 +28,10 @@ T copy_of(const T& value) {
 inline namespace HEDDLE_DETAIL_BUILD {
 
 /// Calls `kernel` once for each index of `range`, in no set order. Iterations are independent, atomics aside.
+///
+/// A `block_size` is followed as far as the kernel's registers allow. kernel/loop_shapes.hpp says how a GPU's
+/// threads otherwise share the indices. Kernels on a CPU keep subnormal numbers even if another library has
+/// set flush-to-zero, and leave the caller's mode as it was.
 template <index_range R, kernel_of_rank<detail::box_for<R>::rank> Kernel>
 void for_each(const queue& q, const R& range, const Kernel& kernel, const launch_options& options = {},
               source_location where = source_location::current()) {

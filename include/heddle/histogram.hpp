@@ -67,6 +67,10 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// Cuts the range from `lower` up to, but not including, `upper` into as many even bins as `counts` has
 /// elements, and sets each to the number of samples in its bin. Other samples, and NaNs, are left out.
 /// Integer samples with integer bounds are placed exactly, and all others in double precision.
+///
+/// `x` goes to bin `floor((x - lower) * bins / (upper - lower))`. In double precision, `(upper - lower) *
+/// bins` must be finite. Counts are 32- or 64-bit integers, and a type that couldn't hold the number of
+/// samples is refused.
 template <detail::storage_of_numbers Samples, detail::output_of_counts Counts, detail::number Lower,
           detail::number Upper>
 void histogram(const queue& q, const Samples& samples, Counts&& counts, Lower lower, Upper upper,
@@ -92,6 +96,8 @@ void histogram(const queue& q, const Samples& samples, Counts&& counts, Lower lo
 
 /// The same, where bin `k` goes from `edges[k]` up to, but not including, `edges[k + 1]`. The edges are in
 /// memory that the device can reach. If they decrease, the queue's next wait throws `errc::check_failed`.
+///
+/// So it does if one is NaN. There is one more edge than bins, and edges may be infinite.
 template <detail::storage_of_numbers Samples, detail::output_of_counts Counts,
           detail::storage_of_numbers Edges>
 void histogram(const queue& q, const Samples& samples, Counts&& counts, const Edges& edges,

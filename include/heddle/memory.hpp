@@ -14,6 +14,9 @@
 namespace heddle {
 
 /// On a CPU device, all four are ordinary host memory.
+///
+/// Where the host can't touch unified memory while a kernel runs, as under WSL2, `unified` is served from
+/// pinned memory.
 enum class memory : std::uint8_t {
   host,     ///< Ordinary host memory.
   pinned,   ///< Host memory that kernels can reach, and that copies at full speed.
@@ -22,6 +25,9 @@ enum class memory : std::uint8_t {
 };
 
 /// The state of one device's pool for one kind of memory. Sizes are in bytes.
+///
+/// An array takes its size rounded up to 256 bytes, from slabs that are multiples of 2 MiB. A pool that runs
+/// out of memory trims its cache and tries again before it throws.
 struct pool_statistics {
   std::size_t in_use = 0;
   std::size_t peak = 0;            ///< The most that has been in use.

@@ -121,6 +121,8 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// device's memory. For several inputs or outputs, pass `std::tie(a, b)`: the kernel then takes an element of
 /// each input, or returns `values{x, y}`. An output may be an input too. `i` counts elements from zero,
 /// whatever the bounds.
+///
+/// It takes at most 72 MiB each of pinned and device memory.
 template <class From, class To, class Kernel>
 void pipeline(const queue& q, const From& from, To&& to, const Kernel& kernel,
               const launch_options& options = {}, source_location where = source_location::current()) {

@@ -21,6 +21,8 @@ struct pointer_attributes {
 };
 
 /// Works on any address, also inside an allocation or from another library.
+///
+/// A CPU device recognises a vendor's own allocation only once something has loaded that back end.
 HEDDLE_API pointer_attributes pointer_info(const void* pointer);
 
 enum class accessible : std::uint8_t { yes, no, unknown };

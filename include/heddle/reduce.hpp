@@ -73,6 +73,9 @@ inline namespace HEDDLE_DETAIL_BUILD {
 
 /// Calls `kernel` exactly once for each index, and combines what it returns with `op`, which is associative
 /// and commutative. An empty range gives the identity. The kernel may write to memory.
+///
+/// A result that the operation's type would cut doesn't compile. kernel/reduction_plan.hpp gives the order of
+/// combination.
 template <index_range R, operation Op, kernel_of_rank<detail::box_for<R>::rank> Kernel>
 [[nodiscard]] future<typename Op::value_type> reduce(const queue& q, const R& range, const Op& op,
                                                      const Kernel& kernel, const launch_options& options = {},

@@ -40,6 +40,10 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// Calls `kernel` exactly once for each index, and combines with `op` the values of each row: the indices
 /// that differ in dimension `Dim` alone. `results` has the extents of the other dimensions, or as many
 /// elements in one. An empty row gives the identity, and `argmin` gives an index along `Dim`.
+///
+/// The lower bounds of `results` don't matter. They may have gaps, but may not overlap each other. They may
+/// lie in memory that the kernel reads, and are then written after its last call. Heddle chooses the block
+/// size. algorithm/row_order.hpp gives the order of combination.
 template <int Dim, index_range R, operation Op, detail::results_of<Op> Results,
           kernel_of_rank<detail::box_for<R>::rank> Kernel>
 void reduce_along(const queue& q, const R& range, const Op& op, Results&& results, const Kernel& kernel,

@@ -29,6 +29,11 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// `kernel(position, s)`, exactly once for each, and combines each segment's values with `op` into an element
 /// of `results`. An empty segment gives the identity, and `argmin` gives a position. If an offset is negative
 /// or below the one before it, the next wait throws `errc::check_failed`.
+///
+/// So it does for an offset that the type of the kernel's position can't hold. The results then have no
+/// meaning, but the kernel gets no position outside the first and last offsets. The first offset needn't be
+/// zero, and a graph reads the offsets afresh at each launch. `results` follows the rules of `reduce_along`,
+/// and may not overlap the offsets.
 template <detail::offset_storage Offsets, operation Op, detail::results_of<Op> Results,
           detail::takes_position_then_maybe_segment Kernel>
 void reduce_segments(const queue& q, const Offsets& offsets, const Op& op, Results&& results,

@@ -117,6 +117,9 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// Sets each element of `to` to the combination of the values up to and including its own. `from` has as many
 /// elements, and may be `to` itself. Or it is a kernel, which is called once for each index of `to`. `op` is
 /// associative, and its `value_type` is that of `to`.
+///
+/// The kernel may write to other memory. algorithm/scan_order.hpp gives the order of combination, in which
+/// rounding error grows with the logarithm of the length.
 template <class From, detail::output To, detail::operation_on<To> Op = op::sum<detail::value_of<To>>>
   requires detail::scan_source<From, To>
 void inclusive_scan(const queue& q, const From& from, To&& to, const Op& op = {},

@@ -41,6 +41,9 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// Gives each segment of `to`, from `offsets[s]` up to `offsets[s + 1]`, the bits of an `inclusive_scan` of
 /// that segment alone. The offsets run from the lower bound of `to` to its upper bound and never decrease, or
 /// the next wait throws `errc::check_failed`.
+///
+/// Even then, nothing outside `to` is written. `from` and `op` follow the rules of `inclusive_scan`. In
+/// several dimensions, positions count from zero in index order. The offsets may not overlap `to`.
 template <detail::offset_storage Offsets, class From, detail::output To,
           detail::operation_on<To> Op = op::sum<detail::value_of<To>>>
   requires detail::scan_source<From, To>

@@ -103,6 +103,14 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// Calls `kernel(indices..., view)` once for each index of `range`, in no set order, and adds to `cells` what
 /// the iterations add to that `scatter_view`. Under REPRODUCIBLE the result doesn't depend on the order or
 /// the device.
+///
+/// `largest_term` is then zero, or from 2^-900 to 2^900. The terms are added exactly, and each sum is rounded
+/// to a double and added to its cell. That takes 16 bytes for each cell of each copy, and a pass over all the
+/// cells however few the terms.
+///
+/// The kernel may write other arrays. For several quantities, give the cells one more dimension. Where cells
+/// are few for the number of iterations, each CPU thread or GPU block adds into copies of its own. Otherwise
+/// they add atomically.
 template <index_range R, detail::scatter_target Cells, detail::scatter_kernel<R, Cells> Kernel>
 void scatter_sum(const queue& q, const R& range, Cells&& cells, const Kernel& kernel,
                  const scatter_options& options = {}, source_location where = source_location::current()) {

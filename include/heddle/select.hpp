@@ -116,6 +116,8 @@ inline namespace HEDDLE_DETAIL_BUILD {
 /// Copies the elements for which `predicate(element)` holds to the front of `to`, in their order, and gives
 /// their number. The predicate is called once for each. `to` has room for all of `from`, keeps its other
 /// elements, and may be `from` itself. If `from` is a count or a `box<1>`, its indices are the elements.
+///
+/// Such indices must fit the integer type of `to`.
 template <class From, detail::output To, detail::test_of<To> Predicate>
   requires detail::selection_source<From, To>
 future<index_t> copy_if(const queue& q, const From& from, To&& to, const Predicate& predicate,

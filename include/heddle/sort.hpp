@@ -94,6 +94,9 @@ inline namespace HEDDLE_DETAIL_BUILD {
 
 /// Sorts in place, and equal keys keep their order. `before` is `ascending`, `descending`, or a kernel that
 /// takes two keys and is a strict weak order.
+///
+/// The first two take any type that has `<`. They put NaNs last whatever their sign and payload, and every
+/// key keeps its bits. On a GPU, floating-point keys take a second temporary copy, for putting NaNs aside.
 template <detail::output Keys, detail::comparison_of<Keys> Compare = detail::natural_order<false>>
 void sort(const queue& q, Keys&& keys, const Compare& before = {},
           source_location where = source_location::current()) {
@@ -104,6 +107,9 @@ void sort(const queue& q, Keys&& keys, const Compare& before = {},
 }
 
 /// As `sort`, and each value moves with its key. The two have as many elements, and don't overlap.
+///
+/// Values may be of any type. Unless one is an aligned word of up to 8 bytes, the sort carries its position
+/// instead, in 16 more bytes of temporary memory.
 template <detail::output Keys, detail::output Values,
           detail::comparison_of<Keys> Compare = detail::natural_order<false>>
 void sort_by_key(const queue& q, Keys&& keys, Values&& values, const Compare& before = {},

@@ -36,6 +36,14 @@ template <class Kernel>
 concept team_kernel = std::is_invocable_v<const detail::host_half<Kernel>&, team&>;
 
 /// Calls `kernel(team)` for each index of `teams`, in no set order. Teams are independent, atomics aside.
+///
+/// On a GPU, `block_size` is rounded up to a multiple of 32, except that on an NVIDIA card 8 or fewer gives
+/// 8. The kernel is compiled for 8, 32 and 256, so those are the quickest. kernel/team_layout.hpp has the
+/// default.
+///
+/// On CUDA, scratch memory may pass 48 KiB. The kernel's own shared memory counts against the limit: 768
+/// bytes, plus 256 values of each type that it reduces and one of each type that `single` returns, with some
+/// padding.
 template <index_range R, team_kernel Kernel>
 void for_each_team(const queue& q, const R& teams, const Kernel& kernel, const team_options& options = {},
                    source_location where = source_location::current()) {

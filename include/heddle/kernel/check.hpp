@@ -12,6 +12,8 @@
 /// If the condition is false, the queue's next wait throws `errc::check_failed`. The kernel goes on, and the
 /// macro gives the condition's value: `if (!HEDDLE_CHECK(j < n)) return;`. Outside a kernel it throws at
 /// once.
+///
+/// On a GPU it works only in kernels that Heddle launches.
 #define HEDDLE_CHECK(...) \
   ::heddle::detail::check(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__, {__FILE__, __LINE__})
 

@@ -76,6 +76,9 @@ struct fixed_sum_access;
 
 /// A cell of a `scatter_sum` that hasn't been rounded, so that cells from several calls or ranks can be added
 /// in any order. It starts at zero, and so does one whose bytes are all zero.
+///
+/// It works without REPRODUCIBLE too, but the terms need that to agree among devices. Parts with different
+/// scales can't be added.
 class fixed_sum {
  public:
   HEDDLE_FUNCTION fixed_sum& operator+=(const fixed_sum& other) {

@@ -69,6 +69,8 @@ HEDDLE_FUNCTION HEDDLE_INLINE uint16_t narrow_to_upper_half(float value) {
 }  // namespace detail
 
 /// IEEE's binary16. It converts to and from other numbers, and its arithmetic is done in `float`.
+///
+/// A conversion from any number rounds once, to the nearest.
 struct float16 {
   float16() = default;
   HEDDLE_FUNCTION float16(float value) : bits{detail::narrow_to_half(value)} {}

@@ -48,6 +48,9 @@ inline namespace HEDDLE_DETAIL_BUILD {
 
 /// A stream of random 32-bit words, and numbers made from them. It costs nothing to create, so a kernel makes
 /// one for each iteration: `philox random{seed, i}`. Bad arguments fail as a `HEDDLE_CHECK` does.
+///
+/// It is a standard uniform random bit generator, so on the host it drives `std::shuffle` and the standard's
+/// distributions, whose results vary between standard libraries.
 class philox {
  public:
   using result_type = uint32_t;
@@ -93,6 +96,8 @@ class philox {
   }
 
   /// An integer in [lower, upper), without bias. The value doesn't depend on the types.
+  ///
+  /// Each draw takes one word, or two for 2^32 values or more.
   template <detail::meta::integral A, detail::meta::integral B>
   HEDDLE_FUNCTION detail::common_integer<A, B> integer(A lower, B upper,
                                                        source_location where = source_location::current()) {

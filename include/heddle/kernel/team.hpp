@@ -68,6 +68,8 @@ class team {
   }
 
   /// New uninitialised elements, which last until the team ends.
+  ///
+  /// On `sim` every byte starts as 0xff, so floats are NaN. A CHECKED build checks the view's indices.
   template <class T, index_range R>
   HEDDLE_FUNCTION auto scratch(const R& range, source_location where = source_location::current()) {
     static_assert(detail::copies_as_bytes<T> && !detail::meta::is_const<T>,
@@ -101,6 +103,9 @@ class team {
 
   /// A value for each item of a box with these extents, which starts as `first` and lasts from phase to
   /// phase. A GPU keeps them in registers, so they take no scratch memory.
+  ///
+  /// They are registers if the team has 8, 32 or 256 threads, each thread gets at most 16 of them, and no
+  /// `in` view overlaps a written one. For a range that varies, give the largest and test the index.
   template <int... Extent, class T>
   [[nodiscard]] HEDDLE_FUNCTION HEDDLE_INLINE item_values<T, Extent...> per_item(
       T first, source_location where = source_location::current()) {
@@ -133,6 +138,9 @@ class team {
 
   /// Calls `f` once for each index, and gives the whole team the results combined by `op`, in an order that
   /// depends on the range alone. An empty range gives the identity.
+  ///
+  /// Position `p` goes to running total `p % 256`, and then total `l` takes total `l + 128`, then `l + 64`,
+  /// and so on. `op.identity()` is called on the device, so it is `constexpr` or a `HEDDLE_FUNCTION`.
   template <index_range R, operation Op, class F>
   [[nodiscard]] HEDDLE_FUNCTION typename Op::value_type reduce(
       const R& range, const Op& op, const F& f, source_location where = source_location::current()) {
@@ -147,6 +155,8 @@ class team {
 
   /// Replaces each element with the combination of those up to and including it, in an order that depends on
   /// their count alone. The whole team gets the last, or the identity if there are none.
+  ///
+  /// The operation needn't be commutative.
   template <class T, detail::arrangement Layout, operation Op>
   HEDDLE_FUNCTION T scan(const view<T, 1, Layout>& elements, const Op& op,
                          source_location where = source_location::current()) {

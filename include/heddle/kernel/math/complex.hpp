@@ -1,5 +1,8 @@
 // The functions of <complex>, made of those for real numbers. So they too have the same bits on every device,
 // where products aren't fused.
+//
+// Errors are a few units in the last place of the result's `abs`, and that of `pow` grows with the size of
+// its result's logarithm. `abs` and `sqrt` scale their operands, so they overflow only if the result does.
 #pragma once
 
 #include "heddle/kernel/complex.hpp"
