@@ -1,5 +1,20 @@
-// mpirun -n 2 heddle_bench_mpi DEVICE: the rates behind the cost model of docs/mpi.md, as rank 0 sees them.
+// mpirun -n 2 heddle_bench_mpi DEVICE: MPI's rates in docs/performance.md, as rank 0 sees them.
 // Ranks that share a card wait for their turns on it, so with one card give rank 1 a CPU device.
+//
+// That page's model of 1,000 devices follows from these rates. Each of 10 x 10 x 10 devices holds n^3
+// doubles. An iteration of conjugate gradients exchanges six faces, B = 48 n^2 bytes, and makes two
+// all-reduces.
+//
+//   Pack and unpack  69 us + 2 B / (51 GB/s)     measured, with 4.6 us for each of ten further launches
+//   Network          2 us + B / (25 GB/s)        assumed: a 200 Gbit/s port a device, with no contention
+//   All-reduces      2 x 10 rounds x (3 + 2) us  two ranks' time and the assumed latency, log2(1,000) times
+//   Compute          45 ps x n^3                 a cell of `heat_mpi 4000 --steps 1` on an H200
+//
+// The share spent computing leaves the network out, since that is shorter than the interior's stencil, which
+// is about half of the compute. This needs an MPI that moves messages while the host is elsewhere. Otherwise
+// they move during `finish`, which still overlaps a GPU's kernel but not a CPU's. A GPU-aware MPI would pack
+// at the speed of the card's memory. There is no term for jitter, which makes every all-reduce wait for the
+// slowest rank.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,4 +1,11 @@
-// A libFuzzer harness for Matrix Market files. docs/building.md says how to run it.
+// A libFuzzer harness for Matrix Market files. It starts from a folder of small files, and adds to it.
+// After building the default preset, build it with this one command, and then run it:
+//
+//   clang++-22 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+//     -DFMT_HEADER_ONLY -Iapps/heddle -Isrc tests/command/market_fuzzer.cpp apps/heddle/matrix/*.cpp -lz
+//     -o build/market_fuzzer build/default/src/libheddle_support.a
+//
+//   build/market_fuzzer -max_total_time=180 -max_len=1024 MTX_FOLDER
 #include <sys/mman.h>
 #include <unistd.h>
 

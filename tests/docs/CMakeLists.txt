@@ -1,4 +1,4 @@
-# Compiles every ```cpp block of the README and the manual. docs/building.md says how to write one.
+# Compiles every ```cpp block of the README and the manual. CONTRIBUTING.md says how to write one.
 
 # Adds <code> as the source of <target>, made by `add_<kind>(<target> <options>)`.
 function(add_docs_target kind target code)

@@ -1,4 +1,11 @@
-// A libFuzzer harness for the header of a .npy file. docs/building.md says how to run it.
+// A libFuzzer harness for the header of a .npy file. It starts from a folder of small files, and adds to it.
+// After building the default preset, build it with this one command, and then run it:
+//
+//   clang++-22 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+//     -DFMT_HEADER_ONLY -Iinclude -Isrc tests/tensor/npy_fuzzer.cpp src/tensor/npy/header.cpp
+//     -Lbuild/default/lib -lheddle -o build/npy_fuzzer build/default/src/libheddle_support.a
+//
+//   LD_LIBRARY_PATH=build/default/lib build/npy_fuzzer -max_total_time=60 NPY_FOLDER
 #include <cstdint>
 #include <cstdlib>
 #include <string>

@@ -1,4 +1,7 @@
 // Calls that every rank makes together. Sizes that don't agree throw `errc::shape_mismatch` on all of them.
+// Comparing the sizes takes a round of messages, which `all_reduce` of a scalar and the forms for host values
+// skip. Reductions other than `op::sum` of float, double, int32_t or int64_t are combined on the host, even
+// if MPI is GPU-aware.
 #pragma once
 
 #include <concepts>

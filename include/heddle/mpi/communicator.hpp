@@ -58,7 +58,8 @@ HEDDLE_API device select_device(const communicator& comm, std::string_view name 
                                 detail::caller from = {detail::native_policy, source_location::current()});
 
 /// Whether the device's own memory goes straight to MPI. Otherwise it goes through pinned buffers. The MPI
-/// library decides for a GPU, unless HEDDLE_MPI_GPU_AWARE is 0 or 1.
+/// library decides for a GPU, through `MPIX_Query_cuda_support` or its twins for HIP, unless
+/// HEDDLE_MPI_GPU_AWARE is 0 or 1.
 HEDDLE_API bool is_direct(const device& on, source_location where = source_location::current());
 
 /// Returns `body()`. If that throws, prints this rank's number and the message, and ends the whole job with
