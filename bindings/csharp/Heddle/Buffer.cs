@@ -3,6 +3,7 @@ using static Heddle.Native;
 namespace Heddle;
 
 /// <summary>Elements in memory from a device's pool.</summary>
+/// <remarks>The collector is told how much memory finalising it would free.</remarks>
 /// <typeparam name="T">A number, or a struct without references.</typeparam>
 public sealed class Buffer<T> : BufferView<T>, IDisposable where T : unmanaged
 {

@@ -11,6 +11,7 @@ public sealed partial class Queue
     /// <param name="count">How many indices there are.</param>
     /// <param name="body">It may capture numbers, structs, buffers and tensors' views, and call other methods.</param>
     /// <exception cref="HeddleException">The lambda can't be translated. The message gives the line.</exception>
+    /// <remarks>A <c>checked</c> overflow in the lambda fails the queue's next wait.</remarks>
     public void For<TIndex>(TIndex count, Action<TIndex> body) where TIndex : IBinaryInteger<TIndex> =>
         Lambda.Run(this, body, Use.Loop, new Kernel.Loop(long.CreateChecked(count)));
 

@@ -48,6 +48,9 @@ public sealed partial class Queue : IDisposable, IEquatable<Queue>
 
     /// <summary>Completes when all work so far has finished, and fails as <see cref="Wait"/> does.</summary>
     /// <param name="cancellationToken">Ends the wait. The work goes on, and a later wait reports its failure.</param>
+    /// <remarks>
+    /// It blocks no thread of the pool. With a cancellation token it polls, which can add a few milliseconds.
+    /// </remarks>
     public async Task WaitAsync(CancellationToken cancellationToken = default)
     {
         using Event reached = Record();

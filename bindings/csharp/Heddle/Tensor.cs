@@ -125,7 +125,9 @@ public sealed unsafe partial class Tensor : IDisposable
     }
 
     /// <summary>The value of a tensor of one element, converted to any type of number.</summary>
-    /// <exception cref="OverflowException">That type can't hold the value.</exception>
+    /// <exception cref="OverflowException">
+    /// That type can't hold the value, as a real type can't if there is an imaginary part.
+    /// </exception>
     public T Item<T>() where T : INumberBase<T>
     {
         heddle_number value = default;

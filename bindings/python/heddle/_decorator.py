@@ -165,6 +165,23 @@ def kernel(
         saxpy.for_each(x.size, 2.0, x, y)
 
     It is translated for the types of each launch's arguments. `checks` is for its subscripts.
+
+    Beyond what the manual lists, a kernel may use:
+
+    - `break`, `continue` and `else` in loops, and inner functions. Functions may have defaults and keywords,
+      and be passed as arguments. Structs bring their properties and operators.
+    - `x[()]`, the value of a tensor with no dimensions.
+    - `abs`, `min`, `max`, `round`, `divmod`, `int`, `float`, `bool`, and types such as `np.float32`. As with
+      a variable, the choices of `min`, `max` and `a if c else b` can't have two NumPy types.
+    - For complex numbers: arithmetic, `==`, `abs`, `complex(a, b)`, `.real`, `.imag`, `.conjugate()`,
+      `np.angle`, sums and products; NumPy's and cmath's `sqrt`, `exp`, `log`, `sin`, `cos`, `sinh`, `cosh`,
+      `isnan`, `isinf` and `isfinite`; and `cmath.phase`, `polar` and `rect`. They have no order, and
+      atomics and scatter sums take none.
+    - `np.array`, `zeros`, `ones`, `empty` and `full`. On up to 64 elements, `np.linalg.norm`, `where` and
+      `clip`. On any number, `np.sum`, `mean`, `min`, `max` and a `dot` of vectors.
+
+    Operands are evaluated from left to right. An integer to a negative power that only the run knows is an
+    error. A number that doesn't fit its integer type makes the queue's next wait raise.
     """
     make = functools.partial(KernelFunction, checks=checks)
     return make if function is None else make(function)

@@ -156,6 +156,7 @@ def from_dlpack(x: object, /, *, device: DeviceLike | None = None, copy: bool | 
 
     It is a copy only if `copy` is true, `device` is another one, or the elements are misaligned or in the
     other byte order; `copy=False` raises instead. Steps that read shared memory run at once, unfused.
+    Read-only data stays read-only, and data that a stride of zero repeats becomes so.
     """
     if _core.is_tensor(x):
         return _converted(x, None, device, copy)

@@ -15,7 +15,10 @@ _LANES = 256
 
 @final
 class Team:
-    """What `for_each_team` gives a kernel after its indices. Each phase sees the earlier ones' writes."""
+    """What `for_each_team` gives a kernel after its indices. Each phase sees the earlier ones' writes.
+
+    To call such a kernel from Python, pass it `Team()`.
+    """
 
     __slots__ = ()
 

@@ -41,6 +41,12 @@ class Tensor(_core.TensorBase, NumPyMethods):
 
     A tensor belongs to a queue, on which all work on it runs. Element-wise steps wait, to be fused with later
     ones, but results are always as if each had run at once. Subscripts follow NumPy.
+
+    `x[i]` is a copy with no dimensions, which costs no wait, and `x[i, ...]` is a view. Where `k` is a tensor
+    with no dimensions and `x[k]` has some, `x[k]` waits for `k` and is a view, except in a graph's body. A
+    tensor is no key for a dict: `item` gives one. A pickle holds the elements and the device's name. `repr`
+    follows NumPy's print options, and fetches only what it shows. Element-wise steps release the GIL only if
+    there is another thread.
     """
 
     __slots__ = ("__weakref__",)
@@ -265,7 +271,10 @@ class Tensor(_core.TensorBase, NumPyMethods):
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
-        """Only on CUDA. From the first request on, steps that read the tensor run at once, unfused."""
+        """Only on CUDA. From the first request on, steps that read the tensor run at once, unfused.
+
+        Dropping the tensor then waits for the whole device. One with a reversed axis is refused.
+        """
         return _cuda_interface.describe(self)
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
@@ -285,7 +294,12 @@ class Tensor(_core.TensorBase, NumPyMethods):
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
-        """A DLPack capsule. Until its consumer lets go, steps that read the memory run unfused."""
+        """A DLPack capsule. Until its consumer lets go, steps that read the memory run unfused.
+
+        The memory isn't reused before the consumer's stream has finished with it. A stream other than the
+        default, or the current one of PyTorch or CuPy, may no longer exist by then, so the end of such an
+        export waits for the whole device. An export of negative strides to PyTorch, which has none, raises.
+        """
         if not copy:
             _sharing.require_safe_for(inspect.currentframe(), self)
         return _sharing.export(self, stream, max_version, dl_device, copy)

@@ -28,6 +28,20 @@ enum class op : std::uint8_t {
 HEDDLE_API std::string_view to_string(op which);
 
 /// Applies an operation, with broadcasting and promotion, on the queue of its first tensor.
+/// An integer that the tensors' type can't hold throws `errc::overflow`, but can be compared.
+///
+/// `pow` with a plain exponent takes a short cut: 1 is a copy, 2 and 3 are products, -1 is `reciprocal`, and
+/// 0.5 is `sqrt`, which keeps the sign of a zero and is NaN for minus infinity, as in NumPy.
+///
+/// For complex numbers:
+/// - `real` and `imag` are views, `abs` is real, `sign` is `z / abs(z)`, and `round` rounds each part.
+/// - `isnan`, `isinf`, logic and conversion to bool are true if they are for either part.
+/// - A quotient overflows only if its result does. So do the maths functions, whose signed zeros and
+///   infinities are as in C. `exp2` also rounds its angle.
+/// - `pow` multiplies for a plain whole exponent between -100 and 100, and is otherwise `exp(w * log(z))`.
+/// - `floor`, `ceil`, `trunc`, `floor_divide`, `remainder`, `cbrt`, `erf`, `hypot`, `atan2`, `logaddexp`,
+///   `copysign`, `signbit` and `nextafter` throw `errc::type_mismatch`. So do `softmax`, `searchsorted` and
+///   the random numbers.
 HEDDLE_API tensor apply(op which, std::span<const operand> operands);
 /// The same, into `target`, as for `x += y`. The result's type must be of the target's kind, or a lower one.
 HEDDLE_API void apply_into(op which, std::span<const operand> operands, const tensor& target);
@@ -83,6 +97,7 @@ struct reduce_options {
 
 /// The order of combination depends on the shape and the axes alone, so every device gives the same bits.
 /// Over several axes, `argmin` and `argmax` give the position in their index order.
+/// `var` and `std` of complex numbers are real.
 HEDDLE_API tensor reduce(reduction how, const tensor& x, const reduce_options& options = {});
 
 #define HEDDLE_DETAIL_REDUCTION(name)                                       \
@@ -106,13 +121,18 @@ inline tensor count_nonzero(const tensor& x, const reduce_options& options = {})
 }
 
 HEDDLE_API tensor softmax(const tensor& x, index_t axis = -1);
+/// Running totals, in the order of `inclusive_scan`, except that a sum of negative zeros stays negative.
+/// The elements are first converted to `type`: by default int64 for bools and signed integers, uint64 for
+/// unsigned ones, and otherwise their own. 16-bit floats are added in float32, and each result is rounded
+/// once. `include_initial` puts a zero first, or for products a one, which makes the axis one longer.
 HEDDLE_API tensor cumulative_sum(const tensor& x, index_t axis, dtype type = dtype::none,
                                  bool include_initial = false);
 HEDDLE_API tensor cumulative_prod(const tensor& x, index_t axis, dtype type = dtype::none,
                                   bool include_initial = false);
 /// Each element less the one before it, `n` times over. For bools, whether the two differ.
 HEDDLE_API tensor diff(const tensor& x, index_t axis = -1, index_t n = 1);
-/// Stable, with NaNs last either way.
+/// Stable, with NaNs last either way, in their own order and with their own bits. Zeros keep their signs.
+/// An axis other than the last, or a view with gaps, costs copies, and complex numbers take three sorts.
 HEDDLE_API tensor sort(const tensor& x, index_t axis = -1, bool descending = false);
 HEDDLE_API tensor argsort(const tensor& x, index_t axis = -1, bool descending = false);
 template <std::same_as<bool> Flag, class Hint = detail::hint::give_the_axis_before_descending>
@@ -120,6 +140,14 @@ tensor sort(const tensor&, Flag) = delete;
 template <std::same_as<bool> Flag, class Hint = detail::hint::give_the_axis_before_descending>
 tensor argsort(const tensor&, Flag) = delete;
 /// The product of matrices or vectors, broadcast over the leading axes.
+/// A vector is a row on the left and a column on the right, and that axis is dropped from the result.
+/// Integers wrap, bools give `any` of `and`, and a sum of no terms is zero. A complex product is four real
+/// ones, or two if one operand is real. Shapes that don't fit throw `errc::shape_mismatch`.
+///
+/// A BLAS library takes transposed, padded and broadcast operands as they are. One is copied only if both
+/// its rows and its columns have gaps, or a stride is negative. No library is used for an extent past
+/// 2^31 - 1, in the child of a fork whose parent had threads, or for a long dot product or a long batch of
+/// results up to 4 x 4, which are fused sums.
 HEDDLE_API tensor matmul(const tensor& a, const tensor& b);
 /// The sums of products over pairs of axes. The result has the other axes of `a`, and then those of `b`.
 HEDDLE_API tensor tensordot(const tensor& a, const tensor& b, const dims& a_axes, const dims& b_axes);

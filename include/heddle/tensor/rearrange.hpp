@@ -33,7 +33,7 @@ struct ellipsis {};
 /// One entry of a subscript. A tensor holds integers, or is a mask.
 using subscript = std::variant<index_t, slice, new_axis, ellipsis, tensor>;
 
-/// `x[at]`, as in NumPy: a view, unless an entry is a tensor. Then it waits, to check or count the indices.
+/// `x[at]`, as in NumPy: a view, unless an entry is a tensor. A mask waits, to count its elements.
 HEDDLE_API tensor index(const tensor& x, std::span<const subscript> at);
 inline tensor index(const tensor& x, std::initializer_list<subscript> at) { return index(x, std::span{at}); }
 

@@ -49,6 +49,7 @@ class HEDDLE_API tensor {
   index_t size() const;
 
   /// Adds the steps that are waiting to the queue now, as the queue's `wait` and `record` do.
+  /// If a result doesn't fit in memory, the call that needed it throws, and its step goes on waiting.
   void evaluate() const;
 
  private:
@@ -85,6 +86,7 @@ HEDDLE_API tensor eye(const queue& q, index_t rows, index_t columns, index_t k =
 /// Random numbers in [lower, upper), which depend on the seed and the position alone. They are float64
 /// unless `type` says otherwise, whatever the types of the bounds. With `std::nullopt` for a seed, each call
 /// gives new numbers, and so does each round of a graph.
+/// Element `i` is the first value of `philox{seed, i}`.
 HEDDLE_API tensor uniform(const queue& q, const dims& shape, std::optional<std::uint64_t> seed,
                           number lower = 0.0, number upper = 1.0, dtype type = dtype::none);
 HEDDLE_API tensor normal(const queue& q, const dims& shape, std::optional<std::uint64_t> seed,
@@ -101,6 +103,7 @@ HEDDLE_API tensor clone(const queue& q, const tensor& x);
 
 /// A tensor over the caller's memory, which `q`'s device can reach and whose elements are aligned. `deleter`
 /// is called once queued work has finished with it, and not if this throws.
+/// Complex elements need only the alignment of their parts. A graph keeps the adopted memory that it uses.
 HEDDLE_API tensor adopt(const queue& q, const layout& elements, std::function<void()> deleter = {});
 
 /// A tensor's memory, kept alive. Until the last copy ends, steps that read it don't wait to be fused.
@@ -113,9 +116,12 @@ struct loan {
 /// Order the use of the memory after the tensor's queue, and that queue's later work after the use.
 HEDDLE_API loan lend(const tensor& x);
 
-/// Reads a .npy file.
+/// Reads a .npy file, 8 MiB at a time. One in Fortran order gives a tensor with those strides, and any bool
+/// that isn't zero is true. Before it allocates, it throws `errc::file` for what is no ordinary file, for a
+/// header that is damaged or has over 8 dimensions, and for a length that differs from the header's.
 HEDDLE_API tensor load(const queue& q, const std::string& path);
-/// Writes a .npy file, whole or not at all.
+/// Writes a .npy file, whole or not at all: it writes a new file beside the target, and renames it.
+/// It follows a link to the file behind it, and writes a pipe or a device directly.
 HEDDLE_API void save(const tensor& x, const std::string& path);
 
 }  // namespace heddle::tensors

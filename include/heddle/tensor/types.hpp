@@ -21,6 +21,7 @@ namespace heddle::tensors {
 inline constexpr int max_rank = 8;
 
 /// The type that two types promote to: the array API standard's, and NumPy's across kinds.
+/// bfloat16 beside float16 gives float32.
 HEDDLE_API dtype result_type(dtype a, dtype b);
 
 /// The standard's name, such as "float32" or "bool".

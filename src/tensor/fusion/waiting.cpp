@@ -36,6 +36,7 @@ void find_orphans(const node& x, std::set<const node*>& found) {
 }
 
 /// The steps that keep more than `factor` times their own size in memory that nothing else needs.
+/// A later allocation evaluates those that keep over twice their size, or any at all when memory runs out.
 std::vector<node_ptr> hoarders(std::vector<node_ptr> steps, std::size_t factor) {
   std::set<const node*> orphans;
   for (const node_ptr& step : steps) find_orphans(*step, orphans);

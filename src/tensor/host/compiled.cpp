@@ -14,6 +14,7 @@
 namespace heddle::detail::fusion {
 namespace {
 
+/// A program is compiled once it has run twice, and for this long in all.
 /// A compiler takes about ten times this, on a core that the program may not be using.
 constexpr double hot_seconds = 0.03;
 

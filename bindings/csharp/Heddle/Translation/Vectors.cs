@@ -4,6 +4,7 @@ using System.Reflection;
 namespace Heddle.Translation;
 
 /// <summary>Vector2, Vector3 and Vector4, whose own IL is written for a CPU's registers.</summary>
+/// <remarks>A lambda has their operators, Dot, Cross, Length, Distance, Normalize, Min, Max and Abs.</remarks>
 internal sealed class Vectors(Translator translator, MethodBase method, Value[] given)
 {
     private readonly Body body = translator.Body;

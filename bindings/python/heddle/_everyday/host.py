@@ -65,7 +65,10 @@ def _alike(model: list[Any] | tuple[Any, ...], items: list[Any]) -> Any:
 
 
 def on_host(function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
-    """Results go to the option `device`, else beside the first tensor, else to the default device."""
+    """Results go to the option `device`, else beside the first tensor, else to the default device.
+
+    A result that is a view of a downloaded copy is read-only, since a write to it couldn't reach the tensor.
+    """
     visit = _Visit(options.pop("device", None) or queue_among((*arguments, *options.values())))
     if getattr(function, "__name__", "") == "shuffle":
         # Shuffling a list moves its items, so it must be the caller's own list.

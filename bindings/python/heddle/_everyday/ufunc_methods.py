@@ -1,4 +1,8 @@
-"""The methods of an element-wise function of two operands, as in `add.at` and `maximum.reduce`."""
+"""The methods of an element-wise function of two operands, as in `add.at` and `maximum.reduce`.
+
+The device runs `outer` of all; `reduce` and `accumulate` of `add`, `multiply`, `minimum`, `maximum`,
+`logical_and` and `logical_or`; and `at` of `add`, `subtract`, `minimum` and `maximum`.
+"""
 
 from __future__ import annotations
 
