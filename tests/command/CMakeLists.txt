@@ -10,6 +10,7 @@ add_executable(command_tests
 target_link_libraries(command_tests PRIVATE heddle_solver fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB GTest::gmock_main)
 target_compile_definitions(command_tests PRIVATE
   HEDDLE_COMMAND_FOLDER="$<TARGET_FILE_DIR:heddle_command>"
+  HEDDLE_STORED_FILES="${PROJECT_SOURCE_DIR}/tests/stored"
   HEDDLE_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 add_dependencies(command_tests heddle_command)
 # Threads that spin while they wait starve each other when tests run side by side.

@@ -35,6 +35,15 @@ TEST(writer, values_read_back_exactly) {
   EXPECT_EQ(read_vector(folder.path("x.mtx"), std::ssize(values)), values);
 }
 
+// Each release has written the solution of a system whose matrix is the identity.
+TEST(writer, the_solution_of_each_release_opens) {
+  for (const char* release : {"0.1", "0.2"}) {
+    EXPECT_EQ(read_vector(fs::path{HEDDLE_STORED_FILES} / release / "solution.mtx", 3),
+              (std::vector{1.0 / 3, -1e100, 5e-100}))
+        << release;
+  }
+}
+
 TEST(writer, checking_leaves_no_trace) {
   const scratch_folder folder;
   check_writable(folder.path("new.mtx"));

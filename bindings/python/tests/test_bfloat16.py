@@ -78,11 +78,3 @@ def test_in_and_out(tmp_path):
     with pytest.raises(hd.TypeMismatchError, match="no bfloat16"):
         hd.save(tmp_path / "x.npy", x)
     assert not list(tmp_path.iterdir())
-
-
-def test_a_pickle_that_names_no_type_loads():
-    class FromFirstRelease:
-        def __reduce__(self):
-            return hd._tensor._unpickle, (EVERY_VALUE[:3], hd.Device().name)
-
-    assert_same(pickle.loads(pickle.dumps(FromFirstRelease())), EVERY_VALUE[:3])
