@@ -22,10 +22,14 @@ build_clients() {
 
 mkdir -p user/src/bin
 for_each_client rust add_program
+# heddle-kernel takes syn from Debian's packages.
+mkdir .cargo
+printf '%s\n' 'source.crates-io.replace-with = "debian"' 'source.debian.directory = "/usr/share/cargo/registry"' >.cargo/config.toml
 
 echo "From a git URL"
 make_repository
-build_clients "heddle = { git = \"$url\" }"
+build_clients "heddle.git = \"$url\"
+heddle-kernel.git = \"$url\""
 rm -rf repository cargo
 libraries=$(echo "$scratch"/user/target/debug/build/heddle-sys-*/out/build/lib)
 check_libraries "$libraries"
@@ -42,15 +46,18 @@ message=$(env -u LD_LIBRARY_PATH "${programs[0]}" 2>&1) && fail "${programs[0]} 
 expect "can't load the runtime" "$message"
 mv spare/* shipped
 for_each_client rust run_program shipped shipped
+run_shipped shipped shipped/client_0_2_rust_kernels
 
 echo "From the packaged crates"
-(cd "$CHECKOUT/bindings/rust" &&
-  cargo package --quiet --workspace --offline --allow-dirty --no-verify --target-dir "$scratch/packed")
+pack() { cargo package --quiet --offline --allow-dirty --no-verify --target-dir "$scratch/packed" "$@"; }
+(cd "$CHECKOUT/bindings/rust" && pack --workspace)
+pack --manifest-path "$CHECKOUT/bindings/rust/heddle-kernel/Cargo.toml"
 mkdir crates
 for crate in packed/package/*.crate; do tar -xf "$crate" -C crates; done
 rm -r packed
 # The patch stands in for a registry, where heddle looks for heddle-sys.
 build_clients "heddle.path = \"$(echo "$scratch"/crates/heddle-[0-9]*)\"
+heddle-kernel.path = \"$(echo "$scratch"/crates/heddle-kernel-*)\"
 [patch.crates-io]
 heddle-sys.path = \"$(echo "$scratch"/crates/heddle-sys-*)\"" --offline
 rm -r crates

@@ -28,3 +28,4 @@ rm -r feed cache app
 check_libraries programs/samples/runtimes/*/native
 run_program samples.cs samples
 for_each_client csharp run_program
+run_shipped programs/0_2_csharp_kernels/runtimes/*/native "$(command -v dotnet)" programs/0_2_csharp_kernels/app.dll

@@ -95,6 +95,15 @@ run_on_each_device() {
   for device in "${devices[@]}"; do HEDDLE_DEVICE=$device run_outside "$@"; done
 }
 
+# run_shipped FOLDER COMMAND...: the command needs a compiler, until its kernels are saved in FOLDER.
+run_shipped() {
+  local bare=(env -u CXX PATH= HEDDLE_DEVICE=threads HEDDLE_CACHE_DIR="$scratch/no-kernels") refusal
+  refusal=$("${bare[@]}" "${@:2}" 2>&1) && fail "${*:2} ran with no compiler and no kernels"
+  expect "Install g++" "$refusal"
+  HEDDLE_DEVICE=threads HEDDLE_SAVE_KERNELS=$1/heddle-kernels "${@:2}"
+  without_checkout "${bare[@]}" "${@:2}" || fail "${*:2} didn't run with its shipped kernels"
+}
+
 # for_each_client LANGUAGE COMMAND...: calls `COMMAND... SOURCE NAME` for that language's clients in every release.
 # NAME, such as 0_1_cpp_heat, is the client's alone.
 for_each_client() {
