@@ -34,7 +34,7 @@ def smooth(i: int, j: int, u: Any, v: Any) -> None:
 
 @hd.kernel
 def hits(i: int, seed: int) -> Any:
-    random = hd.random.Philox(seed, i)
+    random = hd.Philox(seed, i)
     x, y = random.uniform(np.float32), random.uniform(np.float32)
     return x * x + y * y < 1
 

@@ -684,9 +684,9 @@ HEDDLE_C_API heddle_status heddle_tensor_unique(heddle_tensor x, heddle_tensor* 
 HEDDLE_C_API heddle_status heddle_tensor_add_at(heddle_tensor x, const heddle_subscript* subscripts,
                                                 int32_t count, const heddle_operand* value);
 /** How often each integer from zero up occurs in a vector, or the sum of its `weights`, which may be null. It
- * waits for the greatest, since the result has one more element than that, or `least_length`. */
-HEDDLE_C_API heddle_status heddle_tensor_bincount(heddle_tensor x, heddle_tensor weights,
-                                                  int64_t least_length, heddle_tensor* result);
+ * waits for the greatest, since the result has one more element than that, or `min_length`. */
+HEDDLE_C_API heddle_status heddle_tensor_bincount(heddle_tensor x, heddle_tensor weights, int64_t min_length,
+                                                  heddle_tensor* result);
 /** How many elements lie between each two neighbours of `edges`, or the sum of their `weights`, which may be
  * null. The edges never fall, and the last bin has both of its own. Set `evenly_spaced` only for those of
  * linspace. */
@@ -725,12 +725,12 @@ typedef struct heddle_parameter {
 } heddle_parameter;
 
 /** The indices of a loop: in each of one to four dimensions, those from `lower` up to, but not including,
- * `upper`. */
-typedef struct heddle_range {
+ * `upper`. An upper bound below its lower one is refused. */
+typedef struct heddle_box {
   int32_t rank;
   int64_t lower[4];
   int64_t upper[4];
-} heddle_range;
+} heddle_box;
 
 /** The threads of a whole CUDA kernel. */
 typedef struct heddle_grid {
@@ -760,25 +760,25 @@ HEDDLE_C_API heddle_status heddle_kernel_compile(heddle_kernel kernel, heddle_de
 HEDDLE_C_API heddle_status heddle_kernel_launch(heddle_kernel kernel, heddle_queue queue, int64_t n,
                                                 const heddle_argument* arguments, size_t count);
 /** Runs a loop over a range, whose indices the body knows as `i`, `j`, `k` and `l`. */
-HEDDLE_C_API heddle_status heddle_kernel_launch_range(heddle_kernel kernel, heddle_queue queue,
-                                                      const heddle_range* range,
-                                                      const heddle_argument* arguments, size_t count);
+HEDDLE_C_API heddle_status heddle_kernel_launch_box(heddle_kernel kernel, heddle_queue queue,
+                                                    const heddle_box* range, const heddle_argument* arguments,
+                                                    size_t count);
 /** Runs the body once for each team of a range. The body has `team`. A `block_size` of zero lets Heddle
  * choose. */
 HEDDLE_C_API heddle_status heddle_kernel_launch_teams(heddle_kernel kernel, heddle_queue queue,
-                                                      const heddle_range* teams, int32_t block_size,
+                                                      const heddle_box* teams, int32_t block_size,
                                                       size_t scratch_bytes, const heddle_argument* arguments,
                                                       size_t count);
 /** Combines what the body returns for each index, in the same order on every device, into a tensor of no
  * dimensions. The values are converted to `dtype`, if that is a type. */
 HEDDLE_C_API heddle_status heddle_kernel_reduce(heddle_kernel kernel, heddle_queue queue,
-                                                const heddle_range* range, heddle_reduction reduction,
+                                                const heddle_box* range, heddle_reduction reduction,
                                                 heddle_dtype dtype, const heddle_argument* arguments,
                                                 size_t count, heddle_tensor* result);
 /** Adds into the cells, which are the last argument, what the body adds to its last parameter. The sums don't
  * depend on the order or the device. No real term is larger than `largest_term`, which is NaN for none. */
 HEDDLE_C_API heddle_status heddle_kernel_scatter_sum(heddle_kernel kernel, heddle_queue queue,
-                                                     const heddle_range* range, double largest_term,
+                                                     const heddle_box* range, double largest_term,
                                                      const heddle_argument* arguments, size_t count);
 /** Runs a whole CUDA kernel, in the queue's order. */
 HEDDLE_C_API heddle_status heddle_kernel_launch_grid(heddle_kernel kernel, heddle_queue queue,

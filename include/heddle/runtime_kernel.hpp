@@ -31,6 +31,12 @@ struct argument_span;
 
 /// One argument of a launch. It holds a number by value, and refers to anything else, which must last until
 /// the launch returns.
+///
+/// A launch throws `invalid_argument` for a wrong count, or elements that have gaps or are misaligned,
+/// `type_mismatch` for a wrong type or size, or read-only elements for a pointer to non-const,
+/// `not_accessible` for memory out of the device's reach, and `shape_mismatch` for a view of another rank.
+/// A view that the kernel may write can't repeat elements. Arguments that overlap, plain pointers and arrays
+/// of pointers use a second, slower version of the kernel.
 class argument {
  public:
   explicit argument(const detail::texts::erased_argument& erased) : erased_{erased} {}
@@ -41,7 +47,7 @@ class argument {
   argument(S&& elements) {  // NOLINT(bugprone-forwarding-reference-overload)
     erased_.refer_to_storage(elements);
   }
-  /// The same for a tensor.
+  /// The same for a tensor. While a graph uses it, steps that read it aren't fused.
   argument(const tensors::tensor& elements)
       : erased_{.kind = detail::texts::erased_argument::role::tensor, .data = &elements} {}
   /// For a pointer: elements whose number Heddle can't check.
@@ -51,6 +57,7 @@ class argument {
   }
   argument(std::nullptr_t) : argument{static_cast<void*>(nullptr)} {}
   /// A number or a struct, of exactly the parameter's type.
+  /// A complex number or a `bfloat16` will also do for a struct of its size, such as CUDA's `double2`.
   template <class T>
     requires(!detail::storage<T> && !std::is_pointer_v<T>)
   argument(const T& value) {
@@ -84,8 +91,8 @@ struct parameter {
   std::string name;
   std::string declaration;
   tensors::dtype dtype = tensors::dtype::none;  ///< Of the value or the elements. `none` for a struct.
-  bool is_pointer = false;
-  bool is_const = false;  ///< Of the value or the elements.
+  bool is_pointer = false;                      ///< False for a view.
+  bool is_const = false;                        ///< Of the value or the elements.
   bool is_view = false;
   bool is_generic = false;  ///< It says `auto`, and takes its type from the argument.
 };
@@ -112,10 +119,13 @@ class HEDDLE_API text_kernel {
 };
 
 /// A loop whose body is C++20 text, for any device but SYCL's.
+/// Compiled code stays loaded until the process ends. Loading it may make a GPU finish its queued work.
 class HEDDLE_API runtime_kernel : public text_kernel {
  public:
   /// `name` is an identifier, and `parameters` is as in "float a, const float* x, float* y". `body` runs once
   /// for each index `i`, of `n`. `preamble` declares the types and functions that they use.
+  /// A parameter is no reference or array, has no default, and hasn't the name of an index. One named `n`
+  /// hides the count.
   runtime_kernel(std::string_view name, std::string_view parameters, std::string_view body,
                  std::string_view preamble = {}, source_location where = source_location::current());
 
@@ -129,6 +139,9 @@ class HEDDLE_API runtime_kernel : public text_kernel {
 
   /// Combines what the body returns for each index, in the order of `heddle::reduce`. The result has no
   /// dimensions. The values are converted to `type`, if it is given.
+  /// Without it, every path must return the same type, integers are combined in 64 bits, and 16-bit floats
+  /// in `float`. Complex numbers have only `sum` and `prod`. `argmin` and `argmax` give the position in the
+  /// box's index order, or `i` in one dimension. They, `min` and `max` refuse an empty range.
   tensors::tensor reduce(const queue& q, const any_box& range, tensors::reduction how,
                          argument_list arguments, tensors::dtype type = tensors::dtype::none,
                          source_location where = source_location::current()) const;
@@ -146,6 +159,7 @@ class HEDDLE_API runtime_kernel : public text_kernel {
 
   /// `launch` for host arrays of `n` elements, of which index `i` uses only element `i`. Pieces are uploaded,
   /// computed and downloaded at the same time. It has finished on return.
+  /// The arrays' parameters are pointers or `auto`. Using another element is `errc::out_of_bounds`.
   void pipeline(const queue& q, index_t n, argument_list arguments,
                 source_location where = source_location::current()) const;
 

@@ -8,6 +8,7 @@
 #include "heddle/config.hpp"
 #include "heddle/error.hpp"
 #include "heddle/kernel/box.hpp"
+#include "support/strides.hpp"
 
 namespace heddle {
 // Declared again here, so that a plug-in needs none of the public headers that define them.
@@ -88,11 +89,7 @@ struct transfer {
   index_t count() const { return shape().size(); }
   std::size_t bytes() const { return static_cast<std::size_t>(count()) * element_size; }
   bool is_packed(const strided& side) const {
-    auto expected = static_cast<index_t>(element_size);
-    for (int d = max_rank - 1; d >= 0; expected *= extents[d--]) {
-      if (extents[d] > 1 && side.strides[d] != expected) return false;
-    }
-    return true;
+    return lie_side_by_side(max_rank, extents, side.strides, static_cast<index_t>(element_size));
   }
   /// The largest power of two that divides the element's size and every element's address.
   std::size_t common_alignment(bool is_fill) const {

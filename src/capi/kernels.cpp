@@ -88,7 +88,7 @@ std::vector<hd::argument> converted(const heddle_argument* arguments, size_t cou
   return made;
 }
 
-hd::any_box converted(const heddle_range& given) {
+hd::any_box converted(const heddle_box& given) {
   if (given.rank < 1 || given.rank > hd::max_text_rank) refuse_value("rank", given.rank);
   hd::any_box range;
   range.rank = given.rank;
@@ -146,15 +146,15 @@ heddle_status heddle_kernel_launch(heddle_kernel kernel, heddle_queue queue, int
   });
 }
 
-heddle_status heddle_kernel_launch_range(heddle_kernel kernel, heddle_queue queue, const heddle_range* range,
-                                         const heddle_argument* arguments, size_t count) {
+heddle_status heddle_kernel_launch_box(heddle_kernel kernel, heddle_queue queue, const heddle_box* range,
+                                       const heddle_argument* arguments, size_t count) {
   return guard([&] {
     of_kind<hd::runtime_kernel>(kernel).launch(get(queue, "queue"), converted(checked(range, "range")),
                                                converted(arguments, count), nowhere);
   });
 }
 
-heddle_status heddle_kernel_launch_teams(heddle_kernel kernel, heddle_queue queue, const heddle_range* teams,
+heddle_status heddle_kernel_launch_teams(heddle_kernel kernel, heddle_queue queue, const heddle_box* teams,
                                          int32_t block_size, size_t scratch_bytes,
                                          const heddle_argument* arguments, size_t count) {
   return guard([&] {
@@ -164,7 +164,7 @@ heddle_status heddle_kernel_launch_teams(heddle_kernel kernel, heddle_queue queu
   });
 }
 
-heddle_status heddle_kernel_reduce(heddle_kernel kernel, heddle_queue queue, const heddle_range* range,
+heddle_status heddle_kernel_reduce(heddle_kernel kernel, heddle_queue queue, const heddle_box* range,
                                    heddle_reduction reduction, heddle_dtype dtype,
                                    const heddle_argument* arguments, size_t count, heddle_tensor* result) {
   return produce(result, "result", [&] {
@@ -175,7 +175,7 @@ heddle_status heddle_kernel_reduce(heddle_kernel kernel, heddle_queue queue, con
   });
 }
 
-heddle_status heddle_kernel_scatter_sum(heddle_kernel kernel, heddle_queue queue, const heddle_range* range,
+heddle_status heddle_kernel_scatter_sum(heddle_kernel kernel, heddle_queue queue, const heddle_box* range,
                                         double largest_term, const heddle_argument* arguments, size_t count) {
   return guard([&] {
     of_kind<hd::runtime_kernel>(kernel).scatter_sum(

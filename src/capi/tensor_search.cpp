@@ -52,10 +52,10 @@ heddle_status heddle_tensor_add_at(heddle_tensor x, const heddle_subscript* subs
   });
 }
 
-heddle_status heddle_tensor_bincount(heddle_tensor x, heddle_tensor weights, int64_t least_length,
+heddle_status heddle_tensor_bincount(heddle_tensor x, heddle_tensor weights, int64_t min_length,
                                      heddle_tensor* result) {
   return produce(result, "result",
-                 [&] { return tensors::bincount(get(x, "x"), if_given(weights), least_length); });
+                 [&] { return tensors::bincount(get(x, "x"), if_given(weights), min_length); });
 }
 
 heddle_status heddle_tensor_histogram(heddle_tensor x, heddle_tensor edges, heddle_tensor weights,

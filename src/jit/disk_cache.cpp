@@ -1,9 +1,7 @@
 #include "jit/disk_cache.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
-#include <limits>
 #include <utility>
 
 #include "heddle/error.hpp"
@@ -11,6 +9,7 @@
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "support/formatted.hpp"
+#include "support/sizes.hpp"
 
 namespace heddle::detail::jit {
 namespace {
@@ -20,15 +19,7 @@ constexpr std::uint64_t default_limit = std::uint64_t{256} << 20;
 std::uint64_t size_limit() {
   const std::string_view text = os::environment("HEDDLE_CACHE_SIZE");
   if (text.empty()) return default_limit;
-  std::uint64_t number = 0;
-  const auto [end, status] = std::from_chars(text.begin(), text.end(), number);
-  const std::string_view unit{end, text.end()};
-  int shift = 0;
-  for (const std::string_view known : {"", "K", "M", "G"}) {
-    const bool fits = number <= std::numeric_limits<std::uint64_t>::max() >> shift;
-    if (status == std::errc{} && unit == known && fits) return number << shift;
-    shift += 10;
-  }
+  if (const auto size = parse_size(text)) return *size;
   throw error{errc::invalid_argument, formatted("HEDDLE_CACHE_SIZE is \"{}\", which is not a size", text),
               "Write a number of bytes, or one such as 500K, 64M or 2G. 0 turns the cache off."};
 }

@@ -8,18 +8,14 @@
 #include "heddle/copy.hpp"
 #include "heddle/pointer.hpp"
 #include "support/formatted.hpp"
+#include "support/strides.hpp"
 
 namespace heddle::detail {
 namespace {
 
 bool is_packed(const region& elements) {
-  auto stride = static_cast<index_t>(elements.element_size);
-  for (int k = 0; k < elements.rank; ++k) {
-    const int d = elements.is_column_major ? k : elements.rank - 1 - k;
-    if (elements.extents[d] > 1 && elements.strides[d] != stride) return false;
-    stride *= elements.extents[d];
-  }
-  return true;
+  return lie_side_by_side(elements.rank, elements.extents, elements.strides,
+                          static_cast<index_t>(elements.element_size), elements.is_column_major);
 }
 
 /// Unified memory is not: a network card can't follow its pages.

@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "support/formatted.hpp"
+#include "support/strides.hpp"
 #include "tensor/rules.hpp"
 
 namespace heddle::tensors {
@@ -66,10 +67,7 @@ dims packed_strides(const dims& shape) {
 }
 
 bool is_packed(const dims& shape, const dims& strides) {
-  bool packed = true;
-  index_t step = 1;
-  for (int d = shape.size() - 1; d >= 0; step *= shape[d--]) packed &= shape[d] == 1 || strides[d] == step;
-  return packed || step == 0;
+  return lie_side_by_side(shape.size(), shape, strides, 1);
 }
 
 dims broadcast_strides(const dims& shape, const dims& strides, const dims& to) {

@@ -12,6 +12,7 @@
 #include "core/queue/queue_state.hpp"
 #include "heddle/detail/tables.hpp"
 #include "support/formatted.hpp"
+#include "support/strides.hpp"
 
 namespace heddle::detail::texts {
 namespace {
@@ -30,14 +31,6 @@ bool suits(dtype given, const type_facts& wanted) {
   const bool may_be_struct = row_of(given).family == family::complex || given == dtype::bfloat16;
   return given == type_of(wanted) ||
          (type_of(wanted) == dtype::none && may_be_struct && size_of(given) == wanted.size);
-}
-
-bool has_gaps(const tensors::layout& elements) {
-  index_t packed = 1;
-  for (int d = elements.strides.size() - 1; d >= 0; packed *= elements.shape[d--]) {
-    if (elements.shape[d] > 1 && elements.strides[d] != packed) return true;
-  }
-  return false;
 }
 
 std::uintptr_t address_of(const erased_argument& given) {
@@ -144,12 +137,13 @@ void call::borrow_tensors() {
     arguments_ = {replaced_};
     const tensors::layout& elements = loans_.emplace_back(tensors::lend(whole)).elements;
     const std::size_t size = size_of(elements.dtype);
-    erased_argument lent{.kind = elements.read_only ? role::in : role::inout,
-                         .type = elements.dtype,
-                         .has_gaps = whole.size() > 0 && has_gaps(elements),
-                         .data = elements.data,
-                         .bytes = static_cast<std::size_t>(whole.size()) * size,
-                         .element_size = size};
+    erased_argument lent{
+        .kind = elements.read_only ? role::in : role::inout,
+        .type = elements.dtype,
+        .has_gaps = !lie_side_by_side(elements.shape.size(), elements.shape, elements.strides, 1),
+        .data = elements.data,
+        .bytes = static_cast<std::size_t>(whole.size()) * size,
+        .element_size = size};
     require_rank(k, whole.rank());
     if (whole.rank() <= max_text_rank) {
       lent.bounds.rank = whole.rank();

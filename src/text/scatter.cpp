@@ -20,7 +20,7 @@ index_t count_of(const erased_argument& cells) {
   return static_cast<index_t>(cells.bytes / size_of(cells.type));
 }
 
-/// The bytes of a cell in a team's scratch memory: see `scratch_sums`.
+/// The bytes of a cell in a team's scratch memory.
 std::size_t scratch_size_of(dtype type) {
   return size_of(type) + (row_of(type).family == family::real ? 4 : 0);
 }

@@ -238,14 +238,14 @@ void arguments_test::check_kernels() {
   CHECK(kernel_get_parameters, loop, 1, out + 1, out);
   CHECK(kernel_compile, loop, device);
   CHECK(kernel_launch, loop, q, count(1), &on_device, count(1));
-  const heddle_range range{2, {0, -1}, {1, 0}};
+  const heddle_box range{2, {0, -1}, {1, 0}};
   heddle_kernel term = own(ask<heddle_kernel>(heddle_kernel_create, "term", "int* x", "return x[i];", ""),
                            heddle_kernel_release);
   heddle_kernel in_teams = own(
       ask<heddle_kernel>(heddle_kernel_create, "in_teams", "int* x", "team.single([=] { x[i] = 1; });", ""),
       heddle_kernel_release);
   CHECK_NEW(kernel, kernel_unchecked, loop);
-  CHECK(kernel_launch_range, loop, q, &range, &on_device, count(1));
+  CHECK(kernel_launch_box, loop, q, &range, &on_device, count(1));
   CHECK(kernel_launch_teams, in_teams, q, &range, count(0), count(0), &on_device, count(1));
   CHECK_NEW(tensor, kernel_reduce, term, q, &range, one_of(0), one_of(0), &on_device, count(1));
   heddle_kernel deposit =

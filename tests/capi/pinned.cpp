@@ -110,10 +110,10 @@ PIN_FIELD(heddle_parameter, dtype, 16, heddle_dtype);
 PIN_FIELD(heddle_parameter, is_pointer, 20, int32_t);
 PIN_FIELD(heddle_parameter, is_const, 24, int32_t);
 
-PIN_STRUCT(heddle_range, 72);
-PIN_FIELD(heddle_range, rank, 0, int32_t);
-PIN_FIELD(heddle_range, lower, 8, int64_t[4]);
-PIN_FIELD(heddle_range, upper, 40, int64_t[4]);
+PIN_STRUCT(heddle_box, 72);
+PIN_FIELD(heddle_box, rank, 0, int32_t);
+PIN_FIELD(heddle_box, lower, 8, int64_t[4]);
+PIN_FIELD(heddle_box, upper, 40, int64_t[4]);
 
 PIN_STRUCT(heddle_grid, 48);
 PIN_FIELD(heddle_grid, blocks, 0, int64_t[3]);
@@ -262,13 +262,13 @@ PIN_FUNCTION(heddle_kernel_compile, int32_t(heddle_kernel, heddle_device));
 PIN_FUNCTION(heddle_kernel_launch,
              int32_t(heddle_kernel, heddle_queue, int64_t, const heddle_argument*, size_t));
 PIN_FUNCTION(heddle_kernel_unchecked, int32_t(heddle_kernel, heddle_kernel*));
-PIN_FUNCTION(heddle_kernel_launch_range,
-             int32_t(heddle_kernel, heddle_queue, const heddle_range*, const heddle_argument*, size_t));
-PIN_FUNCTION(heddle_kernel_launch_teams, int32_t(heddle_kernel, heddle_queue, const heddle_range*, int32_t,
+PIN_FUNCTION(heddle_kernel_launch_box,
+             int32_t(heddle_kernel, heddle_queue, const heddle_box*, const heddle_argument*, size_t));
+PIN_FUNCTION(heddle_kernel_launch_teams, int32_t(heddle_kernel, heddle_queue, const heddle_box*, int32_t,
                                                  size_t, const heddle_argument*, size_t));
-PIN_FUNCTION(heddle_kernel_scatter_sum, int32_t(heddle_kernel, heddle_queue, const heddle_range*, double,
-                                                const heddle_argument*, size_t));
-PIN_FUNCTION(heddle_kernel_reduce, int32_t(heddle_kernel, heddle_queue, const heddle_range*, int32_t, int32_t,
+PIN_FUNCTION(heddle_kernel_scatter_sum,
+             int32_t(heddle_kernel, heddle_queue, const heddle_box*, double, const heddle_argument*, size_t));
+PIN_FUNCTION(heddle_kernel_reduce, int32_t(heddle_kernel, heddle_queue, const heddle_box*, int32_t, int32_t,
                                            const heddle_argument*, size_t, heddle_tensor*));
 PIN_FUNCTION(heddle_kernel_launch_grid,
              int32_t(heddle_kernel, heddle_queue, const heddle_grid*, const heddle_argument*, size_t));

@@ -124,6 +124,7 @@ TEST_F(cache, drops_what_was_used_longest_ago) {
   EXPECT_EQ(entries().size(), 2);
   EXPECT_EQ(limited(1), 0);
   EXPECT_EQ(compilations(1, "HEDDLE_CACHE_SIZE", "0"), 1);
+  EXPECT_EQ(compilations(1, "HEDDLE_CACHE_SIZE", "512MiB"), 0);
   finish(start([] {
     for (const char* size : {"lots", "-1", "5X", "99999999999999G"}) {
       setenv("HEDDLE_CACHE_SIZE", size, 1);

@@ -16,14 +16,13 @@ public readonly unsafe struct Box
     private Box(ReadOnlySpan<long> lower, ReadOnlySpan<long> upper)
     {
         ArgumentOutOfRangeException.ThrowIfGreaterThan(upper.Length, MostDimensions);
-        ArgumentOutOfRangeException.ThrowIfNotEqual(lower.Length, upper.Length);
-        var range = new heddle_range { rank = upper.Length };
+        var range = new heddle_box { rank = upper.Length };
         lower.CopyTo(new Span<long>(range.lower, MostDimensions));
         upper.CopyTo(new Span<long>(range.upper, MostDimensions));
         Range = range;
     }
 
-    internal heddle_range Range { get; }
+    internal heddle_box Range { get; }
 
     private static ReadOnlySpan<long> Origin => [0, 0, 0, 0];
 
@@ -31,7 +30,18 @@ public readonly unsafe struct Box
     public static implicit operator Box(long count) => new(count);
 
     /// <summary>The indices from <paramref name="lower"/> up to, but not including, <paramref name="upper"/>.</summary>
-    public static Box Between(ReadOnlySpan<long> lower, ReadOnlySpan<long> upper) => new(lower, upper);
+    /// <remarks>It is empty where an upper bound is below its lower one.</remarks>
+    public static Box Between(ReadOnlySpan<long> lower, ReadOnlySpan<long> upper)
+    {
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(upper.Length, MostDimensions);
+        ArgumentOutOfRangeException.ThrowIfNotEqual(lower.Length, upper.Length);
+        Span<long> ends = stackalloc long[upper.Length];
+        for (int d = 0; d < ends.Length; d++)
+        {
+            ends[d] = Math.Max(lower[d], upper[d]);
+        }
+        return new(lower, ends);
+    }
 }
 
 /// <summary>The teams of a launch.</summary>

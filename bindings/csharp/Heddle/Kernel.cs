@@ -112,7 +112,7 @@ public sealed unsafe class Kernel : IDisposable
     internal readonly struct BoxLoop(Box box) : IRunner
     {
         public ErrorCode Run(KernelHandle kernel, QueueHandle queue, ReadOnlySpan<heddle_argument> arguments) =>
-            heddle_kernel_launch_range(kernel, queue, [box.Range], arguments, (nuint)arguments.Length);
+            heddle_kernel_launch_box(kernel, queue, [box.Range], arguments, (nuint)arguments.Length);
     }
 
     internal readonly struct TeamLoop(Teams teams) : IRunner
@@ -165,7 +165,7 @@ public sealed record Parameter
     /// <summary>Its text.</summary>
     public string Declaration { get; }
 
-    /// <summary>The type of the value or the elements, or <see cref="DType.None"/> for a struct.</summary>
+    /// <summary>The type of the value or the elements, or <see cref="DType.None"/> for a struct or <c>auto</c>.</summary>
     public DType DType { get; }
 
     /// <summary>Whether it takes elements, and not one value.</summary>

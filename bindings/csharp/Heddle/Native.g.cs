@@ -592,9 +592,9 @@ internal static unsafe partial class Native
     }
 
     /// <summary>The indices of a loop: in each of one to four dimensions, those from <c>lower</c> up to, but
-    /// not including, <c>upper</c>.</summary>
+    /// not including, <c>upper</c>. An upper bound below its lower one is refused.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal struct heddle_range
+    internal struct heddle_box
     {
         public int rank;
         public fixed long lower[4];
@@ -1371,12 +1371,12 @@ internal static unsafe partial class Native
 
     /// <summary>How often each integer from zero up occurs in a vector, or the sum of its <c>weights</c>,
     /// which may be null. It waits for the greatest, since the result has one more element than that, or
-    /// <c>least_length</c>.</summary>
+    /// <c>min_length</c>.</summary>
     [LibraryImport(Library)]
     internal static partial ErrorCode heddle_tensor_bincount(
         TensorHandle x,
         TensorHandle weights,
-        long least_length,
+        long min_length,
         out TensorHandle result);
 
     /// <summary>How many elements lie between each two neighbours of <c>edges</c>, or the sum of their
@@ -1443,10 +1443,10 @@ internal static unsafe partial class Native
     /// <summary>Runs a loop over a range, whose indices the body knows as <c>i</c>, <c>j</c>, <c>k</c> and
     /// <c>l</c>.</summary>
     [LibraryImport(Library)]
-    internal static partial ErrorCode heddle_kernel_launch_range(
+    internal static partial ErrorCode heddle_kernel_launch_box(
         KernelHandle kernel,
         QueueHandle queue,
-        ReadOnlySpan<heddle_range> range,
+        ReadOnlySpan<heddle_box> range,
         ReadOnlySpan<heddle_argument> arguments,
         nuint count);
 
@@ -1456,7 +1456,7 @@ internal static unsafe partial class Native
     internal static partial ErrorCode heddle_kernel_launch_teams(
         KernelHandle kernel,
         QueueHandle queue,
-        ReadOnlySpan<heddle_range> teams,
+        ReadOnlySpan<heddle_box> teams,
         int block_size,
         nuint scratch_bytes,
         ReadOnlySpan<heddle_argument> arguments,
@@ -1468,7 +1468,7 @@ internal static unsafe partial class Native
     internal static partial ErrorCode heddle_kernel_reduce(
         KernelHandle kernel,
         QueueHandle queue,
-        ReadOnlySpan<heddle_range> range,
+        ReadOnlySpan<heddle_box> range,
         Reduction reduction,
         DType dtype,
         ReadOnlySpan<heddle_argument> arguments,
@@ -1482,7 +1482,7 @@ internal static unsafe partial class Native
     internal static partial ErrorCode heddle_kernel_scatter_sum(
         KernelHandle kernel,
         QueueHandle queue,
-        ReadOnlySpan<heddle_range> range,
+        ReadOnlySpan<heddle_box> range,
         double largest_term,
         ReadOnlySpan<heddle_argument> arguments,
         nuint count);

@@ -20,6 +20,7 @@ public static class KernelTests
         using Tensor u = Tensor.From([0, 0, 0, 0, 0, 0], queue).Reshape([2, 3]);
         using var number = new Kernel("number", "auto u", "u(i, j) = 10 * i + j + 1;");
         queue.Launch(number, Box.Between([0, 1], [2, 2]), u[.., 1..]);
+        queue.Launch(number, Box.Between([0, 1], [2, 0]), u); // empty
         Same([0, 0, 2, 0, 0, 12], u.ToArray<int>());
         Fails(ErrorCode.OutOfBounds, () => queue.Launch(number, new Box(3, 3), u));
 

@@ -32,6 +32,7 @@ from heddle._functions import *  # type: ignore[assignment]
 from heddle._graphs import *
 from heddle._kernels import *
 from heddle._patterns import *
+from heddle._philox import *
 from heddle._rearranging import *
 from heddle._runtime import *
 from heddle._searching import *

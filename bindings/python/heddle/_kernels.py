@@ -178,10 +178,7 @@ class Kernel(_Compiled):
         bytes or a ctypes structure.
         """
         queue, packed = self._prepared(arguments, device, " after the count of indices")
-        if isinstance(indices, range | tuple | list):
-            _core.kernel_launch_range(self._handle, queue, indices, packed)
-        else:
-            _core.kernel_launch(self._handle, queue, indices, packed)
+        _core.kernel_launch_box(self._handle, queue, indices, packed)
 
     def launch_teams(
         self,

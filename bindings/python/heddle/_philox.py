@@ -8,6 +8,8 @@ from numpy.typing import DTypeLike
 
 from heddle._errors import ArgumentError, TypeMismatchError
 
+__all__ = ["Philox"]
+
 _WORD = 2**32
 
 

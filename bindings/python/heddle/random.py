@@ -5,11 +5,10 @@ The other names of numpy.random, such as `default_rng`, draw NumPy's own numbers
 
 from heddle._everyday import borrowed as _borrowed
 from heddle._everyday.draws import normal, uniform
-from heddle._philox import Philox
 from heddle._random import integers
 
-__all__ = ["Philox", "integers", "normal", "uniform"]
+__all__ = ["integers", "normal", "uniform"]
 
-Philox.__module__ = integers.__module__ = normal.__module__ = uniform.__module__ = __name__
+integers.__module__ = normal.__module__ = uniform.__module__ = __name__
 
 __getattr__ = _borrowed.names_from(__name__)

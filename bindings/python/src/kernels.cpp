@@ -54,12 +54,12 @@ nb::object first_queue(handle values) {
 
 }  // namespace
 
-heddle_range indices_of(handle given) {
+heddle_box indices_of(handle given) {
   // Making these names at each launch would take longer than all the rest.
   static const handle start = PyUnicode_InternFromString("start");
   static const handle stop = PyUnicode_InternFromString("stop");
   static const handle step = PyUnicode_InternFromString("step");
-  heddle_range made{};
+  heddle_box made{};
   const auto add = [&](handle axis) {
     const int d = made.rank++;
     if (d >= std::ssize(made.lower))
@@ -100,18 +100,14 @@ void define_kernels(nb::module_& module) {
     }
     return all;
   });
-  define(module, "kernel_launch", [](handle kernel, handle queue, handle n, const nb::list& given) {
-    launch(heddle_kernel_launch, kernel, queue, integer_of(n), given);
+  define(module, "kernel_launch_box", [](handle kernel, handle queue, handle indices, const nb::list& given) {
+    const heddle_box range = indices_of(indices);
+    launch(heddle_kernel_launch_box, kernel, queue, &range, given);
   });
-  define(module, "kernel_launch_range",
-         [](handle kernel, handle queue, handle indices, const nb::list& given) {
-           const heddle_range range = indices_of(indices);
-           launch(heddle_kernel_launch_range, kernel, queue, &range, given);
-         });
   define(module, "kernel_launch_teams",
          [](handle kernel, handle queue, handle indices, handle block_size, handle scratch_bytes,
             const nb::list& given) {
-           const heddle_range range = indices_of(indices);
+           const heddle_box range = indices_of(indices);
            const arguments all{given};
            call(heddle_kernel_launch_teams, from_python<heddle_kernel>(kernel),
                 from_python<heddle_queue>(queue), &range, from_python<std::int32_t>(block_size),
@@ -120,7 +116,7 @@ void define_kernels(nb::module_& module) {
   define(module, "kernel_reduce",
          [](handle kernel, handle queue, handle indices, heddle_reduction how, heddle_dtype dtype,
             const nb::list& given) {
-           const heddle_range range = indices_of(indices);
+           const heddle_box range = indices_of(indices);
            const arguments all{given};
            return to_python(result_of(heddle_kernel_reduce, from_python<heddle_kernel>(kernel),
                                       from_python<heddle_queue>(queue), &range, how, dtype, all.values.data(),

@@ -6,7 +6,7 @@
 namespace heddle::python {
 
 /// A count, a range, or a tuple or list of those.
-heddle_range indices_of(nb::handle given);
+heddle_box indices_of(nb::handle given);
 
 void define_translated(nb::module_& module);
 

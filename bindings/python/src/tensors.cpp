@@ -167,9 +167,8 @@ void define_rearranging(nb::module_& module) {
 heddle_tensor tensor_or_null(handle object) { return object.is_none() ? nullptr : tensor_of(object); }
 
 void define_searching(nb::module_& module) {
-  define(module, "bincount", [](handle x, handle weights, handle least_length) {
-    return tensor_from(heddle_tensor_bincount, tensor_of(x), tensor_or_null(weights),
-                       integer_of(least_length));
+  define(module, "bincount", [](handle x, handle weights, handle min_length) {
+    return tensor_from(heddle_tensor_bincount, tensor_of(x), tensor_or_null(weights), integer_of(min_length));
   });
   define(module, "histogram", [](handle x, handle edges, handle weights, bool evenly_spaced) {
     return tensor_from(heddle_tensor_histogram, tensor_of(x), tensor_of(edges), tensor_or_null(weights),

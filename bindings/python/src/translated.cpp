@@ -132,13 +132,13 @@ own_queue first_queue(const nb::tuple& given, const nb::tuple& passed, const std
 
 /// `how` is the kind of launch, and `option` its reduction, scratch bytes or largest term.
 nb::object launch(heddle_kernel text, heddle_queue on, std::string_view how, handle option,
-                  const heddle_range& range, const std::vector<heddle_argument>& all) {
+                  const heddle_box& range, const std::vector<heddle_argument>& all) {
   if (how == "reduce") {
     return to_python(result_of(heddle_kernel_reduce, text, on, &range, from_python<heddle_reduction>(option),
                                HEDDLE_DTYPE_NONE, all.data(), all.size()));
   }
   if (how == "for_each") {
-    call(heddle_kernel_launch_range, text, on, &range, all.data(), all.size());
+    call(heddle_kernel_launch_box, text, on, &range, all.data(), all.size());
   } else if (how == "scatter_sum") {
     call(heddle_kernel_scatter_sum, text, on, &range, real_of(option), all.data(), all.size());
   } else {
@@ -152,7 +152,7 @@ nb::object launch(heddle_kernel text, heddle_queue on, std::string_view how, han
 /// count of scratch bytes. `queue_for(device)` is asked where `device` isn't None, or there is no tensor.
 nb::object run_translated(const nb::tuple& versions, const char* how, handle option, handle indices,
                           const nb::tuple& given, handle device, handle queue_for) {
-  const heddle_range range = indices_of(indices);
+  const heddle_box range = indices_of(indices);
   const nb::bytes signature = signature_of(given);
   std::vector<nb::object> found;
   for (const handle version : versions) {

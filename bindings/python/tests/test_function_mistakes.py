@@ -76,7 +76,7 @@ def test_what_cant_be_translated(tmp_path, body, words):
         ("for_each_team", "for j in team.range(3):\n  break", "no order"),
         (
             "for_each_team",
-            "r = hd.random.Philox(1)\nfor j in team.range(3):\n  r.bits()",
+            "r = hd.Philox(1)\nfor j in team.range(3):\n  r.bits()",
             "share a generator",
         ),
         ("scatter_sum", "k[i] = 1", r"only \+="),

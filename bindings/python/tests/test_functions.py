@@ -286,17 +286,17 @@ def test_a_scatter_sum_is_exact():
 
 
 def test_random_numbers():
-    assert hd.random.Philox(0).bits() == 0x6627E8D5  # Random123's known answer
+    assert hd.Philox(0).bits() == 0x6627E8D5  # Random123's known answer
 
     @agrees(30, np.zeros((30, 5)), 2**64 - 5)
     def _(i, out, seed):
-        random = hd.random.Philox(seed, i - 3, position=i)
+        random = hd.Philox(seed, i - 3, position=i)
         out[i] = random.uniform(), random.uniform(np.float32), random.bits(), random.integer(-3, 7), 0
         out[i, 4] = random.integer(3 << 40)
 
     @agrees(30, np.zeros(30), np.zeros(30, np.float32), compare=lambda *x: assert_close(*x, scale=4))
     def _(i, long, short):
-        random = hd.random.Philox(1, i)
+        random = hd.Philox(1, i)
         long[i], short[i] = random.normal(), random.normal(short.dtype)
 
 

@@ -47,7 +47,7 @@ def test_a_released_loan_gives_no_address():
 
 
 def test_random_shows_only_its_functions():
-    assert [name for name in dir(hd.random) if name[0] != "_"] == ["Philox", "integers", "normal", "uniform"]
+    assert [name for name in dir(hd.random) if name[0] != "_"] == ["integers", "normal", "uniform"]
 
 
 @pytest.mark.parametrize("record", [hd.Backend, hd.DeviceInfo, hd.Parameter, hd.PoolStatistics])

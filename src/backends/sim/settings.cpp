@@ -1,6 +1,5 @@
 #include "backends/sim/settings.hpp"
 
-#include <charconv>
 #include <limits>
 #include <optional>
 #include <random>
@@ -9,6 +8,7 @@
 #include "heddle/sim.hpp"
 #include "os/process.hpp"
 #include "support/formatted.hpp"
+#include "support/sizes.hpp"
 
 namespace heddle::detail::sim {
 namespace {
@@ -21,24 +21,13 @@ struct variable {
   bool has_units = false;
 };
 
-/// The power of two that a suffix such as "M" or "MiB" stands for.
-std::optional<unsigned> unit_shift(std::string_view suffix) {
-  if (suffix.empty()) return 0;
-  const std::size_t unit = std::string_view{"KMGT"}.find(suffix.front());
-  if (unit == std::string_view::npos || (suffix.size() > 1 && suffix.substr(1) != "iB")) return std::nullopt;
-  return 10 * (unit + 1);
-}
-
 std::optional<std::uint64_t> read(const variable& wanted, std::string& complaint) {
   const std::string_view text = os::environment(wanted.name);
   if (text.empty()) return std::nullopt;
-  std::uint64_t number = 0;
-  const auto [stop, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const std::optional<unsigned> shift = unit_shift({stop, text.data() + text.size()});
-  if (problem == std::errc{} && shift && (wanted.has_units || *shift == 0) &&
-      number <= wanted.most >> *shift && number << *shift >= wanted.least) {
-    return number << *shift;
-  }
+  const bool has_unit = text.find_first_not_of("0123456789") != std::string_view::npos;
+  const std::optional<std::uint64_t> number = parse_size(text);
+  if (number && (wanted.has_units || !has_unit) && *number >= wanted.least && *number <= wanted.most)
+    return number;
   complaint = formatted("{} is \"{}\", and must be {}", wanted.name, text, wanted.expected);
   return std::nullopt;
 }

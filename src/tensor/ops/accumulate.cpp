@@ -113,17 +113,17 @@ void add_at(const tensor& x, std::span<const subscript> at, const operand& value
                plus_sums(make_gather(target, chosen.offsets()), sums), scattering::distinct);
 }
 
-tensor bincount(const tensor& x, const tensor& weights, index_t least_length) {
+tensor bincount(const tensor& x, const tensor& weights, index_t min_length) {
   require_vector(x, "what bincount counts");
   if (!is_integer(x.dtype()) && x.dtype() != dtype::boolean)
     throw error{errc::type_mismatch, formatted("bincount counts integers, not {}", to_string(x.dtype()))};
-  if (least_length < 0) throw error{errc::invalid_argument, formatted("a length can't be {}", least_length)};
+  if (min_length < 0) throw error{errc::invalid_argument, formatted("a length can't be {}", min_length)};
   tensor local = weights_for(x, weights);
   if (local.valid() && is_complex(local.dtype()))
     throw error{errc::type_mismatch, "bincount's weights must be real"};
 
   detail::require_not_capturing(x.queue(), "find the length of bincount's result", {});
-  index_t length = least_length;
+  index_t length = min_length;
   if (x.size() > 0) {
     // As a uint64, a negative number is greater than any other, so one reduction finds both.
     const auto greatest = item(max(astype(x, dtype::uint64))).as<std::uint64_t>();

@@ -40,7 +40,7 @@ _ARRAY_METHODS = ("sum", "prod", "mean", "min", "max", "any", "all", "dot", "cop
 _ADVICE = {
     "print": "To look inside a kernel, call its function from Python.",
     "partial": "Use a lambda.",
-    "random": "For random numbers, use heddle.random.Philox.",
+    "random": "For random numbers, use heddle.Philox.",
 }
 _Parameter = inspect.Parameter
 

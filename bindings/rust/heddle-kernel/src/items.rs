@@ -140,7 +140,7 @@ fn indices(body: &mut Body, item: &ItemFn, first: Option<&PatType>) -> Result<us
 }
 
 fn are_cells(sort: &Type) -> bool {
-    matches!(sort, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Cells"))
+    matches!(sort, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "ScatterView"))
 }
 
 /// A kernel's parameters after the index, as C++ and a launch have them.

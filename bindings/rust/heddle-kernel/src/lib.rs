@@ -56,13 +56,17 @@ fn beside<Item: Parse>(
 /// Makes a function the body of a loop. Its first parameter is the index: `i: usize`, or `[i, j]: [usize; 2]`.
 ///
 /// `name::for_each` launches it. A function that returns a number has `name::reduce`, and one whose last
-/// parameter is `&mut Cells` has `name::scatter_sum`.
+/// parameter is `&mut ScatterView` has `name::scatter_sum`.
+///
+/// In a kernel, `Complex<T>` has the operators, `==`, `re`, `im`, `new`, `from_polar`, `conj`, `norm`,
+/// `norm_sqr`, `arg`, `exp`, `ln`, `sqrt` and `powi`. A reduction of complex numbers is a sum or a product.
 #[proc_macro_attribute]
 pub fn kernel(options: TokenStream, item: TokenStream) -> TokenStream {
     beside(options, item, items::kernel)
 }
 
-/// Lets kernels call a function.
+/// Lets kernels call a function. It may take `&` and `&mut`.
+/// It can't be generic, be a method or call itself.
 #[proc_macro_attribute]
 pub fn function(options: TokenStream, item: TokenStream) -> TokenStream {
     beside(options, item, items::function)

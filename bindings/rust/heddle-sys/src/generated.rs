@@ -413,10 +413,10 @@ pub struct heddle_parameter {
 }
 
 /// The indices of a loop: in each of one to four dimensions, those from `lower` up to, but not including,
-/// `upper`.
+/// `upper`. An upper bound below its lower one is refused.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct heddle_range {
+pub struct heddle_box {
     pub rank: i32,
     pub lower: [i64; 4],
     pub upper: [i64; 4],
@@ -929,11 +929,11 @@ functions! {
         count: i32,
         value: *const heddle_operand) -> heddle_status;
     /// How often each integer from zero up occurs in a vector, or the sum of its `weights`, which may be
-    /// null. It waits for the greatest, since the result has one more element than that, or `least_length`.
+    /// null. It waits for the greatest, since the result has one more element than that, or `min_length`.
     fn heddle_tensor_bincount(
         x: heddle_tensor,
         weights: heddle_tensor,
-        least_length: i64,
+        min_length: i64,
         result: *mut heddle_tensor) -> heddle_status;
     /// How many elements lie between each two neighbours of `edges`, or the sum of their `weights`, which may
     /// be null. The edges never fall, and the last bin has both of its own. Set `evenly_spaced` only for
@@ -978,10 +978,10 @@ functions! {
         arguments: *const heddle_argument,
         count: usize) -> heddle_status;
     /// Runs a loop over a range, whose indices the body knows as `i`, `j`, `k` and `l`.
-    fn heddle_kernel_launch_range(
+    fn heddle_kernel_launch_box(
         kernel: heddle_kernel,
         queue: heddle_queue,
-        range: *const heddle_range,
+        range: *const heddle_box,
         arguments: *const heddle_argument,
         count: usize) -> heddle_status;
     /// Runs the body once for each team of a range. The body has `team`. A `block_size` of zero lets Heddle
@@ -989,7 +989,7 @@ functions! {
     fn heddle_kernel_launch_teams(
         kernel: heddle_kernel,
         queue: heddle_queue,
-        teams: *const heddle_range,
+        teams: *const heddle_box,
         block_size: i32,
         scratch_bytes: usize,
         arguments: *const heddle_argument,
@@ -999,7 +999,7 @@ functions! {
     fn heddle_kernel_reduce(
         kernel: heddle_kernel,
         queue: heddle_queue,
-        range: *const heddle_range,
+        range: *const heddle_box,
         reduction: heddle_reduction,
         dtype: heddle_dtype,
         arguments: *const heddle_argument,
@@ -1011,7 +1011,7 @@ functions! {
     fn heddle_kernel_scatter_sum(
         kernel: heddle_kernel,
         queue: heddle_queue,
-        range: *const heddle_range,
+        range: *const heddle_box,
         largest_term: f64,
         arguments: *const heddle_argument,
         count: usize) -> heddle_status;

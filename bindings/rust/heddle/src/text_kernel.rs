@@ -166,7 +166,7 @@ impl Kernel {
     ) -> Result<()> {
         let (kernel, range) = (self.0.raw(), indices.to_raw()?);
         add_launch(queue, arguments, |queue, all, count| unsafe {
-            sys::heddle_kernel_launch_range(kernel, queue, &range, all, count)
+            sys::heddle_kernel_launch_box(kernel, queue, &range, all, count)
         })
     }
 

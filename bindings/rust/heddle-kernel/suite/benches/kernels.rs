@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use heddle::kernel::{Cells, Input, Output, Philox, View};
+use heddle::kernel::{Input, Output, Philox, ScatterView, View};
 use heddle::{Buffer, Device, Kernel, MemoryKind, Policy, Queue, Reduction, Result};
 use heddle_kernel::kernel;
 
@@ -21,7 +21,7 @@ fn hits(i: usize) -> bool {
 }
 
 #[kernel]
-fn deposit(i: usize, places: &[f64], cells: &mut Cells<f64, 1>) {
+fn deposit(i: usize, places: &[f64], cells: &mut ScatterView<f64, 1>) {
     let left = places[i] as usize;
     let share = places[i] - left as f64;
     cells.add([left], 1.0 - share);

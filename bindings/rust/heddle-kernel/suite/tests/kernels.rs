@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use heddle::kernel::{Cells, Input, Output, Philox, Vector, View};
+use heddle::kernel::{Input, Output, Philox, ScatterView, Vector, View};
 use heddle::{Buffer, Complex, Device, Element, ErrorCode, MemoryKind, Queue, Reduction, Result, Tensor};
 use heddle_kernel::{Record, function, kernel};
 
@@ -202,7 +202,7 @@ fn complex_numbers() -> Result<()> {
 }
 
 #[kernel]
-fn deposit(i: usize, places: &[f64], counts: &[AtomicU32], cells: &mut Cells<f64, 1>) {
+fn deposit(i: usize, places: &[f64], counts: &[AtomicU32], cells: &mut ScatterView<f64, 1>) {
     let left = places[i] as usize;
     if counts[left].fetch_add(1, Ordering::Relaxed) == 0 {
         counts[cells.extent(0)].fetch_or(1 << left, Ordering::SeqCst);
@@ -217,7 +217,7 @@ fn atomics_and_scatter_sums() -> Result<()> {
     let places: Vec<f64> = (0..1000).map(|k| f64::from(k * 37 % 192) / 64.0).collect();
     let (mut counts, mut cells) = (buffer(&queue, &[0; 5]), buffer(&queue, &[0.5; 4]));
     deposit::scatter_sum(&queue, 1.0, 1000, &buffer(&queue, &places), &mut counts, &mut cells)?;
-    let mut expected = ([0; 5].map(AtomicU32::new), Cells::new(vec![0.5; 4], [4]));
+    let mut expected = ([0; 5].map(AtomicU32::new), ScatterView::new(vec![0.5; 4], [4]));
     (0..1000).for_each(|i| deposit(i, &places, &expected.0, &mut expected.1));
     assert_eq!(queue.to_vec(&counts)?, expected.0.map(AtomicU32::into_inner));
     assert_eq!(queue.to_vec(&cells)?, expected.1.into_vec());

@@ -12,4 +12,4 @@ mod view;
 pub use arguments::{Input, Output};
 pub use philox::Philox;
 pub use vector::Vector;
-pub use view::{Cells, View};
+pub use view::{ScatterView, View};

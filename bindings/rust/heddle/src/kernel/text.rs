@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64, AtomicUsize};
 
-use super::{Cells, Input, Output, Philox, Vector, View};
+use super::{Input, Output, Philox, ScatterView, Vector, View};
 use crate::complex::Part;
 use crate::{Complex, Element, Error, ErrorCode, Indices, Kernel, Result};
 
@@ -286,7 +286,7 @@ unsafe impl<T: Constant + Part> Constant for Complex<T> {
 #[diagnostic::on_unimplemented(
     message = "a kernel can't take `{Self}`",
     note = "it reads `&[T]` or `&View<T, N>`, and writes its own element, `&mut T`",
-    note = "to write elsewhere, take a slice of atomics, or `&mut Cells<T, N>`"
+    note = "to write elsewhere, take a slice of atomics, or `&mut ScatterView<T, N>`"
 )]
 pub unsafe trait Parameter<const RANK: usize> {
     type Argument<'a>;
@@ -310,7 +310,7 @@ parameters! {
     [T: Type + Element] &[T]: Input<T, 1> "const ";
     [T: Type + Element, const N: usize] &View<T, N>: Input<T, N> "const ";
     [T: Type + Element] &mut T: Output<T, RANK> "";
-    [T: Number, const N: usize] &mut Cells<T, N>: Output<T, N> "";
+    [T: Number, const N: usize] &mut ScatterView<T, N>: Output<T, N> "";
     [] &[AtomicI32]: Output<i32, 1> "";
     [] &[AtomicU32]: Output<u32, 1> "";
     [] &[AtomicI64]: Output<i64, 1> "";
@@ -319,7 +319,7 @@ parameters! {
 }
 
 /// Fails to compile unless a parameter that a macro took for cells is that.
-pub fn are_cells<T, const N: usize>(_: PhantomData<&mut Cells<T, N>>) {}
+pub fn are_cells<T, const N: usize>(_: PhantomData<&mut ScatterView<T, N>>) {}
 
 /// Fails to compile unless a parameter that a macro took for the iteration's own element is that.
 pub fn is_element<T: Element>(_: PhantomData<&mut T>) {}

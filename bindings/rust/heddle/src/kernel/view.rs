@@ -40,9 +40,9 @@ impl<T, const N: usize> Index<[usize; N]> for View<T, N> {
 
 /// The cells of a scatter sum, to any of which an iteration may add.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Cells<T, const N: usize>(View<T, N>);
+pub struct ScatterView<T, const N: usize>(View<T, N>);
 
-impl<T: AddAssign, const N: usize> Cells<T, N> {
+impl<T: AddAssign, const N: usize> ScatterView<T, N> {
     /// For calling a kernel's function from Rust, as [`View::new`] is.
     pub fn new(elements: Vec<T>, shape: [usize; N]) -> Self {
         Self(View::new(elements, shape))
