@@ -27,12 +27,12 @@ constexpr target targets[] = {
     {isa::avx512, "avx512", " -mavx512f -mavx512vl -mavx512bw -mavx512dq -mfma -mbmi2 -mf16c"},
     {isa::avx2, "avx2", " -mavx2 -mfma -mbmi2 -mf16c"},
     {isa::baseline, "baseline", ""}};
-#else
-#ifdef __aarch64__
-constexpr const char* oldest = " -march=armv8-a";
+#elif defined(__aarch64__)
+// For later processors, g++ fuses complex products whatever -ffp-contract says.
+constexpr const char* oldest = "";
+constexpr target targets[] = {{isa::baseline, "baseline", " -march=armv8-a"}};
 #else
 constexpr const char* oldest = "";
-#endif
 constexpr target targets[] = {{isa::baseline, "baseline", ""}};
 #endif
 

@@ -106,10 +106,12 @@
 #define HEDDLE_DETAIL_VECTORISE_WHOLE _Pragma("GCC unroll 1")
 #endif
 
-// Where each product must be rounded by itself. Before 12.3, g++ makes one instruction of `a * b - c` and
-// `d * e + f` that stand side by side, as in a complex product, whatever -ffp-contract says.
-#if defined(__GNUC__) && __GNUC__ == 12 && __GNUC_MINOR__ < 3 && !defined(__clang__) && \
-    !defined(HEDDLE_DETAIL_GPU_PASS) && (defined(HEDDLE_REPRODUCIBLE) || defined(HEDDLE_DETAIL_RUN_TIME))
+// Where each product must be rounded by itself. g++ makes one instruction of `a * b - c` and `d * e + f` that
+// stand side by side, as in a complex product, whatever -ffp-contract says: before 12.3 on x86-64, and in
+// releases 12 to 15 at least for Armv8.3 and later.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(HEDDLE_DETAIL_GPU_PASS) && \
+    (defined(HEDDLE_REPRODUCIBLE) || defined(HEDDLE_DETAIL_RUN_TIME)) &&            \
+    ((__GNUC__ == 12 && __GNUC_MINOR__ < 3) || defined(__ARM_FEATURE_COMPLEX) || defined(__ARM_FEATURE_SVE))
 #define HEDDLE_DETAIL_FUSES_NEIGHBOURS
 #endif
 

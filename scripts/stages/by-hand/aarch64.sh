@@ -2,6 +2,7 @@
 # A stage of scripts/test: builds for AArch64, runs the tests under qemu, and compares their bits with x86-64's.
 
 require g++-aarch64-linux-gnu qemu-user
+tests/package/fused_products.sh aarch64-linux-gnu-g++ -mcpu=neoverse-v1
 googletest=$root/build/aarch64-googletest
 if [[ ! -d $googletest/lib ]]; then
   cmake -S /usr/src/googletest -B "$googletest/build" -G Ninja -DBUILD_GMOCK=OFF -DCMAKE_INSTALL_PREFIX="$googletest" \
