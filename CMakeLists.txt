@@ -18,6 +18,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/kernels.cmake)
+include(cmake/unity.cmake)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

@@ -39,6 +39,10 @@ add_executable(heddle_command hand_over.cpp)
 target_link_libraries(heddle_command PRIVATE heddle_main)
 set_target_properties(heddle_command PROPERTIES OUTPUT_NAME heddle)
 
+foreach(target IN ITEMS heddle_matrix heddle_solver heddle_main)
+  heddle_compile_by_folder(${target})
+endforeach()
+
 if(TARGET heddle::mpi)
   add_library(heddle_distributed_kernels STATIC distributed/solve_share.cpp)
   target_include_directories(heddle_distributed_kernels PRIVATE .)

@@ -63,7 +63,7 @@ void add_solve_options(CLI::App& solve, solve_request& request) {
   });
 }
 
-exit_status run(int argc, char** argv) {
+exit_status run_command(int argc, char** argv) {
   CLI::App app{"Lists and measures Heddle's devices, solves sparse systems on them, and compares runs.",
                "heddle"};
   app.set_version_flag("--version", "heddle " + std::string{heddle::version()});
@@ -121,7 +121,7 @@ exit_status run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return static_cast<int>(command::run(argc, argv));
+    return static_cast<int>(command::run_command(argc, argv));
   } catch (const std::bad_alloc&) {
     command::complain("out of host memory: the problem is too large for this machine");
   } catch (const std::exception& error) {

@@ -71,18 +71,18 @@ class op_pipeline {
     std::array<tensor, operand_list::capacity + 1> parts;
     operand_list operands;
     void* const* next = piece.arrays;
-    const std::size_t last = arguments_.size() - 1;
-    for (std::size_t k = 0; k <= last; ++k) {
+    const std::size_t result = arguments_.size() - 1;
+    for (std::size_t k = 0; k <= result; ++k) {
       if (arguments_[k].kind == HEDDLE_ARGUMENT_KIND_VALUE) {
         operands.push_back(values_.at(k));
         continue;
       }
       const auto type = static_cast<dtype>(arguments_[k].dtype);
       parts.at(k) = tensors::adopt(piece.lane, {.data = *next++, .dtype = type, .shape = {piece.count}});
-      if (k < last) operands.push_back(parts.at(k));
+      if (k < result) operands.push_back(parts.at(k));
     }
-    tensors::apply_into(which_, operands.all(), parts.at(last));
-    parts.at(last).evaluate();
+    tensors::apply_into(which_, operands.all(), parts.at(result));
+    parts.at(result).evaluate();
   }
 
   tensors::op which_;

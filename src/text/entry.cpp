@@ -6,25 +6,24 @@
 namespace heddle::detail::texts {
 namespace {
 
-using tensors::reduction;
-
 std::string operation_for(const form& wanted) {
   const std::string_view total = wanted.result == tensors::dtype::none ? "total_of" : "number_of";
   switch (wanted.how) {
-    case reduction::sum:
+    case tensors::reduction::sum:
       return formatted("op::sum<{}<value>>", total);
-    case reduction::prod:
+    case tensors::reduction::prod:
       return formatted("op::product<{}<value>>", total);
-    case reduction::any:
+    case tensors::reduction::any:
       return "op::bit_or<bool>";
-    case reduction::all:
+    case tensors::reduction::all:
       return "op::bit_and<bool>";
-    case reduction::min:
+    case tensors::reduction::min:
       return "op::min<number_of<value>>";
-    case reduction::max:
+    case tensors::reduction::max:
       return "op::max<number_of<value>>";
     default:
-      return formatted("op::arg{}<number_of<value>>", wanted.how == reduction::argmin ? "min" : "max");
+      return formatted("op::arg{}<number_of<value>>",
+                       wanted.how == tensors::reduction::argmin ? "min" : "max");
   }
 }
 
@@ -143,7 +142,7 @@ std::string result_types(const form& wanted, const argument_lists& lists) {
   if (wanted.frame != frame::reduction) return "using heddle_result = int;\n";
   std::string zeros = "0";
   for (int d = 0; d < wanted.rank; ++d) zeros += ", 0";
-  const bool takes_complex = wanted.how == reduction::sum || wanted.how == reduction::prod;
+  const bool takes_complex = wanted.how == tensors::reduction::sum || wanted.how == tensors::reduction::prod;
   return formatted(
       "using value = meta::remove_cvref<decltype(text::heddle_body({}{}))>;\n"
       "constexpr family value_family = row_of(tensors::dtype_of<value>).family;\n"

@@ -10,8 +10,6 @@
 namespace heddle::detail::texts {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
-
 std::vector<part> parts_of(const definition& kernel) {
   if (!kernel.is_loop) return {{"source", kernel.body}};
   return {{"preamble", kernel.preamble}, {"parameters", kernel.parameter_text}, {"body", kernel.body}};
@@ -24,15 +22,16 @@ bool includes_unknown_file(const definition& kernel, std::string_view directive)
     return false;
   const bool is_computed = words.size() > 1 && words[1] != "<" && !words[1].text.starts_with('"');
   return kernel.is_loop || is_computed ||
-         std::ranges::any_of(std::initializer_list<std::string_view>{"\"/", "</", ".."},
-                             [&](std::string_view mark) { return directive.find(mark) != nowhere; });
+         std::ranges::any_of(
+             std::initializer_list<std::string_view>{"\"/", "</", ".."},
+             [&](std::string_view mark) { return directive.find(mark) != std::string_view::npos; });
 }
 
 void check_part(const definition& kernel, const part& own, source_location where) {
   const auto refuse = [&](int line, std::string_view remedy) {
     throw kernel.failure(errc::compile_failed, "doesn't compile: see " + own.quote(line), remedy, where);
   };
-  if (const std::size_t at = own.text.find('\0'); at != nowhere) {
+  if (const std::size_t at = own.text.find('\0'); at != std::string_view::npos) {
     refuse(1 + static_cast<int>(std::ranges::count(own.text.substr(0, at), '\n')),
            "It holds a null character.");
   }
@@ -60,9 +59,10 @@ void check_part(const definition& kernel, const part& own, source_location where
 /// The line of `file` that a line of a log points to, or zero: "file:3:", "file(3)" or "at line 3 of file".
 int line_named(std::string_view said, const std::string& file) {
   constexpr std::string_view lead = "at line ";
-  std::size_t at = nowhere;
+  std::size_t at = std::string_view::npos;
   if (said.starts_with(file)) at = file.size() + 1;
-  if (said.ends_with(" of " + file) && said.rfind(lead) != nowhere) at = said.rfind(lead) + lead.size();
+  if (said.ends_with(" of " + file) && said.rfind(lead) != std::string_view::npos)
+    at = said.rfind(lead) + lead.size();
   int line = 0;
   if (at < said.size()) std::from_chars(said.begin() + at, said.end(), line);
   return line;
@@ -74,7 +74,7 @@ std::optional<std::string> find_place(const definition& kernel, std::string_view
   while (!log.empty()) {
     const std::string_view said = log.substr(0, log.find('\n'));
     log.remove_prefix(std::min(log.size(), said.size() + 1));
-    if (said.find(wanted) == nowhere) continue;
+    if (said.find(wanted) == std::string_view::npos) continue;
     for (const part& own : parts_of(kernel)) {
       if (const int line = line_named(said, own.file(kernel)); line > 0) return own.quote(line);
     }

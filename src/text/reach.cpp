@@ -8,7 +8,7 @@ namespace heddle::detail::texts {
 namespace {
 
 using tensors::dtype;
-__extension__ using wide = __int128;
+__extension__ using int128 = __int128;
 
 /// The values that an integer of the body can have.
 struct interval {
@@ -26,10 +26,10 @@ constexpr interval anything{0, 0, dtype::none, false};
 bool is_unsigned(dtype type) { return row_of(type).family == family::unsigned_integer; }
 
 /// Nothing is known of a value that its type would wrap.
-interval fitted(wide least, wide greatest, dtype type, bool is_exact) {
+interval fitted(int128 least, int128 greatest, dtype type, bool is_exact) {
   const std::size_t bits = 8 * size_of(type);
   if (bits == 0) return anything;
-  const wide most = (wide{1} << (is_unsigned(type) && bits < 64 ? bits : bits - 1)) - 1;
+  const int128 most = (int128{1} << (is_unsigned(type) && bits < 64 ? bits : bits - 1)) - 1;
   if (least < (is_unsigned(type) ? 0 : -most - 1) || greatest > most) return anything;
   return {static_cast<index_t>(least), static_cast<index_t>(greatest), type, is_exact};
 }
@@ -57,12 +57,13 @@ interval combine(const term& step, const interval& a, const interval& b) {
     return {std::max(a.least, b.least), std::max(a.greatest, b.greatest), type, false};
   const bool is_exact = a.is_exact && b.is_exact && (a.is_constant() || b.is_constant());
   if (how == term::sort::add)
-    return fitted(wide{a.least} + b.least, wide{a.greatest} + b.greatest, type, is_exact);
+    return fitted(int128{a.least} + b.least, int128{a.greatest} + b.greatest, type, is_exact);
   if (how == term::sort::subtract)
-    return fitted(wide{a.least} - b.greatest, wide{a.greatest} - b.least, type, is_exact);
+    return fitted(int128{a.least} - b.greatest, int128{a.greatest} - b.least, type, is_exact);
   if (how == term::sort::multiply) {
-    const auto [least, greatest] = std::minmax({wide{a.least} * b.least, wide{a.least} * b.greatest,
-                                                wide{a.greatest} * b.least, wide{a.greatest} * b.greatest});
+    const auto [least, greatest] =
+        std::minmax({int128{a.least} * b.least, int128{a.least} * b.greatest, int128{a.greatest} * b.least,
+                     int128{a.greatest} * b.greatest});
     return fitted(least, greatest, type, is_exact);
   }
   if (a.least < 0 || b.least <= 0) return anything;
@@ -78,8 +79,8 @@ interval value_of(const erased_argument& given) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, given.data != nullptr ? given.data : given.small, row.size);
   const unsigned spare = 64 - 8 * row.size;
-  const wide value =
-      is_unsigned(given.type) ? wide{bits} : wide{static_cast<index_t>(bits << spare) >> spare};
+  const int128 value =
+      is_unsigned(given.type) ? int128{bits} : int128{static_cast<index_t>(bits << spare) >> spare};
   return fitted(value, value, given.type, true);
 }
 
@@ -139,8 +140,8 @@ class evaluator {
     if (declared.terms[0] == declared.terms[1])
       return fitted(first.least, first.greatest, type, first.is_constant());
     // A counter steps past its last value, and is compared with a limit that may be unsigned.
-    constexpr wide room_to_step = 1 << 20;
-    if (!fitted(first.least, wide{last.greatest} + room_to_step, type, false).is_known() ||
+    constexpr int128 room_to_step = 1 << 20;
+    if (!fitted(first.least, int128{last.greatest} + room_to_step, type, false).is_known() ||
         !fitted(first.least, first.greatest, type, false).is_known())
       return anything;
     if ((is_unsigned(last.type) && first.least < 0) || (is_unsigned(type) && last.least < -1))
@@ -164,10 +165,10 @@ class evaluator {
       return own;
     }
     here.is_certain &= own.is_exact && limit.is_constant() && shift.is_constant();
-    const wide low = wide{limit.least} - shift.greatest;
-    const wide high = wide{limit.greatest} - shift.least;
-    wide least = own.least;
-    wide greatest = own.greatest;
+    const int128 low = int128{limit.least} - shift.greatest;
+    const int128 high = int128{limit.greatest} - shift.least;
+    int128 least = own.least;
+    int128 greatest = own.greatest;
     const relation how = condition.how;
     if (how == relation::less || how == relation::less_equal || how == relation::equal)
       greatest = std::min(greatest, high - (how == relation::less ? 1 : 0));

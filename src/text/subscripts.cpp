@@ -171,7 +171,6 @@ class reader {
   }
 
   int expression(token_span tokens) {
-    using sort = term::sort;
     tokens = without_parentheses(tokens);
     if (tokens.empty() || tokens.size() > 160) return unknown;
     // It splits at the last of the loosest operators. With any other operator, some part is no atom.
@@ -188,7 +187,8 @@ class reader {
     const int left = split == 0 ? number("0") : expression(tokens.first(split));
     const int right = expression(tokens.subspan(split + 1));
     if (left == unknown || right == unknown) return unknown;
-    constexpr sort sorts[] = {sort::add, sort::subtract, sort::multiply, sort::divide, sort::remainder};
+    constexpr term::sort sorts[] = {term::sort::add, term::sort::subtract, term::sort::multiply,
+                                    term::sort::divide, term::sort::remainder};
     return add(
         {.is = sorts[std::string_view{"+-*/%"}.find(tokens[split].text)], .first = left, .second = right});
   }

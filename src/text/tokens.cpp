@@ -7,7 +7,6 @@ namespace heddle::detail::texts {
 namespace {
 
 using sort = token::sort;
-constexpr std::size_t nowhere = std::string_view::npos;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_in_word(char c) {
@@ -32,7 +31,7 @@ std::size_t size_until(std::string_view rest, char end) {
 
 piece ending_with(std::string_view rest, std::size_t from, std::string_view end, piece whole) {
   const std::size_t found = rest.find(end, from);
-  if (found == nowhere) return {rest.size(), sort::unfinished};
+  if (found == std::string_view::npos) return {rest.size(), sort::unfinished};
   whole.size = found + end.size();
   return whole;
 }
@@ -45,8 +44,9 @@ piece word_or_number(std::string_view rest) {
     ++size;
   }
   if (number) return {size, sort::number};
-  const std::size_t opening = rest.substr(size - 1).starts_with("R\"") ? rest.find('(', size) : nowhere;
-  if (opening == nowhere) return {size, sort::word};
+  const std::size_t opening =
+      rest.substr(size - 1).starts_with("R\"") ? rest.find('(', size) : std::string_view::npos;
+  if (opening == std::string_view::npos) return {size, sort::word};
   std::string closing{")"};
   closing.append(rest.substr(size + 1, opening - size - 1)).push_back('"');
   return ending_with(rest, opening, closing, {0, sort::literal});
@@ -62,8 +62,9 @@ piece first_piece(std::string_view rest) {
     // A comment that starts on the line may run on past it.
     const std::string_view line = rest.substr(0, size_until(rest, '\n'));
     const std::size_t comment = line.rfind("/*");
-    const bool runs_on =
-        comment != nowhere && line.find("*/", comment) == nowhere && line.find_first_of("\"/") == comment;
+    const bool runs_on = comment != std::string_view::npos &&
+                         line.find("*/", comment) == std::string_view::npos &&
+                         line.find_first_of("\"/") == comment;
     return {runs_on ? comment : line.size(), sort::directive};
   }
   if (is_in_word(c)) return word_or_number(rest);

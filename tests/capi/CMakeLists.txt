@@ -4,6 +4,7 @@ target_link_libraries(capi PRIVATE heddle::heddle GTest::gtest)
 target_compile_definitions(capi PRIVATE
   HEDDLE_SKIP_STATUS=${skip_status} HEDDLE_HEADER="${PROJECT_SOURCE_DIR}/include/heddle/heddle.h")
 target_compile_options(capi PRIVATE -O0) # All the work is in the library.
+heddle_compile_by_folder(capi)
 
 foreach(device IN ITEMS sequential threads sim ${tested_vendor})
   add_test(NAME capi.${device} COMMAND capi --gtest_brief=1)

@@ -5,14 +5,14 @@ namespace {
 
 using Mistakes = capi_test;
 
-heddle_argument ints(const void* data, std::size_t bytes) {
+heddle_argument int_pointer(const void* data, std::size_t bytes) {
   return {HEDDLE_ARGUMENT_KIND_POINTER, HEDDLE_DTYPE_INT32, data, bytes};
 }
 
 TEST_F(Mistakes, ABuffersHandleInPlaceOfItsAddress) {
   heddle_buffer buffer = new_buffer(4);
   const int host[4] = {};
-  const heddle_argument argument = ints(buffer, sizeof host);
+  const heddle_argument argument = int_pointer(buffer, sizeof host);
   const heddle_layout layout{buffer, HEDDLE_DTYPE_INT32, 1, {4}, {1}, 0, 0};
   auto* zero =
       own(ask<heddle_kernel>(heddle_kernel_create, "zero", "int* x", "x[i] = 0;", ""), heddle_kernel_release);
@@ -50,7 +50,7 @@ TEST_F(Mistakes, AKernelsArguments) {
                     heddle_kernel_release);
   const double a = 2;
   heddle_argument arguments[] = {{HEDDLE_ARGUMENT_KIND_VALUE, HEDDLE_DTYPE_FLOAT64, &a, sizeof a},
-                                 ints(new_ints(8), 32)};
+                                 int_pointer(new_ints(8), 32)};
   const auto launch = [&](std::size_t count) { return heddle_kernel_launch(scale, q, 8, arguments, count); };
   EXPECT_FAILS(INVALID_ARGUMENT, "2 arguments", launch(1));
   EXPECT_FAILS(TYPE_MISMATCH, "`float a`", launch(2));

@@ -12,6 +12,7 @@ target_compile_definitions(command_tests PRIVATE
   HEDDLE_COMMAND_FOLDER="$<TARGET_FILE_DIR:heddle_command>"
   HEDDLE_STORED_FILES="${PROJECT_SOURCE_DIR}/tests/stored"
   HEDDLE_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+heddle_compile_by_folder(command_tests)
 add_dependencies(command_tests heddle_command)
 # Threads that spin while they wait starve each other when tests run side by side.
 gtest_discover_tests(command_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -1,5 +1,9 @@
 # Compiles every ```cpp block of the README and the manual. CONTRIBUTING.md says how to write one.
 
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # most blocks are only compiled
+  return()
+endif()
+
 # Adds <code> as the source of <target>, made by `add_<kind>(<target> <options>)`.
 function(add_docs_target kind target code)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp")

@@ -32,6 +32,7 @@ endif()
 
 add_runtime_kernel_program(runtime_kernel_tests
   loop_test.cpp argument_test.cpp math_test.cpp subscript_test.cpp view_test.cpp)
+heddle_compile_by_folder(runtime_kernel_tests)
 add_library(runtime_kernel_twins OBJECT twin_test.cpp)
 heddle_kernels(runtime_kernel_twins REPRODUCIBLE)
 target_include_directories(runtime_kernel_twins PRIVATE ../conformance "${PROJECT_SOURCE_DIR}/bench")

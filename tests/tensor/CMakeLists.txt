@@ -1,4 +1,4 @@
-# Tensors, on every device. Each *_test.cpp also has a target of its own, such as tensor_matmul.
+# Tensors, on every device.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 
 # SYCL's drivers need the libstdc++ that lies beside its runtime, and these programs don't link that.
@@ -6,24 +6,14 @@ if(tested_vendor STREQUAL "sycl")
   cmake_path(GET HEDDLE_SYCL_LIBRARY PARENT_PATH CMAKE_BUILD_RPATH)
 endif()
 
-add_executable(tensor_tests)
+add_executable(tensor_tests ${sources})
+heddle_compile_by_folder(tensor_tests)
+target_include_directories(tensor_tests PRIVATE ../conformance)
 target_link_libraries(tensor_tests PRIVATE conformance_main)
+target_compile_definitions(tensor_tests PRIVATE HEDDLE_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+# The library does the work, so optimising these further would only cost time.
+target_compile_options(tensor_tests PRIVATE -O0 -ffp-contract=off)
 add_dependencies(tensor_tests heddle_tensor_modules)
-foreach(source IN LISTS sources)
-  cmake_path(GET source STEM name)
-  string(REGEX REPLACE "_test$" "" name "tensor_${name}")
-  add_library(${name}_objects OBJECT "${source}")
-  target_include_directories(${name}_objects PRIVATE ../conformance)
-  target_link_libraries(${name}_objects PRIVATE heddle::heddle GTest::gtest)
-  target_compile_definitions(${name}_objects PRIVATE
-    HEDDLE_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
-  # The library does the work, so optimising these further would only cost time.
-  target_compile_options(${name}_objects PRIVATE -O0 -ffp-contract=off)
-  target_link_libraries(tensor_tests PRIVATE ${name}_objects)
-  add_executable(${name} EXCLUDE_FROM_ALL)
-  target_link_libraries(${name} PRIVATE conformance_main ${name}_objects)
-  add_dependencies(${name} heddle_tensor_modules)
-endforeach()
 
 foreach(device IN ITEMS sequential threads ${tested_vendor})
   add_conformance_test(tensor.${device} tensor_tests ${device})

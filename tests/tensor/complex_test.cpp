@@ -7,11 +7,11 @@ namespace {
 
 using namespace elements;     // NOLINT(google-build-using-namespace)
 using namespace hd::tensors;  // NOLINT(google-build-using-namespace)
-using wide = std::complex<double>;
+using precise = std::complex<double>;
 
 /// Both sides of each branch cut are among them.
-std::vector<wide> samples() {
-  std::vector<wide> values{{-2, 0.0}, {-2, -0.0}, {2, 0.0}, {2, -0.0}, {0.0, 2}, {-0.0, 2}};
+std::vector<precise> samples() {
+  std::vector<precise> values{{-2, 0.0}, {-2, -0.0}, {2, 0.0}, {2, -0.0}, {0.0, 2}, {-0.0, 2}};
   std::mt19937_64 random = seeded(1);
   std::normal_distribution<double> part{0, 3};
   while (values.size() < 700) {
@@ -24,20 +24,20 @@ std::vector<wide> samples() {
 /// `formula` takes tensors and numbers alike.
 template <class Formula>
 void expect_agrees(const hd::queue& q, const Formula& formula, int line = __builtin_LINE()) {
-  const std::vector<wide> given = samples();
+  const std::vector<precise> given = samples();
   const auto computed_on = [&](const hd::queue& on) {
-    return download<wide>(formula(upload(on, given, {std::ssize(given)}, dtype::complex128)));
+    return download<precise>(formula(upload(on, given, {std::ssize(given)}, dtype::complex128)));
   };
-  const std::vector<wide> found = computed_on(q);
+  const std::vector<precise> found = computed_on(q);
   EXPECT_EQ(found, computed_on(hd::queue{hd::device::select("sequential")})) << "at line " << line;
   for (std::size_t i = 0; i < given.size(); ++i) {
-    const wide wanted = formula(given[i]);
+    const precise wanted = formula(given[i]);
     ASSERT_LE(std::abs(found[i] - wanted), 4e-15 * std::abs(wanted)) << given[i] << " at line " << line;
   }
 }
 
 DEVICE_TEST(Complex, FunctionsAreRightAndHaveTheSameBitsEverywhere) {
-  expect_agrees(q, [](const auto& z) { return (z * wide{1, -2} + 0.5) / conj(z); });
+  expect_agrees(q, [](const auto& z) { return (z * precise{1, -2} + 0.5) / conj(z); });
   expect_agrees(q, [](const auto& z) { return exp(z) * sqrt(z); });
   expect_agrees(q, [](const auto& z) { return log(z); });
   expect_agrees(q, [](const auto& z) { return tan(z); });
@@ -60,8 +60,8 @@ DEVICE_TEST(Complex, ElementsNeedOnlyTheAlignmentOfTheirParts) {
   const loan memory = lend(arange(q, 0, 5, 1, dtype::float64));
   const tensor z = adopt(
       q, {.data = static_cast<double*>(memory.elements.data) + 1, .dtype = dtype::complex128, .shape = {2}});
-  EXPECT_EQ(download<wide>(cumulative_prod(z, 0)), (std::vector<wide>{{1, 2}, {-5, 10}}));
-  EXPECT_EQ(download<wide>(flip(z)), (std::vector<wide>{{3, 4}, {1, 2}}));
+  EXPECT_EQ(download<precise>(cumulative_prod(z, 0)), (std::vector<precise>{{1, 2}, {-5, 10}}));
+  EXPECT_EQ(download<precise>(flip(z)), (std::vector<precise>{{3, 4}, {1, 2}}));
 }
 
 }  // namespace

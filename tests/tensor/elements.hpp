@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "support.hpp"
+#include "fixtures.hpp"
 
 namespace elements {
 
@@ -93,8 +93,6 @@ inline numbers values_of(const tensor& x) {
   return values;
 }
 
-inline bool mentions(const hd::error& thrown, const std::string& text) {
-  return std::string{thrown.what()}.find(text) != std::string::npos;
-}
+inline std::size_t in_use(const hd::queue& q) { return hd::statistics(q.device()).in_use; }
 
 }  // namespace elements

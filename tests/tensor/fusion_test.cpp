@@ -16,8 +16,6 @@ using testing::ElementsAre;
 
 tensor floats(const hd::queue& q, const std::vector<float>& values) { return upload(q, values); }
 
-std::size_t in_use(const hd::queue& q) { return hd::statistics(q.device()).in_use; }
-
 DEVICE_TEST(Fusion, AChainTakesMemoryForItsResultAlone) {
   constexpr index_t n = 1 << 18;
   const tensor a = ts::full(q, {n}, 3, dtype::float32);

@@ -1,6 +1,5 @@
 // The maths functions of tensors are those of hd::math.
 #include "elements.hpp"
-#include "fixtures.hpp"
 #include "math_cases.hpp"
 
 namespace {

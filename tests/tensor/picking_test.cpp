@@ -16,7 +16,7 @@ using testing::ElementsAre;
 using testing::IsNan;
 using ts::slice;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double endless = std::numeric_limits<double>::infinity();
 
 tensor random_indices(const hd::queue& q, index_t count, index_t length) {
   return ts::uniform(q, {count}, count, -length, length, dtype::int64);
@@ -146,11 +146,11 @@ DEVICE_TEST(Accumulate, SumsAreAccurateAndIgnoreOrder) {
 DEVICE_TEST(Accumulate, EachCellHasItsOwnScale) {
   const tensor x = ts::full(q, {8}, -0.0);
   ts::add_at(x, {upload<int>(q, {0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 6})},
-             upload<double>(q, {1e308, 0x1p-1074, 0x1p-1073, -infinity, 1, infinity, -infinity, std::nan(""),
-                                1, -0x1.0000000000001p-600, 1e308, 1e308}));
+             upload<double>(q, {1e308, 0x1p-1074, 0x1p-1073, -endless, 1, endless, -endless, std::nan(""), 1,
+                                -0x1.0000000000001p-600, 1e308, 1e308}));
   const std::vector<double> found = download<double>(x);
-  EXPECT_THAT(found, ElementsAre(1e308, 0x3p-1074, -infinity, IsNan(), IsNan(), -0x1.0000000000001p-600,
-                                 infinity, 0));
+  EXPECT_THAT(found,
+              ElementsAre(1e308, 0x3p-1074, -endless, IsNan(), IsNan(), -0x1.0000000000001p-600, endless, 0));
   EXPECT_TRUE(std::signbit(found[7]));
 }
 
@@ -172,7 +172,7 @@ DEVICE_TEST(Accumulate, BincountCountsOrWeighs) {
 DEVICE_TEST(Accumulate, AHistogramPutsEdgesInTheBinAbove) {
   const tensor edges = ts::linspace(q, -0.7, 2.3, 31);
   const tensor x =
-      ts::concat({ts::normal(q, {50'000}, 1), edges, upload<double>(q, {std::nan(""), infinity})});
+      ts::concat({ts::normal(q, {50'000}, 1), edges, upload<double>(q, {std::nan(""), endless})});
   const auto bounds = download<double>(edges);
   std::vector<index_t> expected(30);
   for (const double each : download<double>(x)) {

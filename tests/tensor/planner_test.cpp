@@ -15,8 +15,6 @@ namespace ts = hd::tensors;
 using testing::ElementsAre;
 using ts::slice;
 
-std::size_t in_use(const hd::queue& q) { return hd::statistics(q.device()).in_use; }
-
 /// Makes the same choices for the same seed. If it `is_eager`, each step runs by itself.
 class random_program {
  public:

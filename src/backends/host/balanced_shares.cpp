@@ -14,8 +14,6 @@
 namespace heddle::detail {
 namespace {
 
-constexpr auto relaxed = std::memory_order_relaxed;
-
 /// Differences below this are the threads' own jitter.
 constexpr double jitter = 2000;
 
@@ -55,7 +53,7 @@ struct balanced_loop {
     const int threads = omp_get_num_threads();
     const int own = omp_get_thread_num();
     const double start = nanoseconds_now();
-    all[own].started.store(start, relaxed);
+    all[own].started.store(start, std::memory_order_relaxed);
     const double own_time = run_rest(all[own], shares.start(own), shares.start(own + 1), start);
     if (piece * threads >= count) return;
     for (int step = 1; step < threads; ++step) {
@@ -69,21 +67,21 @@ struct balanced_loop {
 
   /// Runs what nobody has claimed of a share, and returns the time since `start`.
   double run_rest(progress& share, index_t first, index_t last, double start) const {
-    while (!work.interrupted->load(relaxed)) {
-      const index_t from = first + share.taken.fetch_add(piece, relaxed);
+    while (!work.interrupted->load(std::memory_order_relaxed)) {
+      const index_t from = first + share.taken.fetch_add(piece, std::memory_order_relaxed);
       if (from < last) work(from, lesser(from + piece, last));
       if (from + piece >= last) break;
     }
     const double time = nanoseconds_now() - start;
-    share.busy.fetch_add(time, relaxed);
+    share.busy.fetch_add(time, std::memory_order_relaxed);
     return time;
   }
 
   /// Waits until the share is all claimed, or late.
   bool needs_help(const progress& share, index_t length, double own_time) const {
     const double since = nanoseconds_now();
-    for (double now = since; share.taken.load(relaxed) < length; now = nanoseconds_now()) {
-      const double started = share.started.load(relaxed);
+    for (double now = since; share.taken.load(std::memory_order_relaxed) < length; now = nanoseconds_now()) {
+      const double started = share.started.load(std::memory_order_relaxed);
       if (uneven || (started > 0 && is_late(now - started, own_time))) return true;
       if (now - since > 5 * jitter) std::this_thread::yield();  // Its owner may need this core.
     }
@@ -113,7 +111,7 @@ balance run_balanced(const host_task& task, const range_runner& work, double alo
   double total = 0;
   double longest = 0;
   for (const progress& share : all) {
-    const double busy = std::max(share.busy.load(relaxed) - overhead, 1.0);
+    const double busy = std::max(share.busy.load(std::memory_order_relaxed) - overhead, 1.0);
     total += busy;
     longest = std::max(longest, busy);
   }

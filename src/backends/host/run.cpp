@@ -15,7 +15,6 @@
 namespace heddle::detail {
 namespace {
 
-constexpr auto relaxed = std::memory_order_relaxed;
 constexpr double time_slice = 1e6;
 
 /// What starting and joining the threads costs. When other programs have the cores, a loop can lose a whole
@@ -24,24 +23,27 @@ class waking_cost {
  public:
   static double usual() { return 1500 + 100.0 * host_threads::size(); }
   double at(double now) const {
-    return now < stalled_until_.load(relaxed) ? std::max(usual(), stall_.load(relaxed)) : usual();
+    return now < stalled_until_.load(std::memory_order_relaxed)
+               ? std::max(usual(), stall_.load(std::memory_order_relaxed))
+               : usual();
   }
   /// Whether a loop has stalled so lately that the next stall mustn't be missed.
-  bool watchful() const { return watch_until_.load(relaxed) != 0; }
+  bool watchful() const { return watch_until_.load(std::memory_order_relaxed) != 0; }
 
   /// A loop took this much longer on all threads than it would have on one.
   void note_loss(double lost, double now) {
     if (lost < time_slice) {
-      if (watchful() && now > watch_until_.load(relaxed)) watch_until_.store(0, relaxed);
+      if (watchful() && now > watch_until_.load(std::memory_order_relaxed))
+        watch_until_.store(0, std::memory_order_relaxed);
       return;
     }
     const double stall = std::min(lost, 20 * time_slice);
-    watch_until_.store(now + 30 * stall, relaxed);
+    watch_until_.store(now + 30 * stall, std::memory_order_relaxed);
     // One stall is a hiccup.
-    const double previous = last_stall_.exchange(now, relaxed);
+    const double previous = last_stall_.exchange(now, std::memory_order_relaxed);
     if (now - previous > 30 * lost) return;
-    stall_.store(stall, relaxed);
-    stalled_until_.store(now + 15 * stall, relaxed);
+    stall_.store(stall, std::memory_order_relaxed);
+    stalled_until_.store(now + 15 * stall, std::memory_order_relaxed);
   }
 
  private:
@@ -67,15 +69,20 @@ class forecast {
       : cost_{task.cost->nanoseconds},
         unevenness_{task.cost->unevenness},
         size_{static_cast<double>(task.reduced_indices > 0 ? task.reduced_indices : task.count)},
-        alone_{cost_.load(relaxed) * size_} {}
+        alone_{cost_.load(std::memory_order_relaxed) * size_} {}
 
   /// The time on one thread, or zero before the first launch.
   double alone() const { return alone_; }
-  evenness shares() const { return static_cast<evenness>(std::min(unevenness_.load(relaxed), 2)); }
+  evenness shares() const {
+    return static_cast<evenness>(std::min(unevenness_.load(std::memory_order_relaxed), 2));
+  }
 
-  void note_time(double busy) const { cost_.store(static_cast<float>(busy / size_), relaxed); }
+  void note_time(double busy) const {
+    cost_.store(static_cast<float>(busy / size_), std::memory_order_relaxed);
+  }
   void note_balance(bool uneven) const {
-    unevenness_.store(std::clamp(unevenness_.load(relaxed) + (uneven ? 1 : -1), 0, 3), relaxed);
+    unevenness_.store(std::clamp(unevenness_.load(std::memory_order_relaxed) + (uneven ? 1 : -1), 0, 3),
+                      std::memory_order_relaxed);
   }
 
  private:

@@ -65,8 +65,8 @@ block* find(const void* address) {
 void scan(const void* object, std::size_t size, const timeline* known, std::vector<block*>& found) {
   index& all = everything();
   const std::shared_lock lock{all.mutex};
-  for_each_word(object, size, [&](const std::byte* word) {
-    block* target = all.find(reinterpret_cast<std::uintptr_t>(word));
+  for_each_word(object, size, [&](const std::byte* pointer) {
+    block* target = all.find(reinterpret_cast<std::uintptr_t>(pointer));
     if (target != nullptr && (known == nullptr || target->latest_user != known)) found.push_back(target);
   });
 }

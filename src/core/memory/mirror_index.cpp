@@ -41,15 +41,15 @@ open_mirrors& mirrors() {
 
 void find_mirrors(const void* object, std::size_t size, mirror_set& found) {
   const std::scoped_lock lock{mirrors().mutex};
-  for_each_word(object, size, [&](const std::byte* word) {
+  for_each_word(object, size, [&](const std::byte* pointer) {
     const auto& all = mirrors().each;
-    const auto address = reinterpret_cast<std::uintptr_t>(word);
+    const auto address = reinterpret_cast<std::uintptr_t>(pointer);
     for (auto next = all.begin(); next != all.end();) {
       const int bits = next->first.size_bits;
       const std::uintptr_t earliest = address - std::min(address, ~std::uintptr_t{0} >> (64 - bits));
       for (next = all.lower_bound({bits, earliest, nullptr});
            next != all.end() && next->first.size_bits == bits && next->first.start <= address; ++next) {
-        if (word < next->second->bytes.end) found.insert(next->second);
+        if (pointer < next->second->bytes.end) found.insert(next->second);
       }
       next = all.lower_bound({bits + 1, 0, nullptr});
     }

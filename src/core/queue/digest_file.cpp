@@ -28,7 +28,7 @@ std::string own_path() {
 }
 
 /// The parent's lines would be mixed with those of its child.
-std::atomic<bool> in_child{false};
+std::atomic<bool> has_forked{false};
 
 class digest_file {
  public:
@@ -54,10 +54,10 @@ class digest_file {
 bool wants_digest() {
   static const bool wanted = [] {
     if (os::environment("HEDDLE_DIGEST").empty()) return false;
-    os::after_fork([] { in_child = true; });
+    os::after_fork([] { has_forked = true; });
     return true;
   }();
-  return wanted && !in_child;
+  return wanted && !has_forked;
 }
 
 void log_launch(const site& kernel, std::string_view device, bool has_failed,

@@ -24,17 +24,14 @@
 #include "support/formatted.hpp"
 
 namespace heddle::detail {
-namespace {
 
-const bool traps_nan = os::is_switched_on("HEDDLE_TRAP_NAN");
-
-enum class role : std::uint8_t { input, output, result, pointed_at };
+enum class array_role : std::uint8_t { input, output, result, pointed_at };
 
 struct inspected_array {
   region elements;
   indices<max_rank> lower;
   field_marks marks;
-  role kind;
+  array_role kind;
   std::string name;
 
   // These are set each time that the launch runs.
@@ -47,6 +44,10 @@ struct inspected_launch {
   const site& kernel;
   std::vector<inspected_array> arrays{};
 };
+
+namespace {
+
+const bool traps_nan = os::is_switched_on("HEDDLE_TRAP_NAN");
 
 /// On a CPU, a mirror is the caller's own memory, which no block holds.
 std::shared_ptr<const mirrored_bytes> mirror_at(const void* address) {
@@ -90,11 +91,11 @@ snapshot look_at(queue_state& q, const inspected_array& array, source_location w
   for (int d = rank - 1; d >= 0; position /= array.elements.extents[d--])
     index[d] = array.lower[d] + position % array.elements.extents[d];
   const std::string place =
-      array.kind == role::result && count_of(array.elements) == 1
+      array.kind == array_role::result && count_of(array.elements) == 1
           ? "as its result"
-          : formatted(
-                "to element {} of {}", index_text(rank, index),
-                quoted_or(array.name, array.kind == role::result ? "its result" : "an array with no name"));
+          : formatted("to element {} of {}", index_text(rank, index),
+                      quoted_or(array.name,
+                                array.kind == array_role::result ? "its result" : "an array with no name"));
   throw error{errc::check_failed,
               formatted("{} on {} wrote a NaN {}", kernel_text(kernel), q.device.name, place),
               "HEDDLE_TRAP_NAN is set, so the first new NaN is an error.",
@@ -102,10 +103,11 @@ snapshot look_at(queue_state& q, const inspected_array& array, source_location w
 }
 
 void look_before(queue_state& q, const site& kernel, inspected_array& array) {
-  if (array.kind == role::result || (array.kind == role::input && !wants_digest())) return;
+  if (array.kind == array_role::result || (array.kind == array_role::input && !wants_digest())) return;
   snapshot found = look_at(q, array, kernel.where);
   if (wants_digest()) array.hash_before = found.hash();
-  if (traps_nan && array.kind != role::input && found.has_reals()) array.values_before = std::move(found);
+  if (traps_nan && array.kind != array_role::input && found.has_reals())
+    array.values_before = std::move(found);
 }
 
 void look_after(queue_state& q, inspected_launch& launch) {
@@ -114,11 +116,11 @@ void look_after(queue_state& q, inspected_launch& launch) {
   for (inspected_array& array : launch.arrays) {
     const std::string extents = list_text(array.elements.rank, array.elements.extents, " x ");
     digests.push_back({array.name,
-                       array.kind == role::result       ? "result"
-                       : array.kind == role::pointed_at ? ""
-                                                        : extents,
+                       array.kind == array_role::result       ? "result"
+                       : array.kind == array_role::pointed_at ? ""
+                                                              : extents,
                        array.hash_before, std::nullopt});
-    if (array.kind == role::input) continue;
+    if (array.kind == array_role::input) continue;
     const snapshot found = look_at(q, array, launch.kernel.where);
     const std::optional<snapshot> before = std::exchange(array.values_before, std::nullopt);
     if (wants_digest()) digests.back().after = found.hash();
@@ -162,11 +164,11 @@ struct inspection::state {
   std::shared_ptr<inspected_launch> launch;
   int exceptions = std::uncaught_exceptions();
 
-  void add(const region& elements, const index_t* lower, bool is_compound, role kind) const {
+  void add(const region& elements, const index_t* lower, bool is_compound, array_role kind) const {
     add(elements, lower, marks_of(elements, is_compound), kind);
   }
 
-  void add(const region& elements, const index_t* lower, field_marks marks, role kind) const {
+  void add(const region& elements, const index_t* lower, field_marks marks, array_role kind) const {
     if (elements.data == nullptr || count_of(elements) == 0) return;
     inspected_array array{
         elements, {}, std::move(marks), kind, locate(elements.data, &q.device).name(elements.name)};
@@ -195,26 +197,27 @@ void inspection::end() {
 }
 
 void inspection::add(const region& elements, bool writes, const index_t* lower) const {
-  open_->add(elements, lower, false, writes ? role::output : role::input);
+  open_->add(elements, lower, false, writes ? array_role::output : array_role::input);
 }
 
 void inspection::add_compound(const region& elements, bool writes) const {
-  open_->add(elements, nullptr, true, writes ? role::output : role::input);
+  open_->add(elements, nullptr, true, writes ? array_role::output : array_role::input);
 }
 
 void inspection::add_result(const region& value, bool is_compound) const {
-  open_->add(value, nullptr, is_compound, role::result);
+  open_->add(value, nullptr, is_compound, array_role::result);
 }
 
 void add_typed(const inspection& watch, const region& elements, tensors::dtype type, bool writes,
                const index_t* lower) {
   if (!watch.is_open()) return;
   open_inspection->add(elements, lower, marks_of(type, elements.element_size),
-                       writes ? role::output : role::input);
+                       writes ? array_role::output : array_role::input);
 }
 
 void add_typed_result(const inspection& watch, const region& value, tensors::dtype type) {
-  if (watch.is_open()) open_inspection->add(value, nullptr, marks_of(type, value.element_size), role::result);
+  if (watch.is_open())
+    open_inspection->add(value, nullptr, marks_of(type, value.element_size), array_role::result);
 }
 
 void inspection::add_all_in(const void* kernel, std::size_t size) const {
@@ -225,9 +228,9 @@ void inspection::add_all_in(const void* kernel, std::size_t size) const {
     const std::optional<found_view> view = view_at(words);
     if (view) {
       open_->add(view->elements, view->lower, (view->mark & view_mark::compound) != 0,
-                 (view->mark & view_mark::read_only) != 0 ? role::input : role::output);
+                 (view->mark & view_mark::read_only) != 0 ? array_role::input : array_role::output);
     } else {
-      open_->add(pointed_at(reinterpret_cast<const void*>(words[0])), nullptr, false, role::pointed_at);
+      open_->add(pointed_at(reinterpret_cast<const void*>(words[0])), nullptr, false, array_role::pointed_at);
     }
     words = words.subspan(view ? std::min(view->words, words.size()) : 1);
   }

@@ -58,8 +58,8 @@ void watch_team(const void* closure, std::size_t size, void (*run)(const void*),
   const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   std::array<std::pair<std::uintptr_t, std::uint64_t>, 32> variables;
   std::size_t count = 0;
-  for_each_word(closure, size, [&](const std::byte* word) {
-    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(word) & ~std::uintptr_t{7};
+  for_each_word(closure, size, [&](const std::byte* pointer) {
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(pointer) & ~std::uintptr_t{7};
     if (address - frame < largest_frames && count < variables.size())
       variables.at(count++) = {address, word_at(address)};
   });

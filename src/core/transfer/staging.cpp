@@ -12,7 +12,7 @@
 namespace heddle::detail {
 namespace {
 
-constexpr std::size_t piece_bytes = std::size_t{8} << 20U;
+constexpr std::size_t staged_bytes = std::size_t{8} << 20U;
 constexpr index_t buffer_count = 3;
 
 /// A transfer cut into pieces, which take turns in the buffers.
@@ -23,7 +23,7 @@ class pieces {
         what_{what},
         where_{where},
         length_{lesser(what.count(),
-                       static_cast<index_t>(std::max<std::size_t>(piece_bytes / what.element_size, 1)))} {
+                       static_cast<index_t>(std::max<std::size_t>(staged_bytes / what.element_size, 1)))} {
     state_of(q).wait(where);
     for (index_t piece = 0; piece < lesser(buffer_count, count()); ++piece) {
       slot_of(piece).buffer = state_of(q).allocate(memory::pinned, bytes(length_), {}, where);
