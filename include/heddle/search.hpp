@@ -38,7 +38,8 @@ struct find_bound {
     using count_type = std::conditional_t<sizeof(Position) <= sizeof(uint32_t), uint32_t, uint64_t>;
     count_type first = 0;
     for (auto count = static_cast<count_type>(sorted.bounds().upper(0)); count > 0;) {
-      const bool passes = is_passed(static_cast<index_t>(first + count / 2), value);
+      const count_type middle = first + count / 2;
+      const bool passes = is_passed(static_cast<index_t>(middle), value);
       first += passes ? count / 2 + 1 : 0;
       count = (count - (passes ? 1 : 0)) / 2;
     }
