@@ -106,7 +106,7 @@ void particles(const setting& on) {
   const index_t n = on.elements / 2;
   const hd::runtime_kernel hits{"hits", "", R"(
     hd::philox r{1, i};
-    const float x = r.uniform<float>(), y = r.uniform<float>();
+    const auto x = r.uniform<float>(), y = r.uniform<float>();
     return x * x + y * y < 1;)"};
   index_t counts[2]{};
   on.time(
@@ -115,8 +115,8 @@ void particles(const setting& on) {
       [&] {
         counts[1] = hd::reduce(q, n, hd::op::sum<index_t>{}, HEDDLE_KERNEL((index_t i) {
                                  hd::philox r{1, i};
-                                 const float x = r.uniform<float>();
-                                 const float y = r.uniform<float>();
+                                 const auto x = r.uniform<float>();
+                                 const auto y = r.uniform<float>();
                                  return index_t{x * x + y * y < 1 ? 1 : 0};
                                }))
                         .get();

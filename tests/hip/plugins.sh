@@ -11,7 +11,7 @@ cp "$(dirname "$command")"/../lib/libheddle.so* "$@" "$folder"
 
 # Each back end's devices, or its reason for having none. Free memory varies, so it is left out.
 answers() {
-  LD_PRELOAD=$folder/libheddle.so "$command" info | sed -E '/^ /d; s/, [^,]* free of .*//'
+  LD_PRELOAD=$folder/libheddle.so "$command" info | sed -E '/^(sequential|threads|cuda|hip|sycl|sim)[: ]/!d; s/, [^,]* free of .*//'
 }
 
 together=$(answers)
