@@ -20,6 +20,16 @@ if(kernel_vendor)
   set(tested_vendor ${kernel_vendor})
 endif()
 
+# With no AMD card, the slow suites could only repeat the default build's runs on the CPU devices.
+set(lacks_amd_card FALSE)
+if(kernel_vendor STREQUAL "hip" AND HEDDLE_HIP_PLATFORM STREQUAL "amd" AND NOT EXISTS /dev/kfd)
+  set(lacks_amd_card TRUE)
+endif()
+function(skip_for_want_of_amd_card name)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: there is no AMD card")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped: ")
+endfunction()
+
 if(kernel_vendor STREQUAL "hip")
   add_compile_options(-Wno-deprecated-declarations) # clang 19 warns inside libstdc++ 12's stable_sort
 endif()

@@ -15,7 +15,7 @@ if $all; then tidy sycl src/backends/sycl/*.cpp tests/sycl/*.cpp; fi
 # Without a device the tests would only say that they skipped.
 build/sycl/bin/heddle solve poisson:4 --device sycl
 # shellcheck disable=SC2154  # scripts/test sets these
-ctest --preset sycl --parallel "$jobs" --tests-regex 'sycl|conformance.threads' "${ctest_options[@]}"
+ctest --preset sycl --parallel "$jobs" --tests-regex sycl "${ctest_options[@]}"
 
 # shellcheck source=scripts/lib/python.sh
 source scripts/lib/python.sh

@@ -24,7 +24,7 @@ endif()
 if(HEDDLE_HIP_PLATFORM STREQUAL "amd" AND HEDDLE_BUILD_EXAMPLES)
   list(GET HEDDLE_HIP_ARCHITECTURES 0 architecture)
   add_hip_test(no_card ${architecture}
-    $<TARGET_FILE:conformance> $<TARGET_FILE:example_01_vector_add> $<TARGET_FILE:example_04_tiled_product>)
+    $<TARGET_FILE:hip_interop> $<TARGET_FILE:example_01_vector_add> $<TARGET_FILE:example_04_tiled_product>)
   add_hip_test(installed ${architecture})
   set_property(TEST hip.installed PROPERTY ENVIRONMENT "CMAKE=${CMAKE_COMMAND}" "CXX=${CMAKE_CXX_COMPILER}"
     "CMAKE_GENERATOR=${CMAKE_GENERATOR}" "CHECKOUT=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}")

@@ -23,10 +23,8 @@ add_runtime_kernel_program(runtime_kernel_compilers compiler_test.cpp)
 target_compile_definitions(runtime_kernel_compilers PRIVATE HEDDLE_HIP_TARGET="${hip_target}")
 add_runtime_kernel_test(compilers runtime_kernel_compilers sequential)
 
-# The CPU devices would only repeat the default build's run, so HIP's builds these only where a card can run them.
-if(kernel_vendor STREQUAL "hip" AND HEDDLE_HIP_PLATFORM STREQUAL "amd" AND NOT EXISTS /dev/kfd)
-  add_test(NAME runtime_kernel.hip COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: there is no AMD card")
-  set_tests_properties(runtime_kernel.hip PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped: ")
+if(lacks_amd_card)
+  skip_for_want_of_amd_card(runtime_kernel.hip)
   return()
 endif()
 

@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154
-# A stage of scripts/test: builds the HIP plug-in with the headers of HIP 6 and 7.
+# A stage of scripts/test: compiles the conformance suite with HIP 5, and the plug-in with the headers of HIP 6 and 7.
 # Debian has HIP 5, and conda-forge only HIP 6's libraries, so the headers come from Triton's wheels.
 
-require python3-venv librocprim-dev {clang,clang-tools,lld}-{19,22}
+require python3-venv libamdhip64-dev librocprim-dev rocm-device-libs {clang,clang-tools,lld}-{19,22}
 require_conda hip-6.3 "HIP 6.3's libraries" hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3
 [[ -x $toolchain/venv/bin/pip ]] || python3 -m venv "$toolchain/venv"
 
@@ -14,6 +14,9 @@ with_headers() {
     -DHEDDLE_HIP_FLAGS="--hip-version=$1" \
     -DHEDDLE_HIP_COMPILER="$(command -v "clang++-$3")" -DHEDDLE_HIP_INCLUDE_DIR="$triton/triton/backends/amd/include"
 }
+
+configure hip
+build hip conformance
 
 with_headers 6.2 3.3.1 19
 build hip-6 heddle_hip
