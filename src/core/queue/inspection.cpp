@@ -25,6 +25,7 @@
 
 namespace heddle::detail {
 
+// NOLINTBEGIN(misc-use-internal-linkage): `inspection::state`, which has linkage, holds them
 enum class array_role : std::uint8_t { input, output, result, pointed_at };
 
 struct inspected_array {
@@ -44,6 +45,7 @@ struct inspected_launch {
   const site& kernel;
   std::vector<inspected_array> arrays{};
 };
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 

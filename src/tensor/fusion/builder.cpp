@@ -103,7 +103,7 @@ bool program_builder::collides_with(const node& target) const {
   });
 }
 
-program_builder::checkpoint program_builder::save() const {
+program_builder::checkpoint program_builder::save_program() const {
   return {program_.step_count, program_.access_count, program_.constant_count, program_.output_count, folds_};
 }
 

@@ -42,7 +42,7 @@ class program_builder {
   /// Whether it loads memory of `target`, other than each element at the position that stores it.
   bool collides_with(const node& target) const;
 
-  checkpoint save() const;
+  checkpoint save_program() const;
   void undo(const checkpoint& to);
 
   /// Its accesses have strides along the axes of the kernel's domain.

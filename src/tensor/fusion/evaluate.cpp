@@ -120,6 +120,7 @@ class plan {
 
   std::vector<const node*> roots() const {
     std::vector<const node*> all;
+    all.reserve(results_.size());
     for (const result& each : results_) all.push_back(each.of);
     return all;
   }
@@ -204,7 +205,7 @@ class plan {
     if (asked_.room || !folds_against_the_grain(kernel_.draft())) return nullptr;
     for (const lowering::visit& each : kernel_.visits()) {
       if (each.of->does != action::fold || each.of->inputs[0]->size != kernel_.draft().size) continue;
-      const node_ptr terms = each.of->inputs[0];
+      node_ptr terms = each.of->inputs[0];
       if (!terms->is_stored() && terms->does != action::view) return terms;
       if (terms->is_stored() && is_flat(*terms)) continue;
       node_ptr copy = make_copy(terms, terms->type);

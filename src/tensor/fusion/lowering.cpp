@@ -96,7 +96,7 @@ int lowering::value_of_input(node& x, int k, int in_frame, int part) {
   node& input = *x.inputs[k];
   const int place = frames_[in_frame].through;
   const bool broadcasts =
-      x.does != action::view && !(x.does == action::gather && k == 1) && input.size < x.size;
+      x.does != action::view && (x.does != action::gather || k != 1) && input.size < x.size;
   if (place >= 0 && broadcasts && input.size > 1)
     in_frame = frame_through(
         offset_from(place, x.shape, broadcast_strides(input.shape, packed_strides(input.shape), x.shape)));

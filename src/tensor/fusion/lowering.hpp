@@ -62,7 +62,7 @@ class lowering : public program_builder {
   /// How often a node or an array that the program had already was asked for again.
   int shared() const { return shared_; }
 
-  checkpoint save() const { return {program_builder::save(), visits_.size(), cuts_.size()}; }
+  checkpoint save() const { return {save_program(), visits_.size(), cuts_.size()}; }
   void undo(const checkpoint& to);
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -128,8 +129,8 @@ void waiting_steps::check_if(const Predicate& chosen) {
 template <class Predicate>
 void waiting_steps::evaluate_if(const Predicate& chosen, bool spares_inlined) {
   std::vector<node_ptr> newest_first;
-  for (auto each = steps_.rbegin(); each != steps_.rend(); ++each) {
-    if (node_ptr step = each->lock(); still_waits(step) && chosen(*step))
+  for (const auto& each : steps_ | std::views::reverse) {
+    if (node_ptr step = each.lock(); still_waits(step) && chosen(*step))
       newest_first.push_back(std::move(step));
   }
   for (std::size_t k = 0; k < newest_first.size(); ++k) {

@@ -31,7 +31,8 @@ class interrupt_watch {
 
   /// Call it with the positions that have been done since.
   bool should_stop(index_t positions) {
-    if (result_ == nullptr || (unwatched_ += positions) < 1 << 19) return false;
+    unwatched_ += positions;
+    if (result_ == nullptr || unwatched_ < 1 << 19) return false;
     if (abandoned != result_ && interrupt_requested()) abandoned = result_;
     if (abandoned == result_) return true;
     unwatched_ = 0;
@@ -219,7 +220,7 @@ cuts cuts_for(const program& work) {
 
 void run_parts(const job& whole, index_t first, index_t last, void* scratch) {
   // Nothing can interrupt one call of the code.
-  const bool may_compile = whole.record != nullptr && !(whole.is_interruptible && whole.cut.chunk > 1 << 26);
+  const bool may_compile = whole.record != nullptr && (!whole.is_interruptible || whole.cut.chunk <= 1 << 26);
   const compiled_function code = may_compile ? whole.record->code() : nullptr;
   auto* bytes = static_cast<std::byte*>(scratch);
   if (code != nullptr)
