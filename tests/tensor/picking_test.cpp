@@ -26,19 +26,6 @@ tensor random_indices(const hd::queue& q, index_t count, index_t length) {
 constexpr std::pair<index_t, index_t> sizes[]{
     {300, 7}, {200'000, 150'000}, {70'000, 20}, {500, 3'000}, {40, 900}};
 
-// Now and then an allocation evaluates the steps that hold much memory, and a launch may allocate.
-DEVICE_TEST(Picking, AWriteKeepsItsInputsUntilItHasBeenLaunched) {
-  const std::vector<float> expected{2, 3, 4, 5, 6, 2, 3, 4, 5, 6, 2, 3};
-  for (int round = 0; round < 300; ++round) {
-    const hd::tensor x = ts::full(q, {12}, 1, dtype::float32);
-    const hd::tensor picked =
-        astype(take(ts::arange(q, 1, 6, 1), remainder(ts::arange(q, 0, 12, 1), 5), 0), dtype::float32);
-    ts::assign(x, {}, x + picked);
-    for (int k = 0; k < round % 3; ++k) ts::assign(x, {}, x * 1);
-    ASSERT_EQ(download<float>(x), expected) << round;
-  }
-}
-
 DEVICE_TEST(Picking, TheLastDuplicateWins) {
   for (const auto& [count, length] : sizes) {
     for (const index_t width : {1, 3}) {

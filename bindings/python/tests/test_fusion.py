@@ -203,3 +203,14 @@ def test_a_long_chain_and_a_doubling_one():
         y = y + y
     assert_same(x, np.full(4, 20000.0))
     assert_same(y, np.full(4, 2.0**200))
+
+
+def test_a_write_keeps_its_inputs_until_it_has_been_launched():
+    """Now and then an allocation evaluates the steps that hold much memory, and a launch may allocate."""
+    mask = np.arange(12) % 3 > 0
+    for turn in range(400):
+        x = hd.zeros(12, hd.float32)
+        for _ in range(turn % 3):
+            x += 0
+        hd.putmask(x, mask, [1, 2, 3, 4, 5])
+        assert x.tolist() == [0, 2, 3, 0, 5, 1, 0, 3, 4, 0, 1, 2]

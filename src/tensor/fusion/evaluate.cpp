@@ -184,8 +184,6 @@ class plan {
   }
 
   void allocate() {
-    // Evaluating other nodes now could free memory that the program reads.
-    const waiting_steps::pause paused{waiting_steps::of(owner())};
     for (result& each : results_) {
       const node& x = *each.of;
       if (!leaves_chunks(each)) {
@@ -239,6 +237,7 @@ class plan {
 /// A plan is large, so none is on the stack while the nodes that it needs are evaluated.
 [[gnu::noinline]] std::vector<node_ptr> try_to_run(request& asked) {
   const node& x = asked.root;
+  const waiting_steps::pause paused{waiting_steps::of(x.owner)};
   std::optional<plan> made{std::in_place, asked, domain::around(x, x.shape, true)};
   if (!made->is_sound()) made.emplace(asked, domain{x.shape, 0});
   return made->run();

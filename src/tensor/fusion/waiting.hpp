@@ -15,7 +15,8 @@ class waiting_steps final : public held_back_work {
  public:
   static waiting_steps& of(const queue& q);
 
-  /// While one lives, an allocation evaluates nothing.
+  /// While one lives, an allocation evaluates nothing. A program needs one until it has been launched, since
+  /// evaluating a node frees its inputs, which the program may read.
   class pause {
    public:
     explicit pause(waiting_steps& of) : of_{of}, before_{std::exchange(of.is_paused_, true)} {}
