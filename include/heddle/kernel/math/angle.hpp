@@ -71,7 +71,7 @@ HEDDLE_DETAIL_MATH T of_angle(const angle<T>& given, T x) {
   const T r = given.rest.high;
   const T z = r * r;
   const bits_of<T> quarters = given.quarters + (Which == circular::cos ? 1 : 0);
-  const bool is_odd = (quarters & 1U) != 0;
+  const bool is_odd = (quarters * 2U & 2U) != 0;  // g++ 14 can't vectorise a test of the lowest bit
   if constexpr (Which == circular::tan) {
     const T tail = fma(r * z, tan_tail(z), fma(given.rest.low, z, given.rest.low));
     const T t = r + tail;
