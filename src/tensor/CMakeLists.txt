@@ -12,6 +12,9 @@ set_source_files_properties(source/steps.cpp TARGET_DIRECTORY heddle
 # Nothing looks at errno or the floating-point flags, and both keep loops from being vectorised.
 set_source_files_properties(host/loops.cpp TARGET_DIRECTORY heddle
   PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang") # it warns of each operation that has no vector form
+  set_property(SOURCE host/loops.cpp TARGET_DIRECTORY heddle APPEND PROPERTY COMPILE_OPTIONS -Wno-pass-failed)
+endif()
 # These have operators on nodes, which would make the other files' tests of pointers ambiguous.
 set_source_files_properties(ops/complex.cpp ops/complex_math.cpp TARGET_DIRECTORY heddle PROPERTIES UNITY_GROUP complex)
 
