@@ -237,7 +237,6 @@ class plan {
 /// A plan is large, so none is on the stack while the nodes that it needs are evaluated.
 [[gnu::noinline]] std::vector<node_ptr> try_to_run(request& asked) {
   const node& x = asked.root;
-  const waiting_steps::pause paused{waiting_steps::of(x.owner)};
   std::optional<plan> made{std::in_place, asked, domain::around(x, x.shape, true)};
   if (!made->is_sound()) made.emplace(asked, domain{x.shape, 0});
   return made->run();

@@ -17,7 +17,8 @@ int parts_of(dtype type) { return is_complex(type) ? 2 : 1; }
 
 }  // namespace
 
-lowering::lowering(const queue& q, const domain& space) : space_{space}, prices_{q} {
+lowering::lowering(const queue& q, const domain& space)
+    : paused_{waiting_steps::of(q)}, space_{space}, prices_{q} {
   frames_.reserve(4);
   frames_.emplace_back();
   visits_.reserve(24);

@@ -10,6 +10,7 @@
 #include "tensor/fusion/domain.hpp"
 #include "tensor/fusion/frame.hpp"
 #include "tensor/fusion/node.hpp"
+#include "tensor/fusion/waiting.hpp"
 #include "tensor/program.hpp"
 
 namespace heddle::detail::fusion {
@@ -80,6 +81,7 @@ class lowering : public program_builder {
   int cut(const node_ptr* holder);
   int add_frame(const frame& made);
 
+  const waiting_steps::pause paused_;
   const domain space_;
   const prices prices_;
   std::vector<frame> frames_;

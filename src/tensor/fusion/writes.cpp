@@ -54,7 +54,6 @@ node_ptr set_apart(node_ptr& root) {
 /// Runs the kernel, or gives the nodes that must be evaluated first.
 [[gnu::noinline]] std::vector<node_ptr> try_to_write(writing& asked, const domain& space) {
   const queue& q = asked.targets[0]->owner;
-  const waiting_steps::pause paused{waiting_steps::of(q)};
   lowering kernel{q, space};
   std::array<step_pair, most_outputs> values{};
   for (std::size_t k = 0; k < asked.roots.size(); ++k)
