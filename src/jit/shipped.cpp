@@ -109,7 +109,7 @@ std::string shipped_or_compiled(const shippable& kernel,
     throw error{
         errc::unsupported, formatted("{}, so it needs a compiler", lack),
         formatted("Make this launch while HEDDLE_SAVE_KERNELS is set, with the same release of Heddle, "
-                  "and ship that folder.\n{}",
+                  "and ship that folder. Save again after a kernel's file is renamed or its lines move.\n{}",
                   failure.what())};
   }
 }

@@ -39,7 +39,7 @@ node_ptr select(const node* from, const node_ptr& mask) {
   const queue& q = mask->owner;
   const dtype type = from != nullptr ? from->type : dtype::int64;
   if (mask->size == 0) return make_stored(q, type, {0});
-  require_not_capturing(q, "count a mask's elements", {});
+  require_not_capturing(q, "find how many elements a mask, nonzero or unique gives", {});
   // A step, since another library's true may be any byte but zero.
   const node_ptr flags = combine(op::not_equal, as_type(mask, dtype::boolean), false);
   evaluate(*flags);
