@@ -4,6 +4,7 @@
 #include <array>
 #include <new>
 
+#include "row_swaps.hpp"
 #include "values.hpp"
 
 namespace heddle::python {
@@ -12,11 +13,13 @@ namespace {
 struct tensor_object {
   PyObject base;
   heddle_tensor handle;
+  row_link link;
 };
 
 PyTypeObject* tensor_type = nullptr;
 
 heddle_tensor& handle_of(PyObject* object) { return reinterpret_cast<tensor_object*>(object)->handle; }
+row_link& link_of(PyObject* object) { return reinterpret_cast<tensor_object*>(object)->link; }
 
 /// A slot's body: its result, or null with Python's exception set.
 template <class Body>
@@ -219,7 +222,11 @@ PyObject* get_item(PyObject* x, PyObject* key) {
     }
     heddle_tensor_info info{};
     finish(briefly(heddle_tensor_get_info, result, &info));
-    if (info.rank > 0) return picked;
+    if (info.rank > 0) {
+      if (PyLong_CheckExact(key))
+        link_of(picked.ptr()).take(link_of(x), at.data()->start, handle_of(picked.ptr()));
+      return picked;
+    }
     finish(briefly(heddle_tensor_astype, result, info.dtype, &result));
     return to_python(result);
   });
@@ -242,6 +249,8 @@ void update(decltype(&heddle_tensor_assign) function, nb::handle x, nb::handle k
 int set_item(PyObject* x, PyObject* key, PyObject* value) {
   const nb::object done = nb::steal(slot([&] {
     if (value == nullptr) fail(HEDDLE_STATUS_TYPE_MISMATCH, "a tensor's elements can't be deleted");
+    if (PyLong_CheckExact(key) && is_tensor(value))
+      link_of(x).prepare_to_assign(PyNumber_AsSsize_t(key, nullptr), link_of(value));
     update(heddle_tensor_assign, x, key, value);
     return nb::borrow(x);
   }));
@@ -257,6 +266,7 @@ PyObject* evaluate(PyObject* x, PyObject* /*no arguments*/) {
 
 void destroy(PyObject* object) {
   heddle_tensor handle = handle_of(object);
+  link_of(object).unlink();
   PyTypeObject* const type = Py_TYPE(object);
   type->tp_free(object);
   Py_DECREF(type);

@@ -39,6 +39,23 @@ def test_heddles_shuffle_moves_rows_and_a_lists_items():
     assert_same(hd.stack(rows), a)
 
 
+@pytest.mark.filterwarnings("ignore:you are shuffling")
+@pytest.mark.parametrize("generator", [np.random.default_rng, np.random.RandomState])
+@pytest.mark.parametrize("shape", [(24,), (12, 2), (4, 3, 2)])
+def test_numpys_own_shuffle_loses_no_row(generator, shape):
+    a, x = np.arange(24).reshape(shape), hd.arange(24).reshape(shape)
+    generator(3).shuffle(a)
+    generator(3).shuffle(x)
+    assert_same(x, a)
+
+
+def test_a_row_that_python_took_stays_a_view():
+    x = hd.arange(6).reshape(3, 2)
+    first, _, last = [x[k] for k in range(3)]
+    x[2] = first
+    assert last.tolist() == [0, 1]
+
+
 @pytest.mark.parametrize(
     "view", [np.asarray, np.ascontiguousarray, np.trim_zeros, np.imag, lambda x: x.view(np.int64)]
 )
