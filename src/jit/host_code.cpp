@@ -37,8 +37,10 @@ constexpr target targets[] = {{isa::baseline, "baseline", ""}};
 #endif
 
 std::string options_for(host_options wanted) {
+  // Without -fno-finite-loops, a loop that never converges may be left out, as if it had.
   std::string options =
       "-std=c++20 -DHEDDLE_DETAIL_RUN_TIME -O3 -falign-loops=64 -fno-fast-math -ffp-contract=off "
+      "-fno-finite-loops "
       "-fno-math-errno -fno-trapping-math -fno-exceptions -fno-rtti -fvisibility=hidden -fPIC -pipe";
   if (wanted.with_lines) options += " -g1";
   if (wanted.wraps) options += " -fwrapv";

@@ -20,7 +20,8 @@ namespace {
 
 constexpr std::string_view advice =
     "Install g++ 12 or clang, name one in the environment variable CXX, or in Python run: "
-    "pip install \"heddle[cpu]\"";
+    "pip install \"heddle[cpu]\". If the program came with compiled kernels, name their folder in "
+    "HEDDLE_SHIPPED_KERNELS";
 
 struct host_compiler {
   words command;
