@@ -59,7 +59,7 @@ def _parameters(translator: Statements, how: str, rank: int, owners: int, count:
 
 
 def _return_nothing(ends: list[Edge]) -> None:
-    for gap, values in ends:
+    for gap, values, _ in ends:
         result = values.get(RESULT, NONE)
         if not (isinstance(result, Host) and result.value is None):
             raise RefusalError(
@@ -76,7 +76,7 @@ def _return_terms(translator: Statements, ends: list[Edge]) -> None:
         arrays.number(each.values[RESULT])
     # A blend's last part holds its value on every path.
     dtype = list(translator.forms([RESULT], given)[RESULT].types())[-1][0]
-    for gap, values in ends:
+    for gap, values, _ in ends:
         term = convert(arrays.number(values.get(RESULT, FALSE)), dtype)
         gap.append((None, f"return {spelling(dtype)}({term.text});"))
 

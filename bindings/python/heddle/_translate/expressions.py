@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from heddle._translate import arrays, library, series, totals
 from heddle._translate.calls import Calls, defaults_of
 from heddle._translate.liveness import assigned
+from heddle._translate.merging import require_fresh
 from heddle._translate.numbers import FALSE, as_index, convert, literal, operate, pinned, truth
 from heddle._translate.values import (
     NONE,
@@ -55,6 +56,7 @@ class Expressions(Calls):
         found = [(step(), self.writer.gap(), self.writer.added) for step in steps]
         values, end = [], self.writer.added
         for value, gap, added in found:
+            require_fresh(value, "an operand")
             with self.writer.into(gap):
                 values.append(
                     self.writer.bind(value)

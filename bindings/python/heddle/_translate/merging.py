@@ -243,13 +243,27 @@ class Slot:
         )
 
 
+def is_stale(value: Value | None) -> bool:
+    if isinstance(value, Group):
+        return any(map(is_stale, value.items))
+    return (
+        is_stale(value.value)
+        if isinstance(value, Maybe)
+        else isinstance(value, Array) and value.storage.is_stale
+    )
+
+
+def called(name: str) -> str:
+    return f"`{name}`" if name.isidentifier() else name
+
+
+def refuse_stale(name: str) -> RefusalError:
+    return RefusalError(
+        f"{called(name)} may share its elements, on some paths, with an array that has changed since. "
+        "Take a .copy() where the one is assigned from the other, or index one array of two rows."
+    )
+
+
 def require_fresh(value: Value | None, name: str) -> None:
-    if isinstance(value, Array) and value.storage.is_stale:
-        raise RefusalError(
-            f"`{name}` may share its elements, on some paths, with an array that has changed since. "
-            "Take a .copy() where the one is assigned from the other, or index one array of two rows."
-        )
-    for each in (
-        value.items if isinstance(value, Group) else [value.value] if isinstance(value, Maybe) else ()
-    ):
-        require_fresh(each, name)
+    if is_stale(value):
+        raise refuse_stale(name)

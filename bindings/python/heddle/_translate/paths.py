@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from heddle._translate.inputs import Inputs
 from heddle._translate.liveness import Liveness
-from heddle._translate.merging import Form, Merger, Slot, require_fresh
+from heddle._translate.merging import Form, Merger, Slot, called, is_stale, refuse_stale, require_fresh
 from heddle._translate.numbers import either
 from heddle._translate.values import Closure, Maybe, Number, RefusalError, Value
 from heddle._translate.writer import Block, Writer, is_empty
@@ -23,6 +23,8 @@ class Edge(NamedTuple):
 
     gap: Block
     values: dict[str, Value]
+    stale: frozenset[str] = frozenset()
+    """Those that were stale there, which can't be passed on."""
 
 
 @dataclass
@@ -70,16 +72,15 @@ class Paths:
         self.writer.require(value.is_bound, f"`{name}` must be assigned before it is read")
         return value.value
 
-    def edge(self, names: Iterable[str]) -> Edge:
-        for name in names:
-            require_fresh(self.frame.variables.get(name), name)
-        return Edge(self.writer.gap(), dict(self.frame.variables))
+    def edge(self) -> Edge:
+        values = dict(self.frame.variables)
+        return Edge(self.writer.gap(), values, frozenset(x for x in values if is_stale(values[x])))
 
-    def forms(self, names: Iterable[str], edges: list[Edge]) -> dict[str, Form]:
+    def forms(self, names: Collection[str], edges: list[Edge]) -> dict[str, Form]:
+        if stale := [name for name in names for each in edges if name in each.stale]:
+            raise refuse_stale(min(stale))
         return {
-            name: self.merger.join(
-                [each.values.get(name) for each in edges], f"`{name}`" if name.isidentifier() else name
-            )
+            name: self.merger.join([each.values.get(name) for each in edges], called(name))
             for name in sorted(names)
         }
 
@@ -87,7 +88,7 @@ class Paths:
         """Declares the variables here, and assigns them at the end of each path."""
         for name, slot in slots.items():
             slot.declare()
-            for gap, values in edges:
+            for gap, values, _ in edges:
                 with self.writer.into(gap):
                     slot.assign(values.get(name))
 
@@ -118,8 +119,7 @@ class Paths:
             frame.variables, frame.is_over = dict(before), False
             with writer.into(block):
                 arm()
-                new = [name for name, value in frame.variables.items() if before.get(name) is not value]
-                ends.append(None if frame.is_over else self.edge(x for x in new if live is None or x in live))
+                ends.append(None if frame.is_over else self.edge())
         self.go_to(line)
         edges = [each for each in ends if each]
         if len(edges) < 2:
@@ -158,7 +158,7 @@ class Paths:
         frame, writer, line = self.frame, self.writer, self.frame.line
         carried, before, outer = changed & live, frame.variables, list(writer.storages)
         declarations = writer.gap()
-        seen = [self.edge(carried)]
+        seen = [self.edge()]
         forms, stale = self.forms(carried, seen), sum(each.is_stale for each in outer)
         while True:
             slots, edges = self.slots(forms), list[Edge]()
@@ -170,9 +170,6 @@ class Paths:
                     self.end_round()
             frame.loops.pop()
             self.go_to(line)
-            for each in edges:
-                for name in carried:
-                    require_fresh(each.values.get(name), name)
             seen += edges
             last = forms, stale
             forms, stale = self.forms(carried, seen), sum(each.is_stale for each in outer)
@@ -188,7 +185,7 @@ class Paths:
         if edges is None and jump == "break;":
             raise RefusalError("a phase has no order to break out of. Use `continue`.")
         if edges is not None:
-            edges.append(self.edge(()))
+            edges.append(self.edge())
         if jump:
             self.writer.add_mark("return;" if edges is None else jump)
         self.frame.is_over = True

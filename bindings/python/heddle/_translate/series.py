@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 
 from heddle._translate import arrays
+from heddle._translate.merging import require_fresh
 from heddle._translate.numbers import ONE, ZERO, as_index, literal, operate, pinned
 from heddle._translate.paths import Paths
 from heddle._translate.values import (
@@ -32,16 +33,20 @@ def of_range(paths: Paths, a: Value, b: Value | None = None, step: Value = ONE, 
     return Series(ZERO, count, lambda k: compute("add", start, compute("multiply", k, by)))
 
 
+def _part(paths: Paths, whole: Array | Group, k: Number) -> Value:
+    # An earlier round may have made it stale.
+    require_fresh(whole, "the loop's sequence")
+    if isinstance(whole, Array):
+        return arrays.subscript(paths.writer, whole, [k])
+    return whole.items[k.sample] if k.is_constant else paths.merger.select(k, whole.items)
+
+
 def of(paths: Paths, value: Value) -> Series:
     match value:
         case Array(shape=(count, *_)):
-            return Series(ZERO, count, lambda k: arrays.subscript(paths.writer, value, [k]))
+            return Series(ZERO, count, functools.partial(_part, paths, value))
         case Group(items=items) if value.kind is None or issubclass(value.kind.value, tuple):
-            return Series(
-                ZERO,
-                literal(len(items)),
-                lambda k: items[k.sample] if k.is_constant else paths.merger.select(k, items),
-            )
+            return Series(ZERO, literal(len(items)), functools.partial(_part, paths, value))
         case Host(value=range(start=start, stop=stop, step=step)):
             return of_range(paths, literal(start), literal(stop), literal(step))
     return expect(value, Series, "a range, an array or a tuple")
