@@ -109,7 +109,7 @@ class KernelFunction:
         """Runs the function for each index, which adds to any cells of the last argument with += and -=.
 
         Reals are added in fixed point, so that the order doesn't matter. That needs `largest_term`, a bound
-        on their size, which needn't be tight.
+        on their size, which is at most 2**26 times the largest.
         """
         self._launch("scatter_sum", largest_term, indices, arguments, device)
 

@@ -117,7 +117,7 @@ def take(x: Tensor, indices: Tensor | NDArray[Any] | Sequence[int], /, axis: int
     """The slices at these indices along an axis, or with None, those elements of the flattened tensor."""
     if axis is None:
         x, axis = _core.reshape(x, -1), 0
-    return _core.take(x, integers_beside(x, indices), axis)
+    return _core.as_value(_core.take(x, integers_beside(x, indices), axis))
 
 
 def take_along_axis(x: Tensor, indices: Tensor | NDArray[Any], /, axis: int = -1) -> Tensor:

@@ -34,7 +34,7 @@ def searchsorted(
         if ordered.shape != x1.shape:
             raise ArgumentError(f"a sorter of shape {ordered.shape} doesn't match the shape {x1.shape}")
         x1 = ordered
-    return _core.searchsorted(x1, x2, choice("side", side, {"left": 0, "right": 1}))
+    return _core.as_value(_core.searchsorted(x1, x2, choice("side", side, {"left": 0, "right": 1})))
 
 
 def isin(x1: Operand, x2: Operand, /, *, invert: bool = False) -> Tensor:

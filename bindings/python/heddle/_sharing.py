@@ -113,12 +113,12 @@ def asarray(
 ) -> Tensor:
     """A tensor from a number, nested sequences, a buffer, another library's array, or a tensor.
 
-    A tensor is returned as it is, unless `dtype`, `device` or `copy=True` calls for a copy. Other data is
-    copied, since steps that read shared memory can't be fused; `copy=False` shares it, or raises. Without
-    `device`, host data goes to the default device, and a GPU's data stays on that GPU.
+    A tensor is returned as it is, and a scalar as an array, unless `dtype`, `device` or `copy=True` calls for
+    a copy. Other data is copied, since steps that read shared memory can't be fused; `copy=False` shares it,
+    or raises. Without `device`, host data goes to the default device, and a GPU's data stays on that GPU.
     """
     if _core.is_tensor(obj):
-        return _converted(obj, dtype, device, copy)
+        return _converted(obj[...] if _core.is_scalar(obj) else obj, dtype, device, copy)
     if isinstance(obj, list | tuple) and copy is not False and _holds_tensors(obj):
         queue = queue_among(obj) if device is None else queue_of(device)
         return _core.stack(tuple(asarray(each, dtype, device=queue) for each in obj), 0)

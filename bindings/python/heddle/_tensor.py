@@ -136,6 +136,8 @@ class Tensor(_core.TensorBase, NumPyMethods):
         if casting != "unsafe":
             require_cast(self, DTYPES[code], casting)
         x = _core.astype(self, code) if copy or code != _core.info(self)[0] else self
+        if _core.is_scalar(self):
+            return _core.as_value(x)
         return x if order == "K" else in_order(x, order)
 
     def reshape(self, shape: Shape, /, *more: SupportsIndex, **options: Any) -> Tensor:
@@ -147,6 +149,8 @@ class Tensor(_core.TensorBase, NumPyMethods):
         """A copy on the same queue. It is column-major for the order "F", and else row-major."""
         if order != "C" and is_column_major(order):
             return self.T.copy().T
+        if _core.is_scalar(self):
+            return self[()]
         return _core.clone(self, _core.queue_of(self))
 
     def item(self, *index: Any) -> Number:

@@ -77,6 +77,8 @@ heddle_box indices_of(handle given) {
   };
   if (PyTuple_Check(given.ptr()) || PyList_Check(given.ptr())) {
     for (const handle axis : given) add(axis);
+  } else if (is_tensor(given) && info_of(tensor_of(given)).rank > 0) {
+    refuse(given, "the loop's count, shape or ranges before the kernel's arguments");
   } else {
     add(given);
   }
@@ -118,9 +120,9 @@ void define_kernels(nb::module_& module) {
             const nb::list& given) {
            const heddle_box range = indices_of(indices);
            const arguments all{given};
-           return to_python(result_of(heddle_kernel_reduce, from_python<heddle_kernel>(kernel),
-                                      from_python<heddle_queue>(queue), &range, how, dtype, all.values.data(),
-                                      all.values.size()));
+           return to_value(result_of(heddle_kernel_reduce, from_python<heddle_kernel>(kernel),
+                                     from_python<heddle_queue>(queue), &range, how, dtype, all.values.data(),
+                                     all.values.size()));
          });
   define(module, "kernel_pipeline", [](handle kernel, handle queue, handle n, const nb::list& given) {
     launch(heddle_kernel_pipeline, kernel, queue, integer_of(n), given);

@@ -32,10 +32,8 @@ class row_link {
       return;
     if (row_->taken_by_ != value.taken_by_ || running_instruction() != value.taken_by_) return;
     heddle_tensor& handle = *row_->handle_;
-    heddle_tensor_info info{};
-    finish(briefly(heddle_tensor_get_info, handle, &info));
     heddle_tensor copy = nullptr;
-    finish(briefly(heddle_tensor_astype, handle, info.dtype, &copy));
+    finish(briefly(heddle_tensor_astype, handle, info_of(handle).dtype, &copy));
     briefly(heddle_tensor_release, std::exchange(handle, copy));
   }
 

@@ -76,6 +76,7 @@ class recording {
   static heddle_status run(void* state) {
     recording& self = *static_cast<recording*>(state);
     resume(self.thread_);
+    ++open_recordings;
     try {
       self.body_();
     } catch (const std::exception&) {
@@ -83,6 +84,7 @@ class recording {
     } catch (...) {
       sleep_for_ever();
     }
+    --open_recordings;
     PyEval_SaveThread();
     return self.failure_ ? HEDDLE_STATUS_UNKNOWN : HEDDLE_STATUS_OK;
   }

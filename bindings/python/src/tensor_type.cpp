@@ -1,10 +1,10 @@
 // The base of heddle.Tensor. Its operators are type slots, since an element-wise step only joins an
 // expression, and must cost little more than an addition of two floats.
-#include <algorithm>
 #include <array>
 #include <new>
 
 #include "row_swaps.hpp"
+#include "subscript.hpp"
 #include "values.hpp"
 
 namespace heddle::python {
@@ -14,12 +14,30 @@ struct tensor_object {
   PyObject base;
   heddle_tensor handle;
   row_link link;
+  bool is_value;
 };
 
 PyTypeObject* tensor_type = nullptr;
 
-heddle_tensor& handle_of(PyObject* object) { return reinterpret_cast<tensor_object*>(object)->handle; }
-row_link& link_of(PyObject* object) { return reinterpret_cast<tensor_object*>(object)->link; }
+tensor_object& fields_of(PyObject* object) { return *reinterpret_cast<tensor_object*>(object); }
+row_link& link_of(PyObject* object) { return fields_of(object).link; }
+
+heddle_tensor& handle_of(PyObject* object) {
+  tensor_object& own = fields_of(object);
+  // A graph keeps to this memory, so from now on it must see each `+=`.
+  if (own.is_value && open_recordings > 0) own.is_value = false;
+  return own.handle;
+}
+
+nb::object as_value(nb::object made) {
+  if (is_tensor(made)) fields_of(made.ptr()).is_value = true;
+  return made;
+}
+
+bool is_scalar(PyObject* object) {
+  return is_tensor(object) && fields_of(object).is_value && open_recordings == 0 &&
+         info_of(handle_of(object)).rank == 0;
+}
 
 /// A slot's body: its result, or null with Python's exception set.
 template <class Body>
@@ -74,12 +92,14 @@ PyObject* apply(heddle_op op, PyObject* const* given, std::int32_t count) {
     if (!all.valid) return nb::borrow(Py_NotImplemented);
     heddle_tensor result = nullptr;
     finish(briefly(heddle_tensor_apply, op, all.values.data(), count, &result));
-    return to_python(result);
+    return to_value(result);
   });
 }
 
 PyObject* apply_into(heddle_op op, PyObject* target, PyObject* other) {
   return slot([&] {
+    // Python then tries the plain operator.
+    if (is_scalar(target)) return nb::borrow(Py_NotImplemented);
     const operands all{std::array{target, other}.data(), 2};
     if (!all.valid) return nb::borrow(Py_NotImplemented);
     finish(briefly(heddle_tensor_apply_into, op, all.values.data(), 2, handle_of(target)));
@@ -100,6 +120,19 @@ PyObject* binary(PyObject* a, PyObject* b) {
 template <heddle_op Op>
 PyObject* in_place(PyObject* a, PyObject* b) {
   return apply_into(Op, a, b);
+}
+
+/// A list or a tuple times an integer scalar is repeated, which Python does once this has declined.
+PyObject* multiply(PyObject* a, PyObject* b) {
+  const auto repeats = [](PyObject* items, PyObject* count) {
+    if (!(PyList_Check(items) || PyTuple_Check(items)) || !is_scalar(count)) return false;
+    const nb::object kind = nb::handle{count}.attr("dtype").attr("kind");
+    return kind.equal(nb::str{"i"}) || kind.equal(nb::str{"u"});
+  };
+  return slot([&] {
+    if (repeats(a, b) || repeats(b, a)) return nb::borrow(Py_NotImplemented);
+    return nb::steal(binary<HEDDLE_OP_MULTIPLY>(a, b));
+  });
 }
 
 template <binaryfunc Power>
@@ -131,104 +164,23 @@ PyObject* apply_function(PyObject* /*module*/, PyObject* const* given, Py_ssize_
   });
 }
 
-/// The entries of `x[key]`.
-class subscript {
- public:
-  subscript(nb::handle x, nb::handle key) {
-    if (!nb::isinstance<nb::tuple>(key)) {
-      add(x, key);
-      return;
-    }
-    for (const nb::handle each : key) add(x, each);
-  }
-
-  const heddle_subscript* data() const { return entries_.data(); }
-  std::int32_t size() const { return static_cast<std::int32_t>(entries_.size()); }
-
-  /// A tensor with no axes stands for NumPy's scalar, with which a row is a view. For that it must be read,
-  /// which a capture forbids. One element needs no view, and so no wait.
-  void read_scalars(heddle_tensor x) {
-    const auto is_tensor_entry = [](const heddle_subscript& each) {
-      return each.kind == HEDDLE_SUBSCRIPT_KIND_TENSOR;
-    };
-    if (std::ranges::none_of(entries_, is_tensor_entry) || std::ranges::any_of(converted_, is_tensor)) return;
-    heddle_tensor_info info{};
-    int picks = 0;
-    for (const heddle_subscript& each : entries_) {
-      picks += is_tensor_entry(each) || each.kind == HEDDLE_SUBSCRIPT_KIND_INTEGER ? 1 : 0;
-      if (!is_tensor_entry(each)) continue;
-      finish(briefly(heddle_tensor_get_info, each.tensor, &info));
-      if (info.rank > 0 || info.dtype == HEDDLE_DTYPE_BOOL) return;
-    }
-    finish(briefly(heddle_tensor_get_info, x, &info));
-    if (picks == size() && picks == info.rank) return;
-    for (heddle_subscript& each : entries_) {
-      if (!is_tensor_entry(each)) continue;
-      heddle_number value{};
-      const heddle_status status = without_gil(heddle_tensor_item, each.tensor, &value);
-      if (status == HEDDLE_STATUS_CAPTURING) return;
-      finish(status);
-      // Any other is left for the subscript to refuse.
-      if (value.dtype == HEDDLE_DTYPE_INT64 || (value.dtype == HEDDLE_DTYPE_UINT64 && value.integer >= 0))
-        each = {HEDDLE_SUBSCRIPT_KIND_INTEGER, value.integer, 0, 0, nullptr};
-    }
-  }
-
- private:
-  void add(nb::handle x, nb::handle given) {
-    heddle_subscript entry{};
-    if (given.is_none()) {
-      entry.kind = HEDDLE_SUBSCRIPT_KIND_NEW_AXIS;
-    } else if (given.is(nb::ellipsis{})) {
-      entry.kind = HEDDLE_SUBSCRIPT_KIND_ELLIPSIS;
-    } else if (PySlice_Check(given.ptr())) {
-      entry.kind = HEDDLE_SUBSCRIPT_KIND_SLICE;
-      if (PySlice_Unpack(given.ptr(), &entry.start, &entry.stop, &entry.step) != 0) refuse_slice();
-    } else if (PyLong_CheckExact(given.ptr())) {
-      entry.kind = HEDDLE_SUBSCRIPT_KIND_INTEGER;
-      entry.start = PyNumber_AsSsize_t(given.ptr(), nullptr);  // Clamped, so that it stays out of bounds.
-    } else if (is_tensor(given)) {
-      entry.kind = HEDDLE_SUBSCRIPT_KIND_TENSOR;
-      entry.tensor = handle_of(given.ptr());
-    } else {
-      converted_.push_back(x.attr("_index")(given));
-      return add(x, converted_.back());
-    }
-    entries_.push_back(entry);
-  }
-
-  [[noreturn]] static void refuse_slice() {
-    const nb::python_error why;
-    fail(why.matches(PyExc_TypeError) ? HEDDLE_STATUS_TYPE_MISMATCH : HEDDLE_STATUS_INVALID_ARGUMENT,
-         nb::str{why.value()}.c_str());
-  }
-
-  std::vector<heddle_subscript> entries_;
-  std::vector<nb::object> converted_;
-};
-
 PyObject* get_item(PyObject* x, PyObject* key) {
   return slot([&] {
     subscript at{x, key};
     at.read_scalars(handle_of(x));
     heddle_tensor result = nullptr;
     finish(briefly(heddle_tensor_index, handle_of(x), at.data(), at.size(), &result));
-    nb::object picked = to_python(result);
-    // One element is a value, as in NumPy. The copy waits to be fused, like any step.
-    if (!std::all_of(at.data(), at.data() + at.size(), [](const heddle_subscript& each) {
-          return each.kind == HEDDLE_SUBSCRIPT_KIND_INTEGER;
-        })) {
-      return picked;
-    }
-    heddle_tensor_info info{};
-    finish(briefly(heddle_tensor_get_info, result, &info));
+    nb::object picked = at.has(HEDDLE_SUBSCRIPT_KIND_ELLIPSIS) ? to_python(result) : to_value(result);
+    if (!at.has_only_integers()) return picked;
+    const heddle_tensor_info info = info_of(result);
     if (info.rank > 0) {
       if (PyLong_CheckExact(key))
         link_of(picked.ptr()).take(link_of(x), at.data()->start, handle_of(picked.ptr()));
       return picked;
     }
+    // One element is a copy, as in NumPy. The copy waits to be fused, like any step.
     finish(briefly(heddle_tensor_astype, result, info.dtype, &result));
-    return to_python(result);
+    return to_value(result);
   });
 }
 
@@ -290,7 +242,8 @@ nb::object make_base() {
   PyType_Slot slots[]{entry(Py_tp_methods, methods),
                       HEDDLE_OPERATOR(add, HEDDLE_OP_ADD),
                       HEDDLE_OPERATOR(subtract, HEDDLE_OP_SUBTRACT),
-                      HEDDLE_OPERATOR(multiply, HEDDLE_OP_MULTIPLY),
+                      entry(Py_nb_multiply, multiply),
+                      entry(Py_nb_inplace_multiply, in_place<HEDDLE_OP_MULTIPLY>),
                       HEDDLE_OPERATOR(true_divide, HEDDLE_OP_DIVIDE),
                       HEDDLE_OPERATOR(floor_divide, HEDDLE_OP_FLOOR_DIVIDE),
                       HEDDLE_OPERATOR(remainder, HEDDLE_OP_REMAINDER),
@@ -336,11 +289,15 @@ nb::object to_python(heddle_tensor tensor) {
   return nb::steal(object);
 }
 
+nb::object to_value(heddle_tensor tensor) { return as_value(to_python(tensor)); }
+
 void define_tensor_type(nb::module_& module) {
   module.attr("TensorBase") = make_base();
   define(module, "set_tensor_type",
          [](nb::type_object type) { tensor_type = reinterpret_cast<PyTypeObject*>(type.release().ptr()); });
   define(module, "is_tensor", is_tensor);
+  define(module, "is_scalar", [](nb::handle x) { return is_scalar(x.ptr()); });
+  define(module, "as_value", [](nb::handle x) { return as_value(nb::borrow(x)); });
   define(module, "add_at",
          [](nb::handle x, nb::handle key, nb::handle value) { update(heddle_tensor_add_at, x, key, value); });
 

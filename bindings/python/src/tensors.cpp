@@ -80,8 +80,7 @@ void define_creation(nb::module_& module) {
 
 void define_reading(nb::module_& module) {
   define(module, "info", [](handle x) {
-    heddle_tensor_info info{};
-    finish(briefly(heddle_tensor_get_info, tensor_of(x), &info));
+    const heddle_tensor_info info = info_of(tensor_of(x));
     return nb::make_tuple(info.dtype, tuple_of(info.shape, info.rank), to_python(info.device));
   });
   define(module, "copy_to", [](handle x, handle array) {
@@ -104,8 +103,8 @@ void define_computing(nb::module_& module) {
          [](heddle_reduction reduction, handle x, handle axis, bool keepdims, heddle_dtype dtype,
             handle correction) {
            const dims axes{axis, true};
-           return tensor_from(heddle_tensor_reduce, reduction, tensor_of(x), axes.values.data(), axes.count,
-                              keepdims, dtype, real_of(correction));
+           return to_value(result_of(heddle_tensor_reduce, reduction, tensor_of(x), axes.values.data(),
+                                     axes.count, keepdims, dtype, real_of(correction)));
          });
   define_query(module, "result_type", heddle_result_type);
   define_query(module, "astype", heddle_tensor_astype);
@@ -114,13 +113,17 @@ void define_computing(nb::module_& module) {
   define_query(module, "diff", heddle_tensor_diff);
   define_query(module, "sort", heddle_tensor_sort);
   define_query(module, "argsort", heddle_tensor_argsort);
-  define_query(module, "matmul", heddle_tensor_matmul);
+  define(module, "matmul", [](handle a, handle b) {
+    return to_value(result_of(heddle_tensor_matmul, tensor_of(a), tensor_of(b)));
+  });
   define(module, "tensordot", [](handle a, handle b, handle a_axes, handle b_axes) {
     const paired_axes axes{a_axes, b_axes};
     return tensor_from(heddle_tensor_tensordot, tensor_of(a), tensor_of(b), axes.first.values.data(),
                        axes.second.values.data(), axes.first.count);
   });
-  define_query(module, "vecdot", heddle_tensor_vecdot);
+  define(module, "vecdot", [](handle a, handle b, handle axis) {
+    return to_value(result_of(heddle_tensor_vecdot, tensor_of(a), tensor_of(b), integer_of(axis)));
+  });
   define_query(module, "softmax", heddle_tensor_softmax);
 }
 

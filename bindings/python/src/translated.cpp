@@ -134,8 +134,8 @@ own_queue first_queue(const nb::tuple& given, const nb::tuple& passed, const std
 nb::object launch(heddle_kernel text, heddle_queue on, std::string_view how, handle option,
                   const heddle_box& range, const std::vector<heddle_argument>& all) {
   if (how == "reduce") {
-    return to_python(result_of(heddle_kernel_reduce, text, on, &range, from_python<heddle_reduction>(option),
-                               HEDDLE_DTYPE_NONE, all.data(), all.size()));
+    return to_value(result_of(heddle_kernel_reduce, text, on, &range, from_python<heddle_reduction>(option),
+                              HEDDLE_DTYPE_NONE, all.data(), all.size()));
   }
   if (how == "for_each") {
     call(heddle_kernel_launch_box, text, on, &range, all.data(), all.size());

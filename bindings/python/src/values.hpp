@@ -15,8 +15,16 @@ namespace heddle::python {
 /// Raises a type error that says what was `expected`.
 [[noreturn]] void refuse(nb::handle given, const char* expected);
 
+/// How many bodies of graphs this thread is running.
+inline thread_local int open_recordings = 0;
+
 bool is_tensor(nb::handle object);
 heddle_tensor tensor_of(nb::handle object);
+inline heddle_tensor_info info_of(heddle_tensor x) {
+  heddle_tensor_info info{};
+  finish(briefly(heddle_tensor_get_info, x, &info));
+  return info;
+}
 /// Anything with `__index__`.
 std::int64_t integer_of(nb::handle object);
 /// Nothing, unless this is exactly a bool, a float, a complex, or an int that 64 bits hold.
@@ -98,6 +106,9 @@ T from_python(nb::handle object) {
 
 // These take over the handles that they are given.
 nb::object to_python(heddle_tensor tensor);
+/// For a result that, if it has no dimensions, stands for NumPy's scalar. `+=` leaves such a tensor as it is,
+/// and gives a new one, until a graph's body has used it.
+nb::object to_value(heddle_tensor tensor);
 template <in_capsule Handle>
 nb::object to_python(Handle handle) {
   return nb::capsule{handle, kind_of<Handle>.name, [](void* ended) noexcept {

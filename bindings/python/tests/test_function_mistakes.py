@@ -67,6 +67,15 @@ def test_what_cant_be_translated(tmp_path, body, words):
     assert str(caught.value).startswith(f"{tmp_path}/{place_of(tmp_path / 'a.py', body)}:")
 
 
+def test_a_launch_that_lacks_its_count_says_so():
+    @hd.kernel
+    def clear(i, x):
+        x[i] = 0
+
+    with pytest.raises(TypeError, match="count, shape or ranges"):
+        clear.for_each(hd.ones(3))
+
+
 @pytest.mark.parametrize(
     ("how", "body", "words"),
     [

@@ -42,7 +42,7 @@ def run_step(data, values, held):
             expected = np.asarray(step(np, a.array, b.array))
         except TypeError:
             return
-        values.append(Twins(expected, step(hd, a.tensor, b.tensor)))
+        values.append(Twins(expected, hd.asarray(step(hd, a.tensor, b.tensor))))
     elif action == "change":
         fits = np.broadcast_shapes(a.array.shape, b.array.shape) == a.array.shape
         source = b if fits and a.array.dtype == b.array.dtype else Twins(True, True)

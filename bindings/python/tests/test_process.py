@@ -1,5 +1,6 @@
 """Failures, signals and forks, each in a process of its own."""
 
+import signal
 import subprocess
 import sys
 
@@ -46,6 +47,32 @@ def test_ctrl_c_ends_a_loop():
 def test_ctrl_c_ends_a_long_reduction(axis):
     call = f"hd.sum(hd.square(wide[:, None] - wide[: 1 << 16]), axis={axis}).tolist()"
     assert float(run_program(INTERRUPTED.format(call=call))) == 5
+
+
+NEWTON = """import heddle as hd, signal
+
+@hd.kernel
+def solve(i, square, converged):
+    root = 0.3
+    while abs(root * root - square) > 1e-9:
+        root = max((root + square / root) / 2, 0.1)
+    converged[i] = 1
+
+converged = hd.zeros(1)
+for square in (2.0, -2.0):
+    solve.for_each(1, square, converged)
+    print(float(converged[0]), flush=True)
+    signal.setitimer(signal.ITIMER_REAL, 0.2)
+"""
+
+
+@pytest.mark.skipif(DEVICE.policy not in {"sequential", "threads", "sim"}, reason="a GPU may skip the loop")
+def test_a_loop_that_never_converges_never_ends(tmp_path):
+    (tmp_path / "newton.py").write_text(NEWTON)
+    done = subprocess.run(
+        [sys.executable, tmp_path / "newton.py"], capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stdout) == (-signal.SIGALRM, "1.0\n")
 
 
 def test_a_handler_that_doesnt_raise_lets_the_call_finish():

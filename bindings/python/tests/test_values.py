@@ -57,6 +57,52 @@ def test_an_element_is_a_value(habit):
     assert habit(hd).tolist() == habit(np).tolist()
 
 
+@pytest.mark.parametrize(
+    "scalar",
+    [
+        "x.min()", "x[1]", "x[x.argmin()]", "x @ x", "xp.vecdot(x, x)", "1.0 + x.sum()", "xp.sqrt(x[2])",
+        "x.mean()", "x.std()", "xp.linalg.norm(x)", "xp.median(x)", "xp.dot(x, x)",
+        "xp.trace(xp.outer(x, x))", "xp.ptp(x)", "xp.einsum('i,i', x, x)", "xp.float32(x.max())",
+        "x.sum().copy()", "xp.trapezoid(x)", "xp.average(x)", "xp.percentile(x, 50)", "xp.nanmax(x)",
+        "xp.linalg.det(xp.diag(x))", "xp.round(x[0])", "x.flat[1]", "xp.vdot(x, x)", "xp.inner(x, x)",
+        "xp.count_nonzero(x)", "xp.take(x, 1)", "xp.searchsorted(x, 2)", "xp.interp(1.5, x, x)",
+        "xp.polyval(x, 2)", "x.sum().real", "xp.add.reduce(x)", "next(iter(x))", "xp.zeros(())",
+        "xp.asarray(2.0)", "xp.array(x.sum())", "xp.asarray(x.sum())", "x[1, ...]", "x[:1].reshape(())",
+    ],
+)  # fmt: skip
+def test_an_update_changes_an_array_and_replaces_a_scalar(scalar):
+    def history(xp):
+        t, seen = eval(scalar, {"xp": xp, "x": xp.arange(1.0, 4.0)}), []
+        for _ in range(3):
+            t += 1
+            seen.append(t)
+        return [float(each) for each in seen]
+
+    assert history(hd) == pytest.approx(history(np))
+
+
+def test_a_graph_sees_the_updates_of_a_scalar_that_it_uses():
+    x = hd.ones(2)
+    step, time = x.sum(), x.min()
+
+    def advance():
+        nonlocal time
+        time += step
+
+    graph = hd.capture(advance)
+    graph.launch()
+    step *= 10
+    graph.launch()
+    assert float(time) == 23
+
+
+def test_an_integer_scalar_repeats_a_list():
+    counts = hd.arange(3)
+    assert [7] * counts[2] == [7, 7]
+    assert counts.sum() * (None,) == (None, None, None)
+    assert ([1, 2] * counts[2, ...]).tolist() == [2, 4]
+
+
 @pytest.mark.parametrize("dtype", [hd.int8, hd.int64])
 def test_an_integers_negative_power_is_an_error(dtype):
     x = hd.arange(3, dtype=dtype)

@@ -56,7 +56,7 @@ def _quantiles(
     if not skips_nans and x.dtype.kind not in "iu":
         result = xp.where(xp.isnan(lanes[..., -1:]), xp.nan, result)
     shape = [1 if k in axes else n for k, n in enumerate(x.shape)] if keepdims else kept
-    return xp.moveaxis(result, -1, 0).reshape((*np.shape(shares), *shape))
+    return xp.moveaxis(result, -1, 0).reshape((*np.shape(shares), *shape))[()]
 
 
 def _median(name: str, doc: str) -> Callable[..., Tensor]:
