@@ -1,6 +1,8 @@
 // Lending host data to a device for a scope.
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -36,6 +38,8 @@ class HEDDLE_API untyped_mirror {
   access mode_;
   source_location where_;
   buffer copy_;
+  /// On `sim`, that of the host's data as the last copy left it, if a copy back would undo a write there.
+  mutable std::optional<std::size_t> host_hash_;
 };
 
 }  // namespace detail

@@ -325,6 +325,30 @@ TEST(sim, refuses_a_kernel_that_waits_as_the_cpu_devices_do) {
   }
 }
 
+TEST(sim, a_hosts_write_to_mirrored_data_is_reported) {
+  const hd::queue q = sim_queue();
+  std::vector<int> data = counting(4);
+  {
+    hd::mirror lent{q, data, hd::access::inout};
+    hd::fill(q, lent, 7);
+    lent.copy_back();
+    lent.copy_back();
+    data[1] = 50;
+    EXPECT_ERROR(data_race, lent.copy_back());
+    data[3] = 50;
+  }
+  EXPECT_ERROR(data_race, q.wait());
+
+  // The second to end has nothing to bring back.
+  {
+    const hd::mirror source{q, data, hd::access::in};
+    hd::mirror target{q, data, hd::access::out};
+    hd::fill(q, target, 9);
+  }
+  q.wait();
+  EXPECT_TRUE(identical(data, {9, 9, 9, 9}));
+}
+
 TEST(sim, pipeline_takes_arrays_larger_than_the_device) {
   const hd::queue q = sim_queue();
   const auto n = static_cast<index_t>(q.device().info().total_memory / sizeof(int)) + 12345;

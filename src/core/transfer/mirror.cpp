@@ -1,5 +1,7 @@
 #include "heddle/mirror.hpp"
 
+#include <functional>
+
 #include "core/base/internals.hpp"
 #include "core/base/text.hpp"
 #include "core/memory/mirror_index.hpp"
@@ -9,6 +11,14 @@
 #include "support/formatted.hpp"
 
 namespace heddle::detail {
+namespace {
+
+std::size_t hash_of_bytes(const region& data) {
+  const byte_range bytes = span_of(data);
+  return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.begin), bytes.size()});
+}
+
+}  // namespace
 
 untyped_mirror::untyped_mirror(const queue& q, const region& host, access mode, bool is_const,
                                std::string_view name, source_location where)
@@ -23,6 +33,9 @@ untyped_mirror::untyped_mirror(const queue& q, const region& host, access mode, 
     copy_ = buffer{q, count_of(host), host.element_size, {.name = name}, where};
     // Also for `out`, which keeps the elements that no kernel writes.
     copy(q, host_, on_device(), completion::on_return, where);
+    if (q.policy() == policy::sim && mode != access::in && count_of(host_) > 0 &&
+        is_callers(locate(host.data, nullptr)))
+      host_hash_ = hash_of_bytes(host_);
   }
   if (count_of(host_) > 0) add_mirror(this, span_of(on_device()), name);
 }
@@ -48,8 +61,16 @@ void untyped_mirror::copy_back(source_location where) const {
   } catch (...) {
     earlier = std::current_exception();
   }
+  const bool undoes_a_write = host_hash_ && *host_hash_ != hash_of_bytes(host_);
   copy(queue_, on_device(), host_, completion::on_return, where);
+  if (host_hash_) host_hash_ = hash_of_bytes(host_);
   if (earlier) std::rethrow_exception(earlier);
+  if (!undoes_a_write) return;
+  throw error{errc::data_race,
+              formatted("the host changed the data of {} while it was lent, and a GPU's copy overwrites that",
+                        quoted_or(name(), "a mirror")),
+              "End the mirror first, or make the change in a kernel.",
+              {.where = where, .array = name()}};
 }
 
 void untyped_mirror::require_access(access wanted, source_location where) const {
