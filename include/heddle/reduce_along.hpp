@@ -25,7 +25,7 @@ void require_shape_of_rows(const algorithm_call& call, const box<Rank>& rows, co
                            std::string_view name) {
   static_assert(Given == Rank - 1 || Given == 1,
                 "heddle: reduce_along's results have one dimension less than its range, or just one");
-  require_same_size(call, {"rows", {}, checked_size(rows, call.where)}, {"results", name, results.size()});
+  require_paired(call, {"rows", {}, checked_size(rows, call.where)}, {"results", name, results.size()});
   for (int d = 0; Given > 1 && d < Given; ++d) {
     if (results.extent(d) == rows.extent(d < Dim ? d : d + 1)) continue;
     raise(errc::shape_mismatch, "reduce_along's results don't have the extents of its range without the axis",

@@ -137,7 +137,7 @@ future<index_t> reduce_by_key(const queue& q, const Keys& keys, const Values& va
   auto totals_out = detail::output_sequence(call, totals, "totals", access::out);
   auto keys_in = detail::input_sequence(call, keys, "keys");
   auto values_in = detail::input_sequence(call, values, "values");
-  detail::require_same_size(call, keys_in.described(), values_in.described());
+  detail::require_paired(call, keys_in.described(), values_in.described());
   detail::require_room(call, keys_out, keys_in.described());
   detail::require_room(call, totals_out, keys_in.described());
   detail::require_apart(call, keys_out, totals_out);

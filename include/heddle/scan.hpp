@@ -86,7 +86,7 @@ void scan_with(const algorithm_call& call, const From& from, To& to, const Op& o
     scan_all(results.data(), results.data(), results.size());
   } else {
     auto values = detail::input_sequence(call, from, "input");
-    require_same_size(call, values.described(), results.described());
+    require_paired(call, values.described(), results.described());
     if constexpr (same_elements<const From, To>) {
       if (values.data() != results.data()) values.keep_apart_from(results);
       scan_all(values.data(), results.data(), results.size());

@@ -54,7 +54,7 @@ void find_bounds(const algorithm_call& call, const Sorted& sorted, const Values&
   auto results = detail::output_sequence(call, positions, "positions", access::out);
   auto among = detail::input_sequence(call, sorted, "sorted elements");
   auto sought = detail::input_sequence(call, values, "values");
-  require_same_size(call, sought.described(), results.described());
+  require_paired(call, sought.described(), results.described());
   if (static_cast<uint64_t>(among.size()) > static_cast<uint64_t>(std::numeric_limits<position>::max()))
     refuse(call, results.described(), "can't hold every position", "Give it a wider type.");
   among.keep_apart_from(results);

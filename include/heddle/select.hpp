@@ -59,7 +59,7 @@ bool select_in_one_pass([[maybe_unused]] const algorithm_call& call, [[maybe_unu
 template <bool KeepRest, class Source, class Results, class Predicate>
 void select_from(const algorithm_call& call, const Source& source, const operand& input, Results& results,
                  const Predicate& predicate, destination<index_t> count) {
-  if constexpr (KeepRest) require_same_size(call, input, results.described());
+  if constexpr (KeepRest) require_paired(call, input, results.described());
   detail::require_room(call, results, input);
   if constexpr (!KeepRest) {
     if (detail::select_in_one_pass(call, source, input.size, results, predicate, count)) return;

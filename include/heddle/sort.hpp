@@ -117,7 +117,7 @@ void sort_by_key(const queue& q, Keys&& keys, Values&& values, const Compare& be
   const detail::algorithm_call call{q, "sort_by_key", where};
   auto sorted = detail::output_sequence(call, keys, "keys", access::inout);
   auto moved = detail::output_sequence(call, values, "values", access::inout);
-  detail::require_same_size(call, sorted.described(), moved.described());
+  detail::require_paired(call, sorted.described(), moved.described());
   if (moved.overlaps(sorted))
     detail::refuse(call, moved.described(), "overlaps the keys", "Use heddle::sort to sort keys alone.");
   detail::sort_pairs(call, sorted.data(), moved.data(), sorted.size(), before);

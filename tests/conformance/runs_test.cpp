@@ -166,5 +166,25 @@ DEVICE_TEST(runs, a_column_major_array_counts_by_columns) {
   EXPECT_TRUE(holds(q, to, {1, 2}));
 }
 
+DEVICE_TEST(runs, arguments_that_go_together_need_one_layout) {
+  hd::array<int, 2, hd::column_major> by_columns{q, {3, 2}};
+  hd::array<int, 2> by_rows{q, {3, 2}};
+  hd::array<int> table{q, 6};
+  hd::array<int> flat{q, 6};
+  const std::vector counted{0, 1, 2, 3, 4, 5};
+  hd::copy(q, counted, table);
+  hd::copy(q, counted, by_columns);
+  hd::copy(q, counted, by_rows);
+  EXPECT_ERROR(invalid_argument, hd::lower_bound(q, table, by_columns, by_rows));
+  EXPECT_ERROR(invalid_argument, hd::reduce_by_key(q, by_rows, by_columns, table, flat));
+
+  // Flat memory and a single row have no layout to differ in.
+  hd::lower_bound(q, table, by_columns, flat);
+  EXPECT_TRUE(holds(q, flat, counted));
+  hd::array<int, 2> row{q, {1, 6}};
+  hd::lower_bound(q, table, by_columns, row);
+  EXPECT_EQ(hd::to_vector(q, row), counted);
+}
+
 }  // namespace
 }  // namespace algorithm_tests

@@ -1,6 +1,7 @@
 // What the steps of an algorithm share: the user's call, the checks on its arguments, and a way to launch.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "heddle/array.hpp"
@@ -31,11 +32,15 @@ struct algorithm_call {
   }
 };
 
+/// Which way an argument's elements count. With at most one dimension longer than 1, the two are the same.
+enum class counting_order : std::uint8_t { either, by_rows, by_columns };
+
 /// An argument, as errors describe it.
 struct operand {
   const char* role;
   std::string_view name;
   index_t size;
+  counting_order order = counting_order::either;
 };
 
 /// Throws `errc::shape_mismatch`: `given` should have had `amount` (such as "at least") `wanted` elements.
@@ -53,8 +58,16 @@ inline bool runs_on_cores(const queue& q) {
   return q.policy() == policy::sequential || q.policy() == policy::threads;
 }
 
-inline void require_same_size(const algorithm_call& call, const operand& first, const operand& second) {
+/// For two arguments whose elements go together, one for one.
+inline void require_paired(const algorithm_call& call, const operand& first, const operand& second) {
   if (second.size != first.size) wrong_size(call, second, "exactly", first.size, first);
+  if (first.order == second.order || first.order == counting_order::either ||
+      second.order == counting_order::either)
+    return;
+  refuse(
+      call, second,
+      "has another layout than the one that it goes with, so elements with different indices would be paired",
+      "Make both row-major or both column-major. A copy between layouts goes by index.");
 }
 
 /// A `HEDDLE_CHECK` on the user's data. With no place of its own, the error takes the launch's, which is the

@@ -97,8 +97,9 @@ class sequence {
  public:
   using element_type = typename View::element_type;
 
-  sequence(const algorithm_call& call, const View& elements, const char* role, std::string_view name)
-      : call_{call}, elements_{elements}, described_{role, name, elements.size()} {
+  sequence(const algorithm_call& call, const View& elements, const char* role, std::string_view name,
+           counting_order order = counting_order::either)
+      : call_{call}, elements_{elements}, described_{role, name, elements.size(), order} {
     call.watch.add_all_in(elements);
     if constexpr (may_have_gaps) {
       if (elements.contiguous()) return;
@@ -150,17 +151,26 @@ class sequence {
   array<typename View::value_type> copy_;
 };
 
+template <class View>
+auto sequence_of(const algorithm_call& call, const View& elements, const char* role, std::string_view name) {
+  int long_dimensions = 0;
+  for (int d = 0; d < View::rank; ++d) long_dimensions += elements.extent(d) > 1 ? 1 : 0;
+  constexpr counting_order own = is_column_major<std::remove_cvref_t<decltype(elements.bounds())>>
+                                     ? counting_order::by_columns
+                                     : counting_order::by_rows;
+  return sequence{call, detail::in_own_order(elements), role, name,
+                  long_dimensions > 1 ? own : counting_order::either};
+}
+
 template <storage S>
 auto input_sequence(const algorithm_call& call, const S& source, const char* role) {
-  return sequence{call, detail::in_own_order(heddle::in(call.q, source, call.where)), role,
-                  detail::name_of(source)};
+  return detail::sequence_of(call, heddle::in(call.q, source, call.where), role, detail::name_of(source));
 }
 
 template <storage S>
 auto output_sequence(const algorithm_call& call, S& target, const char* role, access mode) {
-  return sequence{call,
-                  detail::in_own_order(detail::view_storage<value_of<S>>(call.q, target, mode, call.where)),
-                  role, detail::name_of(target)};
+  return detail::sequence_of(call, detail::view_storage<value_of<S>>(call.q, target, mode, call.where), role,
+                             detail::name_of(target));
 }
 
 }  // namespace HEDDLE_DETAIL_BUILD
