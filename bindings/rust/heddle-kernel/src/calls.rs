@@ -46,6 +46,12 @@ fn method(name: &str) -> Option<(&'static str, String)> {
         "wrapping_sub" => "heddle_subtract($*)",
         "wrapping_mul" => "heddle_multiply($*)",
         "wrapping_neg" => "heddle_negate($0)",
+        "wrapping_shl" => "heddle_shift_left($0, rust_like($0, heddle_shift_count($*)))",
+        "wrapping_shr" => "heddle_shift_right($0, rust_like($0, heddle_shift_count($*)))",
+        "div_euclid" => "rust_like($0, heddle_divide($*) - (heddle_remainder($*) < 0 ? rust_signum($1) : 0))",
+        "ilog2" => {
+            "uint32_t(heddle_require($0 > 0, \"ilog2 needs a number above zero\") ? 8 * sizeof($0) - 1 - heddle_leading_zeros($0) : 0)"
+        }
         "rotate_left" => "rust_rotate($*)",
         "rotate_right" => "rust_rotate($0, -$1)",
         "count_ones" | "leading_zeros" | "trailing_zeros" => "uint32_t(heddle_#($0))",
@@ -59,6 +65,7 @@ fn method(name: &str) -> Option<(&'static str, String)> {
         "abs" => ("Signed", "heddle_abs($0)"),
         "signum" => ("Signed", "rust_signum($0)"),
         "div_ceil" => ("Unsigned", "rust_like($0, heddle_divide($*) + (heddle_remainder($*) != 0))"),
+        "is_power_of_two" => ("Unsigned", "(heddle_count_ones($0) == 1)"),
         "wrapping_add_signed" => ("Unsigned", "heddle_add($0, rust_like($*))"),
         "min" | "max" => ("Number", "($0 != $0 ? $1 : heddle_#($*))"),
         "clamp" => {

@@ -13,7 +13,10 @@ use crate::expressions::UNIT;
 
 /// What a `for` goes through: `item` with `$` for each position below `count`.
 struct Series {
+    /// For all 2^64 values it is one short, which no loop lasts long enough to show.
     count: String,
+    /// The last position, if there is any. This is exact.
+    last: String,
     item: String,
 }
 
@@ -220,7 +223,7 @@ impl Body {
         let (first, stop, item) = match self.ends(through)? {
             Some((first, stop, false)) => (first, stop, counter.clone()),
             ends => {
-                let Series { count, item } = self.series(through, ends)?;
+                let Series { count, item, .. } = self.series(through, ends)?;
                 ("uint64_t(0)".into(), count, item.replace('$', &counter))
             }
         };
@@ -250,33 +253,41 @@ impl Body {
 
     fn series(&mut self, expr: &mut Expr, ends: Option<(String, String, bool)>) -> Result<Series> {
         let span = expr.span();
-        let (count, item) = match (ends, expr) {
-            (Some((first, stop, is_closed)), _) => (
-                format!(
-                    "{first} > {stop} ? 0 : uint64_t({stop}) - uint64_t({first}) + {}",
-                    u8::from(is_closed)
-                ),
-                format!("heddle_add({first}, rust_like({first}, $))"),
-            ),
+        let up_to = |last: &str| format!("heddle_max({last}, {last} + 1)");
+        let (count, last, item) = match (ends, expr) {
+            (Some((first, stop, is_closed)), _) => {
+                let width = format!("(uint64_t({stop}) - uint64_t({first}))");
+                (
+                    format!(
+                        "{first} > {stop} ? 0 : {}",
+                        if is_closed { up_to(&width) } else { width.clone() }
+                    ),
+                    is_closed.then_some(width),
+                    format!("heddle_add({first}, rust_like({first}, $))"),
+                )
+            }
             (_, Expr::MethodCall(call)) => {
-                let Series { count, item } = self.inner_series(&mut call.receiver)?;
+                let Series { count, last, item } = self.inner_series(&mut call.receiver)?;
                 match (&*call.method.to_string(), call.args.first_mut()) {
-                    ("iter" | "into_iter" | "copied" | "cloned", None) => (count, item),
-                    ("rev", None) => (count.clone(), item.replace('$', &format!("({count} - 1 - $)"))),
-                    ("enumerate", None) => (count, format!("rust_pair(uint64_t($), {item})")),
+                    ("iter" | "into_iter" | "copied" | "cloned", None) => (count, Some(last), item),
+                    ("rev", None) => (count, Some(last.clone()), item.replace('$', &format!("({last} - $)"))),
+                    ("enumerate", None) => (count, Some(last), format!("rust_pair(uint64_t($), {item})")),
                     ("zip", Some(other)) => {
                         let other = self.inner_series(other)?;
                         (
                             format!("heddle_min({count}, {})", other.count),
+                            Some(format!("heddle_min({last}, {})", other.last)),
                             format!("rust_pair({item}, {})", other.item),
                         )
                     }
                     ("step_by", Some(step)) => {
                         let step = self.expr(step)?;
                         let step = self.bind(span, step);
-                        let whole = format!("heddle_divide({count}, {step})");
+                        let moves = format!("heddle_require({step} != 0, \"a step must not be zero\")");
+                        let last = self.bind(span, format!("({moves} ? {last} / {step} : 0)"));
                         (
-                            format!("{whole} + ({whole} * {step} != {count})"),
+                            format!("{count} == 0 ? 0 : {}", up_to(&last)),
+                            Some(last),
                             item.replace('$', &format!("($ * {step})")),
                         )
                     }
@@ -293,7 +304,7 @@ impl Body {
             }
             (_, Expr::Index(part)) if matches!(&*part.index, Expr::Range(range) if matches!(range.limits, RangeLimits::HalfOpen(_))) =>
             {
-                let Series { count, item } = self.inner_series(&mut part.expr)?;
+                let Series { count, item, .. } = self.inner_series(&mut part.expr)?;
                 let Expr::Range(range) = &mut *part.index else { unreachable!("the guard has tested it") };
                 let mut end = |given: &mut Option<Box<Expr>>, default: &str| {
                     let value = given.as_mut().map_or(Ok(default.into()), |each| self.expr(each))?;
@@ -303,7 +314,7 @@ impl Body {
                 let fits = format!(
                     "heddle_require({first} <= {stop} && {stop} <= {count}, \"a range must be within its slice\")"
                 );
-                (format!("{fits} ? {stop} - {first} : 0"), item.replace('$', &format!("({first} + $)")))
+                (format!("{fits} ? {stop} - {first} : 0"), None, item.replace('$', &format!("({first} + $)")))
             }
             (_, array) => {
                 let value = match self.variable(array) {
@@ -311,10 +322,11 @@ impl Body {
                     _ => self.expr(array)?,
                 };
                 let array = self.bind(span, value);
-                (format!("{array}.size()"), format!("{array}[$]"))
+                (format!("{array}.size()"), None, format!("{array}[$]"))
             }
         };
-        Ok(Series { count: self.bind(span, format!("uint64_t({count})")), item })
+        let count = self.bind(span, format!("uint64_t({count})"));
+        Ok(Series { last: last.unwrap_or_else(|| format!("({count} - 1)")), count, item })
     }
 
     /// `assert!` and the like. Gives what stands for it in the copy of the body.

@@ -45,6 +45,55 @@ mod random {
 }
 
 #[kernel]
+fn firsts(i: usize, found: &mut [u64; 12]) {
+    let (n, step) = (i as u64, i % 3 + 1);
+    for k in 0..=u64::MAX {
+        found[0] = k;
+        if k * k > 100 + n {
+            break;
+        }
+    }
+    for k in (0..=u64::MAX).rev().step_by(step) {
+        found[1] = k;
+        if k % 7 == 0 {
+            break;
+        }
+    }
+    for k in (i64::MIN..=i64::MAX).step_by(1 << 62) {
+        found[2] = found[2].wrapping_mul(3) ^ k as u64;
+    }
+    for (weight, k) in [3, 5, 7].iter().zip(0..=u64::MAX) {
+        found[3] += weight * k;
+    }
+    for (at, k) in (2..=n).rev().step_by(step).enumerate() {
+        found[4] += k << at;
+    }
+    for (a, b) in (2..i).step_by(step).zip(0..3_usize).rev() {
+        found[5] = 10 * found[5] + (a * b) as u64;
+    }
+    let signed = i as i8 - 6;
+    found[6] = signed.div_euclid(4) as u64 ^ (signed.div_euclid(-4) as u64) << 8;
+    found[7] = signed.wrapping_shl(5 * i as u32) as u64 ^ (signed.wrapping_shr(3 * i as u32) as u64) << 8;
+    found[8] = (n + 1).ilog2().into();
+    found[9] = (i as u8 + 1).ilog2().into();
+    found[10] = n.is_power_of_two().into();
+    found[11] = n.div_euclid(3);
+}
+
+#[test]
+fn ranges_of_any_length_and_integers_methods() -> Result<()> {
+    let queue = queue();
+    let mut found = buffer(&queue, &[[0; 12]; 12]);
+    firsts::for_each(&queue, 12, &mut found)?;
+    for (i, found) in queue.to_vec(&found)?.into_iter().enumerate() {
+        let mut expected = [0; 12];
+        firsts(i, &mut expected);
+        assert_eq!(found, expected, "at {i}");
+    }
+    Ok(())
+}
+
+#[kernel]
 fn smooth([i, j]: [usize; 2], weights: [f32; 3], u: &View<f32, 2>, v: &mut f32) {
     for (k, weight) in weights.iter().enumerate() {
         *v += weight * u[[i + k - 1, u.extent(1) - 1 - j]];

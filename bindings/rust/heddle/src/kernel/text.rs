@@ -239,7 +239,11 @@ macro_rules! types {
 types! {
     [] (): |_| "rust_unit".into();
     [] Philox: |_| "hd::philox".into();
-    [T: Type, const N: usize] [T; N]: |text| format!("rust_array<{}, {N}>", T::name(text));
+    [T: Type, const N: usize] [T; N]: |text| {
+        // CUDA gives a thread no more, and a CPU's thread would soon overrun its stack.
+        const { assert!(size_of::<[T; N]>() <= 512 << 10, "a kernel's array has at most 512 KiB: pass a buffer") };
+        format!("rust_array<{}, {N}>", T::name(text))
+    };
     [T: Type, const N: usize] Vector<T, N>: |text| format!("rust_vector<{}, {N}>", T::name(text));
     [T: Type + Part] Complex<T>: |text| {
         text.define::<Complex<()>>(|_, _| include_str!("complex.inc").into());
