@@ -87,6 +87,11 @@ public static class LambdaTests
         });
     }
 
+#pragma warning disable CS8509 // It has no arm for what can't occur.
+    public static void ASwitchWithNoLastArm(Queue queue) =>
+        Agrees(queue, Make(9, k => k), x => (x % 3) switch { 0 => 5, 1 => x, 2 => -x });
+#pragma warning restore CS8509
+
     public static void LocalFunctionsSpansAndBits(Queue queue) => Agrees(queue, Hashes, x =>
     {
         Span<int> digits = stackalloc int[10];

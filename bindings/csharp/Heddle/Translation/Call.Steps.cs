@@ -88,7 +88,8 @@ internal sealed partial class Call
                 {
                     "newarr" => "a kernel can't make an array. Use `Span<T> x = stackalloc T[8]`, or a struct.",
                     "ldftn" or "ldvirtftn" => "a kernel can't make a delegate. Use a local function.",
-                    "box" or "isinst" or "castclass" or "unbox" => "a kernel can't box values or test types.",
+                    "box" or "isinst" or "castclass" or "unbox" =>
+                        "a kernel can't box values or test types. For HasFlag, use `&`.",
                     "ldtoken" => "a kernel has no typeof, and no span's initialiser. Capture an array instead.",
                     _ => $"a kernel can't do what IL calls `{step.Name}`. Do that outside, and capture the result.",
                 });

@@ -103,7 +103,15 @@ internal sealed partial class Call
     }
 
     private bool Throws(Instruction step) =>
-        step.Name == "throw" || (step.Name == "call" && MethodAt(step).IsDefined(typeof(DoesNotReturnAttribute)));
+        step.Name == "throw" || (step.Name == "call" && NeverReturns(MethodAt(step)));
+
+    /// <summary>The compiler's own helpers are for a switch expression that matches no arm.</summary>
+    private static bool NeverReturns(MethodBase method) =>
+        method.IsDefined(typeof(DoesNotReturnAttribute)) || method is
+        {
+            DeclaringType.Name: "<PrivateImplementationDetails>",
+            Name: "ThrowSwitchExpressionException" or "ThrowSwitchExpressionExceptionParameterless",
+        };
 
     private void Branch(Instruction step)
     {
