@@ -20,8 +20,10 @@ namespace {
 struct shape {
   int log_cells;
   int run;  ///< Neighbouring terms that aim at one cell, as those of sorted particles do.
+  bool has_both_signs = false;
 };
-constexpr shape shapes[] = {{4, 1}, {8, 1}, {12, 1}, {14, 1}, {16, 1}, {20, 1}, {24, 1}, {12, 24}, {20, 24}};
+constexpr shape shapes[] = {{4, 1},  {8, 1},  {12, 1},  {14, 1},  {16, 1},
+                            {20, 1}, {24, 1}, {12, 24}, {20, 24}, {6, 1, true}};
 
 template <class T>
 struct problem {
@@ -34,11 +36,15 @@ struct problem {
   hd::array<T> ours{q, size};
   hd::array<T> theirs{q, size};
 
-  void choose_places() {
+  void make_inputs() {
     const auto to = hd::out(q, places);
     const int run = form.run;
     const int cells = size;
     hd::for_each(q, count, HEDDLE_KERNEL((hd::index_t i) { to[i] = static_cast<int>(random_bits(i / run, 1) % cells); }));
+    if (form.has_both_signs) {
+      const auto each = hd::inout(q, terms);
+      hd::for_each(q, count, HEDDLE_KERNEL((hd::index_t i) { each[i] -= T{0.5}; }));
+    }
     hd::fill(q, ours, T{});
     hd::fill(q, theirs, T{});
     q.wait();
@@ -47,7 +53,8 @@ struct problem {
   /// Both forms, each beside the same baselines.
   void time(const char* family, const std::vector<contender>& baselines) {
     const std::string name = std::string{family} + (sizeof(T) == 4 ? "/f32/2^" : "/f64/2^") +
-                             std::to_string(form.log_cells) + (form.run > 1 ? "/runs" : "");
+                             std::to_string(form.log_cells) + (form.run > 1 ? "/runs" : "") +
+                             (form.has_both_signs ? "/signed" : "");
     const auto by = [this](decltype(&deposit<T>) function) {
       return repeated("scatter_sum", q, 1, [this, function] {
         function(q, hd::in(q, places), hd::in(q, terms), hd::inout(q, ours));
@@ -82,7 +89,7 @@ template <class T>
 void on_cpu() {
   for (const shape form : shapes) {
     problem<T> p{hd::queue{hd::device::select("threads")}, form, 1 << 25};
-    p.choose_places();
+    p.make_inputs();
     hd::array<T> copies{p.q, hd::index_t{p.q.device().info().multiprocessors} * (p.size + 32)};
     const plain::deposit<T> plain{p.count, p.places.data(), p.terms.data(), p.size, p.theirs.data()};
     std::vector<contender> baselines;
@@ -140,7 +147,7 @@ void on_gpu() {
   const stream s;
   for (const shape form : shapes) {
     problem<T> p{gpu_queue(), form, 1 << 26};
-    p.choose_places();
+    p.make_inputs();
     const hd::device_info card = p.q.device().info();
     check(cudaFuncSetAttribute(by_shared_memory<T>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(card.max_shared_memory_per_block)));

@@ -129,7 +129,7 @@ struct scatter_through_scratch {
     const auto size = static_cast<int>(job.cells.bounds.size());
     const int words = size * copies * scratch::planes;
     const scratch near{members.scratch<typename scratch::word>(words).data(), size * copies, copies};
-    members.for_each(words, [=](index_t k) { near.words[k] = {}; });
+    members.for_each(words, [=](index_t k) { near.clear(k); });
     members.for_each(threads, [=](index_t item) {
       own.job.run_in_team(
           {own.job.cells, scatter_route::scratch, own.job.sums.first_row, near, static_cast<int>(item)},

@@ -89,6 +89,17 @@ struct scratch_sums {
   int plane_size;
   int copies;  ///< A power of two.
 
+  /// A copy starts in the middle of its range. From zero, it would carry each time that its sign changed.
+  static constexpr uint32_t middle = 1U << 31U;
+
+  HEDDLE_FUNCTION void clear(index_t k) const {
+    if constexpr (has_planes) {
+      words[k] = k >= index_t{planes - 1} * plane_size ? middle : 0;
+    } else {
+      words[k] = {};
+    }
+  }
+
   /// Adds to copy `k % copies`. `beyond` is the launch's sum for the cell.
   HEDDLE_FUNCTION HEDDLE_INLINE void add(int cell, int k, sum amount, sum& beyond) const {
     word* const first = words + (cell * copies + (k & (copies - 1)));
@@ -111,6 +122,10 @@ struct scratch_sums {
 
   HEDDLE_FUNCTION sum total(int cell) const {
     sum found{};
+    if constexpr (has_planes) {
+      found = -wide::of_word(middle, planes - 1);
+      for (int k = 1; k < copies; k *= 2) found = found + found;
+    }
     for (int k = 0; k < copies; ++k) {
       // Each thread starts at another copy, so that they read different banks.
       const word* const first = words + (cell * copies + ((cell + k) & (copies - 1)));
