@@ -9,6 +9,7 @@ namespace {
 // The lists of timelines. The first two only grow, and are read without the lock.
 constinit std::atomic<timeline*> newest_line{nullptr};
 constinit std::atomic<timeline*> newest_exposed_line{nullptr};
+constinit timeline* first_reusing_line = nullptr;
 
 fork_safe_mutex& lists_mutex() {
   static auto* const only = new fork_safe_mutex;
@@ -84,10 +85,31 @@ fence timeline::unseen_work() noexcept {
   return exposed() || main_tables_ > 0 || tables_ > 0 ? now() : fence{this, tables_until_};
 }
 
+void timeline::note_reuse(std::uint64_t step) noexcept {
+  raise_to(reused_until_, step);
+  if (is_listed_as_reusing_) return;
+  const std::scoped_lock lock{lists_mutex()};
+  if (!is_listed_as_reusing_.exchange(true)) next_reusing_ = std::exchange(first_reusing_line, this);
+}
+
 void timeline::follow_reuse(source_location where) {
-  for (timeline* other = newest(); other != nullptr; other = other->previous()) {
-    if (other->device_.policy == device_.policy) other->precede(other->reused_until_, *this, where);
+  std::vector<timeline*> others;
+  {
+    const std::scoped_lock lock{lists_mutex()};
+    for (timeline** link = &first_reusing_line; *link != nullptr;) {
+      timeline& other = **link;
+      // Cleared first, so that a step which is noted meanwhile is either seen here or lists it again.
+      other.is_listed_as_reusing_ = false;
+      if (other.reached(other.reused_until_)) {
+        *link = other.next_reusing_;
+        continue;
+      }
+      other.is_listed_as_reusing_ = true;
+      link = &other.next_reusing_;
+      if (&other != this && other.device_.policy == device_.policy) others.push_back(&other);
+    }
   }
+  for (timeline* other : others) other->precede(other->reused_until_, *this, where);
 }
 
 fence timeline::now() noexcept {

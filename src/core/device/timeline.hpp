@@ -62,7 +62,7 @@ class timeline {
   fence unseen_work() noexcept;
 
   /// A block has gone to a new owner while work up to `step` may still touch it for the old one.
-  void note_reuse(std::uint64_t step) noexcept { raise_to(reused_until_, step); }
+  void note_reuse(std::uint64_t step) noexcept;
   /// Holds back this timeline's later work until other timelines have left the blocks that they handed on.
   void follow_reuse(source_location where);
 
@@ -99,6 +99,9 @@ class timeline {
   timeline* const previous_;
   timeline* previous_exposed_ = nullptr;
   std::atomic<bool> ever_exposed_{false};
+  /// A third list has those whose `reused_until_` may not have been reached.
+  timeline* next_reusing_ = nullptr;
+  std::atomic<bool> is_listed_as_reusing_{false};
   /// While this one is closed, the device's next closed one.
   timeline* next_spare_ = nullptr;
   std::atomic<std::uint64_t> submitted_{0};
