@@ -53,6 +53,7 @@ pub struct Body {
     pub is_void: bool,
     /// What it returns goes to a reduction.
     pub is_kernel: bool,
+    pub is_in_closure: bool,
     /// How many braces are open.
     pub depth: usize,
     probes: Vec<Ident>,

@@ -7,6 +7,7 @@ use syn::{Expr, ExprCall, ExprMethodCall, Ident, Path, Result};
 
 use crate::body::{Body, refuse};
 use crate::expressions::UNIT;
+use crate::series::{ENDS, is_iterator};
 
 const SAME_IN_CPP: &str = "sqrt cbrt exp exp2 log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh \
                            atanh hypot floor ceil trunc round copysign";
@@ -93,6 +94,11 @@ fn method_of_place(name: &str) -> Option<&'static str> {
     })
 }
 
+fn is_from_fn(function: &Expr) -> bool {
+    let Expr::Path(function) = function else { return false };
+    function.path.segments.iter().rev().map(|each| &each.ident).take(2).eq(["from_fn", "array"])
+}
+
 fn filled(form: &str, operands: &[String]) -> String {
     let each = |text: String, (k, operand): (usize, &String)| text.replace(&format!("${k}"), operand);
     operands.iter().enumerate().fold(form.replace("$*", &operands.join(", ")), each)
@@ -108,7 +114,21 @@ impl Body {
                 let model = self.hole(quote!(#probe.literal("0", heddle_text)));
                 Ok(format!("rust_like({model}, {value})"))
             }
+            Expr::MethodCall(call) if is_iterator(&call.receiver) => {
+                if call.method == "contains" {
+                    return self.contains(call);
+                }
+                if ENDS.iter().any(|each| call.method == each) {
+                    return self.use_up(expr);
+                }
+                refuse(
+                    &call.method,
+                    &format!("a kernel's iterator ends in `for`, or one of {}", ENDS.join(", ")),
+                )
+            }
+            Expr::MethodCall(call) if call.method == "map" => self.tabulate(expr),
             Expr::MethodCall(call) => self.method_call(call),
+            Expr::Call(call) if is_from_fn(&call.func) => self.tabulate(expr),
             Expr::Call(call) => self.function_call(call),
             _ => unreachable!("only calls come here"),
         }
@@ -199,7 +219,7 @@ impl Body {
         let (Expr::Path(function), None) = (&*call.func, self.variable(&call.func)) else {
             return refuse(
                 &call.func,
-                "a kernel has no closures. Call a #[heddle_kernel::function] by its name",
+                "a kernel can't call a value. Call a #[heddle_kernel::function] by its name",
             );
         };
         let (span, path) = (function.span(), &function.path);

@@ -4,21 +4,10 @@ use proc_macro2::Span;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{
-    Block, Expr, ExprMacro, ExprMatch, Item, Label, Lifetime, Local, Pat, RangeLimits, Result, Stmt, Token,
-};
+use syn::{Block, Expr, ExprMacro, ExprMatch, Item, Label, Lifetime, Local, Pat, Result, Stmt, Token};
 
 use crate::body::{Body, Loop, refuse};
 use crate::expressions::UNIT;
-
-/// What a `for` goes through: `item` with `$` for each position below `count`.
-struct Series {
-    /// For all 2^64 values it is one short, which no loop lasts long enough to show.
-    count: String,
-    /// The last position, if there is any. This is exact.
-    last: String,
-    item: String,
-}
 
 impl Body {
     fn deliver(&mut self, expr: &mut Expr, result: Option<&str>) -> Result<()> {
@@ -50,8 +39,8 @@ impl Body {
                 })
             }
             Expr::ForLoop(each) => {
-                let (head, item) = self.counting(&mut each.expr)?;
-                self.repeat(&each.label, None, (span, head), |body| {
+                let chain = self.chain(&mut each.expr)?;
+                self.go_through(chain, &each.label, |body, item| {
                     body.unpack(&each.pat, &item)?;
                     body.block(&mut each.body, None)
                 })
@@ -66,6 +55,9 @@ impl Body {
             }
             Expr::Continue(jump) => {
                 self.target(&jump.label, jump.continue_token).map(|at| self.jump(at, "continue"))
+            }
+            Expr::Return(leave) if self.is_in_closure => {
+                refuse(leave, "in a kernel, a closure has no `return`. Use `if` and `else`")
             }
             Expr::Return(leave) => {
                 let value = leave.expr.as_mut().map_or(Ok(UNIT.into()), |value| self.expr(value))?;
@@ -104,9 +96,11 @@ impl Body {
             | Expr::ForLoop(_) => "",
             Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) | Expr::Macro(_) => "",
             Expr::Unsafe(_) => "a kernel has no unsafe code",
-            Expr::Closure(_) => "a kernel has no closures. Use `for`, or a #[heddle_kernel::function]",
+            Expr::Closure(_) => {
+                "in a kernel, a closure is only for a method such as `map`. Use a #[heddle_kernel::function]"
+            }
             Expr::Reference(_) => "in a kernel, `&mut` is only for a function's argument",
-            Expr::Range(_) => "in a kernel, a range is only for `for`. Add an offset to the index",
+            Expr::Range(_) => "in a kernel, a range is only to go through. Add an offset to the index",
             Expr::Let(_) => "a kernel has no `if let` and no enums. Test with `if`",
             _ => "a kernel doesn't have this expression. Compute it outside, and pass the result",
         };
@@ -177,7 +171,7 @@ impl Body {
         Ok(())
     }
 
-    fn repeat(
+    pub fn repeat(
         &mut self,
         label: &Option<Label>,
         result: Option<&str>,
@@ -215,118 +209,6 @@ impl Body {
         } else {
             format!("{word};")
         });
-    }
-
-    /// The head of a `for`, and its item.
-    fn counting(&mut self, through: &mut Expr) -> Result<(String, String)> {
-        let counter = self.name();
-        let (first, stop, item) = match self.ends(through)? {
-            Some((first, stop, false)) => (first, stop, counter.clone()),
-            ends => {
-                let Series { count, item, .. } = self.series(through, ends)?;
-                ("uint64_t(0)".into(), count, item.replace('$', &counter))
-            }
-        };
-        Ok((format!("for (auto {counter} = {first}; {counter} < {stop}; ++{counter})"), item))
-    }
-
-    /// Those of a range, and whether it has the last.
-    fn ends(&mut self, expr: &mut Expr) -> Result<Option<(String, String, bool)>> {
-        let span = expr.span();
-        let range = match expr {
-            Expr::Paren(inner) => return self.ends(&mut inner.expr),
-            Expr::Range(range) => range,
-            _ => return Ok(None),
-        };
-        let (Some(from), Some(to)) = (&mut range.from, &mut range.to) else {
-            return refuse(range, "a kernel's range has both ends. Use `loop`");
-        };
-        let ends = self.in_order([&mut **from, &mut **to], false)?;
-        let [first, stop] = [0, 1].map(|k| self.bind(span, ends[k].clone()));
-        Ok(Some((first, stop, matches!(range.limits, RangeLimits::Closed(_)))))
-    }
-
-    fn inner_series(&mut self, expr: &mut Expr) -> Result<Series> {
-        let ends = self.ends(expr)?;
-        self.series(expr, ends)
-    }
-
-    fn series(&mut self, expr: &mut Expr, ends: Option<(String, String, bool)>) -> Result<Series> {
-        let span = expr.span();
-        let up_to = |last: &str| format!("heddle_max({last}, {last} + 1)");
-        let (count, last, item) = match (ends, expr) {
-            (Some((first, stop, is_closed)), _) => {
-                let width = format!("(uint64_t({stop}) - uint64_t({first}))");
-                (
-                    format!(
-                        "{first} > {stop} ? 0 : {}",
-                        if is_closed { up_to(&width) } else { width.clone() }
-                    ),
-                    is_closed.then_some(width),
-                    format!("heddle_add({first}, rust_like({first}, $))"),
-                )
-            }
-            (_, Expr::MethodCall(call)) => {
-                let Series { count, last, item } = self.inner_series(&mut call.receiver)?;
-                match (&*call.method.to_string(), call.args.first_mut()) {
-                    ("iter" | "into_iter" | "copied" | "cloned", None) => (count, Some(last), item),
-                    ("rev", None) => (count, Some(last.clone()), item.replace('$', &format!("({last} - $)"))),
-                    ("enumerate", None) => (count, Some(last), format!("rust_pair(uint64_t($), {item})")),
-                    ("zip", Some(other)) => {
-                        let other = self.inner_series(other)?;
-                        (
-                            format!("heddle_min({count}, {})", other.count),
-                            Some(format!("heddle_min({last}, {})", other.last)),
-                            format!("rust_pair({item}, {})", other.item),
-                        )
-                    }
-                    ("step_by", Some(step)) => {
-                        let step = self.expr(step)?;
-                        let step = self.bind(span, step);
-                        let moves = format!("heddle_require({step} != 0, \"a step must not be zero\")");
-                        let last = self.bind(span, format!("({moves} ? {last} / {step} : 0)"));
-                        (
-                            format!("{count} == 0 ? 0 : {}", up_to(&last)),
-                            Some(last),
-                            item.replace('$', &format!("($ * {step})")),
-                        )
-                    }
-                    _ => {
-                        return refuse(
-                            &call.method,
-                            "a kernel's `for` has iter, rev, enumerate, zip and step_by. Use an index",
-                        );
-                    }
-                }
-            }
-            (_, Expr::Reference(inner)) if inner.mutability.is_none() => {
-                return self.inner_series(&mut inner.expr);
-            }
-            (_, Expr::Index(part)) if matches!(&*part.index, Expr::Range(range) if matches!(range.limits, RangeLimits::HalfOpen(_))) =>
-            {
-                let Series { count, item, .. } = self.inner_series(&mut part.expr)?;
-                let Expr::Range(range) = &mut *part.index else { unreachable!("the guard has tested it") };
-                let mut end = |given: &mut Option<Box<Expr>>, default: &str| {
-                    let value = given.as_mut().map_or(Ok(default.into()), |each| self.expr(each))?;
-                    Result::Ok(self.bind(span, value))
-                };
-                let (first, stop) = (end(&mut range.from, "uint64_t(0)")?, end(&mut range.to, &count)?);
-                let fits = format!(
-                    "heddle_require({first} <= {stop} && {stop} <= {count}, \"a range must be within its slice\")"
-                );
-                (format!("{fits} ? {stop} - {first} : 0"), None, item.replace('$', &format!("({first} + $)")))
-            }
-            (_, array) => {
-                let value = match self.variable(array) {
-                    Some(variable) if !variable.is_borrowed => variable.text.clone(),
-                    _ => self.expr(array)?,
-                };
-                let array = self.bind(span, value);
-                (format!("{array}.size()"), None, format!("{array}[$]"))
-            }
-        };
-        let count = self.bind(span, format!("uint64_t({count})"));
-        Ok(Series { last: last.unwrap_or_else(|| format!("({count} - 1)")), count, item })
     }
 
     /// `assert!` and the like. Gives what stands for it in the copy of the body.

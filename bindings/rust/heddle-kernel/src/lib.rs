@@ -6,11 +6,13 @@
 
 mod body;
 mod calls;
+mod closures;
 mod expressions;
 mod flow;
 mod items;
 mod patterns;
 mod record;
+mod series;
 
 use proc_macro::TokenStream;
 use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenTree};
@@ -57,6 +59,11 @@ fn beside<Item: Parse>(
 ///
 /// `name::for_each` launches it. A function that returns a number has `name::reduce`, and one whose last
 /// parameter is `&mut ScatterView` has `name::scatter_sum`.
+///
+/// An iterator starts from a range, or from `iter` of a slice or an array. It takes `rev`, `enumerate`, `zip`,
+/// `step_by`, `skip` and `take`, and after those `map`, `filter`, `take_while` and `enumerate`. It ends in `for`,
+/// `sum`, `product`, `count`, `fold`, `any`, `all` or `for_each`. Arrays have `map` and `array::from_fn` too. A
+/// closure is written in the call that takes it, with no `move` or `return`.
 ///
 /// In a kernel, `Complex<T>` has the operators, `==`, `re`, `im`, `new`, `from_polar`, `conj`, `norm`,
 /// `norm_sqr`, `arg`, `exp`, `ln`, `sqrt` and `powi`. A reduction of complex numbers is a sum or a product.

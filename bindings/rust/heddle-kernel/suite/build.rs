@@ -57,10 +57,27 @@ impl Author {
         }
     }
 
+    /// An iterator of `u64`. Its closures borrow no variable, so that the one that ends it may change any.
+    fn chain(&mut self) -> String {
+        let mut text = self.pick(&["(1..v_u64 % 9)", "(2..=7u64)", "(v_u64 % 5..3)"]).to_owned();
+        for _ in 0..self.below(3) {
+            text += self.pick(&[".skip(v_u8 as usize % 4)", ".take(v_u16 as usize % 6)", ".step_by(2)"]);
+        }
+        for _ in 0..self.below(4) {
+            text += self.pick(&[
+                ".map(|k| k * 7 % 5)",
+                ".filter(|k| k % 3 != 0)",
+                ".take_while(|&k| k != 4)",
+                ".enumerate().map(|(at, k)| k + at as u64)",
+            ]);
+        }
+        text
+    }
+
     fn statement(&mut self, depth: u32, in_loop: bool) -> String {
         let sort = self.pick(&TYPES);
         let ranges = ["0..v_u8 % 3", "(-1..=v_i8 % 2).rev()", "(0..7u64).step_by(3)"];
-        match self.below(if depth == 0 { 3 } else { 6 }) {
+        match self.below(if depth == 0 { 3 } else { 8 }) {
             0 if in_loop => format!("if {} {{ {}; }}", self.condition(1), self.pick(&["break", "continue"])),
             0..3 => format!("v_{sort} {} {};", self.pick(&["=", "+=", "-="]), self.value(sort, 2)),
             3 => format!(
@@ -71,6 +88,18 @@ impl Author {
             4 => format!(
                 "match v_i32 % 9 {{ -3..=1 | 7 => {{ {} }} k if k > 2 && {} => v_i32 = k, _ => {{ {} }} }}",
                 self.statement(depth - 1, in_loop),
+                self.condition(0),
+                self.statement(depth - 1, in_loop)
+            ),
+            5 => format!(
+                "v_{sort} = {}.fold(v_{sort}, |so_far, k| so_far * (k as {sort}) + {});",
+                self.chain(),
+                self.value(sort, 1)
+            ),
+            6 => format!(
+                "if {}.{}(|k| {{ v_{sort} += k as {sort}; {} }}) {{ {} }}",
+                self.chain(),
+                self.pick(&["any", "all"]),
                 self.condition(0),
                 self.statement(depth - 1, in_loop)
             ),

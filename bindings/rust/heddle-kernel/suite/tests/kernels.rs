@@ -93,6 +93,62 @@ fn ranges_of_any_length_and_integers_methods() -> Result<()> {
     Ok(())
 }
 
+#[function]
+fn squared(x: f32) -> f32 {
+    x * x
+}
+
+#[kernel]
+fn chains(i: usize, x: &[f32], weights: [f32; 3], found: &mut [f32; 16]) {
+    found[0] = x[i..].iter().zip(&weights).map(|(a, b)| a * b).sum();
+    found[1] = x.iter().take(i).filter(|each| **each < 0.0).sum::<f32>();
+    found[2] = x.iter().rev().skip(i).copied().map(squared).fold(f32::MIN, f32::max);
+    found[3] = (1..=i as u8).product::<u8>().into();
+    found[4] = x.iter().filter(|&&each| (-1.0..1.0).contains(&each)).count() as f32;
+    found[5] = (0..i).map(|j| (0..j).map(|k| x[j] - x[k]).sum::<f32>().abs()).sum::<f32>().sqrt();
+    let mut seen = 0;
+    let has_large = x.iter().skip(i).any(|each| {
+        seen += 1;
+        *each > 2.0
+    });
+    found[6] =
+        if has_large && x[..i].iter().all(|each| -> bool { *each > -2.9 }) { seen as f32 } else { -1.0 };
+    'outer: for (at, each) in x.iter().map(|each| each + 1.0).filter(|each| *each > 0.0).enumerate() {
+        for k in (0..i).take_while(|k| k * k < 20) {
+            if k == at {
+                continue 'outer;
+            }
+            found[7] += each;
+        }
+    }
+    let (least, place) =
+        x.iter().enumerate().skip(i).fold((f32::INFINITY, 0), |a, (k, &b)| if b < a.0 { (b, k) } else { a });
+    (found[8], found[9]) = (least, place as f32);
+    weights.iter().enumerate().for_each(|(k, weight)| found[10 + k] = weight * i as f32);
+    let table: [[f32; 2]; 3] = std::array::from_fn(|j| std::array::from_fn(|k| x[j + k] * weights[j]));
+    let mut scale = 1.0;
+    for [a, b] in table.map(|row| row.map(|each| each * scale)) {
+        scale += a - b;
+    }
+    found[13] = scale;
+    found[14] = (0..=u64::MAX).skip(i).take(3).map(|k| k as f32).sum();
+    found[15] = f32::from(u8::from((2..=5).contains(&i)));
+}
+
+#[test]
+fn iterators_and_their_closures() -> Result<()> {
+    let (queue, weights) = (queue(), [0.5, -2.0, 0.1]);
+    let x: Vec<f32> = (0..11).map(|k| 3.0 * (k as f32).sin()).collect();
+    let mut found = buffer(&queue, &[[0.0; 16]; 12]);
+    chains::for_each(&queue, 12, &buffer(&queue, &x), weights, &mut found)?;
+    for (i, found) in queue.to_vec(&found)?.into_iter().enumerate() {
+        let mut expected = [0.0; 16];
+        chains(i, &x, weights, &mut expected);
+        assert_eq!(found.map(f32::to_bits), expected.map(f32::to_bits), "at {i}: {found:?}, {expected:?}");
+    }
+    Ok(())
+}
+
 #[kernel]
 fn smooth([i, j]: [usize; 2], weights: [f32; 3], u: &View<f32, 2>, v: &mut f32) {
     for (k, weight) in weights.iter().enumerate() {

@@ -4,6 +4,7 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::fmt::Write;
+use std::iter::{Product, Sum, empty};
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -117,6 +118,21 @@ impl<T> Probe<T> {
         T: Number,
     {
         T::literal(digits).spell(text)
+    }
+
+    /// For reals, this is -0.
+    pub fn sum_of_none(&self, text: &mut Text) -> String
+    where
+        T: Number + Sum,
+    {
+        empty::<T>().sum::<T>().spell(text)
+    }
+
+    pub fn product_of_none(&self, text: &mut Text) -> String
+    where
+        T: Number + Product,
+    {
+        empty::<T>().product::<T>().spell(text)
     }
 }
 

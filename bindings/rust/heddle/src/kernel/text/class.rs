@@ -30,6 +30,7 @@ classes! {
     Unsigned: u8 u16 u32 u64 usize;
     Integer: i8 i16 i32 i64 isize u8 u16 u32 u64 usize;
     Number: bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize;
+    Array: ;
     Vector: ;
     Complex: Complex32 Complex64;
     RealOrComplex: f32 f64 Complex32 Complex64;
@@ -37,5 +38,6 @@ classes! {
     Equatable: bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize Complex32 Complex64;
 }
 
+unsafe impl<T, const N: usize> Of<Array> for [T; N] {}
 unsafe impl<T, const N: usize> Of<Vector> for kernel::Vector<T, N> {}
 unsafe impl<T, const N: usize> Of<Arithmetic> for kernel::Vector<T, N> {}
