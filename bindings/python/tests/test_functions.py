@@ -206,6 +206,35 @@ def test_slices_of_any_length_reduce():
         )
 
 
+@pytest.mark.parametrize("dtype", [np.bool_, np.uint8, np.int64, np.float16, np.float32, np.float64])
+def test_positions_and_spreads(dtype):
+    x = np.random.default_rng(3).integers(0, 9, (9, 20)).astype(dtype)
+    if x.dtype.kind == "f":
+        x[7, [3, 5]] = np.nan
+
+    @agrees(9, x, np.zeros((9, 8)))
+    def _(i, x, out):
+        row = x[i, :4]
+        out[i, :3] = row.argmax(), np.argmin(x[: i + 1, 2:]), x[: i + 1].T.argmax()
+        out[i, 3:6] = np.argmin((x[i, 5], x[i, 6])), row.var(), np.std(row, ddof=1)
+        out[i, 6:] = x[i, : 1 + i % 7].std(), np.var(x[i, 0])
+
+
+def test_a_transpose_is_a_view():
+    @agrees(6, np.arange(54.0).reshape(6, 3, 3) % 7, np.arange(144).reshape(6, 2, 3, 4), np.zeros((6, 3, 3)))
+    def _(i, gradients, blocks, out):
+        f = np.eye(3) + gradients[i]
+        strain = (f.T @ f - np.identity(3, dtype=np.int8)) / 2
+        strain.T[0, 1:] = np.trace(strain), strain.T.T[0, 1]
+        chosen = gradients[i].T if i % 2 else gradients[i]
+        out[i].T[:] = strain + np.outer(chosen[0], (1, 2, i))
+        f += f.transpose()
+        gradients[i] = f
+        block = np.transpose(blocks[i, :, 1:] if i % 3 else blocks[i, :, :2])
+        for k, plane in enumerate(block[1:]):
+            plane[1, 0] = 100 * k + 10 * len(plane) + block.shape[0]
+
+
 def test_a_mean_outlasts_its_elements_type():
     @agrees(1, np.full(100, 1000, np.float16), np.full(100, 2**62), np.zeros(4))
     def _(i, halves, large, out):

@@ -91,9 +91,13 @@ def part(writer: Writer, array: Array, keys: Sequence[Key]) -> Array:
         _narrowed(writer, axis, left.pop(0), checks_itself=checks_itself)
         if left and isinstance(axis, Span)
         else axis
-        for axis in array.axes
+        for axis in array.axes[:: array.direction]
     )
-    return Array(array.storage, tuple(axes))
+    return Array(array.storage, tuple(axes)[:: array.direction], array.direction)
+
+
+def transposed(array: Array) -> Array:
+    return Array(array.storage, array.axes, -array.direction)
 
 
 def reference(element: Array) -> str:

@@ -36,7 +36,10 @@ from heddle._translate.values import (
 
 _NUMPY_TWINS = {"heddle": np, "heddle._everyday.borrowed": np, "heddle.linalg": np.linalg}
 _FUNCTIONS = library.FUNCTIONS | totals.FUNCTIONS | complexes.FUNCTIONS | intrinsics.FUNCTIONS
-_ARRAY_METHODS = ("sum", "prod", "mean", "min", "max", "any", "all", "dot", "copy", "clip", "astype")
+_ARRAY_METHODS = (
+    "sum", "prod", "mean", "var", "std", "min", "max", "argmin", "argmax", "any", "all", "dot", "trace",
+    "transpose", "copy", "clip", "astype",
+)  # fmt: skip
 _ADVICE = {
     "print": "To look inside a kernel, call its function from Python.",
     "partial": "Use a lambda.",
@@ -225,6 +228,8 @@ class Calls(Paths, abc.ABC):
             return complexes.part(name, self, owner)
         if name in ("conjugate", "conj"):
             return self._method(complexes.conjugate, name, owner)
+        if name == "T":
+            return totals.transpose(self, owner)
         if name == "size":
             return totals.size(self, owner)
         facts: dict[str, Value] = {"shape": Group(shape), "ndim": literal(len(shape)), "dtype": Host(dtype)}

@@ -172,6 +172,13 @@ def _maker_like(fill: Number) -> Function:
     return make
 
 
+def _identity(paths: Paths, n: Value, /, *, dtype: Value = NONE) -> Value:
+    made = expect(_maker(ZERO)(paths, Group((n, n)), dtype), Array, "an array")
+    for k in map(literal, range(made.shape[0].sample)):
+        arrays.store(paths.writer, arrays.part(paths.writer, made, [k, k]), ONE)
+    return made
+
+
 def replaced(paths: Paths, old: Value, /, **changes: Value) -> Value:
     group = paths.merger.as_group(old)
     if not isinstance(group, Group) or group.kind is None:
@@ -234,6 +241,8 @@ FUNCTIONS: dict[object, Function] = {
     np.empty: _maker(ZERO),
     np.zeros: _maker(ZERO),
     np.ones: _maker(ONE),
+    np.eye: _identity,
+    np.identity: _identity,
     np.empty_like: _maker_like(ZERO),
     np.zeros_like: _maker_like(ZERO),
     np.ones_like: _maker_like(ONE),

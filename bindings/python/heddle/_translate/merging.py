@@ -103,7 +103,8 @@ def _blend_form(numbers: Sequence[Number], dtype: DType) -> Form:
 
 
 def _pattern(array: Array) -> tuple[int, ...]:
-    return tuple(0 if isinstance(axis, Number) else 1 if axis.first is None else 2 for axis in array.axes)
+    kinds = (0 if isinstance(axis, Number) else 1 if axis.first is None else 2 for axis in array.axes)
+    return (array.direction if len(array.shape) > 1 else 1, *kinds)
 
 
 def _bounds(array: Array) -> list[Number]:
@@ -188,7 +189,7 @@ class Merger:
                     else x
                     for x in first.axes
                 )
-                return Array(first.storage, tuple(axes))
+                return Array(first.storage, tuple(axes), first.direction)
 
             return Form("view", (_number_form(int64, is_weak=True),) * len(_bounds(first)), _bounds, rebuilt)
         if all(x.storage.home == "tensor" for x in values) and any(

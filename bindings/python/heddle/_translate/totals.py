@@ -11,7 +11,7 @@ from heddle._errors import Error
 from heddle._translate import arrays
 from heddle._translate.arrays import grid, number
 from heddle._translate.complexes import part
-from heddle._translate.numbers import BOOL, ONE, ZERO, convert, literal, operate
+from heddle._translate.numbers import BOOL, ONE, ZERO, convert, either, literal, operate
 from heddle._translate.paths import Paths
 from heddle._translate.values import (
     NONE,
@@ -83,22 +83,44 @@ def _looped(
     return total
 
 
-def _total(paths: Paths, name: str, x: Value, *, as_reals: bool = False) -> tuple[Number, DType]:
-    """The combination in the type that it is made in, and the type of its terms."""
+def _combined(paths: Paths, name: str, x: Value, term: Callable[[Number, Number], Number]) -> Number:
+    """Combines the term of each element and its position in row order, in the type of `total_type`."""
+    writer = paths.writer
+    if not isinstance(x, Array) or arrays.is_small(x):
+        numbers = [term(each, literal(k)) for k, each in enumerate(grid(writer, x).flat)]
+        return _fold(paths, name, numbers, total_type(name, numbers[0].dtype))
 
-    def term(each: Number) -> Number:
-        return convert(each, float64) if as_reals and each.dtype.kind not in "fc" else each
+    def term_at(at: list[Number]) -> Number:
+        position = at[0]
+        for k, count in zip(at[1:], x.shape[1:], strict=True):
+            position = operate(writer, "add", operate(writer, "multiply", position, count), k)
+        return term(number(arrays.subscript(writer, x, at)), position)
 
-    if isinstance(x, Array) and not arrays.is_small(x):
-        total = _looped(paths, name, x.shape, lambda at: term(number(arrays.subscript(paths.writer, x, at))))
-        return total, x.storage.dtype
-    numbers = [term(each) for each in grid(paths.writer, x).flat]
-    return _fold(paths, name, numbers, total_type(name, numbers[0].dtype)), numbers[0].dtype
+    return _looped(paths, name, x.shape, term_at)
 
 
-def _reduction(name: str, paths: Paths, x: Value, /) -> Value:
-    total, own = _total(paths, name, as_array(paths, x) if isinstance(x, Group) else x)
+def _operand(paths: Paths, x: Value) -> tuple[Value, DType]:
+    """An array or a number, and the type of its elements."""
+    found = as_array(paths, x) if isinstance(x, Group) else x
+    return found, found.storage.dtype if isinstance(found, Array) else number(found).dtype
+
+
+def _reduction(name: str, paths: Paths, x: Value, /) -> Number:
+    array, own = _operand(paths, x)
+    total = _combined(paths, name, array, lambda each, _: each)
     return convert(total, own) if own == float16 and total.dtype != BOOL else total
+
+
+def _position_of(name: str, paths: Paths, x: Value, /) -> Value:
+    """Of the first least or greatest element. That is a NaN if there is any."""
+    writer, (array, _) = paths.writer, _operand(paths, x)
+    best = writer.bind(_reduction(name, paths, array))
+
+    def term(each: Number, position: Number) -> Number:
+        is_best = operate(writer, "equal", each, best), operate(writer, "not_equal", each, each)
+        return either(operate(writer, "logical_or", *is_best), position, literal(np.iinfo(int64).max))
+
+    return _combined(paths, "minimum", array, term)
 
 
 def size(paths: Paths, x: Value, /) -> Number:
@@ -106,11 +128,53 @@ def size(paths: Paths, x: Value, /) -> Number:
     return functools.reduce(functools.partial(operate, paths.writer, "multiply"), shape) if shape else ONE
 
 
+def _real_sum(paths: Paths, x: Value) -> Number:
+    return _combined(
+        paths, "add", x, lambda each, _: each if each.dtype.kind in "fc" else convert(each, float64)
+    )
+
+
 def _mean(paths: Paths, x: Value, /) -> Value:
-    array = as_array(paths, x) if isinstance(x, Group) else x
-    total, own = _total(paths, "add", array, as_reals=True)
-    mean = operate(paths.writer, "divide", total, size(paths, array), as_python=False)
+    array, own = _operand(paths, x)
+    mean = operate(paths.writer, "divide", _real_sum(paths, array), size(paths, array), as_python=False)
     return convert(mean, own) if own == float16 else mean
+
+
+def _variance(paths: Paths, x: Value, /, *, ddof: Value = ZERO) -> Number:
+    apply, (array, own) = functools.partial(operate, paths.writer, as_python=False), _operand(paths, x)
+    if own.kind == "c":
+        raise RefusalError("a kernel's variance takes real numbers. Add those of .real and .imag.")
+    dtype, count = own if own.kind == "f" else float64, paths.writer.bind(size(paths, array))
+
+    def share(total: Number, parts: Number) -> Number:
+        # NumPy rounds the sum, and then divides it by a 64-bit integer.
+        return convert(apply("divide", convert(convert(total, dtype), float64), parts), dtype)
+
+    mean = paths.writer.bind(share(_real_sum(paths, array), count))
+    squares = _combined(paths, "add", array, lambda each, _: apply("square", apply("subtract", each, mean)))
+    return share(squares, apply("maximum", apply("subtract", count, number(ddof)), ZERO))
+
+
+def _deviation(paths: Paths, x: Value, /, *, ddof: Value = ZERO) -> Value:
+    return operate(paths.writer, "sqrt", _variance(paths, x, ddof=ddof), as_python=False)
+
+
+def transpose(paths: Paths, x: Value, /) -> Value:
+    array, _ = _operand(paths, x)
+    return arrays.transposed(array) if isinstance(array, Array) else array
+
+
+def _trace(paths: Paths, x: Value, /) -> Value:
+    numbers = grid(paths.writer, as_array(paths, x))
+    if numbers.ndim != 2:
+        raise RefusalError("in a kernel, a trace takes a matrix.")
+    return _reduction("add", paths, arrays.from_grid(paths.writer, numbers.diagonal()))
+
+
+def _outer(paths: Paths, a: Value, b: Value, /) -> Value:
+    u, v = (grid(paths.writer, as_array(paths, x)) for x in (a, b))
+    products = [operate(paths.writer, "multiply", x, y, as_python=False) for x in u.flat for y in v.flat]
+    return arrays.filled(paths.writer, (u.size, v.size), products)
 
 
 def _long_dot(paths: Paths, a: Array, b: Array) -> Value:
@@ -172,6 +236,13 @@ FUNCTIONS: dict[object, Function] = {
     np.copy: as_array,
     np.size: size,
     np.mean: _mean,
+    np.var: _variance,
+    np.std: _deviation,
+    np.argmin: functools.partial(_position_of, "minimum"),
+    np.argmax: functools.partial(_position_of, "maximum"),
+    np.transpose: transpose,
+    np.trace: _trace,
+    np.outer: _outer,
     np.dot: dot,
     np.matmul: dot,
     np.cross: _cross,

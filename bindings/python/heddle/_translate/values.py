@@ -90,10 +90,13 @@ class Span:
 class Array:
     storage: Storage
     axes: tuple[Number | Span, ...]
+    """In the storage's order."""
+    direction: int = 1
+    """The step through `axes` that gives the array's own order, which for a transpose is -1."""
 
     @property
     def shape(self) -> tuple[Number, ...]:
-        return tuple(axis.count for axis in self.axes if isinstance(axis, Span))
+        return tuple(axis.count for axis in self.axes[:: self.direction] if isinstance(axis, Span))
 
 
 @dataclass(frozen=True, eq=False)
