@@ -1,5 +1,6 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Heddle.Tests;
 
@@ -11,6 +12,8 @@ public static class LambdaTests
     private static int offset;
 
     private enum Phase : byte { Solid, Liquid, Gas, Plasma }
+
+    private static ReadOnlySpan<long> Steps => [long.MinValue, -1, 0, 1L << 40, long.MaxValue];
 
     public static void RandomProgramsAgreeWithDotNet(Queue queue)
     {
@@ -110,6 +113,54 @@ public static class LambdaTests
             (x << count + 30) + Math.Abs((short)x);
     });
 
+    public static void StackallocsHaveInitialisers(Queue queue) => Agrees(queue, Make(12, k => k), x =>
+    {
+        Span<int> primes = stackalloc int[] { 2, 3, 5, -7 };
+        Span<int> mixed = stackalloc int[] { 5, x, 6, x > 4 ? 7 : -x, 8 };
+        Span<int> ones = stackalloc int[] { -1, -1, -1, -1 };
+        Span<sbyte> small = stackalloc sbyte[] { -1, 2, -3, 4 };
+        Span<double> reals = stackalloc double[] { 0.1, -0.0, double.NegativeInfinity, x };
+        Span<(short, bool)> pairs = stackalloc[] { ((short)x, true), ((short)-3, x > 2), ((short)9, false) };
+        primes[x % 3] += 100;
+        return (primes[x % 4] + (mixed[x % 5] * 1000), ones[x % 4] + small[x % 4], 1 / reals[x % 4], pairs[x % 3]);
+    });
+
+    public static void ListsMakeSpans(Queue queue) => Agrees(queue, Make(12, k => k), x =>
+    {
+        static float Largest(params ReadOnlySpan<float> values)
+        {
+            float found = values[0];
+            foreach (float each in values)
+            {
+                found = Math.Max(found, each);
+            }
+            return found;
+        }
+
+        ReadOnlySpan<Phase> phases = [Phase.Gas, Phase.Solid, Phase.Plasma];
+        Span<float> own = [x, 2.5f, -x], only = [x], copy = stackalloc float[4];
+        copy.Fill(0.5f);
+        own[x % 3] *= 3;
+        only[0] += (int)phases[x % 3] + "ab"u8[x % 2];
+        own.CopyTo(copy);
+        own.Clear();
+        return (Largest(copy) + Largest(x, 4) + Largest(only[0]), copy[x % 4] + own[1], Steps[x % Steps.Length]);
+    });
+
+    public static void InlineArraysAreIndexed(Queue queue)
+    {
+        using var rows = new Buffer<Row>(queue, new Row[3]);
+        queue.For(3, i =>
+        {
+            Row own = default;
+            own[i] = i + 1;
+            own[0] += 10;
+            rows[i] = own;
+            rows[i][2] += 0.5;
+        });
+        Same([11, 0, 0.5, 10, 2, 0.5, 10, 0, 3.5], MemoryMarshal.Cast<Row, double>(queue.ToArray(rows)));
+    }
+
     public static void ConversionsRoundingAndEquality(Queue queue)
     {
         IComparable<int> limit = 7;
@@ -189,6 +240,7 @@ public static class LambdaTests
         Refused(i => Console.WriteLine($"at {i}"), "no strings");
         Refused(i => x[i] = Random.Shared.Next(), "Philox");
         Refused(i => x[i] = new int[i].Length, "stackalloc");
+        Refused(i => { Span<int> own = [i, i]; own.CopyTo([i]); }, "room", ErrorCode.CheckFailed);
         Refused(i => x[i + 1] = 0 * i, "\"x\"", ErrorCode.OutOfBounds);
         Refused(i => _ = checked(int.MaxValue + i) + x[i], "overflow", ErrorCode.CheckFailed);
         Refused(i => x[i] = 1 / (i - 1), "divided by zero", ErrorCode.CheckFailed);
@@ -231,6 +283,12 @@ public static class LambdaTests
     private record struct Particle(Phase Phase, double Mass, bool IsHot, Vector3 Speed)
     {
         public void Push(Vector3 by) => Speed += by;
+    }
+
+    [InlineArray(3)]
+    private struct Row
+    {
+        private double first;
     }
 
     private abstract record Shape

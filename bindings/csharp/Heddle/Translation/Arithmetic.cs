@@ -102,7 +102,7 @@ internal sealed class Arithmetic(Body body)
 
     internal string Subscript(Value index) => (index as Data)?.Wide ?? body.As(index, typeof(long));
 
-    private static string Digits(double value) => double.IsFinite(value)
+    internal static string Digits(double value) => double.IsFinite(value)
         ? value.ToString("E17", CultureInfo.InvariantCulture)
         : (value < 0 ? "-" : "") + (double.IsNaN(value) ? "NAN" : "INFINITY");
 

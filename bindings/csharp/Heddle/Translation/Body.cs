@@ -67,7 +67,7 @@ internal sealed partial class Body(SourceLine first)
     internal Value Load(Place place) => Known(place) ?? (Layouts.IsData(place.Type)
         ? Compute(place.Text, place.Type)
         : throw new RefusalException(
-            $"a kernel can't make or copy a {place.Type.Name}. Capture it, or for a span use a plain stackalloc."));
+            $"a kernel can't make or copy a {place.Type.Name}. Capture it, or for a span use stackalloc."));
 
     internal static void NoteWrite(Place place)
     {
@@ -90,6 +90,10 @@ internal sealed partial class Body(SourceLine first)
             {
                 known[place.Text] = data;
             }
+        }
+        else if (value is Allocation)
+        {
+            throw new RefusalException("a kernel has no pointers. Write `Span<T> x = stackalloc T[8]`.");
         }
         else if (!known.TryAdd(place.Text, value) && known[place.Text] != value)
         {

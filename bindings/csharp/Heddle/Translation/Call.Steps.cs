@@ -15,11 +15,15 @@ internal sealed partial class Call
     private static RefusalException AssignsCaptured(string name) => new(
         $"a kernel can't assign to `{name}`, which lives on the host. Store into a Buffer, or use Queue.Sum.");
 
-    private MethodBase MethodAt(Instruction step) =>
-        method.Module.ResolveMethod((int)step.Operand, TypeArguments, MethodArguments)!;
+    private static RefusalException FollowsPointer() =>
+        new("a kernel can't follow a pointer. Use the indexer of a buffer or a span.");
 
-    private FieldInfo FieldAt(Instruction step) =>
-        method.Module.ResolveField((int)step.Operand, TypeArguments, MethodArguments)!;
+    private MemberInfo? MemberAt(Instruction step) =>
+        method.Module.ResolveMember((int)step.Operand, TypeArguments, MethodArguments);
+
+    private MethodBase MethodAt(Instruction step) => (MethodBase)MemberAt(step)!;
+
+    private FieldInfo FieldAt(Instruction step) => (FieldInfo)MemberAt(step)!;
 
     private Type TypeAt(Instruction step) =>
         method.Module.ResolveType((int)step.Operand, TypeArguments, MethodArguments);
@@ -37,7 +41,7 @@ internal sealed partial class Call
         Arithmetic arithmetic = translator.Arithmetic;
         switch (step.Name)
         {
-            case "nop" or "readonly" or "volatile":
+            case "nop" or "readonly" or "volatile" or "unaligned":
                 return null;
             case "dup":
                 return stack[^1];
@@ -52,6 +56,10 @@ internal sealed partial class Call
                 return new Opaque();
             case "sizeof":
                 return Data.Of(Layouts.SizeOf(TypeAt(step)), typeof(int));
+            case "add" when stack[^2] is Allocation memory:
+                string offset = PopData().Text;
+                Pop();
+                return memory with { Offset = offset };
             case "add" or "sub" or "mul" or "div" or "rem" or "and" or "or" or "xor" or "shl" or "shr":
                 Data second = PopData();
                 return arithmetic.Binary(step, PopData(), second);
@@ -68,7 +76,21 @@ internal sealed partial class Call
                 return Invoke(step);
             case "localloc":
                 Pop();
-                return new Allocation();
+                return translator.Spans.Allocate();
+            case "initblk" or "cpblk" when stack is [.., Allocation to, Value from, Data { Constant: long size }]:
+                stack.RemoveRange(stack.Count - 3, 3);
+                translator.Spans.Initialise(to, from switch
+                {
+                    Data { Constant: long each } => new Constants([.. Enumerable.Repeat((byte)each, (int)size)]),
+                    _ => from as Constants ?? (from as Place)?.Contents ?? throw FollowsPointer(),
+                });
+                return null;
+            case "stind" or "stobj" when stack is [.., Allocation to, Data item]:
+                stack.RemoveRange(stack.Count - 2, 2);
+                translator.Spans.Store(to, item);
+                return null;
+            case "ldtoken" or "ldsflda" when Spans.ConstantsOf(MemberAt(step)) is Constants constants:
+                return constants;
             case "ldlen":
                 return Data.Of(ArrayOf(Pop()).Length, typeof(long));
             case "ldarg" or "ldloc" or "ldind" or "ldobj" or "ldfld" or "ldsfld" or "ldelem":
@@ -77,6 +99,10 @@ internal sealed partial class Call
                 return Address(step);
             case "starg" or "stloc" or "stind" or "stobj" or "stfld" or "stsfld" or "stelem":
                 Value stored = Pop();
+                if (step.Name == "stloc" && stored is LocalArray && IsTemporary(step.Operand))
+                {
+                    locals[step.Operand] = body.NewVariable(locals[step.Operand].Type);
+                }
                 Store(Address(step), stored, step.Name == "stloc" && Changes("stloc", "ldloca", step.Operand) == 1);
                 return null;
             case "initobj":
@@ -90,7 +116,7 @@ internal sealed partial class Call
                     "ldftn" or "ldvirtftn" => "a kernel can't make a delegate. Use a local function.",
                     "box" or "isinst" or "castclass" or "unbox" =>
                         "a kernel can't box values or test types. For HasFlag, use `&`.",
-                    "ldtoken" => "a kernel has no typeof, and no span's initialiser. Capture an array instead.",
+                    "ldtoken" => "a kernel has no typeof. Capture what depends on the type.",
                     _ => $"a kernel can't do what IL calls `{step.Name}`. Do that outside, and capture the result.",
                 });
         }
@@ -118,8 +144,7 @@ internal sealed partial class Call
             case "fld":
                 return Field(Pop(), FieldAt(step));
             default:
-                return Pop() is var address and (Place or Captured) ? address : throw new RefusalException(
-                    "a kernel can't follow a pointer. Set the elements of a stackalloc one by one, through its span.");
+                return Pop() is var address and (Place or Captured) ? address : throw FollowsPointer();
         }
     }
 

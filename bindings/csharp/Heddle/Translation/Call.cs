@@ -69,6 +69,18 @@ internal sealed partial class Call
     private int Changes(string store, string address, long variable) =>
         steps.Values.Where(x => x.Operand == variable).Sum(x => x.Name == store ? 1 : x.Name == address ? 2 : 0);
 
+    /// <summary>
+    /// Whether a variable is used only straight after each store, and no reference to it is kept. The compiler
+    /// passes several spans through one such.
+    /// </summary>
+    private bool IsTemporary(long variable) =>
+        steps.Values.Where(x => x.Name is "ldloc" or "ldloca" && x.Operand == variable).All(use =>
+            !starts.Contains(use.Offset) &&
+            steps.Values.Any(x => x.Next == use.Offset && x.Name == "stloc" && x.Operand == variable) &&
+            (use.Name == "ldloc" ||
+                (steps[use.Next] is { Name: "ldc" } index && steps[index.Next].Name == "call" &&
+                    MethodAt(steps[index.Next]).Name == "get_Item")));
+
     private void RunBlock(int start, SourceLine caller)
     {
         var block = new List<Instruction>();

@@ -55,7 +55,6 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
         {
             _ when kind == typeof(BufferView<>) => OfView(isBuffer: true),
             _ when kind == typeof(TensorView<>) => OfView(isBuffer: false),
-            _ when kind == typeof(Span<>) || kind == typeof(ReadOnlySpan<>) => OfSpan(),
             _ when kind == typeof(Interlocked) || kind == typeof(Atomic) => Atomically(),
             _ when kind == typeof(EqualityComparer<>) => Compared(),
             _ when kind == typeof(BFloat16) && method.Name == "op_Explicit" =>
@@ -87,23 +86,6 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
             "get_Length" => translator.Captures.Load(translator.Captures.Property(view, "Length")),
             "Extent" => body.Load(
                 translator.Element(translator.Captures.Table(translator.Captures.Property(view, "Extents")), given[1])),
-            _ => throw Missing(),
-        };
-    }
-
-    private Value OfSpan()
-    {
-        LocalArray array = translator.Load(given[0]) switch
-        {
-            LocalArray own => own,
-            Captured { Sample: Array } table => translator.Captures.Table(table),
-            _ => throw Missing(),
-        };
-        return method.Name switch
-        {
-            "get_Item" => translator.Element(array, given[1]),
-            "get_Length" => Data.Of(array.Length, typeof(int)),
-            "op_Implicit" => array,
             _ => throw Missing(),
         };
     }

@@ -8,6 +8,9 @@ namespace Heddle.Translation;
 /// <summary>The C++ types of a kernel. Each struct gets the offsets that the runtime has given its fields.</summary>
 internal sealed class Layouts
 {
+    /// <summary>The member that holds an inline array's elements.</summary>
+    internal const string Items = "items";
+
     private readonly Dictionary<Type, string> names = [];
     private readonly StringBuilder definitions = new();
 
@@ -26,7 +29,10 @@ internal sealed class Layouts
 
     internal static int SizeOf(Type type) => RuntimeHelpers.SizeOf(type.TypeHandle);
 
-    internal static string NameOf(FieldInfo field) => $"f{field.MetadataToken:x}";
+    internal static int? InlineLength(Type type) => type.GetCustomAttribute<InlineArrayAttribute>()?.Length;
+
+    internal static string NameOf(FieldInfo field) =>
+        InlineLength(field.DeclaringType!) is null ? $"f{field.MetadataToken:x}" : $"{Items}[0]";
 
     /// <summary>The type that the stack has for a value of this one.</summary>
     internal static Type OnStack(Type type) => NumberOf(type) switch
@@ -90,8 +96,9 @@ internal sealed class Layouts
                     $"the fields of {type.Name} overlap or are packed, which a GPU can't load. Remove its layout.");
             }
             PadTo(offset);
-            members.Add($"{Spell(field.FieldType)} {NameOf(field)};");
-            end = offset + SizeOf(field.FieldType);
+            int? length = InlineLength(type);
+            members.Add($"{Spell(field.FieldType)} {(length is null ? NameOf(field) : $"{Items}[{length}]")};");
+            end = offset + (SizeOf(field.FieldType) * (length ?? 1));
         }
         PadTo(SizeOf(type));
         string name = names[type] = $"record{names.Count}";

@@ -6,14 +6,13 @@ namespace Heddle.Translation;
 internal sealed class Translator
 {
     private const int MostNested = 4;
-    private const int MostStackBytes = 16384;
 
     private readonly List<(MethodBase Method, SourceLine From)> calls = [];
 
     internal Translator(SourceLine start)
     {
         Body = new Body(start);
-        (Captures, Arithmetic) = (new Captures(Body), new Arithmetic(Body));
+        (Captures, Arithmetic, Spans) = (new Captures(Body), new Arithmetic(Body), new Spans(this));
     }
 
     internal Body Body { get; }
@@ -21,6 +20,8 @@ internal sealed class Translator
     internal Captures Captures { get; }
 
     internal Arithmetic Arithmetic { get; }
+
+    internal Spans Spans { get; }
 
     /// <summary>The number of indices with which a scatter sum's cells were used.</summary>
     internal int CellRank { get; set; } = 1;
@@ -43,7 +44,7 @@ internal sealed class Translator
     internal Place Element(LocalArray array, Value index)
     {
         Data safe = Body.Compute($"heddle_within({Body.As(index, typeof(long))}, {array.Length})", typeof(long));
-        return new Place($"{array.Name}[{safe.Text}]", array.Element, IsReadOnly: array.IsReadOnly);
+        return array.At(safe.Text);
     }
 
     internal Value? Invoke(Captured function, Value[] given)
@@ -60,6 +61,7 @@ internal sealed class Translator
             return Invoke(function, rest);
         }
         if (new Intrinsics(this, method, given).TryCall(out Value? result) ||
+            Spans.TryCall(method, given, out result) ||
             new Vectors(this, method, given).TryCall(out result))
         {
             return result;
@@ -77,9 +79,9 @@ internal sealed class Translator
     internal Value Construct(ConstructorInfo constructor, Value[] given)
     {
         Type type = constructor.DeclaringType!;
-        if (type.IsByRefLike && given is [Allocation, Data length])
+        if (Spans.IsSpan(type))
         {
-            return OnStack(type.GenericTypeArguments[0], length);
+            return Spans.Construct(type, given);
         }
         if (!Layouts.IsData(type))
         {
@@ -90,18 +92,5 @@ internal sealed class Translator
         Place made = Body.NewVariable(type);
         Invoke(constructor, [made, .. given]);
         return Body.Load(made);
-    }
-
-    private LocalArray OnStack(Type element, Data length)
-    {
-        if (length.Constant is not (> 0 and var count) || count * Layouts.SizeOf(element) > MostStackBytes)
-        {
-            throw new RefusalException(
-                $"a kernel's stackalloc has a constant length, and at most {MostStackBytes} bytes.");
-        }
-        var made = new LocalArray(Body.NewName(), element, (int)count, IsReadOnly: false);
-        Body.Declare($"{Body.Layouts.Spell(element)} {made.Name}[{count}];");
-        Body.Add($"for (int at = 0; at < {count}; ++at) {made.Name}[at] = {{}};");
-        return made;
     }
 }

@@ -30,16 +30,36 @@ internal sealed record Data(
 }
 
 /// <summary>A reference to a variable, a field or an element. <c>Root</c> is the array that holds it.</summary>
-internal sealed record Place(string Text, Type Type, ArrayParameter? Root = null, bool IsReadOnly = false) : Value;
+internal sealed record Place(string Text, Type Type, ArrayParameter? Root = null, bool IsReadOnly = false) : Value
+{
+    /// <summary>Of a table of constants, if this is in one.</summary>
+    internal Constants? Contents { get; init; }
+}
 
 /// <summary>Something that the lambda reaches on the host, and how each launch finds it from the delegate.</summary>
 internal sealed record Captured(Expression Path, object? Sample, string Name) : Value;
 
-/// <summary>A kernel's own array: a span on the stack, or a copy of a short managed array.</summary>
-internal sealed record LocalArray(string Name, Type Element, int Length, bool IsReadOnly) : Value;
+/// <summary>What a span covers: a stackalloc, constants, an inline array, or a short managed array's copy.</summary>
+internal sealed record LocalArray(
+    string Name, Type Element, int Length, bool IsReadOnly, ArrayParameter? Root = null) : Value
+{
+    /// <summary>The name is that of its only element.</summary>
+    internal bool IsOneElement { get; init; }
 
-/// <summary>The memory of a stackalloc, until a span is made of it.</summary>
-internal sealed record Allocation : Value;
+    internal Constants? Contents { get; init; }
+
+    internal Place At(string index) =>
+        new(IsOneElement ? Name : $"{Name}[{index}]", Element, Root, IsReadOnly) { Contents = Contents };
+}
+
+/// <summary>An address in a stackalloc, as bytes from its start, until a span is made of it.</summary>
+internal sealed record Allocation(string Name, string Offset) : Value
+{
+    internal string Length => $"int(sizeof({Name}) / sizeof({Name}[0]))";
+}
+
+/// <summary>The bytes of an initialiser's constants.</summary>
+internal sealed record Constants(byte[] Bytes) : Value;
 
 /// <summary>A string or a comparer, which can only be passed on.</summary>
 internal sealed record Opaque : Value;
