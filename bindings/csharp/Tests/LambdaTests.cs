@@ -147,6 +147,36 @@ public static class LambdaTests
         return (Largest(copy) + Largest(x, 4) + Largest(only[0]), copy[x % 4] + own[1], Steps[x % Steps.Length]);
     });
 
+    public static void SpansAreSliced(Queue queue) => Agrees(queue, Make(30, k => k), x =>
+    {
+        static long Hash(params ReadOnlySpan<int> values)
+        {
+            long found = values.IsEmpty ? -1 : values[^1];
+            foreach (int each in values)
+            {
+                found = (found * 31) + each;
+            }
+            return found;
+        }
+
+        Span<int> all = [1, 2, 3, 4, 5, 6, 7, 8, x];
+        all.Slice(x % 5, 4).CopyTo(all[(x % 6)..]);
+        for (int row = 0; row < 3; row++)
+        {
+            Span<int> part = all.Slice(3 * row, 3)[1..];
+            part[x % 2] += 10 * row;
+        }
+        all[..(x % 3)].Clear();
+        Row own = default, other = default;
+        ((Span<double>)other).Fill(x);
+        own[..2].Fill(1);
+        return (Hash(all), Hash(all[(x % 10)..]) + Hash(), own[2] + own[..^1].Length + other[1..][1],
+            Steps.Length + Steps[1..][^2]);
+    });
+
+    public static void ANaNKeepsItsSign(Queue queue) =>
+        Agrees(queue, [0, 1], x => BitConverter.DoubleToInt64Bits(x > 0 ? double.NaN : -0.0));
+
     public static void InlineArraysAreIndexed(Queue queue)
     {
         using var rows = new Buffer<Row>(queue, new Row[3]);
@@ -241,6 +271,9 @@ public static class LambdaTests
         Refused(i => x[i] = Random.Shared.Next(), "Philox");
         Refused(i => x[i] = new int[i].Length, "stackalloc");
         Refused(i => { Span<int> own = [i, i]; own.CopyTo([i]); }, "room", ErrorCode.CheckFailed);
+        Refused(i => { Span<int> own = [i, i]; own[i..][0] = 1; }, "within", ErrorCode.CheckFailed);
+        Refused(i => { Span<int> own = [i, i]; own.Slice(i, 1).Clear(); }, "its span", ErrorCode.CheckFailed);
+        Refused(i => { Span<int> own = [i, i]; own.Sort(); }, "no Sort");
         Refused(i => x[i + 1] = 0 * i, "\"x\"", ErrorCode.OutOfBounds);
         Refused(i => _ = checked(int.MaxValue + i) + x[i], "overflow", ErrorCode.CheckFailed);
         Refused(i => x[i] = 1 / (i - 1), "divided by zero", ErrorCode.CheckFailed);

@@ -177,10 +177,11 @@ def kernel(
       `np.angle`, sums and products; NumPy's and cmath's `sqrt`, `exp`, `log`, `sin`, `cos`, `sinh`, `cosh`,
       `isnan`, `isinf` and `isfinite`; and `cmath.phase`, `polar` and `rect`. They have no order, and
       atomics and scatter sums take none.
-    - `np.array`, `zeros`, `ones`, `empty`, `full` and a square `eye`. On up to 64 elements, `np.linalg.norm`,
+    - `np.array`, `zeros`, `ones`, `empty`, `full` and `eye`. On up to 64 elements, `np.linalg.norm`,
       `outer`, `trace`, `where` and `clip`. On any number, `.T`, `np.sum`, `mean`, `var`, `std`, `min`, `max`,
       `argmin`, `argmax` and a `dot` of vectors. A reduction takes no axis.
 
+    An array that is assigned to a slice is read whole before any of it is written, even if they overlap.
     Operands are evaluated from left to right. An integer to a negative power that only the run knows is an
     error. A number that doesn't fit its integer type makes the queue's next wait raise.
     """

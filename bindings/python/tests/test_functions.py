@@ -220,11 +220,17 @@ def test_positions_and_spreads(dtype):
         out[i, 6:] = x[i, : 1 + i % 7].std(), np.var(x[i, 0])
 
 
+def test_a_nan_keeps_its_sign():
+    @agrees(2, np.zeros(2))
+    def _(i, out):
+        out[i] = math.copysign(1, -math.nan if i else math.nan)
+
+
 def test_a_transpose_is_a_view():
     @agrees(6, np.arange(54.0).reshape(6, 3, 3) % 7, np.arange(144).reshape(6, 2, 3, 4), np.zeros((6, 3, 3)))
     def _(i, gradients, blocks, out):
         f = np.eye(3) + gradients[i]
-        strain = (f.T @ f - np.identity(3, dtype=np.int8)) / 2
+        strain = (f.T @ f - np.identity(3, np.int8)) / 2 + np.eye(4, 3)[1:]
         strain.T[0, 1:] = np.trace(strain), strain.T.T[0, 1]
         chosen = gradients[i].T if i % 2 else gradients[i]
         out[i].T[:] = strain + np.outer(chosen[0], (1, 2, i))

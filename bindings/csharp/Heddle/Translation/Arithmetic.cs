@@ -104,7 +104,7 @@ internal sealed class Arithmetic(Body body)
 
     internal static string Digits(double value) => double.IsFinite(value)
         ? value.ToString("E17", CultureInfo.InvariantCulture)
-        : (value < 0 ? "-" : "") + (double.IsNaN(value) ? "NAN" : "INFINITY");
+        : (double.IsNegative(value) ? "-" : "") + (double.IsNaN(value) ? "NAN" : "INFINITY");
 
     private static Type Unsigned(Type type) => type == typeof(int) ? typeof(uint) : typeof(ulong);
 

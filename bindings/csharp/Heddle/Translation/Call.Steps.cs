@@ -92,7 +92,7 @@ internal sealed partial class Call
             case "ldtoken" or "ldsflda" when Spans.ConstantsOf(MemberAt(step)) is Constants constants:
                 return constants;
             case "ldlen":
-                return Data.Of(ArrayOf(Pop()).Length, typeof(long));
+                return Data.Of(ArrayOf(Pop()).Length.Constant!.Value, typeof(long));
             case "ldarg" or "ldloc" or "ldind" or "ldobj" or "ldfld" or "ldsfld" or "ldelem":
                 return translator.Load(Address(step));
             case "ldarga" or "ldloca" or "ldflda" or "ldsflda" or "ldelema":
@@ -107,7 +107,9 @@ internal sealed partial class Call
                 return null;
             case "initobj":
                 Type type = TypeAt(step);
-                Store(Pop(), new Data($"{body.Layouts.Spell(type)}{{}}", type), isOnly: false);
+                Value zero = Spans.IsSpan(type)
+                    ? translator.Spans.Empty(type) : new Data($"{body.Layouts.Spell(type)}{{}}", type);
+                Store(Pop(), zero, isOnly: false);
                 return null;
             default:
                 throw new RefusalException(step.Name switch

@@ -70,16 +70,19 @@ internal sealed partial class Call
         steps.Values.Where(x => x.Operand == variable).Sum(x => x.Name == store ? 1 : x.Name == address ? 2 : 0);
 
     /// <summary>
-    /// Whether a variable is used only straight after each store, and no reference to it is kept. The compiler
-    /// passes several spans through one such.
+    /// Whether each use of a variable follows a store in its own block, and no reference to it is kept. Each store
+    /// can then make a new variable. The compiler passes many spans through one such.
     /// </summary>
-    private bool IsTemporary(long variable) =>
-        steps.Values.Where(x => x.Name is "ldloc" or "ldloca" && x.Operand == variable).All(use =>
-            !starts.Contains(use.Offset) &&
-            steps.Values.Any(x => x.Next == use.Offset && x.Name == "stloc" && x.Operand == variable) &&
-            (use.Name == "ldloc" ||
-                (steps[use.Next] is { Name: "ldc" } index && steps[index.Next].Name == "call" &&
-                    MethodAt(steps[index.Next]).Name == "get_Item")));
+    private bool IsTemporary(long variable)
+    {
+        Instruction[] own = [.. steps.Values.Where(x => x.Operand == variable)];
+        bool FollowsStore(Instruction use) => own.Any(store => store.Name == "stloc" && store.Offset < use.Offset &&
+            !starts.Any(start => store.Offset < start && start <= use.Offset));
+
+        Place place = locals[variable];
+        return own.Where(x => x.Name is "ldloc" or "ldloca").All(FollowsStore) && !stack.Contains(place) &&
+            !locals.Any(x => x.Type.IsByRef && x.Type.GetElementType() == place.Type);
+    }
 
     private void RunBlock(int start, SourceLine caller)
     {

@@ -119,7 +119,7 @@ internal sealed partial class Captures(Body body)
                     (Expression.ArrayIndex(array.Path, Expression.Constant(k)), sample.GetValue(k)))),
                 element)),
         ];
-        var made = new LocalArray(body.NewName(), element, sample.Length, IsReadOnly: true);
+        var made = new LocalArray(body.NewName(), element, sample.Length, isReadOnly: true);
         body.Declare($"const {body.Layouts.Spell(element)} {made.Name}[] = {{{string.Join(", ", items)}}};");
         values[array] = made;
         return made;

@@ -42,6 +42,12 @@ internal sealed class Spans(Translator translator)
     internal void Store(Allocation memory, Data value) =>
         body.Add($"{memory.Name}[({memory.Offset}) / sizeof({memory.Name}[0])] = {value.Text};");
 
+    internal LocalArray Empty(Type span)
+    {
+        Place unused = body.NewVariable(span.GenericTypeArguments[0]);
+        return new LocalArray(unused.Text, unused.Type, 0, isReadOnly: false) { IsOneElement = true };
+    }
+
     internal LocalArray Construct(Type span, Value[] given)
     {
         Type element = span.GenericTypeArguments[0];
@@ -54,7 +60,7 @@ internal sealed class Spans(Translator translator)
                 {
                     Table($"{memory.Name}_first", first, element, count);
                 }
-                return new LocalArray(memory.Name, element, count, IsReadOnly: false);
+                return new LocalArray(memory.Name, element, count, isReadOnly: false);
             case [Constants contents, Data length]:
                 return Table(body.NewName(), contents, element, length.Constant);
             case [Place only]:
@@ -74,6 +80,10 @@ internal sealed class Spans(Translator translator)
             result = Method(method, given);
             return true;
         }
+        if (owner == typeof(MemoryExtensions))
+        {
+            throw new RefusalException($"a kernel's spans have no {method.Name}. Write a loop.");
+        }
         if (owner == typeof(RuntimeHelpers) && given is [Constants contents])
         {
             Type element = method.GetGenericArguments()[0];
@@ -82,9 +92,10 @@ internal sealed class Spans(Translator translator)
         else if (method.Name.StartsWith("InlineArray", StringComparison.Ordinal) &&
             owner?.Name == "<PrivateImplementationDetails>")
         {
-            LocalArray array = Inline(given[0]);
+            (LocalArray array, Data first) = (Inline(given[0]), Data.Of(0, typeof(int)));
+            Data number = given is [_, Data other] ? other : first;
             result = method.Name.EndsWith("Span", StringComparison.Ordinal)
-                ? array : translator.Element(array, given is [_, Value index] ? index : Data.Of(0, typeof(int)));
+                ? Slice(array, first, number) : translator.Element(array, number);
         }
         return result is not null;
     }
@@ -118,13 +129,12 @@ internal sealed class Spans(Translator translator)
         IEnumerable<string> items =
             contents.Bytes.Chunk(Layouts.SizeOf(element)).Take(count).Select(x => $"{type}({Literal(x, element)})");
         body.Declare($"const {type} {name}[] = {{{string.Join(", ", items)}}};");
-        return new LocalArray(name, element, count, IsReadOnly: true) { Contents = contents };
+        return new LocalArray(name, element, count, isReadOnly: true) { Contents = contents };
     }
 
     private Value? Method(MethodBase method, Value[] given)
     {
-        RefusalException Missing() =>
-            new($"a kernel doesn't have {method.DeclaringType!.Name.Split('`')[0]}.{method.Name}.");
+        RefusalException Missing() => new($"a kernel's spans have no {method.Name}. Write a loop.");
 
         LocalArray ArrayOf(Value span) => translator.Load(span) switch
         {
@@ -138,39 +148,64 @@ internal sealed class Spans(Translator translator)
             body.Store((Place)given[0], Construct(method.DeclaringType!, given[1..]));
             return null;
         }
-        LocalArray array = given.Length > 0 ? ArrayOf(given[0]) : throw Missing();
+        if (method.Name == "get_Empty")
+        {
+            return Empty(method.DeclaringType!);
+        }
+        LocalArray array = ArrayOf(given[0]);
         switch (method.Name)
         {
             case "get_Item":
                 return translator.Element(array, given[1]);
             case "get_Length":
-                return Data.Of(array.Length, typeof(int));
+                return array.Length;
+            case "get_IsEmpty":
+                return body.Compute($"{array.Length.Text} == 0", typeof(bool));
             case "op_Implicit":
                 return array;
-            case nameof(Span<>.Clear):
-                Set(array, array.Length, "{}");
-                return null;
-            case nameof(Span<>.Fill):
-                Set(array, array.Length, body.As(given[1], array.Element));
+            case nameof(Span<>.Slice) when given is [_, Data start, .. var rest]:
+                return Slice(array, start, rest is [Data length]
+                    ? length : body.Compute($"heddle_subtract({array.Length.Text}, {start.Text})", typeof(int)));
+            case nameof(Span<>.Clear) or nameof(Span<>.Fill):
+                Body.NoteWrite(array.At("at"));
+                SetEach(
+                    array.At("at").Text,
+                    array.Length.Text,
+                    given is [_, Value each] ? body.As(each, array.Element) : "{}");
                 return null;
             case nameof(Span<>.CopyTo):
-                LocalArray to = ArrayOf(given[1]);
-                if (to.Length < array.Length)
-                {
-                    body.Require("false", "CopyTo must be given a span with room");
-                }
-                Set(to, Math.Min(to.Length, array.Length), array.At("at").Text);
+                Copy(array, ArrayOf(given[1]));
                 return null;
             default:
                 throw Missing();
         }
     }
 
-    private void Set(LocalArray array, int count, string value)
+    private LocalArray Slice(LocalArray whole, Data start, Data length)
     {
-        Body.NoteWrite(array.At("at"));
-        SetEach(array.At("at").Text, $"{count}", value);
+        if (start.Constant == 0 && length.Constant >= 0 && length.Constant <= whole.Length.Constant)
+        {
+            return whole with { Length = length };
+        }
+        string end = $"uint64_t(uint32_t({start.Text})) + uint32_t({length.Text})";
+        Data count = Checked($"{end} <= uint32_t({whole.Length.Text})", "a slice must be within its span", length);
+        Data first = body.Compute($"{whole.Start} + ({count.Text} == 0 ? 0 : {start.Text})", typeof(int));
+        return whole with { Start = first.Text, Length = count };
     }
+
+    private void Copy(LocalArray from, LocalArray to)
+    {
+        string count =
+            Checked($"{from.Length.Text} <= {to.Length.Text}", "CopyTo needs a span with room", from.Length).Text;
+        // Two slices of one array may overlap.
+        string index = $"({to.Start} > {from.Start} ? {count} - 1 - at : at)";
+        Body.NoteWrite(to.At(index));
+        SetEach(to.At(index).Text, count, from.At(index).Text);
+    }
+
+    /// <summary>The count, or zero if the check fails.</summary>
+    private Data Checked(string condition, string what, Data count) =>
+        body.Compute($"heddle_require({condition}, {Body.Quoted(what)}) ? {count.Text} : 0", typeof(int));
 
     private void SetEach(string element, string count, string value) =>
         body.Add($"for (int at = 0; at < {count}; ++at) {element} = {value};");

@@ -43,8 +43,8 @@ internal sealed class Translator
 
     internal Place Element(LocalArray array, Value index)
     {
-        Data safe = Body.Compute($"heddle_within({Body.As(index, typeof(long))}, {array.Length})", typeof(long));
-        return array.At(safe.Text);
+        string safe = $"heddle_within({Body.As(index, typeof(long))}, {array.Length.Text})";
+        return array.At(Body.Compute(safe, typeof(long)).Text);
     }
 
     internal Value? Invoke(Captured function, Value[] given)

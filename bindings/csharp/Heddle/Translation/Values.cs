@@ -41,15 +41,23 @@ internal sealed record Captured(Expression Path, object? Sample, string Name) : 
 
 /// <summary>What a span covers: a stackalloc, constants, an inline array, or a short managed array's copy.</summary>
 internal sealed record LocalArray(
-    string Name, Type Element, int Length, bool IsReadOnly, ArrayParameter? Root = null) : Value
+    string Name, Type Element, Data Length, bool IsReadOnly, ArrayParameter? Root = null) : Value
 {
+    internal LocalArray(string name, Type element, int length, bool isReadOnly, ArrayParameter? root = null)
+        : this(name, element, Data.Of(length, typeof(int)), isReadOnly, root)
+    {
+    }
+
+    /// <summary>Where a slice starts. A failed check uses that element, so even an empty slice has it.</summary>
+    internal string Start { get; init; } = "0";
+
     /// <summary>The name is that of its only element.</summary>
     internal bool IsOneElement { get; init; }
 
     internal Constants? Contents { get; init; }
 
     internal Place At(string index) =>
-        new(IsOneElement ? Name : $"{Name}[{index}]", Element, Root, IsReadOnly) { Contents = Contents };
+        new(IsOneElement ? Name : $"{Name}[{Start} + {index}]", Element, Root, IsReadOnly) { Contents = Contents };
 }
 
 /// <summary>An address in a stackalloc, as bytes from its start, until a span is made of it.</summary>

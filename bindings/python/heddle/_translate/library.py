@@ -172,9 +172,10 @@ def _maker_like(fill: Number) -> Function:
     return make
 
 
-def _identity(paths: Paths, n: Value, /, *, dtype: Value = NONE) -> Value:
-    made = expect(_maker(ZERO)(paths, Group((n, n)), dtype), Array, "an array")
-    for k in map(literal, range(made.shape[0].sample)):
+def _eye(paths: Paths, rows: Value, columns: Value = NONE, /, *, dtype: Value = NONE) -> Value:
+    shape = Group((rows, rows if columns is NONE else columns))
+    made = expect(_maker(ZERO)(paths, shape, dtype), Array, "an array")
+    for k in map(literal, range(min(count.sample for count in made.shape))):
         arrays.store(paths.writer, arrays.part(paths.writer, made, [k, k]), ONE)
     return made
 
@@ -241,8 +242,8 @@ FUNCTIONS: dict[object, Function] = {
     np.empty: _maker(ZERO),
     np.zeros: _maker(ZERO),
     np.ones: _maker(ONE),
-    np.eye: _identity,
-    np.identity: _identity,
+    np.eye: _eye,
+    np.identity: lambda paths, n, /, dtype=NONE: _eye(paths, n, dtype=dtype),
     np.empty_like: _maker_like(ZERO),
     np.zeros_like: _maker_like(ZERO),
     np.ones_like: _maker_like(ONE),

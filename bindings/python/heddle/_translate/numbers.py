@@ -52,7 +52,9 @@ def literal(value: Any) -> Number:
         return Number(str(bool(value)).lower(), dtype, is_weak, sample=value)
     if dtype.kind in "fc":
         parts = (value.real, value.imag) if dtype.kind == "c" else (value,)
-        digits = ", ".join(repr(float(x)) for x in parts).replace("inf", "INFINITY").replace("nan", "NAN")
+        # repr leaves out a NaN's sign.
+        signed = ("-" * bool(np.signbit(x)) + repr(abs(float(x))) for x in parts)
+        digits = ", ".join(signed).replace("inf", "INFINITY").replace("nan", "NAN")
     else:
         digits = str(int(value)) if abs(int(value)) < 2**63 else f"{int(value) % 2**64}ULL"
     return Number(f"{spelling(dtype)}({digits})", dtype, is_weak, sample=value)

@@ -22,6 +22,10 @@ fn parts<'a>(pattern: &'a Pat, value: &str) -> Result<Vec<(&'a Pat, String)>> {
         None => Ok(each.into_iter().enumerate().map(|(k, inner)| (inner, part(k))).collect()),
     };
     match pattern {
+        // syn 1 has no other form for a pattern in parentheses.
+        Pat::Tuple(tuple) if tuple.elems.len() == 1 && !tuple.elems.trailing_punct() => {
+            Ok(vec![(&tuple.elems[0], value.into())])
+        }
         Pat::Tuple(tuple) => numbered(tuple.elems.iter().collect(), &|k| format!("{value}.f{k}")),
         Pat::TupleStruct(tuple) => numbered(tuple.pat.elems.iter().collect(), &|k| format!("{value}.f{k}")),
         Pat::Slice(array) => numbered(array.elems.iter().collect(), &|k| format!("{value}.at[{k}]")),

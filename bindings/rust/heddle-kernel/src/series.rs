@@ -53,7 +53,7 @@ impl Body {
             _ => return Ok(None),
         };
         let (Some(from), Some(to)) = (&mut range.from, &mut range.to) else {
-            return refuse(range, "a kernel's range has both ends. Use `loop`");
+            return refuse(range, "a kernel's range has both ends. Use `loop`, or a comparison");
         };
         let ends = self.in_order([&mut **from, &mut **to], false)?;
         let [first, stop] = [0, 1].map(|k| self.bind(span, ends[k].clone()));

@@ -93,6 +93,8 @@ fn ranges_of_any_length_and_integers_methods() -> Result<()> {
     Ok(())
 }
 
+const LOW_NAN: f32 = f32::from_bits(0xffc0_0000);
+
 #[function]
 fn squared(x: f32) -> f32 {
     x * x
@@ -132,7 +134,11 @@ fn chains(i: usize, x: &[f32], weights: [f32; 3], found: &mut [f32; 16]) {
     }
     found[13] = scale;
     found[14] = (0..=u64::MAX).skip(i).take(3).map(|k| k as f32).sum();
-    found[15] = f32::from(u8::from((2..=5).contains(&i)));
+    found[15] = if (2..=5).contains(&i) { 1.0_f32.copysign(LOW_NAN) } else { 0.0 };
+    x.iter().take(2).for_each(|&(mut each)| {
+        each *= 2.0;
+        found[15] += each;
+    });
 }
 
 #[test]

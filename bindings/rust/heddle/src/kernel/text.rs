@@ -217,7 +217,8 @@ fn integer_digits(value: i128) -> String {
 }
 
 fn real_digits(value: f64) -> String {
-    format!("{value:?}").replace("inf", "INFINITY").replace("NaN", "NAN")
+    let nan = if value.is_sign_negative() { "-NAN" } else { "NAN" };
+    format!("{value:?}").replace("inf", "INFINITY").replace("NaN", nan)
 }
 
 numbers!(i128, integer_digits; i8: "int8_t", i16: "int16_t", i32: "int32_t", i64: "int64_t", isize: "int64_t");
