@@ -170,7 +170,7 @@ public static class LambdaTests
         Row own = default, other = default;
         ((Span<double>)other).Fill(x);
         own[..2].Fill(1);
-        return (Hash(all), Hash(all[(x % 10)..]) + Hash(), own[2] + own[..^1].Length + other[1..][1],
+        return (Hash(all), Hash(all[(x % 10)..]) + Hash() + Hash([]), own[2] + own[..^1].Length + other[1..][1],
             Steps.Length + Steps[1..][^2]);
     });
 
@@ -273,7 +273,7 @@ public static class LambdaTests
         Refused(i => { Span<int> own = [i, i]; own.CopyTo([i]); }, "room", ErrorCode.CheckFailed);
         Refused(i => { Span<int> own = [i, i]; own[i..][0] = 1; }, "within", ErrorCode.CheckFailed);
         Refused(i => { Span<int> own = [i, i]; own.Slice(i, 1).Clear(); }, "its span", ErrorCode.CheckFailed);
-        Refused(i => { Span<int> own = [i, i]; own.Sort(); }, "no Sort");
+        Refused(i => { Span<int> own = [i, i]; own.Sort(); }, "Sort. Write a loop");
         Refused(i => x[i + 1] = 0 * i, "\"x\"", ErrorCode.OutOfBounds);
         Refused(i => _ = checked(int.MaxValue + i) + x[i], "overflow", ErrorCode.CheckFailed);
         Refused(i => x[i] = 1 / (i - 1), "divided by zero", ErrorCode.CheckFailed);

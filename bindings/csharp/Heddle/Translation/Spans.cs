@@ -10,6 +10,7 @@ internal sealed class Spans(Translator translator)
     private const int MostBytes = 16384;
 
     private readonly Body body = translator.Body;
+    private readonly Dictionary<Type, LocalArray> empties = [];
 
     // An allocation's type is known only once its span is made, which is after its initialiser has run.
     private readonly Dictionary<string, Constants> initialisers = [];
@@ -44,8 +45,13 @@ internal sealed class Spans(Translator translator)
 
     internal LocalArray Empty(Type span)
     {
-        Place unused = body.NewVariable(span.GenericTypeArguments[0]);
-        return new LocalArray(unused.Text, unused.Type, 0, isReadOnly: false) { IsOneElement = true };
+        Type element = span.GenericTypeArguments[0];
+        if (!empties.TryGetValue(element, out LocalArray? found))
+        {
+            empties[element] = found =
+                new LocalArray(body.NewVariable(element).Text, element, 0, isReadOnly: false) { IsOneElement = true };
+        }
+        return found;
     }
 
     internal LocalArray Construct(Type span, Value[] given)
@@ -82,7 +88,7 @@ internal sealed class Spans(Translator translator)
         }
         if (owner == typeof(MemoryExtensions))
         {
-            throw new RefusalException($"a kernel's spans have no {method.Name}. Write a loop.");
+            throw Missing(method);
         }
         if (owner == typeof(RuntimeHelpers) && given is [Constants contents])
         {
@@ -103,6 +109,9 @@ internal sealed class Spans(Translator translator)
     internal static bool IsSpan(Type? type) =>
         type is { IsGenericType: true } && type.GetGenericTypeDefinition() is var kind &&
         (kind == typeof(Span<>) || kind == typeof(ReadOnlySpan<>));
+
+    private static RefusalException Missing(MethodBase method) =>
+        new($"a kernel doesn't have {method.DeclaringType!.Name.Split('`')[0]}.{method.Name}. Write a loop.");
 
     private static int Counted(long? length, Type element) =>
         length is > 0 and long count && count * Layouts.SizeOf(element) <= MostBytes
@@ -134,13 +143,11 @@ internal sealed class Spans(Translator translator)
 
     private Value? Method(MethodBase method, Value[] given)
     {
-        RefusalException Missing() => new($"a kernel's spans have no {method.Name}. Write a loop.");
-
         LocalArray ArrayOf(Value span) => translator.Load(span) switch
         {
             LocalArray own => own,
             Captured { Sample: Array } table => translator.Captures.Table(table),
-            _ => throw Missing(),
+            _ => throw Missing(method),
         };
 
         if (method.IsConstructor)
@@ -177,7 +184,7 @@ internal sealed class Spans(Translator translator)
                 Copy(array, ArrayOf(given[1]));
                 return null;
             default:
-                throw Missing();
+                throw Missing(method);
         }
     }
 
