@@ -55,7 +55,7 @@ node_ptr room_for(node& x) {
   } catch (const error& failure) {
     const node_ptr spare = failure.code() == errc::out_of_memory ? spare_input(x, x) : nullptr;
     if (!spare) throw;
-    auto made = std::make_shared<node>(x.owner, x.type, x.shape);
+    node_ptr made = make_result(x.owner, x.type, x.shape);
     made->store = spare->store;
     made->data = spare->data;
     made->strides = spare->strides;

@@ -18,9 +18,7 @@ const void* identity_of(const node_ptr& x) {
 }  // namespace
 
 node::node(const queue& q, dtype of, const dims& extents)
-    : owner{q}, type{of}, shape{extents}, size{count_of(extents)} {
-  if (const graph_state* recording = state_of(q).recording()) fate = recording->fate();
-}
+    : owner{q}, type{of}, shape{extents}, size{count_of(extents)} {}
 
 void node::set_inputs(std::span<const node_ptr> given) {
   for (std::size_t k = 0; k < inputs.size(); ++k) {
@@ -65,8 +63,14 @@ std::uint64_t new_mark() {
 
 std::unique_lock<pausable_mutex> lock(const queue& q) { return state_of(q).lock(); }
 
-node_ptr make_stored(const queue& q, dtype type, const dims& shape) {
+node_ptr make_result(const queue& q, dtype type, const dims& shape) {
   auto made = std::make_shared<node>(q, type, shape);
+  if (const graph_state* recording = state_of(q).recording()) made->fate = recording->fate();
+  return made;
+}
+
+node_ptr make_stored(const queue& q, dtype type, const dims& shape) {
+  node_ptr made = make_result(q, type, shape);
   made->store = std::make_shared<storage>();
   made->store->own = buffer{q, made->size, size_of(type), {.name = "tensor"}, {}};
   made->store->own_bytes = made->size * size_of(type);

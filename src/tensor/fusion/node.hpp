@@ -131,6 +131,8 @@ std::unique_lock<pausable_mutex> lock(const queue& q);
 
 // These need the lock.
 
+/// A bare node for what the queue is to compute, which shares the fate of any graph that it is recording.
+node_ptr make_result(const queue& q, dtype type, const dims& shape);
 node_ptr make_stored(const queue& q, dtype type, const dims& shape);
 /// Other elements of a stored node's memory, starting `offset` elements from its own first.
 node_ptr make_view(const node& of, index_t offset, const dims& shape, const dims& strides);

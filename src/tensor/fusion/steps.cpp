@@ -53,7 +53,7 @@ node_ptr connect(node_ptr made, std::span<const node_ptr> inputs) {
 }
 
 node_ptr make_node(const queue& q, action does, dtype type, const dims& shape, op operation = {}) {
-  auto made = std::make_shared<node>(q, type, shape);
+  node_ptr made = make_result(q, type, shape);
   made->does = does;
   made->operation = operation;
   return made;

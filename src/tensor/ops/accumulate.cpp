@@ -148,11 +148,11 @@ tensor histogram(const tensor& x, const tensor& edges, const tensor& weights, bo
     throw error{errc::type_mismatch, "a histogram's values and edges must be real"};
   const tensor local = weights_for(x, weights);
   const tensor ends = packed(on_queue(x.queue(), edges));
+  const auto held = lock(x.queue());
   if (!evenly_spaced && detail::state_of(x.queue()).recording() == nullptr &&
       !item(all(index(ends, {slice{.stop = -1}}) <= index(ends, {slice{.start = 1}}))).as<bool>())
     throw error{errc::invalid_argument, "a histogram's edges must never fall, or be NaN"};
 
-  const auto held = lock(x.queue());
   const node_ptr& values = node_of(x);
   const node& stored = *node_of(ends);
   const node_ptr bin = (evenly_spaced ? bin_by_arithmetic : bin_by_search)(values, node_of(ends), bins);

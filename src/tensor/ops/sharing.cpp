@@ -109,7 +109,6 @@ tensor adopt(const queue& q, const layout& elements, std::function<void()> delet
     found = detail::locate(given.data, &detail::state_of(q).device);
     detail::require_reachable(found, detail::state_of(q).device, {}, {"share", {}});
   }
-  made->fate = nullptr;  // The elements exist already.
   made->store = std::make_shared<storage>();
   made->store->kind = found.kind;
   made->store->loans = 1;
