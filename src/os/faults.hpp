@@ -36,4 +36,7 @@ bool is_library_header(std::string_view file);
 /// The innermost of these instructions that is neither Heddle's nor the system's. It is slow.
 code_place users_place(const std::vector<std::uintptr_t>& stack);
 
+/// Whether the address is that of a local variable which AddressSanitizer has moved off this thread's stack.
+bool is_in_moved_frame(const void* address);
+
 }  // namespace heddle::os

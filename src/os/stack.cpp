@@ -1,4 +1,4 @@
-// Moving a signal handler to a larger stack.
+// Frames that are off the thread's own stack: a signal handler's, and those that AddressSanitizer moves.
 #include <sys/mman.h>
 
 #include <cerrno>
@@ -60,7 +60,19 @@ static void heddle_call_on_stack(void* argument, void (*function)(void*), void* 
 }
 #endif
 
+// These are null unless the program has AddressSanitizer, whatever the library was built with.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" [[gnu::weak]] void* __asan_get_current_fake_stack();
+extern "C" [[gnu::weak]] void* __asan_addr_is_in_fake_stack(void*, void*, void**, void**);
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
 namespace heddle::os {
+
+bool is_in_moved_frame(const void* address) {
+  if (__asan_get_current_fake_stack == nullptr) return false;
+  return __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), const_cast<void*>(address), nullptr,
+                                      nullptr) != nullptr;
+}
 
 void call_on_spare_stack(void (*function)(void*), void* argument) {
   constexpr std::size_t spare_stack_size = std::size_t{256} << 10U;

@@ -10,6 +10,7 @@
 #include "core/base/words.hpp"
 #include "heddle/detail/team_launch.hpp"
 #include "heddle/kernel/failure.hpp"
+#include "os/faults.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -60,7 +61,7 @@ void watch_team(const void* closure, std::size_t size, void (*run)(const void*),
   std::size_t count = 0;
   for_each_word(closure, size, [&](const std::byte* pointer) {
     const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(pointer) & ~std::uintptr_t{7};
-    if (address - frame < largest_frames && count < variables.size())
+    if ((address - frame < largest_frames || os::is_in_moved_frame(pointer)) && count < variables.size())
       variables.at(count++) = {address, word_at(address)};
   });
   if (closure != nullptr) require_unchanged();
