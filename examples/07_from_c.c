@@ -55,5 +55,5 @@ int main(void) {
   check(heddle_tensor_release(odd));
   check(heddle_tensor_release(sum));
   check(heddle_buffer_release(buffer));
-  return total.real == (double)n * n ? EXIT_SUCCESS : EXIT_FAILURE;
+  return total.real == (double)(n * n) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
