@@ -3,6 +3,9 @@
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 
+# A build without CUDA may have a compiler that this machine's nvcc refuses.
+[[ $CUDACXX ]] && cuda=ON || cuda=OFF
+
 # refused MESSAGE CODE [CMAKE OPTION...]
 refused() {
   local output
@@ -13,7 +16,9 @@ add_subdirectory("$CHECKOUT" heddle)
 add_executable(app "$CHECKOUT/tests/package/consumer/main.cpp")
 $2
 EOF
-  if output=$("$CMAKE" -S "$scratch" -B "$scratch/build" "${@:3}" 2>&1); then fail "accepted: ${*:2}"; fi
+  if output=$("$CMAKE" -S "$scratch" -B "$scratch/build" -DHEDDLE_CUDA=$cuda "${@:3}" 2>&1); then
+    fail "accepted: ${*:2}"
+  fi
   expect "$1" "$output"
 }
 

@@ -24,6 +24,10 @@ for device in "${devices[@]}"; do
   expect "-90 by the $host compiler" "$(HEDDLE_DEVICE=$device build/production)"
 done
 
+if [[ $("$CXX" --version) == *clang* ]]; then
+  echo "The manual's Makefile is for g++, and is left out."
+  exit
+fi
 mkdir by_make
 cd by_make
 fence='```'
