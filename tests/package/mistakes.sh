@@ -16,7 +16,7 @@ add_subdirectory("$CHECKOUT" heddle)
 add_executable(app "$CHECKOUT/tests/package/consumer/main.cpp")
 $2
 EOF
-  if output=$("$CMAKE" -S "$scratch" -B "$scratch/build" -DHEDDLE_CUDA=$cuda "${@:3}" 2>&1); then
+  if output=$("$CMAKE" -S "$scratch" -B "$scratch/build" -DHEDDLE_CUDA="$cuda" "${@:3}" 2>&1); then
     fail "accepted: ${*:2}"
   fi
   expect "$1" "$output"
