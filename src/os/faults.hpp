@@ -36,7 +36,8 @@ bool is_library_header(std::string_view file);
 /// The innermost of these instructions that is neither Heddle's nor the system's. It is slow.
 code_place users_place(const std::vector<std::uintptr_t>& stack);
 
-/// Whether the address is that of a local variable which AddressSanitizer has moved off this thread's stack.
-bool is_in_moved_frame(const void* address);
+/// If AddressSanitizer has moved a local variable of this thread to the address, about where its frame is on
+/// the stack. Otherwise zero.
+std::uintptr_t stack_place_of_moved(const void* address);
 
 }  // namespace heddle::os

@@ -68,10 +68,10 @@ extern "C" [[gnu::weak]] void* __asan_addr_is_in_fake_stack(void*, void*, void**
 
 namespace heddle::os {
 
-bool is_in_moved_frame(const void* address) {
-  if (__asan_get_current_fake_stack == nullptr) return false;
-  return __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), const_cast<void*>(address), nullptr,
-                                      nullptr) != nullptr;
+std::uintptr_t stack_place_of_moved(const void* address) {
+  if (__asan_get_current_fake_stack == nullptr) return 0;
+  return reinterpret_cast<std::uintptr_t>(__asan_addr_is_in_fake_stack(
+      __asan_get_current_fake_stack(), const_cast<void*>(address), nullptr, nullptr));
 }
 
 void call_on_spare_stack(void (*function)(void*), void* argument) {

@@ -349,6 +349,30 @@ TEST(sim, a_hosts_write_to_mirrored_data_is_reported) {
   EXPECT_TRUE(identical(data, {9, 9, 9, 9}));
 }
 
+void write_in_a_phase(std::int64_t* target) {
+  hd::detail::watch_team(
+      static_cast<const void*>(&target), sizeof target,
+      [](const void* closure) { ++**static_cast<std::int64_t* const*>(closure); },
+      static_cast<const void*>(&target));
+}
+
+// Scratch memory may be mapped just above a thread's stack, and a phase may write there.
+TEST(sim, only_a_kernels_own_frames_hold_its_variables) {
+  std::int64_t above = 0;
+  std::int64_t* const target = &above;
+  const auto writes_above = [](const void* state) {
+    write_in_a_phase(*static_cast<std::int64_t* const*>(state));
+  };
+  hd::detail::watch_team(nullptr, 0, writes_above, static_cast<const void*>(&target));
+  EXPECT_EQ(above, 1);
+
+  const auto writes_its_own = [](const void* /*state*/) {
+    std::int64_t own = 0;
+    write_in_a_phase(&own);
+  };
+  EXPECT_ERROR(check_failed, hd::detail::watch_team(nullptr, 0, writes_its_own, nullptr));
+}
+
 TEST(sim, pipeline_takes_arrays_larger_than_the_device) {
   const hd::queue q = sim_queue();
   const auto n = static_cast<index_t>(q.device().info().total_memory / sizeof(int)) + 12345;

@@ -16,6 +16,8 @@ namespace heddle::detail {
 namespace {
 
 thread_local bool between_phases = false;
+/// The frame that called the team's kernel, whose variables lie below it on the stack.
+thread_local std::uintptr_t team_frame = 0;
 
 /// An element that the code between phases was handed, and how it began then.
 struct handed_out {
@@ -54,15 +56,17 @@ class team_part {
 }  // namespace
 
 void watch_team(const void* closure, std::size_t size, void (*run)(const void*), const void* state) {
-  // A closure's pointers into the callers' frames are references to the kernel's variables.
-  constexpr std::uintptr_t largest_frames = 1U << 18U;
   const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  if (closure == nullptr) team_frame = frame;
+  // A closure's pointers into the frames between this and that are references to the kernel's variables.
   std::array<std::pair<std::uintptr_t, std::uint64_t>, 32> variables;
   std::size_t count = 0;
   for_each_word(closure, size, [&](const std::byte* pointer) {
     const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(pointer) & ~std::uintptr_t{7};
-    if ((address - frame < largest_frames || os::is_in_moved_frame(pointer)) && count < variables.size())
-      variables.at(count++) = {address, word_at(address)};
+    const std::uintptr_t moved_from = os::stack_place_of_moved(pointer);
+    const bool is_variable =
+        moved_from != 0 ? moved_from < team_frame : frame < address && address < team_frame;
+    if (is_variable && count < variables.size()) variables.at(count++) = {address, word_at(address)};
   });
   if (closure != nullptr) require_unchanged();
   handed_out_count = 0;
