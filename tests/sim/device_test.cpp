@@ -358,13 +358,12 @@ void write_in_a_phase(std::int64_t* target) {
 
 // Scratch memory may be mapped just above a thread's stack, and a phase may write there.
 TEST(sim, only_a_kernels_own_frames_hold_its_variables) {
-  std::int64_t above = 0;
-  std::int64_t* const target = &above;
-  const auto writes_above = [](const void* state) {
-    write_in_a_phase(*static_cast<std::int64_t* const*>(state));
-  };
-  hd::detail::watch_team(nullptr, 0, writes_above, static_cast<const void*>(&target));
-  EXPECT_EQ(above, 1);
+  static thread_local std::int64_t above = 0;  // A new thread's lies just above its stack.
+  std::thread{[] {
+    EXPECT_NO_THROW(
+        hd::detail::watch_team(nullptr, 0, [](const void* /*state*/) { write_in_a_phase(&above); }, nullptr));
+    EXPECT_EQ(above, 1);
+  }}.join();
 
   const auto writes_its_own = [](const void* /*state*/) {
     std::int64_t own = 0;
