@@ -69,7 +69,7 @@ internal sealed class Intrinsics(Translator translator, MethodBase method, Value
 
     private string Subscripts(Value[] indices) => string.Join(", ", indices.Select(translator.Arithmetic.Subscript));
 
-    private RefusalException Missing() => new($"a kernel doesn't have {owner.Name.Split('`')[0]}.{method.Name}.");
+    private RefusalException Missing() => RefusalException.Lacks(method);
 
     private Value OfView(bool isBuffer)
     {

@@ -110,8 +110,7 @@ internal sealed class Spans(Translator translator)
         type is { IsGenericType: true } && type.GetGenericTypeDefinition() is var kind &&
         (kind == typeof(Span<>) || kind == typeof(ReadOnlySpan<>));
 
-    private static RefusalException Missing(MethodBase method) =>
-        new($"a kernel doesn't have {method.DeclaringType!.Name.Split('`')[0]}.{method.Name}. Write a loop.");
+    private static RefusalException Missing(MethodBase method) => RefusalException.Lacks(method, "Write a loop.");
 
     private static int Counted(long? length, Type element) =>
         length is > 0 and long count && count * Layouts.SizeOf(element) <= MostBytes

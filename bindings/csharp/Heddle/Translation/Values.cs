@@ -1,9 +1,14 @@
 using System.Linq.Expressions;
+using System.Reflection;
 
 namespace Heddle.Translation;
 
 /// <summary>Why the current line can't be translated, and what to write instead.</summary>
-internal sealed class RefusalException(string why) : Exception(why);
+internal sealed class RefusalException(string why) : Exception(why)
+{
+    internal static RefusalException Lacks(MethodBase method, string advice = "") =>
+        new($"a kernel doesn't have {method.DeclaringType?.Name.Split('`')[0]}.{method.Name}. {advice}".TrimEnd());
+}
 
 /// <summary>What an entry of IL's stack stands for.</summary>
 internal abstract record Value;

@@ -50,8 +50,7 @@ internal sealed class Vectors(Translator translator, MethodBase method, Value[] 
             ("get_Zero" or "get_One" or "get_UnitX" or "get_UnitY" or "get_UnitZ" or "get_UnitW", _) =>
                 Pack(Fields.Select(each =>
                     method.Name is "get_One" || method.Name.EndsWith(each.Name, StringComparison.Ordinal) ? "1" : "0")),
-            _ => throw new RefusalException(
-                $"a kernel doesn't have {type.Name}.{method.Name}. Write it out with X, Y and Z."),
+            _ => throw RefusalException.Lacks(method, "Write it out with X, Y and Z."),
         };
         return true;
     }
