@@ -288,7 +288,8 @@ DEVICE_TEST(c_interface, launches_and_checks) {
   EXPECT_EQ(status_with(4, [](auto& a) { a.data = nullptr; }), HEDDLE_STATUS_INVALID_ARGUMENT);
   EXPECT_EQ(status_with(4, [](auto& a) { a = {HEDDLE_ARGUMENT_KIND_TENSOR, 0, nullptr, 0}; }),
             HEDDLE_STATUS_INVALID_ARGUMENT);
-  EXPECT_EQ(status_with(0, [](auto& a) { a.kind = 99; }), HEDDLE_STATUS_INVALID_ARGUMENT);
+  EXPECT_EQ(status_with(0, [](auto& a) { a.kind = HEDDLE_ARGUMENT_KIND_LAYOUT + 1; }),
+            HEDDLE_STATUS_INVALID_ARGUMENT);
   EXPECT_EQ(status_with(0, [](auto& a) { a.dtype = 99; }), HEDDLE_STATUS_INVALID_ARGUMENT);
   EXPECT_EQ(heddle_kernel_launch(kernel, queue, 1, nullptr, 5), HEDDLE_STATUS_INVALID_ARGUMENT);
   EXPECT_EQ(heddle_kernel_launch(nullptr, queue, 1, good.data(), 5), HEDDLE_STATUS_INVALID_ARGUMENT);
