@@ -21,6 +21,27 @@ HEDDLE_ELEMENT i64 checked(i64 index, i64 length, bool counts, const kernel_cont
 }
 )";
 
+/// Whether the assembler gives it a branch to a slow path, which the compiler before it doesn't know of.
+bool hides_branch(const step& each) {
+  using tensors::op;
+  if (each.does != action::compute) return false;
+  const op which = each.operation();
+  return describe(which).kind == element::rule::quotient || which == op::sqrt || which == op::floor_divide ||
+         which == op::remainder;
+}
+
+/// The gathers, and the steps that their offsets come from.
+std::bitset<most_steps> gathering_steps(const program& work) {
+  std::bitset<most_steps> found;
+  for (int s = work.step_count - 1; s >= 0; --s) {
+    const step& each = work.steps[s];
+    if (each.does == action::gather) found.set(s);
+    if (!found[s] || !each.has_inputs()) continue;
+    for (const int input : each.inputs) found.set(input);
+  }
+  return found;
+}
+
 /// Writes a kernel's body. A step that is `per_row` is a variable, and any other an array with an element for
 /// each position `r` of the thread's batch.
 class body_writer {
@@ -153,9 +174,11 @@ class body_writer {
     const pass own = pass_of(work_, number);
     std::string loads;
     std::string whole_loads;
+    std::string gathers;
     std::string computed;
     std::string finished;
     std::string combined;
+    bool branches = false;
     for (int s = 0; s < work_.step_count; ++s) {
       const step& each = work_.steps[s];
       if (each.does == action::fold && each.stage == number + 1) {
@@ -170,8 +193,10 @@ class body_writer {
         combined += formatted("  s{0} = fold{0}.finish(frame, {1});\n", s, partials);
       } else if (own.needs[s] && !each.per_row && !kept_[s]) {
         whole_loads += whole_load(s);
+        std::string& lines = each.is_addressed() ? loads : gathering_[s] ? gathers : computed;
         if (!is_reached(each, reaching::packed) && !is_reached(each, reaching::aligned))
-          (each.is_addressed() ? loads : computed) += formatted("    s{}[r] = {};\n", s, value_of(each));
+          lines += formatted("    s{}[r] = {};\n", s, value_of(each));
+        branches |= hides_branch(each);
         kept_[s] = form_.keeps_row;
       }
     }
@@ -180,6 +205,10 @@ class body_writer {
     if (repeats) text_ += "#pragma unroll 1\n  do {\n";
     if (!loads.empty()) add_batch("    const place at = frame[r];\n" + loads);
     text_ += whole_loads;
+    add_batch(gathers);
+    // The compiler would move each load down to its use, and past a branch it can't start early. Without
+    // branches, the assembler's own order is the best.
+    if (branches) text_ += "  asm volatile(\"\" : : : \"memory\");\n";
     add_batch(computed);
     if (own.stores) add_stores();
     if (repeats) text_ += "  } while (frame.advance());\n";
@@ -190,6 +219,7 @@ class body_writer {
   const program& work_;
   const kernel_form& form_;
   std::string text_;
+  std::bitset<most_steps> gathering_ = gathering_steps(work_);
   std::bitset<most_steps> kept_;
   int folds_ = 0;
 };
