@@ -7,6 +7,7 @@
 # those functions: a host variable in one becomes a null pointer, and a call to the host is dropped. Its own
 # check of other functions can't tell whether a kernel reaches them, and so refuses libraries such as Eigen.
 # Its listing of the device code, which is C, shows all of these as names that are used and never declared.
+# The listing also has the constexpr functions that only the host calls, so only what a kernel reaches counts.
 
 function add_words(text, set,    words, count, i) {
   count = split(text, words, /[^A-Za-z0-9_]+/)
@@ -26,6 +27,33 @@ function note_uses(text,    words, count, i, word) {
   }
 }
 
+# Adds a line to the struct, union, type name or variable that it declares. `subject` is a pattern for its name.
+function note_declaration(text) {
+  gsub(/__attribute__ *\(\(([^()]|\([^()]*\))*\)\)/, "", text)
+  if (depth == 0) {
+    subject = ""
+    if (index(text, "___device__(") && text ~ /\); *$/ || index(text, "__global__ ")) return
+    if (!match(text, /^(struct|union) +[A-Za-z0-9_]+ *\{/) && !match(text, /[A-Za-z0-9_]+(\[[0-9]*\])* *(;|= )/)) return
+    subject = substr(text, RSTART, RLENGTH)
+    sub(/ *[[{;=].*/, "", subject)
+    sub(/ +/, " +", subject)
+  }
+  if (subject != "") declaration[subject] = declaration[subject] " " text
+}
+
+# Makes `wide` match every name whose declaration leads to long double. Declarations come before all functions.
+function find_wide_names(    name, found) {
+  wide = "long double|[0-9]\\.[0-9]*([eE][-+]?[0-9]+)?L"
+  do {
+    found = 0
+    for (name in declaration) {
+      if (name in is_wide || declaration[name] !~ wide) continue
+      is_wide[name] = found = 1
+      wide = wide "|(^|[^A-Za-z0-9_.>])" name "([^A-Za-z0-9_]|$)"
+    }
+  } while (found)
+}
+
 function readable(name,    command, text) {
   command = "c++filt " name
   text = name
@@ -34,10 +62,13 @@ function readable(name,    command, text) {
   return text
 }
 
-function report(user, name,    what, advice, inner) {
+function report(user, name,    what, advice, inner, text) {
   what = "uses `" readable(name) "`, which only the host has"
   advice = "Capture a table by value or keep it in an array, and mark a function HEDDLE_FUNCTION."
-  if (name ~ /^__c99_/) {
+  if (name == "__long_double") {
+    what = "uses long double, which has another size on a GPU"
+    advice = "Use double. For a sum that loses no digits, there is op::exact_sum."
+  } else if (name ~ /^__c99_/) {
     what = "does arithmetic on std::complex, which nvcc can't compile for a GPU"
     advice = "Use heddle::complex, which has the same layout and converts both ways."
   } else if (name ~ /__throw|^__rethrow|^_ZTI/) {
@@ -51,9 +82,16 @@ function report(user, name,    what, advice, inner) {
   for (; is_library[user, name] && user in caller; user = caller[user]) inner = name = user
   if ((place[user, name], what) in reported) return
   reported[place[user, name], what] = 1
-  print place[user, name] ": error: heddle: a kernel " what "."
-  if (inner != "") print "  It is reached through `" readable(inner) "`."
-  print "  " advice
+  text = place[user, name] ": error: heddle: a kernel " what ".\n"
+  if (inner != "") text = text "  It is reached through `" readable(inner) "`.\n"
+  text = text "  " advice
+  # Each function around a kernel has the types that it captures, and would repeat the kernel's own error.
+  if (name == "__long_double" && (is_library[user, name] || place[user, name] ~ /include\/heddle\//)) {
+    last_resort = text
+  } else {
+    print text
+    ++errors
+  }
 }
 
 BEGIN {
@@ -73,7 +111,7 @@ BEGIN {
   # Nor does it declare the card's intrinsics, or the enumerators of CUDA's runtime.
   harmless = "^__|^cuda[A-Z]"
   # These helpers, which the compiler calls for complex numbers and exceptions, have no device code.
-  missing = "^__(c99_|throw|rethrow|dynamic_cast|errno|ctype)"
+  missing = "^__(c99_|throw|rethrow|dynamic_cast|errno|ctype|long_double$)"
   # The standard library's own assertions, and its objects that have no bytes to read.
   harmless = harmless "|__glibcxx_assert_fail|__replacement_assert|^_ZNSt8__detail11__synth3wayE$"
   harmless = harmless "|^_ZSt[0-9]+(nullopt|ignore|in_place|piecewise_construct)|^_ZNSt6ranges[0-9]+(__cust|_Cpo)[0-9]"
@@ -89,11 +127,6 @@ BEGIN {
 
 {
   if (/["']/) gsub(/'(\\.|[^'\\])+'|"(\\.|[^"\\])*"/, "0")
-  if (index($0, "long double") && !has_long_double++) {
-    print file ":" line ": error: heddle: a kernel uses long double, which has another size on a GPU."
-    print "  Use double. For a sum that loses no digits, there is op::exact_sum."
-    failed = 1
-  }
   if (depth == 0 && !in_header) {
     user = ""
     in_enum = /^enum /
@@ -108,6 +141,12 @@ BEGIN {
       sub(/[^A-Za-z0-9_].*/, "", user)
       add_words(substr($0, 1, RSTART + RLENGTH - 1), declared)
     }
+  }
+  if (in_header && wide == "") find_wide_names()
+  if (wide == "") {
+    note_declaration($0)
+  } else if (user != "" && $0 ~ wide) {
+    note_uses("__long_double")
   }
   if (in_header) {
     add_words($0, locals)
@@ -149,5 +188,6 @@ END {
       }
     }
   }
+  if (!errors && last_resort != "") print last_resort
   exit failed
 }

@@ -38,6 +38,12 @@ kernel good.cpp own 'constexpr double local(long k) { constexpr double t[]{1, 2,
 kernel good.cpp parts '' 'auto* z = (std::complex<double>*)p; z[i] = {z[0].imag(), z[0].real()}'
 kernel good.cpp own_pointer 'HEDDLE_FUNCTION double up(double v) { return v + 1; } HEDDLE_FUNCTION double down(double v) { return -v; }' \
   'double (*volatile f)(double) = i ? up : down; x[i] = f(x[i] / float(i))'
+kernel good.cpp namesake 'struct pair { double wide, reference; };' 'x[i] = ((pair*)p)[i].wide'
+cat >>good.cpp <<'EOF'
+struct reference { long double total; constexpr long double mean() const { return total / 3; } };
+HEDDLE_FUNCTION inline double anywhere(double v) { return v * sizeof(wide); }
+long double only_here(reference r) { return std::max(std::abs(r.mean()), std::sqrt(r.total)) + anywhere(1); }
+EOF
 output=$(compile good.cpp) || fail "ordinary kernels were refused: $output"
 
 start_file bad.cpp
@@ -51,6 +57,14 @@ kernel bad.cpp checked '' 'std::array a{x[0], x[1]}; x[i] = a.at(i)'
 kernel bad.cpp builtin '' 'x[i] = std::isnormal(x[i])'
 kernel bad.cpp bits '' 'x[i] = std::countr_zero(static_cast<unsigned long>(i))'
 kernel bad.cpp member '' 'x[i] = sizeof(wide) + (((wide*)p + i) != nullptr)'
+kernel bad.cpp nested 'using inner = wide; struct alignas(32) outer { inner a[2]; double b; };' 'x[i] = ((outer*)p)[i].b'
+kernel bad.cpp renamed 'typedef long double real;' 'real v = x[i]; x[i] = v * v'
+kernel bad.cpp literal '' 'x[i] *= 1.1L'
+kernel bad.cpp called 'constexpr double third(double v) { return v / 3.0L; }' 'x[i] = third(x[i])'
+cat >>bad.cpp <<'EOF'
+#line 1 "captured.cpp"
+void captured(heddle::queue q, double* x, wide w, int k) { heddle::for_each(q, 3, HEDDLE_KERNEL((long i) { (void)w; x[i] = k; })); }
+EOF
 # A compiler cache must not let a second attempt through.
 for _ in 1 2; do
   if output=$(compile bad.cpp); then fail "every mistake was accepted"; fi
@@ -64,7 +78,10 @@ for _ in 1 2; do
   expect 'checked.cpp:1: error: heddle: a kernel calls a function that may throw' "$output"
   expect 'builtin.cpp:1: error' "$output"
   expect 'bits.cpp:1: error' "$output"
-  expect 'long double' "$output"
+  for name in member nested renamed literal called captured; do
+    expect "$name.cpp:1: error: heddle: a kernel uses long double" "$output"
+  done
+  [[ $(grep -c 'uses long double' <<<"$output") == 6 ]] || fail "an error was repeated: $output"
 done
 
 start_file pointer.cpp
