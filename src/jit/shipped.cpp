@@ -103,9 +103,11 @@ std::string shipped_or_compiled(const shippable& kernel,
                   *log,
                   {.where = failure.where(), .vendor_text = *log}};
     }
-    const std::string lack = folder.obstacle().empty()
-                                 ? formatted("{} lacks this kernel for {}", path, kernel.suitable.front())
-                                 : formatted("the shipped kernels can't be used: {}", folder.obstacle());
+    const std::string lack =
+        folder.obstacle().empty()
+            ? formatted("{} lacks this kernel in the version that the launch needs on {}", path,
+                        kernel.suitable.front())
+            : formatted("the shipped kernels can't be used: {}", folder.obstacle());
     throw error{
         errc::unsupported, formatted("{}, so it needs a compiler", lack),
         formatted("Make this launch while HEDDLE_SAVE_KERNELS is set, with the same release of Heddle, "

@@ -6,6 +6,7 @@
 #include "core/device/device_state.hpp"
 #include "core/queue/queue_state.hpp"
 #include "heddle/tensor.hpp"
+#include "jit/shipped.hpp"
 #include "support/formatted.hpp"
 #include "text/arguments.hpp"
 #include "text/entry.hpp"
@@ -143,6 +144,12 @@ const compiled_kernel& kernel::on(const device& where_to, const form& wanted, so
     if (each->place == where_to && each->key == key) return each->code;
   }
   const compiled_kernel& code = compile_kernel(*this, where_to, wanted, where);
+  if (wanted.frame == frame::scatter && jit::saves_kernels()) {
+    // The number of threads and the size of a cache choose between the two, so another machine needs both.
+    form other = wanted;
+    other.has_near_copies = !wanted.has_near_copies;
+    compile_kernel(*this, where_to, other, where);
+  }
   auto* added = new version{where_to, std::string{key}, code, versions_};
   while (!versions_.compare_exchange_weak(added->next, added)) {
   }

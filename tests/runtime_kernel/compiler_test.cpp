@@ -221,6 +221,25 @@ TEST_F(shipped, kernels_outlast_a_move_of_the_source_and_a_first_form_that_fails
   use([&] { run_from("/installed/there"); });
 }
 
+TEST_F(shipped, scatter_sums_serve_other_sizes_and_numbers_of_threads) {
+  const auto count = [](const char* device, hd::index_t n, hd::index_t size) {
+    const hd::queue q{hd::device::select(device)};
+    hd::array<hd::index_t> cells{q, size};
+    hd::fill(q, cells, hd::index_t{0});
+    hd::runtime_kernel{"count", "hd::view<index_t, 1> cells", "cells(i % 5) += 1;"}.scatter_sum(q, n,
+                                                                                                {cells});
+    EXPECT_EQ(hd::to_vector(q, cells)[4], n / 5);
+  };
+  save([&] { count("sequential", 100'000, 5); });
+  use([&] {
+    for (const char* device : {"sequential", "threads"}) {
+      for (const hd::index_t n : {5, 300, 100'000}) {
+        for (const hd::index_t size : {5, 500, 1'000'000}) count(device, n, size);
+      }
+    }
+  });
+}
+
 TEST_F(shipped, kernels_are_refused_if_damaged_or_open_to_others) {
   expect_refusal("HEDDLE_SHIPPED_KERNELS");
   save([] { add(1); });
@@ -255,7 +274,7 @@ TEST_F(shipped, kernels_serve_the_cards_that_were_named) {
   use([&] {
     EXPECT_NE(code_for("sm_90"), code_for("sm_80"));
     EXPECT_EQ(code_for("sm_89"), code_for("sm_80"));
-    EXPECT_TRUE(mentions(error_from([&] { code_for("sm_75"); }), "lacks this kernel for sm_75"));
+    EXPECT_TRUE(mentions(error_from([&] { code_for("sm_75"); }), "that the launch needs on sm_75"));
   });
 }
 
