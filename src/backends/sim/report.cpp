@@ -48,7 +48,7 @@ wording wording_of(bug kind) {
       return {errc::data_race, "race between queues", "Order them with second.wait_for(first.record())."};
     case bug::iteration_race:
       return {errc::data_race, "race between iterations",
-              "Use heddle::atomic_ref or a reduction, or write to a second array."};
+              "Write to a second array, or use a reduction or an atomic operation."};
     case bug::in_is_written:
       break;
   }

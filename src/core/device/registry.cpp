@@ -28,7 +28,8 @@ const backend_table* load_plugin(policy which, std::string& reason) {
   const std::string file = formatted("libheddle_{}.so", to_string(which));
   const std::string path = formatted("{}/{}", os::library_folder(), file);
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
-    reason = formatted("Heddle was built without it (there is no {} in {})", file, os::library_folder());
+    reason = formatted("there is no {} in {}: Heddle was built without it, or it wasn't copied", file,
+                       os::library_folder());
     return nullptr;
   }
   decltype(&heddle_backend_entry) entry = nullptr;
