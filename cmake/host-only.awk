@@ -33,7 +33,7 @@ function note_declaration(text) {
   if (depth == 0) {
     subject = ""
     if (index(text, "___device__(") && text ~ /\); *$/ || index(text, "__global__ ")) return
-    if (!match(text, /^(struct|union) +[A-Za-z0-9_]+ *\{/) && !match(text, /[A-Za-z0-9_]+(\[[0-9]*\])* *(;|= )/)) return
+    if (!match(text, /^(struct|union) +[A-Za-z0-9_]+ *[{;]/) && !match(text, /[A-Za-z0-9_]+(\[[0-9]*\])* *(;|= )/)) return
     subject = substr(text, RSTART, RLENGTH)
     sub(/ *[[{;=].*/, "", subject)
     sub(/ +/, " +", subject)
