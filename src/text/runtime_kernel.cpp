@@ -132,6 +132,22 @@ void admit_teams(const launch& teams, const team_options& options) {
                              "Leave block_size at 0 to let Heddle choose.", teams.where);
 }
 
+/// Those that the same launch may need in another run. The number of threads and the size of a cache decide
+/// on a scatter sum's copies. A struct's end pointer, or its padding, may happen to point into an array.
+void save_other_forms(const definition& text, const device& on, form other, const compiled_kernel& code,
+                      source_location where) {
+  const bool has_struct = std::ranges::any_of(code.parameters, [](const type_facts& each) {
+    return each.is_array == 0 && type_of(each) == tensors::dtype::none;
+  });
+  for (const bool overlapping : {false, true}) {
+    for (const bool has_near_copies : {false, true}) {
+      if (has_struct) other.overlapping = overlapping;
+      if (other.frame == frame::scatter) other.has_near_copies = has_near_copies;
+      compile_kernel(text, on, other, where);
+    }
+  }
+}
+
 }  // namespace
 
 kernel::~kernel() {
@@ -144,12 +160,7 @@ const compiled_kernel& kernel::on(const device& where_to, const form& wanted, so
     if (each->place == where_to && each->key == key) return each->code;
   }
   const compiled_kernel& code = compile_kernel(*this, where_to, wanted, where);
-  if (wanted.frame == frame::scatter && jit::saves_kernels()) {
-    // The number of threads and the size of a cache choose between the two, so another machine needs both.
-    form other = wanted;
-    other.has_near_copies = !wanted.has_near_copies;
-    compile_kernel(*this, where_to, other, where);
-  }
+  if (is_loop && jit::saves_kernels()) save_other_forms(*this, where_to, wanted, code, where);
   auto* added = new version{where_to, std::string{key}, code, versions_};
   while (!versions_.compare_exchange_weak(added->next, added)) {
   }

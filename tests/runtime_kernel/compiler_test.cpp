@@ -240,6 +240,26 @@ TEST_F(shipped, scatter_sums_serve_other_sizes_and_numbers_of_threads) {
   });
 }
 
+TEST_F(shipped, kernels_serve_a_struct_wherever_it_happens_to_point) {
+  struct ending {
+    const int* end;
+    long step;
+  };
+  const auto add_step = [](bool points_into_array) {
+    const hd::queue q{hd::device::select("sequential")};
+    std::vector<int> x = counting(4);
+    const hd::runtime_kernel stepped{"stepped", "int* x, ending e", "x[i] += e.step;",
+                                     "struct ending { const int* end; long step; };"};
+    stepped.launch(q, 4, {x, ending{points_into_array ? x.data() : nullptr, 3}});
+    EXPECT_TRUE(identical(x, counting(4, 3)));
+  };
+  for (const bool when_saved : {false, true}) {
+    fs::remove_all(saved);
+    save([&] { add_step(when_saved); });
+    use([&] { add_step(!when_saved); });
+  }
+}
+
 TEST_F(shipped, kernels_are_refused_if_damaged_or_open_to_others) {
   expect_refusal("HEDDLE_SHIPPED_KERNELS");
   save([] { add(1); });
