@@ -1,7 +1,8 @@
 # Refuses kernels that reach what only the host has.
-# Usage: awk [-v copy=PTX] -f host-only.awk LISTING
+# Usage: awk [-v copy=PTX | -v relocatable=PTX] -f host-only.awk LISTING
 #
-# With `copy`, the functions that this PTX offers to other files count as kernels.
+# With `copy`, the functions that this PTX offers to other files count as kernels. With either, no function in
+# the PTX may use long double, since a kernel in another file could call it.
 #
 # nvcc lets a kernel call any constexpr function, which std::min and std::array need. But it doesn't check
 # those functions: a host variable in one becomes a null pointer, and a call to the host is dropped. Its own
@@ -27,28 +28,28 @@ function note_uses(text,    words, count, i, word) {
   }
 }
 
-# Adds a line to the struct, union, type name or variable that it declares. `subject` is a pattern for its name.
-function note_declaration(text) {
+# A pattern for the struct, union, type name or variable that this declares, or nothing. It is slow.
+function subject_of(text) {
   gsub(/__attribute__ *\(\(([^()]|\([^()]*\))*\)\)/, "", text)
-  if (depth == 0) {
-    subject = ""
-    if (index(text, "___device__(") && text ~ /\); *$/ || index(text, "__global__ ")) return
-    if (!match(text, /^(struct|union) +[A-Za-z0-9_]+ *[{;]/) && !match(text, /[A-Za-z0-9_]+(\[[0-9]*\])* *(;|= )/)) return
-    subject = substr(text, RSTART, RLENGTH)
-    sub(/ *[[{;=].*/, "", subject)
-    sub(/ +/, " +", subject)
-  }
-  if (subject != "") declaration[subject] = declaration[subject] " " text
+  if (index(text, "___device__(") && text ~ /\); *$/ || index(text, "__global__ ")) return ""
+  if (!match(text, /^(struct|union) +[A-Za-z0-9_]+ *[{;]/) && !match(text, /[A-Za-z0-9_]+(\[[0-9]*\])* *(;|= )/)) return ""
+  text = substr(text, RSTART, RLENGTH)
+  sub(/ *[[{;=].*/, "", text)
+  sub(/ +/, " +", text)
+  return text
 }
 
 # Makes `wide` match every name whose declaration leads to long double. Declarations come before all functions.
-function find_wide_names(    name, found) {
+function find_wide_names(    k, name, found) {
   wide = "long double|[0-9]\\.[0-9]*([eE][-+]?[0-9]+)?L"
   do {
     found = 0
-    for (name in declaration) {
-      if (name in is_wide || declaration[name] !~ wide) continue
-      is_wide[name] = found = 1
+    for (k = 1; k <= declarations; ++k) {
+      if (declaration[k] !~ wide) continue
+      name = subject_of(declaration[k])
+      declaration[k] = ""
+      if (name == "") continue
+      found = 1
       wide = wide "|(^|[^A-Za-z0-9_.>])" name "([^A-Za-z0-9_]|$)"
     }
   } while (found)
@@ -62,7 +63,7 @@ function readable(name,    command, text) {
   return text
 }
 
-function report(user, name,    what, advice, inner, text) {
+function report(user, name,    what, advice, inner, text, is_type) {
   what = "uses `" readable(name) "`, which only the host has"
   advice = "Capture a table by value or keep it in an array, and mark a function HEDDLE_FUNCTION."
   if (name == "__long_double") {
@@ -78,6 +79,7 @@ function report(user, name,    what, advice, inner, text) {
     advice = "This part of the library doesn't work on a GPU. Write it out in a HEDDLE_FUNCTION."
   }
   failed = 1
+  is_type = name == "__long_double"
   # The user's own line is the innermost one outside the system's headers.
   for (; is_library[user, name] && user in caller; user = caller[user]) inner = name = user
   if ((place[user, name], what) in reported) return
@@ -86,11 +88,41 @@ function report(user, name,    what, advice, inner, text) {
   if (inner != "") text = text "  It is reached through `" readable(inner) "`.\n"
   text = text "  " advice
   # Each function around a kernel has the types that it captures, and would repeat the kernel's own error.
-  if (name == "__long_double" && (is_library[user, name] || place[user, name] ~ /include\/heddle\//)) {
+  if (is_type && (is_library[user, name] || place[user, name] ~ /include\/heddle\//)) {
     last_resort = text
   } else {
     print text
     ++errors
+  }
+}
+
+# Counts the functions of this PTX that have such a linkage as reached.
+function start_from(ptx, linkage,    text, name) {
+  if (ptx == "") return
+  while ((getline text < ptx) > 0) {
+    if (text !~ "^\\.(" linkage ") \\.func" || !match(text, /[A-Za-z0-9_]+\(?\)?$/)) continue
+    name = substr(text, RSTART)
+    sub(/\(.*/, "", name)
+    reached[order[++known] = name] = 1
+  }
+  close(ptx)
+}
+
+# Goes on from what has been reached, and reports the names that a GPU lacks, or only the one given.
+function follow(only,    user, names, count, i, name) {
+  while (followed < known) {
+    user = order[++followed]
+    count = split(uses[user], names, " ")
+    for (i = 1; i <= count; ++i) {
+      name = names[i]
+      if (name in declared) {
+        if (name in reached) continue
+        reached[order[++known] = name] = 1
+        caller[name] = user
+      } else if ((only == "" || name == only) && !(name in provided) && (name !~ harmless || name ~ missing)) {
+        report(user, name)
+      }
+    }
   }
 }
 
@@ -144,7 +176,8 @@ BEGIN {
   }
   if (in_header && wide == "") find_wide_names()
   if (wide == "") {
-    note_declaration($0)
+    declarations += depth == 0
+    declaration[declarations] = declaration[declarations] $0 " "
   } else if (user != "" && $0 ~ wide) {
     note_uses("__long_double")
   }
@@ -163,30 +196,15 @@ BEGIN {
 }
 
 END {
+  start_from(copy, "visible")
+  follow("")
+  start_from(copy relocatable, "visible|weak")
+  follow("__long_double")
   while (copy != "" && (getline text < copy) > 0) {
-    if (text ~ /^\.visible \.func/ && match(text, /[A-Za-z0-9_]+\(?\)?$/)) {
-      name = substr(text, RSTART)
-      sub(/\(.*/, "", name)
-      reached[order[++known] = name] = 1
-    } else if (text ~ /^\.visible \.(global|const)/) {
-      print "error: heddle: a file with functions for other files has a __device__ variable, which they would not share."
-      print "  Compile it with -rdc=true."
-      failed = 1
-    }
-  }
-  for (next_up = 1; next_up <= known; ++next_up) {
-    user = order[next_up]
-    count = split(uses[user], names, " ")
-    for (i = 1; i <= count; ++i) {
-      name = names[i]
-      if (name in declared) {
-        if (name in reached) continue
-        reached[order[++known] = name] = 1
-        caller[name] = user
-      } else if (!(name in provided) && (name !~ harmless || name ~ missing)) {
-        report(user, name)
-      }
-    }
+    if (text !~ /^\.visible \.(global|const)/) continue
+    print "error: heddle: a file with functions for other files has a __device__ variable, which they would not share."
+    print "  Compile it with -rdc=true."
+    failed = 1
   }
   if (!errors && last_resort != "") print last_resort
   exit failed

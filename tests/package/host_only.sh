@@ -22,9 +22,11 @@ $3 void $2(heddle::queue q, double* x, void* p) { heddle::for_each(q, 3, HEDDLE_
 EOF
 }
 
+# compile FILE [OPTION OF NVCC...]. `search=-isystem` finds Heddle as a project finds an installed one.
 compile() {
   "$CHECKOUT/cmake/nvcc-launcher" ${CMAKE_CXX_COMPILER_LAUNCHER:+"$CMAKE_CXX_COMPILER_LAUNCHER"} "$CUDACXX" \
-    --extended-lambda --expt-relaxed-constexpr -- "$CXX" -I"$CHECKOUT/include" -MD -MF "$1.d" -o "$1.o" -c "$1" 2>&1
+    --extended-lambda --expt-relaxed-constexpr "${@:2}" -- "$CXX" "${search:--I}$CHECKOUT/include" \
+    -MD -MF "$1.d" -o "$1.o" -c "$1" 2>&1
 }
 
 start_file good.cpp
@@ -66,7 +68,7 @@ cat >>bad.cpp <<'EOF'
 void captured(heddle::queue q, double* x, wide w, int k) { heddle::for_each(q, 3, HEDDLE_KERNEL((long i) { (void)w; x[i] = k; })); }
 EOF
 # A compiler cache must not let a second attempt through.
-for _ in 1 2; do
+for search in -I -I -isystem; do
   if output=$(compile bad.cpp); then fail "every mistake was accepted"; fi
   [[ ! -e bad.cpp.o ]] || fail "the object was left behind"
   expect 'complex_sum.cpp:1: error: heddle: a kernel does arithmetic on std::complex' "$output"
@@ -83,6 +85,23 @@ for _ in 1 2; do
   done
   [[ $(grep -c 'uses long double' <<<"$output") == 6 ]] || fail "an error was repeated: $output"
 done
+unset search
+
+# Under separate compilation, a kernel in another file may call any of these.
+cat >offered.cpp <<'EOF'
+#include <cmath>
+long double on_the_host(long double v) { return std::abs(v); }
+__device__ double narrow(double v) { return std::abs(v); }
+#ifdef WIDE
+constexpr double helper(double v) { return v * 1.1L; }
+__device__ double plain(double v) { return helper(v); }
+template <class T> __device__ T named(T v) { long double w = v; return w * w; }
+template __device__ double named(double);
+#endif
+EOF
+output=$(compile offered.cpp -rdc=true) || fail "the host's long double was refused: $output"
+if output=$(compile offered.cpp -rdc=true -DWIDE); then fail "long double was offered to other files"; fi
+for line in 5 7; do expect "offered.cpp:$line: error: heddle: a kernel uses long double" "$output"; done
 
 start_file pointer.cpp
 kernel pointer.cpp callback '' 'x[i] = ((double (*)(double))p)(x[i])'
