@@ -294,7 +294,8 @@ TEST_F(shipped, kernels_serve_the_cards_that_were_named) {
   use([&] {
     EXPECT_NE(code_for("sm_90"), code_for("sm_80"));
     EXPECT_EQ(code_for("sm_89"), code_for("sm_80"));
-    EXPECT_TRUE(mentions(error_from([&] { code_for("sm_75"); }), "that the launch needs on sm_75"));
+    EXPECT_TRUE(mentions(error_from([&] { code_for("sm_75"); }),
+                         "lacks this kernel in the version that the launch needs on sm_75"));
   });
 }
 
